@@ -1,0 +1,101 @@
+package dev.crossfade.sandbox;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.crossfade.sandbox.agent.LoopbackAgent;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Starts the JVMs of one sandbox, with what Hadoop's own scripts would give them. */
+public final class Jvms {
+  /** What Hadoop 2.7 to 3.4 reach into. Java 8 ignores the variable that carries them. */
+  private static final List<String> OPENED_PACKAGES =
+      Arrays.asList(
+          "java.base/java.lang",
+          "java.base/java.lang.reflect",
+          "java.base/java.io",
+          "java.base/java.net",
+          "java.base/java.nio",
+          "java.base/java.util",
+          "java.base/sun.nio.ch",
+          "java.base/sun.net.dns",
+          "java.base/sun.net.util",
+          "java.base/jdk.internal.ref",
+          "java.security.jgss/sun.security.krb5");
+
+  private final Path javaHome;
+  private final Reaper reaper;
+  private final Map<String, String> environment = new LinkedHashMap<>();
+
+  Jvms(Path javaHome, Path folder, Reaper reaper) throws IOException {
+    this.javaHome = javaHome;
+    this.reaper = reaper;
+    environment.putAll(optionVariables(folder));
+    environment.put("JAVA_HOME", javaHome.toString());
+    environment.put("PATH", System.getenv().getOrDefault("PATH", "/usr/bin:/bin"));
+    environment.put("LANG", "C.UTF-8");
+  }
+
+  /** The variables that make a JVM small, quick to start, open to Hadoop and bound to loopback. */
+  public static Map<String, String> optionVariables(Path folder) throws IOException {
+    // A copy, because these variables cannot hold a path with a space.
+    Path agent = folder.resolve("loopback-agent.jar");
+    Files.copy(jarOf(LoopbackAgent.class), agent, StandardCopyOption.REPLACE_EXISTING);
+    Map<String, String> variables = new LinkedHashMap<>();
+    variables.put(
+        "JAVA_TOOL_OPTIONS",
+        "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Djava.net.preferIPv4Stack=true"
+            + " -javaagent:"
+            + agent);
+    variables.put(
+        "JDK_JAVA_OPTIONS",
+        OPENED_PACKAGES.stream()
+            .map(name -> "--add-opens=" + name + "=ALL-UNNAMED")
+            .collect(joining(" ")));
+    return variables;
+  }
+
+  /** The jar that a class was loaded from. */
+  public static Path jarOf(Class<?> type) {
+    return Paths.get(
+        URI.create(type.getProtectionDomain().getCodeSource().getLocation().toString()));
+  }
+
+  JavaProcess start(
+      Distribution hadoop, Path confFolder, List<Path> jars, List<String> arguments, Path log)
+      throws IOException {
+    List<String> classPath = new ArrayList<>();
+    classPath.add(confFolder.toString());
+    jars.forEach(jar -> classPath.add(jar.toString()));
+    classPath.addAll(hadoop.classPath());
+
+    List<String> command = new ArrayList<>();
+    command.add(javaHome.resolve("bin/java").toString());
+    command.add("-Xmx512m");
+    command.add("-Djava.io.tmpdir=" + Files.createDirectories(log.resolveSibling("tmp")));
+    command.addAll(arguments);
+
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(requireNonNull(log.getParent()).toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile());
+    // The user's own HADOOP_CONF_DIR and its kin point at a real cluster.
+    builder.environment().clear();
+    builder.environment().putAll(environment);
+    builder.environment().putAll(hadoop.homeVariables());
+    builder.environment().put("HADOOP_CONF_DIR", confFolder.toString());
+    builder.environment().put("CLASSPATH", String.join(":", classPath));
+    return new JavaProcess(reaper.start(builder), log);
+  }
+}

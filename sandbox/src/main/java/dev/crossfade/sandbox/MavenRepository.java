@@ -1,0 +1,78 @@
+package dev.crossfade.sandbox;
+
+import static java.util.stream.Collectors.toList;
+
+import eu.maveniverse.maven.mima.context.Context;
+import eu.maveniverse.maven.mima.context.ContextOverrides;
+import eu.maveniverse.maven.mima.context.Runtimes;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import org.eclipse.aether.RepositoryException;
+import org.eclipse.aether.artifact.Artifact;
+import org.eclipse.aether.artifact.DefaultArtifact;
+import org.eclipse.aether.collection.CollectRequest;
+import org.eclipse.aether.graph.Dependency;
+import org.eclipse.aether.graph.Exclusion;
+import org.eclipse.aether.resolution.ArtifactDescriptorRequest;
+import org.eclipse.aether.resolution.ArtifactResult;
+import org.eclipse.aether.resolution.DependencyRequest;
+import org.eclipse.aether.util.filter.DependencyFilterUtils;
+
+/** Maven Resolver, under the user's {@code settings.xml} and local repository. */
+public final class MavenRepository {
+  private static final Exclusion JDK_TOOLS = new Exclusion("jdk.tools", "*", "*", "*");
+  private static final Exclusion EVERYTHING = new Exclusion("*", "*", "*", "*");
+
+  private MavenRepository() {}
+
+  /** Returns the one jar at {@code group:artifact:version}. */
+  public static Path jar(String coordinates) {
+    return resolve(Collections.singletonList(coordinates), EVERYTHING).get(0).getFile().toPath();
+  }
+
+  static List<Artifact> withDependencies(List<String> coordinates) {
+    return resolve(coordinates, JDK_TOOLS);
+  }
+
+  private static List<Artifact> resolve(List<String> coordinates, Exclusion exclusion) {
+    ContextOverrides overrides =
+        ContextOverrides.create()
+            .withUserSettings(true)
+            // Old POMs name repositories that are gone or that someone else now owns.
+            .ignoreArtifactDescriptorRepositories(true)
+            .build();
+    try (Context maven = Runtimes.INSTANCE.getRuntime().create(overrides)) {
+      CollectRequest roots = new CollectRequest().setRepositories(maven.remoteRepositories());
+      for (String root : coordinates) {
+        roots.addDependency(
+            new Dependency(
+                new DefaultArtifact(root), "runtime", false, Collections.singleton(exclusion)));
+      }
+      // Without the versions that Hadoop's build pins, the nearest of two wins, which may be too
+      // old.
+      ArtifactDescriptorRequest first =
+          new ArtifactDescriptorRequest(
+              new DefaultArtifact(coordinates.get(0)), maven.remoteRepositories(), null);
+      for (Dependency pinned :
+          maven
+              .repositorySystem()
+              .readArtifactDescriptor(maven.repositorySystemSession(), first)
+              .getManagedDependencies()) {
+        roots.addManagedDependency(pinned.setScope(""));
+      }
+      DependencyRequest request =
+          new DependencyRequest(roots, DependencyFilterUtils.classpathFilter("runtime"));
+      return maven
+          .repositorySystem()
+          .resolveDependencies(maven.repositorySystemSession(), request)
+          .getArtifactResults()
+          .stream()
+          .map(ArtifactResult::getArtifact)
+          .collect(toList());
+    } catch (RepositoryException e) {
+      throw new SandboxException(
+          "Maven cannot fetch " + coordinates.get(0) + ": " + e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,143 @@
+package dev.crossfade.sandbox;
+
+import static java.util.stream.Collectors.toList;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * A Hadoop cluster of separate processes on loopback.
+ *
+ * <pre>{@code
+ * try (Sandbox cluster = Sandbox.in(folder)) {
+ *   cluster.addMasters(hadoop2);
+ *   Daemon node = cluster.add(Role.NODE_MANAGER, hadoop2);
+ *   cluster.start();
+ *   node.upgradeTo(hadoop3);
+ * }
+ * }</pre>
+ *
+ * <p>Closing it, or the end of this JVM, ends every process that it started. The folder stays.
+ */
+public final class Sandbox implements Closeable {
+  private static final Pattern PLAIN_PATH = Pattern.compile("[\\w./+-]+");
+
+  private final Path folder;
+  private final Reaper reaper;
+  private final Jvms jvms;
+  private final Map<String, String> settings;
+  private final List<Daemon> daemons = new ArrayList<>();
+
+  private Sandbox(Path folder, Path javaHome) throws IOException {
+    this.folder = folder;
+    this.reaper = new Reaper();
+    this.jvms = new Jvms(javaHome, folder, reaper);
+    this.settings = SiteSettings.ofCluster(folder, reaper);
+  }
+
+  /** An empty cluster on this JVM's JDK. */
+  public static Sandbox in(Path folder) throws IOException {
+    return in(folder, Paths.get(System.getProperty("java.home")));
+  }
+
+  /** An empty cluster whose daemons, clients and containers run on the given JDK. */
+  public static Sandbox in(Path folder, Path javaHome) throws IOException {
+    Path absolute = folder.toAbsolutePath().normalize();
+    if (!PLAIN_PATH.matcher(absolute.toString()).matches()) {
+      throw new SandboxException(
+          "Hadoop cannot run in '"
+              + absolute
+              + "': it puts that path into shell commands unquoted."
+              + " Choose a folder whose path has only letters, digits and . _ + -");
+    }
+    return new Sandbox(Files.createDirectories(absolute), javaHome);
+  }
+
+  /** Sets a Hadoop property for all daemons, from their next start, and for clients. */
+  public Sandbox set(String key, String value) throws IOException {
+    settings.put(key, value);
+    ConfFolder.write(confFolder(), settings);
+    return this;
+  }
+
+  /** Adds a NameNode, a DataNode and a ResourceManager. */
+  public void addMasters(Distribution distribution) throws IOException {
+    add(Role.NAME_NODE, distribution);
+    add(Role.DATA_NODE, distribution);
+    add(Role.RESOURCE_MANAGER, distribution);
+  }
+
+  /** Adds a daemon without starting it. */
+  public Daemon add(Role role, Distribution distribution) throws IOException {
+    String name = role.toString().toLowerCase(Locale.ROOT) + "-" + (all(role).size() + 1);
+    Daemon daemon = new Daemon(this, role, name, distribution);
+    daemons.add(daemon);
+    return daemon;
+  }
+
+  /** Starts every daemon that has never run, all at once, and waits until the cluster serves. */
+  public void start() throws IOException {
+    ConfFolder.write(confFolder(), settings);
+    List<Daemon> fresh =
+        daemons.stream()
+            .filter(daemon -> !daemon.wasStarted())
+            .sorted(Comparator.comparing(Daemon::role))
+            .collect(toList());
+    for (Daemon daemon : fresh) {
+      daemon.launch();
+    }
+    for (Daemon daemon : fresh) {
+      daemon.awaitReady();
+    }
+  }
+
+  /** Waits until HDFS takes writes again after a restart. */
+  public void awaitWritable() throws IOException {
+    Wait.until("safe mode to end", () -> Readiness.isOutOfSafeMode(first(Role.NAME_NODE)));
+  }
+
+  public List<Daemon> all(Role role) {
+    return daemons.stream().filter(daemon -> daemon.role() == role).collect(toList());
+  }
+
+  public Daemon first(Role role) {
+    return all(role).get(0);
+  }
+
+  public Client client(Distribution distribution) {
+    return new Client(this, distribution);
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  /** The configuration folder of clients. */
+  public Path confFolder() {
+    return folder.resolve("conf");
+  }
+
+  /** The properties that all daemons and clients share. */
+  public Map<String, String> settings() {
+    return Collections.unmodifiableMap(settings);
+  }
+
+  Jvms jvms() {
+    return jvms;
+  }
+
+  @Override
+  public void close() {
+    reaper.close();
+  }
+}
