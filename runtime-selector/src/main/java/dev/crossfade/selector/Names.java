@@ -1,0 +1,25 @@
+package dev.crossfade.selector;
+
+/** The public names of Crossfade's settings and variables. */
+public final class Names {
+  public static final String PREFIX = "crossfade.";
+  public static final String RUNTIMES = PREFIX + "runtimes";
+  public static final String RUNTIME_PREFIX = PREFIX + "runtime.";
+  public static final String DEFAULT_RUNTIME = PREFIX + "default-runtime";
+  public static final String RULES = PREFIX + "rules";
+  public static final String UNPINNED_RUNTIME = PREFIX + "unpinned-runtime";
+  public static final String STATE_DIR = PREFIX + "state-dir";
+  public static final String OBSERVE_ONLY = PREFIX + "observe-only";
+  public static final String LAUNCH_TIMEOUT = PREFIX + "launch-timeout";
+  public static final String PIN_GRACE_PERIOD = PREFIX + "pin-grace-period";
+
+  /** The property by which a MapReduce job asks for a runtime. */
+  public static final String JOB_RUNTIME = PREFIX + "job.runtime";
+
+  /**
+   * The variable by which any application asks for a runtime, and every container learns its own.
+   */
+  public static final String RUNTIME_VARIABLE = "CROSSFADE_RUNTIME";
+
+  private Names() {}
+}

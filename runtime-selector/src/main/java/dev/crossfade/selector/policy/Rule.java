@@ -1,0 +1,83 @@
+package dev.crossfade.selector.policy;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A runtime for the applications that meet all conditions. A condition holds if any value does. */
+public final class Rule {
+  private static final Pattern BARE = Pattern.compile("[\\w.*@/+:-]+");
+
+  private final boolean forced;
+  private final String runtime;
+  private final Map<Attribute, List<String>> conditions;
+
+  Rule(boolean forced, String runtime, Map<Attribute, List<String>> conditions) {
+    this.forced = forced;
+    this.runtime = runtime;
+    this.conditions = conditions;
+  }
+
+  /** The rule that moves a stable percentage of all jobs. */
+  static Rule share(String runtime, String percent) {
+    List<String> value = Attribute.PERCENT.normalize(Collections.singletonList(percent));
+    return new Rule(false, runtime, Collections.singletonMap(Attribute.PERCENT, value));
+  }
+
+  /** Whether the rule wins over a job's own request. */
+  boolean isForced() {
+    return forced;
+  }
+
+  boolean isShare() {
+    return !forced && conditions.keySet().equals(Collections.singleton(Attribute.PERCENT));
+  }
+
+  String runtime() {
+    return runtime;
+  }
+
+  boolean matches(Application application) {
+    for (Map.Entry<Attribute, List<String>> condition : conditions.entrySet()) {
+      Attribute attribute = condition.getKey();
+      if (condition.getValue().stream().noneMatch(value -> attribute.matches(value, application))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The rule as a line of a policy. */
+  @Override
+  public String toString() {
+    StringBuilder line = new StringBuilder(forced ? "force " : "use ").append(runtime);
+    line.append(conditions.isEmpty() ? "" : " when");
+    conditions.forEach(
+        (attribute, values) ->
+            line.append(' ')
+                .append(attribute)
+                .append('=')
+                .append(values.stream().map(Rule::spell).collect(joining(","))));
+    return line.toString();
+  }
+
+  private static String spell(String value) {
+    return BARE.matcher(value).matches()
+        ? value
+        : '"' + value.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Rule && toString().equals(other.toString());
+  }
+
+  @Override
+  public int hashCode() {
+    return toString().hashCode();
+  }
+}

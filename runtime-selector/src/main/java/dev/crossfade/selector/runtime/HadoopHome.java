@@ -1,0 +1,151 @@
+package dev.crossfade.selector.runtime;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Printable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * One installed Hadoop, in the Apache layout or in a vendor's split layout. Links are resolved
+ * once, so that repointing {@code /opt/hadoop} does not change a runtime under its applications.
+ */
+public final class HadoopHome {
+  private final Map<Component, Path> homes = new EnumMap<>(Component.class);
+  private final Map<Component, Path> jarFolders = new EnumMap<>(Component.class);
+  private final List<Path> landmarks = new ArrayList<>();
+  private final HadoopVersion version;
+
+  private HadoopHome(Path folder) throws IOException {
+    boolean apache = Files.isDirectory(folder.resolve(Component.COMMON.apacheJarFolder()));
+    Path common = apache ? folder : splitCommonHome(folder);
+    for (Component component : Component.values()) {
+      Path home =
+          apache || component == Component.COMMON
+              ? common
+              : common.resolveSibling(component.splitFolder());
+      Path jars = apache ? home.resolve(component.apacheJarFolder()) : home;
+      if (jarsOf(component, jars).isEmpty()) {
+        throw new CrossfadeException(
+            String.format(
+                "%s is not a whole Hadoop home: %s has no %s jar",
+                folder, jars, component.landmark()));
+      }
+      homes.put(component, home.toRealPath());
+      jarFolders.put(component, jars.toRealPath());
+      landmarks.add(jarsOf(component, jars.toRealPath()).get(0));
+    }
+    version = readVersion(jarFolder(Component.COMMON));
+  }
+
+  /**
+   * Finds the Hadoop in a folder: an Apache home, the {@code hadoop} folder of a split layout, or
+   * the folder above that.
+   */
+  public static HadoopHome at(Path folder) {
+    if (!Files.isDirectory(folder)) {
+      throw new CrossfadeException(Printable.quote(folder.toString()) + " is not a folder");
+    }
+    try {
+      return new HadoopHome(folder.toRealPath());
+    } catch (IOException e) {
+      throw new CrossfadeException("cannot read the Hadoop home " + folder + ": " + e, e);
+    }
+  }
+
+  private static Path splitCommonHome(Path folder) throws IOException {
+    for (Path candidate : Arrays.asList(folder, folder.resolve(Component.COMMON.splitFolder()))) {
+      if (!jarsOf(Component.COMMON, candidate).isEmpty()) {
+        return candidate.toRealPath();
+      }
+    }
+    throw new CrossfadeException(
+        folder
+            + " is not a Hadoop home: no hadoop-common jar is in it, in share/hadoop/common or in"
+            + " hadoop");
+  }
+
+  private static List<Path> jarsOf(Component component, Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      return Collections.emptyList();
+    }
+    Pattern name = Pattern.compile(component.landmark() + "(-\\d.*)?(?<!-tests|-sources)\\.jar");
+    try (Stream<Path> files = Files.list(folder)) {
+      return files
+          .filter(file -> name.matcher(file.getFileName().toString()).matches())
+          .filter(Files::isRegularFile)
+          .sorted()
+          .collect(toList());
+    }
+  }
+
+  private static HadoopVersion readVersion(Path folder) throws IOException {
+    Set<HadoopVersion> versions = new TreeSet<>();
+    for (Path jar : jarsOf(Component.COMMON, folder)) {
+      versions.add(
+          HadoopVersion.inJar(jar)
+              .orElseThrow(
+                  () -> new CrossfadeException(jar + " does not state its Hadoop version")));
+    }
+    if (versions.size() > 1) {
+      throw new CrossfadeException(
+          folder + " mixes the jars of Hadoop " + versions + ". Give each version its own home");
+    }
+    return versions.iterator().next();
+  }
+
+  public HadoopVersion version() {
+    return version;
+  }
+
+  /** The value of {@code HADOOP_HOME}. */
+  public Path root() {
+    return home(Component.COMMON);
+  }
+
+  public Path home(Component component) {
+    return requireNonNull(homes.get(component));
+  }
+
+  /** The folder with a component's own jars. Its libraries are in {@code lib} below that. */
+  public Path jarFolder(Component component) {
+    return requireNonNull(jarFolders.get(component));
+  }
+
+  /** The wildcard entries for all of Hadoop's jars. */
+  public List<String> classPath() {
+    List<String> entries = new ArrayList<>();
+    for (Path jars : jarFolders.values()) {
+      entries.add(jars + "/*");
+      entries.add(jars + "/lib/*");
+    }
+    return entries;
+  }
+
+  /** {@code HADOOP_HOME} and the home of each component. */
+  public Map<String, String> homeVariables() {
+    Map<String, String> variables = new LinkedHashMap<>();
+    variables.put("HADOOP_HOME", root().toString());
+    homes.forEach((component, home) -> variables.put(component.homeVariable(), home.toString()));
+    return variables;
+  }
+
+  /** One jar of each component. The home is broken once any of them is gone. */
+  List<Path> landmarks() {
+    return landmarks;
+  }
+}

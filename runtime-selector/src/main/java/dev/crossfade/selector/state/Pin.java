@@ -1,0 +1,91 @@
+package dev.crossfade.selector.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.policy.Decision;
+import dev.crossfade.selector.runtime.HadoopVersion;
+import dev.crossfade.selector.runtime.Runtimes;
+import java.io.UnsupportedEncodingException;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+
+/**
+ * The recorded decision for one application. It is stored as a file name, so that reading it takes
+ * one NameNode call and no DataNode:
+ *
+ * <pre>v1,RUNTIME,VERSION,OWN-HADOOP,CLUSTER,REASON</pre>
+ */
+public final class Pin {
+  private static final String FORMAT = "v1";
+  private static final int FIELDS = 6;
+
+  /** The default of {@code dfs.namenode.fs-limits.max-component-length}. */
+  private static final int MAX_LENGTH = 255;
+
+  private final Decision decision;
+  private final String cluster;
+
+  /**
+   * Records a decision.
+   *
+   * @param cluster the YARN cluster whose node made it, in letters and digits
+   */
+  public Pin(Decision decision, String cluster) {
+    this.decision = decision;
+    this.cluster = cluster;
+  }
+
+  public static Pin decode(String name) {
+    String[] fields = name.split(",", -1);
+    if (!fields[0].equals(FORMAT) || fields.length != FIELDS || !Runtimes.isName(fields[1])) {
+      throw new CrossfadeException(
+          Printable.quote(name)
+              + " is not a pin in format "
+              + FORMAT
+              + ", which this release of Crossfade reads");
+    }
+    HadoopVersion own = fields[3].isEmpty() ? null : HadoopVersion.of(fields[3]);
+    try {
+      String reason = URLDecoder.decode(fields[5], UTF_8.name());
+      return new Pin(new Decision(fields[1], HadoopVersion.of(fields[2]), own, reason), fields[4]);
+    } catch (UnsupportedEncodingException | IllegalArgumentException e) {
+      throw new CrossfadeException(Printable.quote(name) + " is a damaged pin", e);
+    }
+  }
+
+  /** The stored form. A reason that does not fit is cut short. */
+  public String encode() {
+    String own = decision.ownHadoop().map(HadoopVersion::toString).orElse("");
+    StringBuilder name =
+        new StringBuilder(
+            String.join(
+                ",", FORMAT, decision.runtime(), decision.version().toString(), own, cluster, ""));
+    for (int character : decision.reason().codePoints().toArray()) {
+      String encoded = encode(new String(Character.toChars(character)));
+      if (name.length() + encoded.length() > MAX_LENGTH - "...".length()) {
+        return name + "...";
+      }
+      name.append(encoded);
+    }
+    return name.toString();
+  }
+
+  private static String encode(String text) {
+    try {
+      // Hadoop's shell takes a star in a name for a glob.
+      return URLEncoder.encode(text, UTF_8.name()).replace("*", "%2A");
+    } catch (UnsupportedEncodingException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  public Decision decision() {
+    return decision;
+  }
+
+  public String cluster() {
+    return cluster;
+  }
+}

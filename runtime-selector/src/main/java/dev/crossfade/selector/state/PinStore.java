@@ -1,0 +1,113 @@
+package dev.crossfade.selector.state;
+
+import dev.crossfade.selector.CrossfadeException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+
+/**
+ * Pins, as {@code pins/APPLICATION/PIN} in the state folder. An application's id holds its
+ * ResourceManager's start time, so YARN clusters can share the folder.
+ */
+public final class PinStore {
+  static final String FOLDER = "pins";
+
+  private static final Pattern APPLICATION = Pattern.compile("application_(\\d{1,18})_(\\d{1,9})");
+  private static final Duration DRAFT_LIFETIME = Duration.ofHours(1);
+
+  private final StateFolder state;
+  private final Path folder;
+
+  public PinStore(StateFolder state) {
+    this.state = state;
+    this.folder = new Path(state.root(), FOLDER);
+  }
+
+  public static Optional<ApplicationId> parseApplicationId(String text) {
+    Matcher id = APPLICATION.matcher(text);
+    return id.matches()
+        ? Optional.of(
+            ApplicationId.newInstance(Long.parseLong(id.group(1)), Integer.parseInt(id.group(2))))
+        : Optional.empty();
+  }
+
+  /** Takes one NameNode call, which also works in safe mode. */
+  public Optional<Pin> find(ApplicationId application) throws IOException {
+    List<FileStatus> entries = state.list(pathOf(application));
+    if (entries.isEmpty()) {
+      return Optional.empty();
+    }
+    try {
+      if (entries.size() > 1) {
+        throw new CrossfadeException("it holds " + entries.size() + " pins, where one belongs");
+      }
+      return Optional.of(Pin.decode(entries.get(0).getPath().getName()));
+    } catch (CrossfadeException e) {
+      throw e.at(pathOf(application).toString());
+    }
+  }
+
+  /** Pins the application unless it has a pin. Returns the pin that holds, whoever wrote it. */
+  public Pin pinIfAbsent(ApplicationId application, Pin pin) throws IOException {
+    String name = pin.encode();
+    Path draft = StateFolder.draftIn(folder);
+    state.mkdirs(new Path(draft, name));
+    if (state.publish(draft, pathOf(application))) {
+      return Pin.decode(name);
+    }
+    return find(application)
+        .orElseThrow(() -> new IOException(pathOf(application) + " exists, but holds no pin"));
+  }
+
+  /** Says whether there was a pin to delete. */
+  public boolean delete(ApplicationId application) throws IOException {
+    return state.files().delete(pathOf(application), true);
+  }
+
+  /** Lists the pinned applications, and deletes drafts that a dying node left behind. */
+  public List<ApplicationId> listAndTidy() throws IOException {
+    List<ApplicationId> applications = new ArrayList<>();
+    for (FileStatus entry : state.list(folder)) {
+      String name = entry.getPath().getName();
+      parseApplicationId(name).ifPresent(applications::add);
+      if (name.startsWith(StateFolder.DRAFT_PREFIX) && isOlder(entry, DRAFT_LIFETIME)) {
+        state.files().delete(entry.getPath(), true);
+      }
+    }
+    return applications;
+  }
+
+  /**
+   * Says whether this node should sweep: yes for the first node of the cluster to ask in each
+   * period. Two that ask at once may both get a yes, which only repeats work.
+   */
+  public boolean claimSweep(String cluster, Duration period) throws IOException {
+    Path marker = new Path(folder, "_swept-" + cluster);
+    try {
+      if (!isOlder(state.files().getFileStatus(marker), period)) {
+        return false;
+      }
+      state.files().setTimes(marker, System.currentTimeMillis(), -1);
+    } catch (FileNotFoundException neverSwept) {
+      state.mkdirs(marker);
+    }
+    return true;
+  }
+
+  /** A time far ahead counts too, so that one wrong clock cannot stop the clean-up. */
+  private static boolean isOlder(FileStatus entry, Duration age) {
+    return Math.abs(System.currentTimeMillis() - entry.getModificationTime()) >= age.toMillis();
+  }
+
+  private Path pathOf(ApplicationId application) {
+    return new Path(folder, application.toString());
+  }
+}

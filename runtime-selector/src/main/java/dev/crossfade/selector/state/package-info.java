@@ -1,0 +1,2 @@
+/** The state folder on the cluster's file system: pins, and the published policy. */
+package dev.crossfade.selector.state;
