@@ -1,0 +1,56 @@
+package org.apache.hadoop.yarn.server.nodemanager;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * The methods that Crossfade's executors override, from every supported Hadoop. No one release has
+ * them all, and a JVM links only those that its NodeManager calls.
+ */
+public class StubExecutor {
+  StubExecutor() {}
+
+  public Configuration getConf() {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Hadoop 2.7. */
+  public void init() throws IOException {}
+
+  /** Hadoop 2.10 and later. */
+  public void init(Context context) throws IOException {}
+
+  /** Hadoop 2.7. */
+  public void writeLaunchEnv(
+      OutputStream out,
+      Map<String, String> environment,
+      Map<Path, List<String>> resources,
+      List<String> command)
+      throws IOException {}
+
+  /** Hadoop 2.10.0. */
+  public void writeLaunchEnv(
+      OutputStream out,
+      Map<String, String> environment,
+      Map<Path, List<String>> resources,
+      List<String> command,
+      Path logDir,
+      String user)
+      throws IOException {}
+
+  /** Hadoop 2.10.1 and later. */
+  public void writeLaunchEnv(
+      OutputStream out,
+      Map<String, String> environment,
+      Map<Path, List<String>> resources,
+      List<String> command,
+      Path logDir,
+      String user,
+      LinkedHashSet<String> nmVars)
+      throws IOException {}
+}

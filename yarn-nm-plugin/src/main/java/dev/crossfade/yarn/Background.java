@@ -1,0 +1,41 @@
+package dev.crossfade.yarn;
+
+import dev.crossfade.selector.CrossfadeException;
+import java.io.IOException;
+import java.util.concurrent.ThreadFactory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Work on the plugin's own threads, which must never end the NodeManager or keep it alive. */
+final class Background {
+  private static final Logger LOG = LoggerFactory.getLogger(Background.class);
+
+  /** Work that may call the cluster. */
+  interface Task {
+    void run() throws IOException;
+  }
+
+  private Background() {}
+
+  static ThreadFactory threads(String name) {
+    return work -> {
+      Thread thread = new Thread(work, name);
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
+
+  static Runnable logged(String what, Task task) {
+    return () -> {
+      try {
+        task.run();
+      } catch (CrossfadeException e) {
+        LOG.error("{} failed: {}", what, e.getMessage());
+      } catch (IOException e) {
+        LOG.warn("{} failed: {}", what, e.toString());
+      } catch (RuntimeException | LinkageError e) {
+        LOG.error("{} failed", what, e);
+      }
+    };
+  }
+}

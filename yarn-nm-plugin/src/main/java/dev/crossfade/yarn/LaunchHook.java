@@ -1,0 +1,190 @@
+package dev.crossfade.yarn;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Names;
+import dev.crossfade.yarn.launch.Isolation;
+import dev.crossfade.yarn.launch.Launch;
+import dev.crossfade.yarn.launch.Launcher;
+import dev.crossfade.yarn.launch.Script;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.service.AbstractService;
+import org.apache.hadoop.service.Service;
+import org.apache.hadoop.service.ServiceStateChangeListener;
+import org.apache.hadoop.util.VersionInfo;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.server.nodemanager.Context;
+import org.apache.hadoop.yarn.server.nodemanager.NodeManager;
+import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Container;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ties a container executor to the service of its own NodeManager, and to the container at hand.
+ */
+final class LaunchHook {
+  /**
+   * Carries the hook's id from the executor to the service. A mini cluster has several in a JVM.
+   */
+  static final String ID_KEY = Names.PREFIX + "internal.hook";
+
+  private static final ConcurrentMap<String, LaunchHook> BY_ID = new ConcurrentHashMap<>();
+
+  private final Class<?> stockExecutor;
+  private final Isolation isolation;
+  private volatile @Nullable Node node;
+  private volatile @Nullable Launcher launcher;
+  private boolean hadoop27;
+
+  LaunchHook(Class<?> stockExecutor, Isolation isolation) {
+    this.stockExecutor = stockExecutor;
+    this.isolation = isolation;
+  }
+
+  /** The hook of the executor that the NodeManager with this configuration has created. */
+  static LaunchHook of(Configuration conf) {
+    LaunchHook hook = BY_ID.get(conf.get(ID_KEY, ""));
+    if (hook == null) {
+      throw new CrossfadeException(
+          String.format(
+              "%s must be %s or %s, from the same class path as the service",
+              YarnConfiguration.NM_CONTAINER_EXECUTOR,
+              "dev.crossfade.yarn.DefaultRuntimeExecutor",
+              "dev.crossfade.yarn.LinuxRuntimeExecutor"));
+    }
+    return hook;
+  }
+
+  /** Hadoop 2.10 and later. */
+  void install(Configuration conf, Context context) {
+    if (!writesScriptsWith(6) && !writesScriptsWith(7)) {
+      throw unsupportedHadoop();
+    }
+    register(conf);
+    node = new Node.Modern(context, conf);
+  }
+
+  /**
+   * Hadoop 2.7, which hands executors nothing but announces the NodeManager to service listeners.
+   */
+  void install(Configuration conf) {
+    if (!writesScriptsWith(4)) {
+      throw unsupportedHadoop();
+    }
+    register(conf);
+    hadoop27 = true;
+    AbstractService.registerGlobalListener(
+        new ServiceStateChangeListener() {
+          @Override
+          public void stateChanged(Service service) {
+            if (service instanceof NodeManager && service.getConfig() == conf) {
+              AbstractService.unregisterGlobalListener(this);
+              node = new Node27((NodeManager) service);
+            }
+          }
+        });
+  }
+
+  /** An override that Hadoop never calls would leave every container unswitched, and silently. */
+  private boolean writesScriptsWith(int parameters) {
+    return Stream.of(stockExecutor.getMethods())
+        .anyMatch(m -> m.getName().equals("writeLaunchEnv") && m.getParameterCount() == parameters);
+  }
+
+  private static CrossfadeException unsupportedHadoop() {
+    return new CrossfadeException(
+        YarnConfiguration.NM_CONTAINER_EXECUTOR
+            + ": Crossfade runs in NodeManagers of Hadoop 2.7, 2.10, 3.3 and 3.4, and this is "
+            + VersionInfo.getVersion());
+  }
+
+  private void register(Configuration conf) {
+    boolean listed =
+        conf.getTrimmedStringCollection(YarnConfiguration.NM_AUX_SERVICES).stream()
+            .map(name -> conf.getTrimmed(YarnConfiguration.NM_AUX_SERVICES + "." + name + ".class"))
+            .anyMatch(RuntimeService.class.getName()::equals);
+    if (!listed && !conf.getBoolean("yarn.nodemanager.aux-services.manifest.enabled", false)) {
+      throw missingService();
+    }
+    String id = UUID.randomUUID().toString();
+    BY_ID.put(id, this);
+    conf.set(ID_KEY, id);
+  }
+
+  private static CrossfadeException missingService() {
+    return new CrossfadeException(
+        String.format(
+            "%1$s must list crossfade, with %1$s.crossfade.class set to %2$s",
+            YarnConfiguration.NM_AUX_SERVICES, RuntimeService.class.getName()));
+  }
+
+  void use(Launcher serviceLauncher) {
+    launcher = serviceLauncher;
+  }
+
+  /** The NodeManager's variables that reach containers: on 2.7 all, later only the whitelist. */
+  Set<String> inheritedVariables(Configuration conf) {
+    return hadoop27
+        ? System.getenv().keySet()
+        : new HashSet<>(conf.getTrimmedStringCollection(YarnConfiguration.NM_ENV_WHITELIST));
+  }
+
+  void reportHealth(Optional<String> damage) {
+    requireNonNull(node).reportHealth(damage.map(text -> Launcher.REFUSAL + text));
+  }
+
+  /** Hadoop 2.10 and later, where a job can forge {@code CONTAINER_ID} but not its log folder. */
+  Script prepare(Map<Path, List<String>> resources, List<String> command, Path logDir)
+      throws IOException {
+    return prepare(containerNamed(logDir.getName()), resources, command, logDir.toUri().getPath());
+  }
+
+  /** Hadoop 2.7, which names no container. The environment passed is the container's own map. */
+  Script prepare(
+      Map<String, String> environment, Map<Path, List<String>> resources, List<String> command)
+      throws IOException {
+    Container container = containerNamed(environment.getOrDefault("CONTAINER_ID", ""));
+    if (container.getLaunchContext().getEnvironment() != environment) {
+      throw new IOException(Launcher.REFUSAL + "CONTAINER_ID names another container");
+    }
+    ContainerId id = container.getContainerId();
+    String logs = requireNonNull(node).context().getLocalDirsHandler().getLogDirs().get(0);
+    String logDir = logs + "/" + id.getApplicationAttemptId().getApplicationId() + "/" + id;
+    return prepare(container, resources, command, logDir);
+  }
+
+  private Container containerNamed(String id) throws IOException {
+    Container container =
+        requireNonNull(node).context().getContainers().get(ContainerId.fromString(id));
+    if (container == null) {
+      throw new IOException(Launcher.REFUSAL + "this NodeManager no longer knows " + id);
+    }
+    return container;
+  }
+
+  private Script prepare(
+      Container container, Map<Path, List<String>> resources, List<String> command, String logDir)
+      throws IOException {
+    Launcher current = launcher;
+    if (current == null) {
+      throw new IOException(Launcher.REFUSAL + missingService().getMessage());
+    }
+    boolean inImage =
+        isolation == Isolation.PER_USER
+            && requireNonNull(node).runsInImage(container.getLaunchContext().getEnvironment());
+    return current.prepare(
+        new Launch(container, resources, command, logDir, inImage ? Isolation.IMAGE : isolation));
+  }
+}

@@ -1,0 +1,200 @@
+package dev.crossfade.yarn.launch;
+
+import static java.util.stream.Collectors.toList;
+
+import dev.crossfade.selector.Names;
+import dev.crossfade.selector.runtime.HadoopRuntime;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a container one runtime's homes, class path, configuration, libraries, PATH and JDK. */
+public final class RuntimeSwitch {
+  private static final String JAVA_HOME = "JAVA_HOME";
+  private static final String CONF_DIR = "HADOOP_CONF_DIR";
+  private static final String PATH = "PATH";
+  private static final String LIBRARY_PATH = "LD_LIBRARY_PATH";
+  private static final String JAVA_OPTIONS = "JAVA_TOOL_OPTIONS";
+
+  /** These describe the container or the daemon's process, even where they lie inside a home. */
+  private static final Pattern UNTOUCHED =
+      Pattern.compile("HOME|PWD|OLDPWD|LOCAL_DIRS|LOCAL_USER_DIRS|LOG_DIRS|_|.*\\W.*");
+
+  /**
+   * Hadoop 3.4 puts this marker in commands, for the NodeManager to replace as its own JDK needs.
+   */
+  private static final String ADD_OPENS_MARKER = "<ADD_OPENS>";
+
+  private static final String ADD_OPENS =
+      "--add-opens=java.base/java.lang=ALL-UNNAMED --add-exports=java.base/sun.net.dns=ALL-UNNAMED"
+          + " --add-exports=java.base/sun.net.util=ALL-UNNAMED";
+
+  private final HadoopRuntime runtime;
+  private final PathTranslator translator;
+  private final Map<String, String> homes;
+  private final boolean hasNativeLibraries;
+
+  /** What a container inherits, translated and escaped. */
+  private final Map<String, String> inherited = new HashMap<>();
+
+  /** The part of that which differs from what the NodeManager would pass on. */
+  private final Map<String, String> corrections = new TreeMap<>();
+
+  RuntimeSwitch(
+      HadoopRuntime runtime, PathTranslator translator, Map<String, String> daemonVariables) {
+    this.runtime = runtime;
+    this.translator = translator;
+    this.homes = runtime.home().homeVariables();
+    this.hasNativeLibraries = Files.isDirectory(runtime.nativeDir());
+    daemonVariables.forEach(
+        (name, value) -> {
+          String translated = translate(name, value, false);
+          inherited.put(name, Shell.escape(translated));
+          if (!translated.equals(value)) {
+            corrections.put(name, Shell.escape(translated));
+          }
+        });
+  }
+
+  /**
+   * Returns the script's environment and command.
+   *
+   * <p>It also updates the values in {@code job}. The executor starts the script with that map, so
+   * {@code CLASSPATH=$CLASSPATH:...} would otherwise bring the old value back.
+   */
+  public Script apply(Map<String, String> job, List<String> command) {
+    boolean nodeHomes = homes.keySet().stream().noneMatch(name -> isShipped(job.get(name)));
+    job.replaceAll((name, value) -> translate(name, value, nodeHomes));
+
+    Map<String, String> ours = new LinkedHashMap<>();
+    ours.put(Names.RUNTIME_VARIABLE, runtime.name());
+    // Clients expand these to their own folders, so only one that the job ships can be meant.
+    homes.forEach(
+        (name, home) -> {
+          if (!isShipped(job.get(name))) {
+            ours.put(name, home);
+          }
+        });
+    runtime.confDir().ifPresent(folder -> offer(CONF_DIR, folder.toString(), job, ours));
+    boolean runtimeJdk = offer(JAVA_HOME, runtime.jdk().home().toString(), job, ours);
+
+    edit(PATH, job, ours, path -> withPrograms(path, runtimeJdk));
+    if (hasNativeLibraries) {
+      edit(LIBRARY_PATH, job, ours, this::withNativeLibraries);
+    }
+    if (runtimeJdk && !runtime.javaOptions().isEmpty()) {
+      edit(JAVA_OPTIONS, job, ours, this::withJavaOptions);
+    }
+    corrections.forEach(
+        (name, value) -> {
+          if (!job.containsKey(name)) {
+            ours.putIfAbsent(name, value);
+          }
+        });
+
+    job.replaceAll(ours::getOrDefault);
+    Map<String, String> environment = new LinkedHashMap<>(ours);
+    environment.putAll(job);
+    return new Script(
+        environment,
+        ours.keySet(),
+        command.stream()
+            .map(word -> translateCommand(word, nodeHomes, runtimeJdk))
+            .collect(toList()));
+  }
+
+  private String translate(String name, String value, boolean nodeHomes) {
+    if (UNTOUCHED.matcher(name).matches()) {
+      return value;
+    }
+    return name.endsWith("CLASSPATH")
+        ? translator.classPath(value, nodeHomes)
+        : translator.text(value, nodeHomes, " ");
+  }
+
+  private String translateCommand(String word, boolean nodeHomes, boolean runtimeJdk) {
+    String translated = translator.text(word, nodeHomes, "\\ ");
+    if (!runtimeJdk) {
+      return translated;
+    }
+    int java = runtime.jdk().release();
+    translated = translated.replace(ADD_OPENS_MARKER, java >= 17 ? ADD_OPENS : "");
+    return java < 9 ? translated.replace(ADD_OPENS, "") : translated;
+  }
+
+  private static boolean isShipped(@Nullable String path) {
+    return path != null && Shell.shippedPath(path).isPresent();
+  }
+
+  /**
+   * Sets the variable unless the job chose a folder of its own. Another runtime's or the
+   * NodeManager's has been translated by now. Says whether the runtime's value holds.
+   */
+  private static boolean offer(
+      String name, String value, Map<String, String> job, Map<String, String> ours) {
+    String chosen = job.getOrDefault(name, "");
+    boolean free =
+        chosen.isEmpty()
+            || chosen.equals(value)
+            || chosen.equals(value + "/")
+            || chosen.equals("$" + name)
+            || chosen.equals("${" + name + "}")
+            || (name.equals(JAVA_HOME) && chosen.equals(System.getenv(name)));
+    if (free) {
+      ours.put(name, value);
+    }
+    return free;
+  }
+
+  /** A value of the job's stays among the job's variables, as it may refer to them. */
+  private void edit(
+      String name,
+      Map<String, String> job,
+      Map<String, String> ours,
+      UnaryOperator<String> change) {
+    if (job.containsKey(name)) {
+      job.put(name, change.apply(job.get(name)));
+    } else {
+      ours.put(name, change.apply(inherited.getOrDefault(name, "")));
+    }
+  }
+
+  /** The runtime's programs go behind the folders that the job ships, and before the node's. */
+  private String withPrograms(String path, boolean runtimeJdk) {
+    List<String> programs = new ArrayList<>();
+    if (runtimeJdk) {
+      programs.add(runtime.jdk().home() + "/bin");
+    }
+    programs.add(runtime.home().root() + "/bin");
+    List<String> folders = new ArrayList<>(Arrays.asList(path.split(":", -1)));
+    folders.removeAll(programs);
+    int place = 0;
+    while (place < folders.size() && isShipped(folders.get(place))) {
+      place++;
+    }
+    folders.addAll(place, programs);
+    return String.join(":", folders);
+  }
+
+  private String withNativeLibraries(String path) {
+    String folder = runtime.nativeDir().toString();
+    if (Arrays.asList(path.split(":", -1)).contains(folder)) {
+      return path;
+    }
+    return path.isEmpty() ? folder : path + ":" + folder;
+  }
+
+  /** The job's options come later, and so win. */
+  private String withJavaOptions(String options) {
+    String own = Shell.escape(runtime.javaOptions());
+    return options.contains(own) ? options : (own + " " + options).trim();
+  }
+}

@@ -1,0 +1,43 @@
+package dev.crossfade.yarn.launch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.crossfade.selector.runtime.HadoopRuntime;
+import dev.crossfade.selector.runtime.Runtimes;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+
+/** A {@link RuntimeSwitch} for each runtime of the node, prepared once. */
+public final class RuntimeSwitches {
+  private final Map<String, RuntimeSwitch> byName = new HashMap<>();
+  private final PathTranslator anyTranslator;
+
+  /**
+   * Prepares the switches.
+   *
+   * @param inheritedNames the variables of the NodeManager's environment that containers inherit
+   */
+  public RuntimeSwitches(
+      Runtimes runtimes, Map<String, String> daemonEnvironment, Set<String> inheritedNames) {
+    Atlas atlas = new Atlas(runtimes, daemonEnvironment);
+    Map<String, String> inherited = new HashMap<>(daemonEnvironment);
+    // Without the NodeManager's PATH, a container would have only the runtime's two folders.
+    inherited.keySet().removeIf(name -> !inheritedNames.contains(name) && !name.equals("PATH"));
+    inherited.putIfAbsent("PATH", "/usr/local/bin:/usr/bin:/bin");
+    for (HadoopRuntime runtime : runtimes.oldestFirst()) {
+      PathTranslator translator = new PathTranslator(atlas, runtimes, runtime);
+      byName.put(runtime.name(), new RuntimeSwitch(runtime, translator, inherited));
+    }
+    anyTranslator = new PathTranslator(atlas, runtimes, runtimes.oldestFirst().get(0));
+  }
+
+  public RuntimeSwitch to(HadoopRuntime runtime) {
+    return requireNonNull(byName.get(runtime.name()));
+  }
+
+  /** Whether a class path entry stands for jars of a Hadoop on this node. */
+  public boolean isHadoopJars(String entry) {
+    return anyTranslator.isHadoopJars(entry);
+  }
+}

@@ -1,0 +1,101 @@
+package dev.crossfade.yarn.node;
+
+import dev.crossfade.selector.state.PublishedPolicy;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.metrics2.MetricsSource;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.apache.hadoop.metrics2.lib.MetricsRegistry;
+import org.apache.hadoop.metrics2.lib.MutableCounterLong;
+import org.apache.hadoop.metrics2.lib.MutableGaugeLong;
+
+/** The metrics2 sources {@code Crossfade} and {@code Crossfade,runtime=NAME}. */
+public final class NodeMetrics {
+  private static final String SOURCE = "Crossfade";
+
+  private final MetricsRegistry node = new MetricsRegistry(SOURCE).setContext("yarn");
+  private final MutableCounterLong launchesRefused =
+      node.newCounter("LaunchesRefused", "Containers that were failed instead of launched", 0L);
+  private final MutableCounterLong pinLookups =
+      node.newCounter("PinLookups", "Tries to read a pin from the state folder", 0L);
+  private final MutableCounterLong pinsRemoved =
+      node.newCounter("PinsRemoved", "Pins of finished applications that this node removed", 0L);
+  private final MutableCounterLong policiesRefused =
+      node.newCounter("PoliciesRefused", "Times that a published policy could not be used", 0L);
+  private final MutableGaugeLong policyRevision =
+      node.newGauge("PolicyRevision", "Policy of the latest decision; 0 is the local one", 0L);
+  private final Map<String, RuntimeCounters> byRuntime = new LinkedHashMap<>();
+
+  public NodeMetrics(Set<String> runtimes) {
+    runtimes.forEach(name -> byRuntime.put(name, new RuntimeCounters(name)));
+  }
+
+  public void register() {
+    sources()
+        .forEach(
+            (name, registry) -> {
+              MetricsSource source =
+                  (collector, all) -> registry.snapshot(collector.addRecord(registry.info()), all);
+              DefaultMetricsSystem.instance().register(name, "Crossfade runtimes", source);
+            });
+  }
+
+  public void unregister() {
+    sources().keySet().forEach(DefaultMetricsSystem.instance()::unregisterSource);
+  }
+
+  private Map<String, MetricsRegistry> sources() {
+    Map<String, MetricsRegistry> sources = new LinkedHashMap<>();
+    sources.put(SOURCE, node);
+    byRuntime.forEach(
+        (name, counters) -> sources.put(SOURCE + ",runtime=" + name, counters.registry));
+    return sources;
+  }
+
+  public void decided(String runtime) {
+    countersOf(runtime).ifPresent(counters -> counters.decided.incr());
+  }
+
+  public void launched(String runtime, boolean selfContained) {
+    countersOf(runtime)
+        .ifPresent(counters -> (selfContained ? counters.selfContained : counters.launched).incr());
+  }
+
+  /** A container in an image may be pinned to a runtime that this node lacks. */
+  private Optional<RuntimeCounters> countersOf(String runtime) {
+    return Optional.ofNullable(byRuntime.get(runtime));
+  }
+
+  public void launchRefused() {
+    launchesRefused.incr();
+  }
+
+  public void pinLookedUp() {
+    pinLookups.incr();
+  }
+
+  public void pinRemoved() {
+    pinsRemoved.incr();
+  }
+
+  public void policyRead(PublishedPolicy published) {
+    policyRevision.set(published.revision());
+    policiesRefused.incr(published.refusals().size());
+  }
+
+  private static final class RuntimeCounters {
+    final MetricsRegistry registry = new MetricsRegistry(SOURCE + "Runtime").setContext("yarn");
+    final MutableCounterLong decided =
+        registry.newCounter("ApplicationsDecided", "Applications that this node decided", 0L);
+    final MutableCounterLong launched =
+        registry.newCounter("ContainersLaunched", "Containers on this runtime's Hadoop", 0L);
+    final MutableCounterLong selfContained =
+        registry.newCounter("SelfContainedLaunched", "Containers with their own Hadoop", 0L);
+
+    RuntimeCounters(String runtime) {
+      registry.tag("Runtime", "The runtime's name", runtime);
+    }
+  }
+}

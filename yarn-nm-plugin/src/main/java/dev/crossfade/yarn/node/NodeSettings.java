@@ -1,0 +1,99 @@
+package dev.crossfade.yarn.node;
+
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Names;
+import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.Settings;
+import dev.crossfade.selector.policy.Policy;
+import dev.crossfade.selector.runtime.Runtimes;
+import dev.crossfade.selector.state.StateFolder;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+
+/** A NodeManager's Crossfade settings, all checked at once so that a bad one stops it at start. */
+public final class NodeSettings {
+  private static final List<String> KEYS =
+      Arrays.asList(
+          Names.RUNTIMES,
+          Names.DEFAULT_RUNTIME,
+          Names.RULES,
+          Names.UNPINNED_RUNTIME,
+          Names.STATE_DIR,
+          Names.OBSERVE_ONLY,
+          Names.LAUNCH_TIMEOUT,
+          Names.PIN_GRACE_PERIOD);
+
+  /** Properties under the same prefix that are not the plugin's to read. */
+  private static final Pattern FOREIGN_KEY =
+      Pattern.compile("crossfade\\.(job\\..*|internal\\..*|formats|agent-jar)");
+
+  private final Runtimes runtimes;
+  private final Policy localPolicy;
+  private final String unpinnedRuntime;
+  private final boolean observeOnly;
+  private final Duration launchTimeout;
+  private final Duration pinGracePeriod;
+
+  public NodeSettings(Configuration conf, Map<String, String> daemonEnvironment) {
+    Settings settings = new Settings(conf);
+    refuseMisspeltKeys(settings);
+    runtimes = Runtimes.from(settings, daemonEnvironment);
+    localPolicy = Policy.local(settings);
+    Set<String> names = runtimes.names();
+    unpinnedRuntime =
+        settings
+            .parse(
+                Names.UNPINNED_RUNTIME,
+                name -> name.equals(Runtimes.FAIL) ? name : Runtimes.requireKnown(name, names))
+            .orElse(runtimes.oldestFirst().get(0).name());
+    observeOnly = settings.flag(Names.OBSERVE_ONLY);
+    launchTimeout = settings.duration(Names.LAUNCH_TIMEOUT, Duration.ofMinutes(5));
+    pinGracePeriod = settings.duration(Names.PIN_GRACE_PERIOD, Duration.ofMinutes(10));
+    StateFolder.locationIn(settings);
+  }
+
+  /** Ignoring {@code crossfade.observe_only} would turn a trial into the real thing. */
+  private static void refuseMisspeltKeys(Settings settings) {
+    for (String key : settings.keys()) {
+      if (!KEYS.contains(key)
+          && !FOREIGN_KEY.matcher(key).matches()
+          && !Runtimes.isRuntimeKey(key, settings)) {
+        throw new CrossfadeException(
+            String.format(
+                "%s is not a Crossfade setting. The settings are %s, and %sNAME.home with its"
+                    + " java-home, conf-dir, classpath, native-dir and java-opts",
+                Printable.line(key), String.join(", ", KEYS), Names.RUNTIME_PREFIX));
+      }
+    }
+  }
+
+  public Runtimes runtimes() {
+    return runtimes;
+  }
+
+  public Policy localPolicy() {
+    return localPolicy;
+  }
+
+  /** A runtime's name, or {@link Runtimes#FAIL}. */
+  public String unpinnedRuntime() {
+    return unpinnedRuntime;
+  }
+
+  public boolean observeOnly() {
+    return observeOnly;
+  }
+
+  public Duration launchTimeout() {
+    return launchTimeout;
+  }
+
+  public Duration pinGracePeriod() {
+    return pinGracePeriod;
+  }
+}

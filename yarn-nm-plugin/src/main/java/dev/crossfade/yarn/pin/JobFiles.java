@@ -1,0 +1,151 @@
+package dev.crossfade.yarn.pin;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Printable;
+import dev.crossfade.yarn.launch.Isolation;
+import dev.crossfade.yarn.launch.Launch;
+import java.io.Closeable;
+import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.AccessControlException;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.api.records.LocalResource;
+import org.apache.hadoop.yarn.api.records.LocalResourceVisibility;
+import org.apache.hadoop.yarn.util.ConverterUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files that a job ships, read with no more than the job's own rights. Under the Linux executor
+ * the local copies belong to the job's user, so they are read at their source, with its tokens.
+ */
+final class JobFiles implements Closeable {
+  private static final Pattern CLUSTER_SCHEME = Pattern.compile("hdfs|viewfs|s?webhdfs");
+
+  /** Reads a stream of a known length. */
+  interface Reader<T> {
+    T read(InputStream in, long length) throws IOException;
+  }
+
+  private final Launch launch;
+  private final Configuration conf;
+  private final Map<String, Path> localByLink = new HashMap<>();
+  private @Nullable UserGroupInformation owner;
+
+  JobFiles(Launch launch, Configuration conf) {
+    this.launch = launch;
+    this.conf = conf;
+    launch
+        .localFiles()
+        .forEach((path, links) -> links.forEach(link -> localByLink.put(link, path)));
+  }
+
+  /** This node's copy, if the NodeManager may read it. */
+  Optional<File> local(String link) {
+    boolean ours =
+        launch.isolation() == Isolation.NONE
+            || resource(link).getVisibility() == LocalResourceVisibility.PUBLIC;
+    return Optional.ofNullable(localByLink.get(link))
+        .filter(path -> ours)
+        .map(path -> new File(path.toUri().getPath()));
+  }
+
+  <T> T read(String link, Reader<T> reader) throws IOException {
+    Optional<File> local = local(link);
+    try {
+      if (local.isPresent()) {
+        try (InputStream in = Files.newInputStream(local.get().toPath())) {
+          return reader.read(in, local.get().length());
+        }
+      }
+      FileSystem files = fileSystemOf(link);
+      long length = files.getFileStatus(source(link)).getLen();
+      try (InputStream in = files.open(source(link))) {
+        // The job may still be appending.
+        return reader.read(new BoundedInputStream(in, length), length);
+      }
+    } catch (FileNotFoundException | NoSuchFileException | AccessControlException e) {
+      throw unreadable(link, e);
+    }
+  }
+
+  /** The names in a shipped folder, at its source. */
+  List<String> listSource(String link) throws IOException {
+    try {
+      return Stream.of(fileSystemOf(link).listStatus(source(link)))
+          .map(file -> file.getPath().getName())
+          .collect(toList());
+    } catch (FileNotFoundException | AccessControlException e) {
+      throw unreadable(link, e);
+    }
+  }
+
+  private static CrossfadeException unreadable(String link, IOException cause) {
+    return new CrossfadeException(
+        "its " + Printable.quote(link) + " cannot be read: " + Printable.quote(cause.toString()),
+        cause);
+  }
+
+  /** Any other source, a local file above all, would be read with the NodeManager's own rights. */
+  boolean isOnCluster(String link) {
+    String scheme = String.valueOf(resource(link).getResource().getScheme());
+    return CLUSTER_SCHEME.matcher(scheme).matches()
+        || (!scheme.equals("file") && scheme.equals(FileSystem.getDefaultUri(conf).getScheme()));
+  }
+
+  private FileSystem fileSystemOf(String link) throws IOException {
+    if (!isOnCluster(link)) {
+      throw new CrossfadeException(
+          String.format(
+              "its %s is at %s. Under the Linux executor it is read only from a cluster file"
+                  + " system. Stage the job on HDFS",
+              Printable.quote(link), Printable.quote(source(link).toString())));
+    }
+    return Masters.as(owner(), () -> source(link).getFileSystem(conf));
+  }
+
+  private UserGroupInformation owner() {
+    if (owner == null) {
+      owner = UserGroupInformation.createRemoteUser(launch.user());
+      owner.addCredentials(launch.credentials());
+    }
+    return owner;
+  }
+
+  Path source(String link) {
+    try {
+      return ConverterUtils.getPathFromYarnURL(resource(link).getResource());
+    } catch (URISyntaxException e) {
+      throw new CrossfadeException("its " + Printable.quote(link) + " has no valid source", e);
+    }
+  }
+
+  private LocalResource resource(String link) {
+    return requireNonNull(launch.resources().get(link));
+  }
+
+  /** Hadoop caches file systems per user object, ViewFS's children among them, for ever. */
+  @Override
+  public void close() throws IOException {
+    if (owner != null) {
+      FileSystem.closeAllForUGI(owner);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.crossfade.yarn.pin;
+
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.state.PinStore;
+import dev.crossfade.selector.state.ResourceManagerClient;
+import dev.crossfade.yarn.node.NodeMetrics;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Removes the pins of finished applications. Any node may do it, so it does not matter what became
+ * of the one that decided; about one node of the cluster does in each period.
+ */
+public final class PinSweeper {
+  private static final Logger LOG = LoggerFactory.getLogger(PinSweeper.class);
+
+  private final Masters masters;
+  private final Duration period;
+  private final NodeMetrics metrics;
+
+  /** Found to be over one period ago, which is their grace. */
+  private final Deque<ApplicationId> due = new ArrayDeque<>();
+
+  public PinSweeper(Masters masters, Duration period, NodeMetrics metrics) {
+    this.masters = masters;
+    this.period = period;
+    this.metrics = metrics;
+  }
+
+  /** To be called with one period between the end of a call and the next. */
+  public void sweep() throws IOException {
+    PinStore store = masters.pins();
+    for (; !due.isEmpty(); due.removeFirst()) {
+      if (store.delete(due.getFirst())) {
+        metrics.pinRemoved();
+      }
+    }
+    if (store.claimSweep(masters.cluster(), period)) {
+      for (ApplicationId application : store.listAndTidy()) {
+        if (isOver(application, store)) {
+          due.add(application);
+        }
+      }
+    }
+  }
+
+  private boolean isOver(ApplicationId application, PinStore store) throws IOException {
+    Optional<ApplicationReport> report = masters.resourceManager().report(application);
+    if (report.isPresent()) {
+      return ResourceManagerClient.isOver(report.get());
+    }
+    // Unknown means forgotten if the pin is this cluster's. Another cluster's may still run.
+    try {
+      return store
+          .find(application)
+          .filter(pin -> pin.cluster().equals(masters.cluster()))
+          .isPresent();
+    } catch (CrossfadeException unreadable) {
+      LOG.warn("Leaving {}", unreadable.getMessage());
+      return false;
+    }
+  }
+}

@@ -1,0 +1,143 @@
+package dev.crossfade.yarn.pin;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Names;
+import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.policy.Decision;
+import dev.crossfade.selector.state.Pin;
+import dev.crossfade.selector.state.PinStore;
+import dev.crossfade.yarn.launch.Launch;
+import dev.crossfade.yarn.launch.Launcher;
+import dev.crossfade.yarn.node.NodeMetrics;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.hadoop.security.AccessControlException;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decide once, then pin: the one way by which a launch learns its application's runtime. */
+public final class Pins {
+  private static final Logger LOG = LoggerFactory.getLogger(Pins.class);
+  private static final long FIRST_PAUSE_MILLIS = 250;
+  private static final long LONGEST_PAUSE_MILLIS = 5_000;
+
+  private final KnownPins known;
+  private final Masters masters;
+  private final Decider decider;
+  private final Duration timeout;
+  private final NodeMetrics metrics;
+
+  /** Containers of one application arrive together. One asks the cluster, and the others wait. */
+  private final LoadingCache<ApplicationId, Lock> turns =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .weakValues()
+          .build(application -> new ReentrantLock());
+
+  public Pins(
+      KnownPins known, Masters masters, Decider decider, Duration timeout, NodeMetrics metrics) {
+    this.known = known;
+    this.masters = masters;
+    this.decider = decider;
+    this.timeout = timeout;
+    this.metrics = metrics;
+  }
+
+  /**
+   * Returns the pinned decision, waiting out a failover or safe mode if it must.
+   *
+   * @return empty if the container was killed meanwhile
+   * @throws CrossfadeException if the runtime cannot be known
+   */
+  public Optional<Decision> decisionFor(Launch launch) throws InterruptedIOException {
+    Optional<Pin> pin = known.find(launch.application());
+    try {
+      return (pin.isPresent() ? pin : takeTurn(launch)).map(Pin::decision);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException(
+          Launcher.REFUSAL + "the NodeManager stopped during the launch");
+    }
+  }
+
+  private Optional<Pin> takeTurn(Launch launch) throws InterruptedException {
+    long deadline = System.nanoTime() + timeout.toNanos();
+    Lock turn = requireNonNull(turns.get(launch.application()));
+    while (!turn.tryLock(FIRST_PAUSE_MILLIS, TimeUnit.MILLISECONDS)) {
+      if (launch.isBeingKilled()) {
+        return Optional.empty();
+      }
+      if (System.nanoTime() - deadline > 0) {
+        throw timedOut("another of its containers is still waiting for the same answer");
+      }
+    }
+    try {
+      Optional<Pin> pin = known.find(launch.application());
+      return pin.isPresent() ? pin : keepTrying(launch, deadline);
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  private Optional<Pin> keepTrying(Launch launch, long deadline) throws InterruptedException {
+    for (long pause = FIRST_PAUSE_MILLIS;
+        !launch.isBeingKilled();
+        pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
+      try {
+        Pin pin = findOrDecide(launch);
+        known.remember(launch.application(), pin);
+        return Optional.of(pin);
+      } catch (IOException | IllegalArgumentException e) {
+        // Hadoop reports a host name that does not resolve as an illegal argument.
+        String cause = Printable.line(e.toString().split("\n\t", -1)[0]);
+        long left = TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime());
+        if (left <= 0) {
+          throw timedOut(cause);
+        }
+        LOG.warn("Waiting to learn the runtime of {}: {}", launch.application(), cause);
+        // The jitter keeps a cluster's nodes from returning to the NameNode all at once.
+        Thread.sleep(Math.min(left, ThreadLocalRandom.current().nextLong(pause / 2, pause)));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Pin findOrDecide(Launch launch) throws IOException {
+    PinStore store = masters.pins();
+    metrics.pinLookedUp();
+    try {
+      Optional<Pin> existing = store.find(launch.application());
+      if (existing.isPresent()) {
+        return existing.get();
+      }
+      Pin proposed = new Pin(decider.decide(launch), masters.cluster());
+      Pin pin = store.pinIfAbsent(launch.application(), proposed);
+      if (pin.encode().equals(proposed.encode())) {
+        metrics.decided(pin.decision().runtime());
+        LOG.info("Pinned {} to {}", launch.application(), proposed.decision());
+      }
+      return pin;
+    } catch (AccessControlException e) {
+      throw masters.notWritable(e);
+    }
+  }
+
+  private CrossfadeException timedOut(String cause) {
+    return new CrossfadeException(
+        String.format(
+            "its runtime is still unknown after %d s (%s). Bring back HDFS and the ResourceManager,"
+                + " then submit it again. The last failure: %s",
+            TimeUnit.MILLISECONDS.toSeconds(timeout.toMillis()), Names.LAUNCH_TIMEOUT, cause));
+  }
+}
