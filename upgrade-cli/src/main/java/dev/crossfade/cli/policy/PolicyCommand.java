@@ -1,0 +1,10 @@
+package dev.crossfade.cli.policy;
+
+import picocli.CommandLine.Command;
+
+/** The parent of the three policy commands. */
+@Command(
+    name = "policy",
+    description = "Shows, publishes and explains which applications get which runtime.",
+    subcommands = {ShowCommand.class, SetCommand.class, ExplainCommand.class})
+public final class PolicyCommand {}

@@ -1,0 +1,56 @@
+package dev.crossfade.cli.rehearse;
+
+import dev.crossfade.sandbox.Daemon;
+import dev.crossfade.sandbox.Distribution;
+import dev.crossfade.sandbox.Jvms;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Names;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Installs the NodeManager plugin in a sandbox, as the manual has an operator do. */
+public final class Plugin {
+  public static final String OLD_RUNTIME = "hadoop2";
+  public static final String NEW_RUNTIME = "hadoop3";
+
+  private final Path jar;
+  private final Distribution older;
+  private final Distribution newer;
+
+  public Plugin(Path jar, Distribution older, Distribution newer) {
+    this.jar = jar;
+    this.older = older;
+    this.newer = newer;
+  }
+
+  static Plugin ofThisDistribution(Distribution older, Distribution newer) {
+    Path jar = Jvms.jarOf(Plugin.class).resolve("../../crossfade-nodemanager.jar").normalize();
+    if (!Files.isRegularFile(jar)) {
+      throw new CrossfadeException(jar + " is missing from this distribution");
+    }
+    return new Plugin(jar, older, newer);
+  }
+
+  /** The properties of {@code yarn-site.xml}. */
+  public Map<String, String> settings() {
+    Map<String, String> settings = new LinkedHashMap<>();
+    settings.put("yarn.nodemanager.aux-services", "mapreduce_shuffle,crossfade");
+    settings.put(
+        "yarn.nodemanager.aux-services.crossfade.class", "dev.crossfade.yarn.RuntimeService");
+    settings.put(
+        "yarn.nodemanager.container-executor.class", "dev.crossfade.yarn.DefaultRuntimeExecutor");
+    settings.put(Names.RUNTIMES, OLD_RUNTIME + "," + NEW_RUNTIME);
+    settings.put(Names.RUNTIME_PREFIX + OLD_RUNTIME + ".home", older.home().toString());
+    settings.put(Names.RUNTIME_PREFIX + NEW_RUNTIME + ".home", newer.home().toString());
+    settings.put(Names.DEFAULT_RUNTIME, OLD_RUNTIME);
+    return settings;
+  }
+
+  /** Takes effect at the NodeManager's next start. */
+  public Daemon installOn(Daemon nodeManager) {
+    settings().forEach(nodeManager::set);
+    return nodeManager.addJar(jar);
+  }
+}
