@@ -160,6 +160,7 @@
                 <excludes>
                   <exclude>module-info.class</exclude>
                   <exclude>META-INF/MANIFEST.MF</exclude>
+                  <exclude>META-INF/jandex.idx</exclude>
                   <exclude>META-INF/maven/**</exclude>
                 </excludes>
               </filter>

@@ -47,6 +47,13 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>dev.crossfade</groupId>
+      <artifactId>runtime-selector</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <version>1.9.3</version>

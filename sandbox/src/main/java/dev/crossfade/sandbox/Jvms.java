@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.crossfade.sandbox.agent.LoopbackAgent;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -42,12 +44,28 @@ public final class Jvms {
     this.reaper = reaper;
     environment.putAll(optionVariables(folder));
     environment.put("JAVA_HOME", javaHome.toString());
-    environment.put("PATH", System.getenv().getOrDefault("PATH", "/usr/bin:/bin"));
+    environment.put(
+        "PATH", installKill(folder) + ":" + System.getenv().getOrDefault("PATH", "/usr/bin:/bin"));
     environment.put("LANG", "C.UTF-8");
   }
 
+  /** Returns a folder with a {@code kill} that is safe for Hadoop 2.7.3. The script says why. */
+  private static Path installKill(Path folder) throws IOException {
+    Path programs = Files.createDirectories(folder.resolve("bin"));
+    try (InputStream script = Jvms.class.getResourceAsStream("bin/kill")) {
+      Files.copy(script, programs.resolve("kill"), StandardCopyOption.REPLACE_EXISTING);
+    }
+    Files.setPosixFilePermissions(
+        programs.resolve("kill"), PosixFilePermissions.fromString("rwxr-xr-x"));
+    // On a noexec mount, the search would fall through to the system's kill.
+    if (!Files.isExecutable(programs.resolve("kill"))) {
+      throw new SandboxException("Programs cannot run from " + folder + ". Choose another folder");
+    }
+    return programs;
+  }
+
   /** The variables that make a JVM small, quick to start, open to Hadoop and bound to loopback. */
-  public static Map<String, String> optionVariables(Path folder) throws IOException {
+  private static Map<String, String> optionVariables(Path folder) throws IOException {
     // A copy, because these variables cannot hold a path with a space.
     Path agent = folder.resolve("loopback-agent.jar");
     Files.copy(jarOf(LoopbackAgent.class), agent, StandardCopyOption.REPLACE_EXISTING);

@@ -58,18 +58,16 @@ public final class Pin {
   /** The stored form. A reason that does not fit is cut short. */
   public String encode() {
     String own = decision.ownHadoop().map(HadoopVersion::toString).orElse("");
-    StringBuilder name =
-        new StringBuilder(
-            String.join(
-                ",", FORMAT, decision.runtime(), decision.version().toString(), own, cluster, ""));
-    for (int character : decision.reason().codePoints().toArray()) {
-      String encoded = encode(new String(Character.toChars(character)));
-      if (name.length() + encoded.length() > MAX_LENGTH - "...".length()) {
-        return name + "...";
-      }
-      name.append(encoded);
+    String head =
+        String.join(
+            ",", FORMAT, decision.runtime(), decision.version().toString(), own, cluster, "");
+    String reason = decision.reason();
+    String name = head + encode(reason);
+    // Each character takes at least one byte.
+    for (int kept = Math.min(reason.length(), MAX_LENGTH); name.length() > MAX_LENGTH; kept--) {
+      name = head + encode(reason.substring(0, kept)) + "...";
     }
-    return name.toString();
+    return name;
   }
 
   private static String encode(String text) {

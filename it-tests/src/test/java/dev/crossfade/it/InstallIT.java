@@ -1,0 +1,194 @@
+package dev.crossfade.it;
+
+import static dev.crossfade.it.support.Hadoops.path;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.crossfade.cli.rehearse.Outcome;
+import dev.crossfade.cli.rehearse.WordCountRun;
+import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Probe;
+import dev.crossfade.it.support.Puppet;
+import dev.crossfade.it.support.Spec;
+import dev.crossfade.it.support.Yarn;
+import dev.crossfade.jobs.PairedWordCount;
+import dev.crossfade.sandbox.Daemon;
+import dev.crossfade.sandbox.Role;
+import dev.crossfade.sandbox.Sandbox;
+import dev.crossfade.sandbox.SandboxException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.fs.FileSystem;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestInstance.Lifecycle;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** One cluster's way from stock Hadoop, through observing, to the plugin and back. */
+@TestInstance(Lifecycle.PER_CLASS)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class InstallIT {
+  private Sandbox sandbox;
+  private Daemon first;
+  private Daemon second;
+  private Yarn yarn;
+
+  @BeforeAll
+  void start(@TempDir Path folder) throws IOException {
+    sandbox = Sandbox.in(folder);
+    sandbox.addMasters(Hadoops.OLD);
+    first = sandbox.add(Role.NODE_MANAGER, Hadoops.OLD);
+    second = sandbox.add(Role.NODE_MANAGER, Hadoops.OLD);
+    sandbox.start();
+    yarn = new Yarn(sandbox);
+  }
+
+  @AfterEach
+  void killApplications() throws Exception {
+    yarn.killAll();
+  }
+
+  @AfterAll
+  void stop() {
+    yarn.close();
+    sandbox.close();
+  }
+
+  @Test
+  @Order(1)
+  void observingLogsTheDecisionAndChangesNothing() throws Exception {
+    Probe stock = yarn.submit(new Spec()).worker(first.nodeId());
+    for (Daemon node : List.of(first, second)) {
+      Hadoops.PLUGIN
+          .installOn(node)
+          .set("crossfade.default-runtime", "hadoop3")
+          .set("crossfade.observe-only", "true")
+          .restart();
+    }
+
+    Puppet application = yarn.submit(new Spec());
+    Puppet unknown = yarn.submit(Spec.requesting("hadoop9"));
+
+    Probe observed = application.worker(first.nodeId());
+    assertThat(observed.java()).contains("\nHadoop 2.7.3\n");
+    assertThat(observed.environment().keySet()).isEqualTo(stock.environment().keySet());
+    assertThat(observed.folder().resolve("crossfade.log")).doesNotExist();
+    unknown.master();
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(first.log() + second.log())
+                    .contains(
+                        application.id()
+                            + " would run on hadoop3 (Hadoop 3.3.6), because it is the default")
+                    .contains(unknown.id() + " would be refused"));
+    assertThat(FileSystem.get(yarn.conf()).exists(path("/crossfade"))).isFalse();
+  }
+
+  @Test
+  @Order(2)
+  void applicationsThatBeganUnpinnedStayOnTheOldRuntime() throws Exception {
+    WordCountRun job = WordCountRun.submitHeld(sandbox, PairedWordCount.class, Hadoops.OLD);
+    job.awaitFirstMaps();
+
+    first.set("crossfade.observe-only", "false").restart();
+    second.set("crossfade.observe-only", "false").upgradeTo(Hadoops.NEW);
+
+    Outcome outcome = job.finish("job", Optional.of(Hadoops.OLD));
+    assertThat(outcome.fault()).isEmpty();
+    assertThat(outcome.nodes()).containsExactly("nm1 2.7.3", "nm2 2.7.3>3.3.6");
+  }
+
+  @Test
+  @Order(3)
+  void aStockClientAsksForARuntime() throws Exception {
+    WordCountRun job =
+        WordCountRun.submitHeld(
+            sandbox, PairedWordCount.class, Hadoops.OLD, "-Dcrossfade.job.runtime=hadoop2");
+    job.awaitFirstMaps();
+
+    second.kill();
+    second.start();
+
+    assertThat(job.finish("job", Optional.of(Hadoops.OLD)).fault()).isEmpty();
+  }
+
+  @Test
+  @Order(4)
+  void aLaterAttemptOfAnUnpinnedApplicationIsNotDecidedAfresh() throws Exception {
+    for (Daemon node : List.of(first, second)) {
+      node.set("crossfade.observe-only", "true").restart();
+    }
+    Puppet application = yarn.submit(new Spec());
+    Probe unpinned = application.master();
+    Puppet stranded = yarn.submit(new Spec());
+    var container = stranded.allocate(second.nodeId());
+    first.set("crossfade.observe-only", "false").restart();
+    second
+        .set("crossfade.observe-only", "false")
+        .set("crossfade.unpinned-runtime", "fail")
+        .restart();
+
+    assertThat(stranded.awaitRefusal(stranded.start(container, new Spec())).getDiagnostics())
+        .contains("crossfade.unpinned-runtime is 'fail'");
+
+    second.set("crossfade.unpinned-runtime", "").restart();
+    unpinned.kill();
+    assertThat(application.master(2).assertRanOn(Hadoops.OLD).logLine())
+        .contains("an earlier attempt may have run");
+  }
+
+  @Order(5)
+  @ParameterizedTest
+  @CsvSource({
+    "2.7.3, crossfade.runtime.hadoop3.home, /tmp, crossfade.runtime.hadoop3.home: /tmp is not a"
+        + " Hadoop home",
+    "3.3.6, crossfade.default-runtime, hadoop4, crossfade.default-runtime: unknown runtime",
+    "2.7.3, yarn.nodemanager.aux-services, mapreduce_shuffle, yarn.nodemanager.aux-services must"
+        + " list crossfade",
+    "3.3.6, yarn.nodemanager.container-executor.class,"
+        + " org.apache.hadoop.yarn.server.nodemanager.DefaultContainerExecutor,"
+        + " yarn.nodemanager.container-executor.class must be"
+  })
+  void aBadSettingStopsTheNodeManagerAndIsNamed(
+      String version, String key, String value, String message) throws IOException {
+    Daemon node =
+        Hadoops.PLUGIN
+            .installOn(sandbox.add(Role.NODE_MANAGER, Hadoops.release(version)))
+            .set(key, value);
+
+    assertThatThrownBy(node::start)
+        .isInstanceOf(SandboxException.class)
+        .hasMessageContaining("did not start");
+    assertThat(node.log()).contains(message);
+  }
+
+  @Test
+  @Order(6)
+  void withThePluginRemovedAMixedClusterFailsTheJob() throws Exception {
+    for (Daemon node : List.of(first, second)) {
+      node.set("yarn.nodemanager.aux-services", "mapreduce_shuffle")
+          .set(
+              "yarn.nodemanager.container-executor.class",
+              "org.apache.hadoop.yarn.server.nodemanager.DefaultContainerExecutor")
+          .restart();
+    }
+
+    Outcome outcome =
+        WordCountRun.submitHeld(sandbox, PairedWordCount.class, Hadoops.NEW)
+            .finish("job", Optional.empty());
+
+    assertThat(outcome.fault()).contains("TaskUmbilicalProtocol version mismatch");
+  }
+}

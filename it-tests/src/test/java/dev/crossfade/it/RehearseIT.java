@@ -1,0 +1,95 @@
+package dev.crossfade.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.crossfade.it.support.Cli;
+import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Machine;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** {@code crossfade rehearse}, from the distribution. */
+class RehearseIT {
+  @TempDir Path folder;
+
+  @Test
+  void everyJobSurvivesTheUpgrade() throws Exception {
+    // A home for one side and a version for the other.
+    String out =
+        Cli.run("rehearse", "--from", Hadoops.OLD.home() + "/", "--dir", folder.toString())
+            .succeed();
+
+    assertThat(out.replaceAll(" +", " "))
+        .contains(
+            "JOB CLIENT RUNTIME NODES USED RESULT",
+            "upgrade of nodemanager-1 2.7.3 hadoop2 (2.7.3) nm1 2.7.3>3.3.6, nm2 2.7.3 ok",
+            "MapReduce on mixed nodes 2.7.3 hadoop2 (2.7.3) nm1 3.3.6, nm2 2.7.3 ok",
+            "MapReduce on mixed nodes 3.3.6 hadoop3 (3.3.6) nm1 3.3.6, nm2 2.7.3 ok",
+            "MapReduce after the switch 2.7.3 hadoop2 (2.7.3)",
+            "YARN application after the switch 2.7.3 hadoop3 (3.3.6)",
+            "8 of 8 jobs");
+    assertThat(Machine.processesIn(folder)).isEmpty();
+  }
+
+  @Test
+  @Tag("extended")
+  void withoutCrossfadeTheRealFailuresShow() throws Exception {
+    Cli run = Cli.run("rehearse", "--without-crossfade", "--dir", folder.toString());
+
+    assertThat(run.exitCode()).isEqualTo(1);
+    assertThat(run.out())
+        .contains("FAILED [1]", "TaskUmbilicalProtocol version mismatch", "2 of 8 jobs");
+  }
+
+  @Tag("extended")
+  @ParameterizedTest
+  @CsvSource({"2.10.2, 3.4.1", "2.7.3, 3.4.1", "2.10.2, 3.3.6"})
+  void otherSupportedPairsSurviveToo(String from, String to) throws Exception {
+    assertThat(Cli.run("rehearse", "--from", from, "--to", to).succeed()).contains("8 of 8 jobs");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"TERM", "KILL"})
+  void allListensOnLoopbackAndNothingOutlivesASignal(String signal) throws Exception {
+    Process rehearsal =
+        Cli.command("rehearse", "--dir", folder.toString()).redirectErrorStream(true).start();
+    try {
+      // Tasks are detached from their NodeManager, and their ApplicationMaster has servers.
+      await()
+          .failFast(() -> !rehearsal.isAlive())
+          .until(
+              () ->
+                  Machine.processesIn(folder).stream()
+                      .anyMatch(
+                          process ->
+                              process.info().commandLine().orElse("").contains("YarnChild")));
+      assertThat(Machine.listeningAddresses(Machine.processesIn(folder)))
+          .hasSizeGreaterThan(15)
+          .allMatch(address -> address.startsWith("0100007F:"));
+    } finally {
+      new ProcessBuilder("sh", "-c", "kill -" + signal + " " + rehearsal.pid()).start().waitFor();
+    }
+
+    rehearsal.waitFor();
+    await().until(() -> Machine.processesIn(folder).isEmpty());
+  }
+
+  @Test
+  void mistakesAreNamedBeforeAnythingStarts() throws Exception {
+    Files.createFile(folder.resolve("precious"));
+
+    assertThat(Cli.run("rehearse", "--from", "3.3.6").fail())
+        .contains("--from: Hadoop 3.3.6 is not a release of 2.7 or 2.10");
+    assertThat(Cli.run("rehearse", "--to", "latest").fail()).contains("--to: 'latest' is neither");
+    assertThat(Cli.run("rehearse", "--to", folder.toString()).fail())
+        .contains("is not a Hadoop home");
+    assertThat(Cli.run("rehearse", "--dir", folder.toString()).fail()).contains("is not empty");
+  }
+}

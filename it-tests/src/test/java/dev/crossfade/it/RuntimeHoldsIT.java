@@ -1,0 +1,315 @@
+package dev.crossfade.it;
+
+import static dev.crossfade.it.support.Hadoops.path;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.crossfade.it.support.Cli;
+import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.MixedNodes;
+import dev.crossfade.it.support.Probe;
+import dev.crossfade.it.support.Puppet;
+import dev.crossfade.it.support.Spec;
+import dev.crossfade.sandbox.Daemon;
+import dev.crossfade.sandbox.Distribution;
+import dev.crossfade.selector.state.Pin;
+import dev.crossfade.selector.state.PinStore;
+import dev.crossfade.selector.state.StateFolder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.FutureTask;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.Container;
+import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
+import org.apache.hadoop.yarn.api.records.LocalResource;
+import org.apache.hadoop.yarn.api.records.LocalResourceType;
+import org.apache.hadoop.yarn.api.records.NodeState;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** One application keeps one runtime, whatever happens to the policy, its master and its nodes. */
+class RuntimeHoldsIT extends MixedNodes {
+  private Path fragileJar;
+
+  @Override
+  protected void configure() throws IOException {
+    sandbox.set("yarn.resourcemanager.am.max-attempts", "30");
+    sandbox.set("crossfade.pin-grace-period", "2s");
+    newNode
+        .set("crossfade.default-runtime", "hadoop3")
+        .set("crossfade.unpinned-runtime", "hadoop3");
+
+    Path fragile = Hadoops.linkedCopy(Hadoops.OLD, sandbox.folder().resolve("fragile"));
+    fragileJar = fragile.resolve("share/hadoop/hdfs/hadoop-hdfs-2.7.3.jar");
+    sandbox.set("crossfade.runtime.fragile.home", fragile.toString());
+    // Only the old node has "rare", and the nodes mean different things by "disputed".
+    oldNode.set("crossfade.runtimes", "hadoop2,hadoop3,fragile,disputed,rare");
+    oldNode.set("crossfade.runtime.rare.home", Hadoops.OLD.home().toString());
+    oldNode.set("crossfade.runtime.disputed.home", Hadoops.OLD.home().toString());
+    newNode.set("crossfade.runtimes", "hadoop2,hadoop3,fragile,disputed");
+    newNode.set("crossfade.runtime.disputed.home", Hadoops.NEW.home().toString());
+  }
+
+  private static Spec unmanaged() {
+    return new Spec().with(application -> application.setUnmanagedAM(true));
+  }
+
+  @Test
+  void whenNodesDisagreeAboutTheDefault() {
+    Set<Daemon> deciders = new HashSet<>();
+    await()
+        .until(
+            () -> {
+              Puppet application = yarn.submit(new Spec());
+              Daemon decider = nodeOf(application.master());
+              // Each node's default is its own version.
+              application.master().assertRanOn(decider.distribution());
+              application.worker(otherThan(decider).nodeId()).assertRanOn(decider.distribution());
+              application.kill();
+              deciders.add(decider);
+              return deciders.size() == 2;
+            });
+  }
+
+  @Test
+  void whenTheDefaultFlipsAndTheMasterIsRetriedElsewhere() throws Exception {
+    Cli.policy(newNode, "set", "--default", "hadoop2", "--rule", "use hadoop2 when name=first")
+        .succeed();
+    awaitBothDecide(() -> new Spec().with(app -> app.setApplicationName("first")), "name=first");
+    Puppet application = yarn.submit(new Spec());
+    Probe first = application.master().assertRanOn(Hadoops.OLD);
+
+    Cli.policy(newNode, "set", "--default", "hadoop3").succeed();
+    awaitBothDecide(Spec::new, "runtime hadoop3");
+
+    application.worker(otherThan(nodeOf(first)).nodeId()).assertRanOn(Hadoops.OLD);
+    Probe master = first;
+    for (int attempt = 2; master.node().equals(first.node()); attempt++) {
+      master.kill();
+      master = application.master(attempt).assertRanOn(Hadoops.OLD);
+    }
+  }
+
+  @Test
+  void whenTheFirstAttemptNeverStartedTheSecondIsDecidedAfresh() throws Exception {
+    LocalResource late = yarn.upload("late", new byte[1], LocalResourceType.FILE);
+    var source = path(late.getResource().getFile());
+    hdfs.rename(source, source.suffix(".hidden"));
+    Cli.policy(newNode, "set", "--rule", "use hadoop3 when name=late").succeed();
+    awaitBothDecide(() -> new Spec().with(app -> app.setApplicationName("late")), "name=late");
+
+    Puppet application =
+        yarn.submit(new Spec().resource("late", late).with(app -> app.setApplicationName("late")));
+    await().until(() -> application.report().getCurrentApplicationAttemptId().getAttemptId() > 1);
+    hdfs.rename(source.suffix(".hidden"), source);
+
+    Probe master = await().until(application::mastersThatRan, masters -> !masters.isEmpty()).get(0);
+    assertThat(master.assertRanOn(Hadoops.NEW).logLine()).contains("name=late");
+  }
+
+  @Test
+  void whenTwoNodesRaceToPin() throws Exception {
+    for (int round = 0; round < 5; round++) {
+      Puppet application = yarn.submit(unmanaged());
+      Container onOld = application.allocate(oldNode.nodeId());
+      Container onNew = application.allocate(newNode.nodeId());
+
+      // Left alone, each node would give the container its own crossfade.unpinned-runtime.
+      var racing = new FutureTask<>(() -> application.start(onOld, new Spec()));
+      new Thread(racing).start();
+      Probe second = application.awaitRun(application.start(onNew, new Spec()));
+      Probe first = application.awaitRun(racing.get());
+
+      assertThat(first.logLine()).isEqualTo(second.logLine());
+      Distribution winner = first.logLine().contains("hadoop2") ? Hadoops.OLD : Hadoops.NEW;
+      first.assertRanOn(winner);
+      second.assertRanOn(winner);
+      application.kill();
+    }
+  }
+
+  @Test
+  void whenANodeIsKilledAndComesBackWithoutHdfs() throws Exception {
+    for (Daemon node : List.of(oldNode, newNode)) {
+      Distribution foreign = otherThan(node).distribution();
+      Puppet application = yarn.submit(Spec.requesting(Probe.runtimeOf(foreign)));
+      application.worker(node.nodeId()).assertRanOn(foreign);
+
+      nameNode.kill();
+      node.kill();
+      node.start();
+      try {
+        application.worker(node.nodeId()).assertRanOn(foreign);
+      } finally {
+        startNameNode();
+      }
+    }
+  }
+
+  @Test
+  void whenTheNameNodeRestartsALaunchWaits() throws Exception {
+    Puppet application = yarn.submit(Spec.requesting("hadoop2"));
+    Daemon stranger = otherThan(nodeOf(application.master()));
+    Container kept = application.allocate(stranger.nodeId());
+    Container dropped = application.allocate(stranger.nodeId());
+
+    nameNode.kill();
+    Probe waiting = application.start(kept, new Spec());
+    Probe killed = application.start(dropped, new Spec());
+    awaitWaiting(application, stranger);
+    application.stop(dropped);
+    int exitStatus = application.awaitRefusal(killed).getExitStatus();
+    startNameNode();
+
+    assertThat(exitStatus).isEqualTo(ContainerExitStatus.KILLED_BY_APPMASTER);
+    application.awaitRun(waiting).assertRanOn(Hadoops.OLD);
+  }
+
+  @Test
+  void inSafeModeRunningApplicationsGoOnAndNewOnesWait() throws Exception {
+    Puppet running = yarn.submit(Spec.requesting("hadoop2"));
+    Daemon stranger = otherThan(nodeOf(running.master()));
+    awaitBothDecide(Spec::new, "default");
+
+    safeMode("enter");
+    Puppet fresh;
+    try {
+      running.worker(stranger.nodeId()).assertRanOn(Hadoops.OLD);
+      fresh = yarn.submit(Spec.requesting("hadoop3"));
+      awaitWaiting(fresh, oldNode, newNode);
+    } finally {
+      safeMode("leave");
+    }
+
+    fresh.master(1).assertRanOn(Hadoops.NEW);
+  }
+
+  private void safeMode(String action) throws IOException {
+    sandbox
+        .client(Hadoops.OLD)
+        .run("org.apache.hadoop.hdfs.tools.DFSAdmin", "-safemode", action)
+        .succeed();
+  }
+
+  private static void awaitWaiting(Puppet application, Daemon... nodes) {
+    await()
+        .until(
+            () -> {
+              for (Daemon node : nodes) {
+                if (node.log().contains("Waiting to learn the runtime of " + application.id())) {
+                  return true;
+                }
+              }
+              return false;
+            });
+  }
+
+  @Test
+  void aLongOutageEndsInAClearFailureAndNeverInAnotherRuntime() throws Exception {
+    Puppet application = yarn.submit(Spec.requesting("hadoop2"));
+    Daemon stranger = otherThan(nodeOf(application.master()));
+    stranger.set("crossfade.launch-timeout", "3s").restart();
+    Container container = application.allocate(stranger.nodeId());
+
+    nameNode.kill();
+    try {
+      assertThat(
+              application.awaitRefusal(application.start(container, new Spec())).getDiagnostics())
+          .contains("still unknown after 3 s (crossfade.launch-timeout)", "Connection refused");
+    } finally {
+      startNameNode();
+      stranger.set("crossfade.launch-timeout", "5m").restart();
+    }
+
+    application.worker(stranger.nodeId()).assertRanOn(Hadoops.OLD);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "rare|pinned to rare, and this node has only",
+        "disputed|on this node disputed is Hadoop 3.3.6"
+      })
+  void aNodeThatCannotGiveThePinnedRuntimeRefuses(String runtime, String diagnostic)
+      throws Exception {
+    Puppet application = yarn.submit(unmanaged());
+    application
+        .worker(oldNode.nodeId(), Spec.requesting(runtime))
+        .assertRanOn(runtime, Hadoops.OLD);
+
+    Probe refused = application.start(application.allocate(newNode.nodeId()), new Spec());
+
+    assertThat(application.awaitRefusal(refused).getDiagnostics()).contains(diagnostic);
+  }
+
+  @Test
+  void aNodeWhoseRuntimeBreaksTakesNoWorkUntilItIsMended() throws Exception {
+    Path aside = Files.move(fragileJar, sandbox.folder().resolve("aside"));
+    try {
+      await().until(() -> yarn.client().getNodeReports(NodeState.UNHEALTHY).size() == 2);
+      assertThat(yarn.client().getNodeReports(NodeState.UNHEALTHY))
+          .allSatisfy(
+              node ->
+                  assertThat(node.getHealthReport())
+                      .contains("runtime fragile is broken", fragileJar.toString()));
+    } finally {
+      Files.move(aside, fragileJar);
+    }
+    await().until(() -> yarn.nodes().size() == 2);
+    yarn.submit(Spec.requesting("fragile")).master().assertRanOn("fragile", Hadoops.OLD);
+  }
+
+  @Test
+  void onlyThePinsOfFinishedApplicationsGoEvenIfTheDecidingNodeDies() throws Exception {
+    Puppet running = yarn.submit(new Spec());
+    running.master();
+    Puppet finished = yarn.submit(new Spec());
+    Daemon decider = nodeOf(finished.master());
+    // The ResourceManager knows neither of these, but only the first is its own cluster's.
+    PinStore pins = new PinStore(new StateFolder(yarn.conf()));
+    Pin own = pins.find(finished.id()).orElseThrow();
+    ApplicationId forgotten = ApplicationId.newInstance(1, 1);
+    ApplicationId foreign = ApplicationId.newInstance(1, 2);
+    pins.pinIfAbsent(foreign, new Pin(own.decision(), "0ther"));
+
+    decider.kill();
+    try {
+      pins.pinIfAbsent(forgotten, own);
+      finished.kill();
+      await().until(() -> !isPinned(finished) && pins.find(forgotten).isEmpty());
+    } finally {
+      decider.start();
+    }
+
+    assertThat(isPinned(running)).isTrue();
+    assertThat(pins.find(foreign)).isPresent();
+  }
+
+  @Test
+  void aNodeThatKnowsTheApplicationAsksTheNameNodeNothing() throws Exception {
+    Puppet application = yarn.submit(new Spec());
+    Daemon decider = nodeOf(application.master());
+    long afterDeciding = nameNodeCallsAbout(application);
+
+    for (int i = 0; i < 3; i++) {
+      application.worker(decider.nodeId());
+      application.worker(otherThan(decider).nodeId());
+    }
+
+    assertThat(nameNodeCallsAbout(application)).isEqualTo(afterDeciding + 1);
+  }
+
+  private long nameNodeCallsAbout(Puppet application) throws IOException {
+    return nameNode
+        .log()
+        .lines()
+        .filter(line -> line.contains("src=/crossfade/pins/" + application.id()))
+        .count();
+  }
+}

@@ -1,0 +1,230 @@
+package dev.crossfade.it;
+
+import static dev.crossfade.it.support.Hadoops.path;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.crossfade.cli.rehearse.WordCountRun;
+import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.sandbox.Role;
+import dev.crossfade.sandbox.Sandbox;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.policy.Decision;
+import dev.crossfade.selector.policy.Policy;
+import dev.crossfade.selector.runtime.HadoopVersion;
+import dev.crossfade.selector.state.Pin;
+import dev.crossfade.selector.state.PinStore;
+import dev.crossfade.selector.state.PolicyStore;
+import dev.crossfade.selector.state.PublishedPolicy;
+import dev.crossfade.selector.state.StateFolder;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.PrivilegedExceptionAction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.permission.AclEntry;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.security.AccessControlException;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.assertj.core.api.Assertions;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestInstance.Lifecycle;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Pins, policies and the folder's protection, on a real NameNode. */
+@TestInstance(Lifecycle.PER_CLASS)
+class StateFolderIT {
+  private static final Set<String> RUNTIMES = Set.of("hadoop2", "hadoop3");
+
+  private Sandbox sandbox;
+  private FileSystem hdfs;
+
+  @BeforeAll
+  void start(@TempDir Path folder) throws IOException {
+    sandbox = Sandbox.in(folder).set("dfs.namenode.acls.enabled", "true");
+    sandbox.add(Role.NAME_NODE, Hadoops.NEW);
+    sandbox.add(Role.DATA_NODE, Hadoops.NEW);
+    sandbox.start();
+    hdfs = FileSystem.get(WordCountRun.confOf(sandbox));
+  }
+
+  @AfterAll
+  void stop() {
+    sandbox.close();
+  }
+
+  private StateFolder as(String user, String folder) throws Exception {
+    Configuration conf = WordCountRun.confOf(sandbox);
+    conf.set("crossfade.state-dir", folder);
+    return UserGroupInformation.createRemoteUser(user)
+        .doAs((PrivilegedExceptionAction<StateFolder>) () -> new StateFolder(conf));
+  }
+
+  private StateFolder ownedByYarn(String folder) throws Exception {
+    hdfs.mkdirs(path(folder));
+    hdfs.setOwner(path(folder), "yarn", "hadoop");
+    StateFolder state = as("yarn", folder);
+    state.prepare("yarn");
+    return state;
+  }
+
+  @Test
+  void theTwoCommandsInTheErrorMakeTheFolder() throws Exception {
+    StateFolder state = as("yarn", " /apps/crossfade/\n");
+    String error =
+        Assertions.catchThrowableOfType(CrossfadeException.class, () -> state.prepare("yarn"))
+            .getMessage();
+
+    List<String> commands =
+        Pattern.compile("'hdfs dfs ([^']+)'")
+            .matcher(error)
+            .results()
+            .map(found -> found.group(1))
+            .toList();
+    assertThat(commands).hasSize(2);
+    for (String command : commands) {
+      sandbox.client(Hadoops.NEW).run("org.apache.hadoop.fs.FsShell", command.split(" ")).succeed();
+    }
+
+    state.prepare("yarn");
+    assertThat(hdfs.getFileStatus(path("/apps/crossfade/pins")).getOwner()).isEqualTo("yarn");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/a, 777, +t",
+    "/a/state, 1777, 755",
+    "/a/state, 775, 755",
+    "/a/state/pins, 757, 755",
+    "/a/state/policy, 777, 755"
+  })
+  void aFolderThatJobsCouldChangeIsRefused(String folder, String mode, String fix)
+      throws Exception {
+    hdfs.delete(path("/a"), true);
+    StateFolder state = ownedByYarn("/a/state");
+    hdfs.mkdirs(path(folder));
+    hdfs.setPermission(path(folder), new FsPermission(Short.parseShort(mode, 8)));
+
+    assertThatThrownBy(() -> state.prepare("yarn"))
+        .hasMessageContaining(folder + " is writable by others")
+        .hasMessageContaining("-chmod " + fix);
+  }
+
+  @Test
+  void aForeignOwnerOrAnAclIsRefusedButAStickyParentIsNot() throws Exception {
+    StateFolder state = ownedByYarn("/b/state");
+    hdfs.setPermission(path("/b"), new FsPermission((short) 01777));
+    state.prepare("yarn");
+
+    hdfs.setPermission(path("/b"), new FsPermission((short) 0755));
+    hdfs.modifyAclEntries(path("/b"), AclEntry.parseAclSpec("user:alice:rwx", true));
+    assertThatThrownBy(() -> state.prepare("yarn"))
+        .hasMessageContaining("/b is writable by others");
+
+    hdfs.removeAcl(path("/b"));
+    hdfs.setOwner(path("/b"), "alice", null);
+    assertThatThrownBy(() -> state.prepare("yarn")).hasMessageContaining("/b belongs to alice");
+  }
+
+  @Test
+  void aJobsUserCanReadPinsButNotWriteThem() throws Exception {
+    ApplicationId application = ApplicationId.newInstance(1, 1);
+    new PinStore(ownedByYarn("/c")).pinIfAbsent(application, pin("hadoop2"));
+    PinStore alices = new PinStore(as("alice", "/c"));
+
+    assertThat(alices.find(application)).isPresent();
+    assertThatThrownBy(() -> alices.delete(application)).isInstanceOf(AccessControlException.class);
+    assertThatThrownBy(() -> alices.pinIfAbsent(ApplicationId.newInstance(1, 2), pin("hadoop3")))
+        .isInstanceOf(AccessControlException.class);
+  }
+
+  @Test
+  void racersAllEndWithTheOnePinThatWon() throws Exception {
+    PinStore pins = new PinStore(ownedByYarn("/d"));
+    int racers = 8;
+    int rounds = 25;
+    ExecutorService threads = Executors.newFixedThreadPool(racers);
+    for (int round = 1; round <= rounds; round++) {
+      ApplicationId application = ApplicationId.newInstance(1, round);
+      CyclicBarrier start = new CyclicBarrier(racers);
+      List<Callable<String>> race = new ArrayList<>();
+      for (int racer = 0; racer < racers; racer++) {
+        Pin own = pin("runtime" + racer);
+        race.add(
+            () -> {
+              start.await();
+              return pins.pinIfAbsent(application, own).decision().runtime();
+            });
+      }
+      for (Future<String> result : threads.invokeAll(race)) {
+        assertThat(result.get())
+            .isEqualTo(pins.find(application).orElseThrow().decision().runtime());
+      }
+    }
+    threads.shutdown();
+    assertThat(hdfs.listStatus(path("/d/pins"))).as("no draft is left").hasSize(rounds);
+  }
+
+  @Test
+  void theLongestPinFitsTheNameNodesLimit() throws Exception {
+    HadoopVersion vendor = HadoopVersion.of("2.7.3." + "9".repeat(36));
+    Pin longest =
+        new Pin(new Decision("r".repeat(40), vendor, vendor, "é/:*".repeat(200)), "12345678");
+    PinStore pins = new PinStore(ownedByYarn("/e"));
+
+    pins.pinIfAbsent(ApplicationId.newInstance(1, 1), longest);
+
+    assertThat(pins.find(ApplicationId.newInstance(1, 1)).orElseThrow().decision().reason())
+        .startsWith("é/:*")
+        .endsWith("...");
+  }
+
+  @Test
+  void oneOfTwoConcurrentPublishersIsToldAndOldRevisionsGo() throws Exception {
+    PolicyStore policies = new PolicyStore(ownedByYarn("/f"), RUNTIMES);
+    PublishedPolicy base = policies.refresh(PublishedPolicy.NONE);
+    policies.publish(new Policy("hadoop2", List.of()), base);
+
+    assertThatThrownBy(() -> policies.publish(new Policy("hadoop3", List.of()), base))
+        .hasMessageContaining("someone else has just published revision 1");
+
+    for (int i = 0; i < 24; i++) {
+      policies.publish(new Policy("hadoop3", List.of()), policies.refresh(base));
+    }
+    assertThat(policies.refresh(base).revision()).isEqualTo(25);
+    assertThat(hdfs.listStatus(path("/f/policy"))).hasSize(20);
+  }
+
+  @Test
+  void overwritingTheRevisionInUseKeepsIt() throws Exception {
+    PolicyStore policies = new PolicyStore(ownedByYarn("/g"), RUNTIMES);
+    policies.publish(new Policy("hadoop2", List.of()), PublishedPolicy.NONE);
+    policies.publish(new Policy("hadoop3", List.of()), policies.refresh(PublishedPolicy.NONE));
+    PublishedPolicy inUse = policies.refresh(PublishedPolicy.NONE);
+
+    hdfs.create(path("/g/policy/000002"), true).close();
+
+    PublishedPolicy after = policies.refresh(inUse);
+    assertThat(after.policy()).isEqualTo(inUse.policy());
+    assertThat(after.refusals()).singleElement().asString().contains("000002");
+  }
+
+  private static Pin pin(String runtime) {
+    return new Pin(new Decision(runtime, HadoopVersion.of("2.7.3"), null, "of a test"), "cluster");
+  }
+}

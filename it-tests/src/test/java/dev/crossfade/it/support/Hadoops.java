@@ -1,0 +1,69 @@
+package dev.crossfade.it.support;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.crossfade.cli.rehearse.Plugin;
+import dev.crossfade.sandbox.Distribution;
+import dev.crossfade.sandbox.DistributionCache;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+
+/** The Hadoops under test, and the distribution that the build made. */
+public final class Hadoops {
+  public static final Path DISTRIBUTION =
+      Path.of(System.getProperty("crossfade.distribution")).normalize();
+  public static final Path PLUGIN_JAR = DISTRIBUTION.resolve("lib/crossfade-nodemanager.jar");
+  public static final Distribution OLD = release("2.7.3");
+  public static final Distribution NEW = release("3.3.6");
+  public static final Plugin PLUGIN = new Plugin(PLUGIN_JAR, OLD, NEW);
+
+  static {
+    Awaitility.setDefaultTimeout(Duration.ofMinutes(2));
+    Awaitility.setDefaultPollDelay(Duration.ZERO);
+    Awaitility.pollInSameThread();
+  }
+
+  private Hadoops() {}
+
+  public static Distribution release(String version) {
+    try {
+      return DistributionCache.ofUser().get(version);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A path on HDFS. */
+  public static org.apache.hadoop.fs.Path path(String text) {
+    return new org.apache.hadoop.fs.Path(text);
+  }
+
+  /** A home whose jars are links to those of another, so that a test may take one away. */
+  public static Path linkedCopy(Distribution hadoop, Path home) throws IOException {
+    try (Stream<Path> files = Files.walk(hadoop.home())) {
+      for (Path jar : files.filter(Files::isRegularFile).toList()) {
+        Path link = home.resolve(hadoop.home().relativize(jar));
+        Files.createDirectories(link.getParent());
+        Files.createSymbolicLink(link, jar);
+      }
+    }
+    return home;
+  }
+
+  /** Copies a script of the test resources to a folder, ready to run. */
+  public static Path script(String name, Path folder) throws IOException {
+    Path script = Files.createDirectories(folder).resolve(name);
+    try (InputStream in = Hadoops.class.getResourceAsStream("/" + name)) {
+      Files.copy(in, script, StandardCopyOption.REPLACE_EXISTING);
+    }
+    assertThat(script.toFile().setExecutable(true)).isTrue();
+    return script;
+  }
+}

@@ -1,0 +1,96 @@
+package dev.crossfade.it.support;
+
+import static dev.crossfade.it.support.Hadoops.path;
+import static org.awaitility.Awaitility.await;
+
+import dev.crossfade.sandbox.Daemon;
+import dev.crossfade.sandbox.Role;
+import dev.crossfade.sandbox.Sandbox;
+import dev.crossfade.sandbox.Wait;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.hadoop.fs.FileSystem;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestInstance.Lifecycle;
+import org.junit.jupiter.api.io.TempDir;
+
+/** For tests that share a cluster of one 2.7.3 and one 3.3.6 NodeManager, both with the plugin. */
+@TestInstance(Lifecycle.PER_CLASS)
+public abstract class MixedNodes {
+  protected Sandbox sandbox;
+  protected Daemon oldNode;
+  protected Daemon newNode;
+  protected Daemon nameNode;
+  protected Yarn yarn;
+  protected FileSystem hdfs;
+
+  /** Changes settings before the cluster starts. */
+  protected abstract void configure() throws IOException;
+
+  @BeforeAll
+  void start(@TempDir Path folder) throws Exception {
+    sandbox = Sandbox.in(folder);
+    sandbox.set("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", "100");
+    sandbox.addMasters(Hadoops.OLD);
+    nameNode = sandbox.first(Role.NAME_NODE);
+    oldNode = Hadoops.PLUGIN.installOn(sandbox.add(Role.NODE_MANAGER, Hadoops.OLD));
+    newNode = Hadoops.PLUGIN.installOn(sandbox.add(Role.NODE_MANAGER, Hadoops.NEW));
+    configure();
+    sandbox.start();
+    yarn = new Yarn(sandbox);
+    hdfs = FileSystem.get(yarn.conf());
+  }
+
+  @AfterEach
+  void tidy() throws Exception {
+    yarn.killAll();
+    hdfs.delete(path("/crossfade/policy"), true);
+  }
+
+  @AfterAll
+  void stop() {
+    yarn.close();
+    sandbox.close();
+  }
+
+  protected void startNameNode() throws IOException {
+    nameNode.start();
+    sandbox.awaitWritable();
+    // The first call finds the connection to the former process.
+    Wait.until("the client to reconnect", () -> hdfs.exists(path("/")));
+  }
+
+  protected Daemon nodeOf(Probe probe) {
+    return probe.node().equals(oldNode.nodeId()) ? oldNode : newNode;
+  }
+
+  protected Daemon otherThan(Daemon node) {
+    return node == oldNode ? newNode : oldNode;
+  }
+
+  /** Waits until each node has decided an application so, which shows the policy that it uses. */
+  protected void awaitBothDecide(Supplier<Spec> spec, String logLinePart) {
+    Set<String> nodes = new HashSet<>();
+    await()
+        .until(
+            () -> {
+              Puppet application = yarn.submit(spec.get());
+              Probe master = application.master();
+              if (master.logLine().contains(logLinePart)) {
+                nodes.add(master.node());
+              }
+              application.kill();
+              return nodes.size() == 2;
+            });
+  }
+
+  protected boolean isPinned(Puppet application) throws IOException {
+    return hdfs.exists(path("/crossfade/pins/" + application.id()));
+  }
+}

@@ -1,0 +1,53 @@
+package dev.crossfade.selector.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.policy.Decision;
+import dev.crossfade.selector.runtime.HadoopVersion;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PinTest {
+  /** Format v1 as it is stored. Every later release must read it. */
+  private static final String STORED =
+      "v1,hadoop3,3.3.6,3.3.2,1a2b3c4d,of+the+rule%3A+use+hadoop3+when+name%3D%2A";
+
+  @Test
+  void theStoredFormReadsAndWritesUnchanged() {
+    Pin pin = Pin.decode(STORED);
+
+    assertThat(pin.decision().runtime()).isEqualTo("hadoop3");
+    assertThat(pin.decision().version()).hasToString("3.3.6");
+    assertThat(pin.decision().ownHadoop()).contains(HadoopVersion.of("3.3.2"));
+    assertThat(pin.decision().reason()).isEqualTo("of the rule: use hadoop3 when name=*");
+    assertThat(pin.cluster()).isEqualTo("1a2b3c4d");
+    assertThat(pin.encode()).isEqualTo(STORED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "hadoop3",
+        "v2,hadoop3,3.3.6,,c,why",
+        "v1,$(id),3.3.6,,c,why",
+        "v1,h,x,,c,why",
+        "v1,h,3.3,,c,%"
+      })
+  void anythingElseIsRefused(String name) {
+    assertThatThrownBy(() -> Pin.decode(name)).isInstanceOf(CrossfadeException.class);
+  }
+
+  @Property(seed = "1", tries = 500)
+  void anyReasonGivesALegalNameThatIsStableOnceRead(@ForAll String reason) {
+    String name = new Pin(new Decision("h", HadoopVersion.of("3.3.6"), null, reason), "c").encode();
+
+    assertThat(name).matches("[\\w.,+%-]{1,255}");
+    assertThat(Pin.decode(name).encode()).isEqualTo(name);
+  }
+}

@@ -1,0 +1,57 @@
+package dev.crossfade.yarn.pin;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.crossfade.selector.state.Pin;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class KnownPinsTest {
+  private static final Pin PIN = Pin.decode("v1,hadoop3,3.3.6,,c,why");
+  private static final ApplicationId APPLICATION = ApplicationId.newInstance(7, 1);
+
+  @TempDir Path recovery;
+
+  @Test
+  void aPinOutlivesARestartUntilItIsForgotten() throws IOException {
+    KnownPins.under(recovery).remember(APPLICATION, PIN);
+    assertThat(recovery.resolve("pins/application_7_0001")).hasContent("v1,hadoop3,3.3.6,,c,why\n");
+
+    KnownPins restarted = KnownPins.under(recovery);
+    assertThat(restarted.find(APPLICATION).map(Pin::encode)).contains(PIN.encode());
+
+    restarted.forget(APPLICATION);
+    assertThat(restarted.find(APPLICATION)).isEmpty();
+    assertThat(KnownPins.under(recovery).find(APPLICATION)).isEmpty();
+  }
+
+  @Test
+  void aTornFileIsDroppedAndDoesNotStopTheNode() throws IOException {
+    Path file = Files.createDirectory(recovery.resolve("pins")).resolve(APPLICATION.toString());
+    Files.writeString(file, "v1,hadoop3,3.3.6,,c,wh");
+
+    assertThat(KnownPins.under(recovery).find(APPLICATION)).isEmpty();
+    assertThat(file).doesNotExist();
+  }
+
+  @Test
+  void memoryAndDiskStayBoundedWhenNoApplicationIsEverForgotten() throws IOException {
+    KnownPins known = KnownPins.under(recovery);
+    List<ApplicationId> applications =
+        IntStream.range(0, 3 * KnownPins.CAPACITY)
+            .mapToObj(number -> ApplicationId.newInstance(7, number))
+            .toList();
+
+    applications.forEach(application -> known.remember(application, PIN));
+
+    assertThat(applications.stream().filter(application -> known.find(application).isPresent()))
+        .hasSize(KnownPins.CAPACITY);
+    assertThat(recovery.resolve("pins").toFile().list()).hasSize(KnownPins.CAPACITY);
+  }
+}
