@@ -192,7 +192,7 @@
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
-            <version>3.5.1</version>
+            <version>3.11.0</version>
             <configuration>
               <java>
                 <googleJavaFormat>

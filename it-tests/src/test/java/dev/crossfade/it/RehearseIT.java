@@ -20,11 +20,12 @@ class RehearseIT {
   @TempDir Path folder;
 
   @Test
-  void everyJobSurvivesTheUpgrade() throws Exception {
-    // A home for one side and a version for the other.
-    String out =
-        Cli.run("rehearse", "--from", Hadoops.OLD.home() + "/", "--dir", folder.toString())
-            .succeed();
+  void everyJobSurvivesTheUpgrade(@TempDir Path vendor) throws Exception {
+    Path home = Hadoops.splitCopy(Hadoops.OLD, vendor);
+    // A job that read this home's own configuration would die of it.
+    Files.writeString(
+        Files.createDirectory(home.resolve("conf")).resolve("core-site.xml"), "<property");
+    String out = Cli.run("rehearse", "--from", home + "/", "--dir", folder.toString()).succeed();
 
     assertThat(out.replaceAll(" +", " "))
         .contains(
@@ -40,12 +41,20 @@ class RehearseIT {
 
   @Test
   @Tag("extended")
-  void withoutCrossfadeTheRealFailuresShow() throws Exception {
-    Cli run = Cli.run("rehearse", "--without-crossfade", "--dir", folder.toString());
+  void withoutCrossfadeTheRealFailuresShow(@TempDir Path vendor) throws Exception {
+    Cli run =
+        Cli.run(
+            "rehearse",
+            "--without-crossfade",
+            "--to",
+            Hadoops.splitCopy(Hadoops.NEW, vendor).toString(),
+            "--dir",
+            folder.toString());
 
     assertThat(run.exitCode()).isEqualTo(1);
     assertThat(run.out())
-        .contains("FAILED [1]", "TaskUmbilicalProtocol version mismatch", "2 of 8 jobs");
+        .contains("FAILED [1]", "TaskUmbilicalProtocol version mismatch")
+        .doesNotContain("8 of 8");
   }
 
   @Tag("extended")

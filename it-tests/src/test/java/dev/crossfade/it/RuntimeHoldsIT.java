@@ -44,8 +44,8 @@ class RuntimeHoldsIT extends MixedNodes {
         .set("crossfade.default-runtime", "hadoop3")
         .set("crossfade.unpinned-runtime", "hadoop3");
 
-    Path fragile = Hadoops.linkedCopy(Hadoops.OLD, sandbox.folder().resolve("fragile"));
-    fragileJar = fragile.resolve("share/hadoop/hdfs/hadoop-hdfs-2.7.3.jar");
+    Path fragile = Hadoops.splitCopy(Hadoops.OLD, sandbox.folder().resolve("fragile"));
+    fragileJar = fragile.resolveSibling("hadoop-hdfs/hadoop-hdfs-2.7.3.jar");
     sandbox.set("crossfade.runtime.fragile.home", fragile.toString());
     // Only the old node has "rare", and the nodes mean different things by "disputed".
     oldNode.set("crossfade.runtimes", "hadoop2,hadoop3,fragile,disputed,rare");

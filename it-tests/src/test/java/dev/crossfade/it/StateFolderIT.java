@@ -224,6 +224,27 @@ class StateFolderIT {
     assertThat(after.refusals()).singleElement().asString().contains("000002");
   }
 
+  @Test
+  void underViewFsTheRealFoldersAreUsedAndChecked() throws Exception {
+    ownedByYarn("/h/state");
+    Configuration conf = WordCountRun.confOf(sandbox);
+    conf.set("fs.viewfs.mounttable.all.link./crossfade", hdfs.getUri() + "/h/state");
+    conf.set("fs.defaultFS", "viewfs://all");
+    StateFolder state = new StateFolder(conf);
+    state.prepare("yarn");
+
+    new PinStore(state).pinIfAbsent(ApplicationId.newInstance(1, 1), pin("first"));
+
+    assertThat(
+            new PinStore(state)
+                .pinIfAbsent(ApplicationId.newInstance(1, 1), pin("second"))
+                .decision()
+                .runtime())
+        .isEqualTo("first");
+    hdfs.setOwner(path("/h"), "alice", null);
+    assertThatThrownBy(() -> state.prepare("yarn")).hasMessageContaining("/h belongs to alice");
+  }
+
   private static Pin pin(String runtime) {
     return new Pin(new Decision(runtime, HadoopVersion.of("2.7.3"), null, "of a test"), "cluster");
   }

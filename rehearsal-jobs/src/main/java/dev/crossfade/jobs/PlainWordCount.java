@@ -57,7 +57,12 @@ public final class PlainWordCount {
     Map<String, String> environment = new HashMap<>();
     environment.put(
         "CLASSPATH",
-        String.join(":", YarnConfiguration.DEFAULT_YARN_APPLICATION_CLASSPATH) + ":./*");
+        String.join(
+                ":",
+                conf.getTrimmedStrings(
+                    YarnConfiguration.YARN_APPLICATION_CLASSPATH,
+                    YarnConfiguration.DEFAULT_YARN_APPLICATION_CLASSPATH))
+            + ":./*");
     environment.put(Master.FOLDER_VARIABLE, arguments[0]);
     master.setEnvironment(environment);
     master.setCommands(

@@ -178,11 +178,9 @@ public final class Daemon {
     return setting(SiteSettings.NODE_MANAGER_ADDRESS);
   }
 
-  /** A NodeManager's or the NameNode's JMX beans that match the query, as JSON. */
+  /** A NodeManager's JMX beans that match the query, as JSON. */
   public String jmx(String query) throws IOException {
-    String web =
-        role == Role.NAME_NODE ? SiteSettings.NAME_NODE_WEB : SiteSettings.NODE_MANAGER_WEB;
-    return Readiness.get(this, web, "/jmx?qry=" + query);
+    return Readiness.get(this, SiteSettings.NODE_MANAGER_WEB, "/jmx?qry=" + query);
   }
 
   /** The log folders of the containers that this NodeManager ran for an application. */

@@ -22,8 +22,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
@@ -121,6 +119,8 @@ class LaunchBenchmark {
   private void knownApplication(String title, Sandbox sandbox) throws IOException {
     long[] plain = new long[LAUNCHES];
     long[] ours = new long[LAUNCHES];
+    // So many others push even a running application out of the node's memory.
+    launch(node.getContainerExecutor(), template);
     long callsBefore = nameNodeCalls(sandbox);
     // The first pass warms up, and the second overwrites it.
     for (int i = 0; i < 2 * LAUNCHES; i++) {
@@ -134,15 +134,17 @@ class LaunchBenchmark {
         String.format(
             "  adds %.3f ms at the median; %d NameNode calls%n",
             (percentile(ours, 50) - percentile(plain, 50)), calls));
+    assertThat(callsBefore).as("the audit log is on").isPositive();
     assertThat(calls).isZero();
   }
 
   private static long nameNodeCalls(Sandbox sandbox) throws IOException {
-    Matcher calls =
-        Pattern.compile("\"(?:GetListingOps|FileInfoOps|FilesRenamed)\" : (\\d+)")
-            .matcher(
-                sandbox.first(Role.NAME_NODE).jmx("Hadoop:service=NameNode,name=NameNodeActivity"));
-    return calls.results().mapToLong(count -> Long.parseLong(count.group(1))).sum();
+    return sandbox
+        .first(Role.NAME_NODE)
+        .log()
+        .lines()
+        .filter(line -> line.contains("FSNamesystem.audit"))
+        .count();
   }
 
   /**

@@ -45,16 +45,19 @@ public final class Hadoops {
     return new org.apache.hadoop.fs.Path(text);
   }
 
-  /** A home whose jars are links to those of another, so that a test may take one away. */
-  public static Path linkedCopy(Distribution hadoop, Path home) throws IOException {
-    try (Stream<Path> files = Files.walk(hadoop.home())) {
+  /** A home in a vendor's split layout, whose jars are links to those of a release. */
+  public static Path splitCopy(Distribution hadoop, Path root) throws IOException {
+    Path share = hadoop.home().resolve("share/hadoop");
+    try (Stream<Path> files = Files.walk(share)) {
       for (Path jar : files.filter(Files::isRegularFile).toList()) {
-        Path link = home.resolve(hadoop.home().relativize(jar));
+        Path link =
+            root.resolve(
+                ("hadoop-" + share.relativize(jar)).replaceFirst("^hadoop-common/", "hadoop/"));
         Files.createDirectories(link.getParent());
         Files.createSymbolicLink(link, jar);
       }
     }
-    return home;
+    return root.resolve("hadoop");
   }
 
   /** Copies a script of the test resources to a folder, ready to run. */

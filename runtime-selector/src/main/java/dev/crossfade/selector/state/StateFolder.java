@@ -11,11 +11,15 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileContext;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.apache.hadoop.fs.Path;
@@ -29,6 +33,7 @@ public final class StateFolder {
   static final String DRAFT_PREFIX = "_draft-";
 
   private static final String DEFAULT = "/crossfade";
+  private static final Pattern OBJECT_STORE = Pattern.compile("s3.?|gs|oss|cosn|wasbs?|swift");
   private static final FsPermission FOLDER = FsPermission.createImmutable((short) 0755);
   private static final FsPermission UMASK = FsPermission.createImmutable((short) 0022);
 
@@ -38,7 +43,7 @@ public final class StateFolder {
 
   /** Makes no call to the file system. Later calls are made as the current user. */
   public StateFolder(Configuration conf) {
-    Path location = locationIn(new Settings(conf));
+    Path location = locationIn(conf);
     Configuration own = new Configuration(conf);
     // Hadoop 3 takes a FileContext's umask from here.
     FsPermission.setUMask(own, UMASK);
@@ -56,8 +61,22 @@ public final class StateFolder {
   }
 
   /** Checks the setting without touching a file system. */
-  public static Path locationIn(Settings settings) {
-    return settings.parse(Names.STATE_DIR, StateFolder::parseLocation).orElse(new Path(DEFAULT));
+  public static Path locationIn(Configuration conf) {
+    String defaultScheme = FileSystem.getDefaultUri(conf).getScheme();
+    Optional<Path> given = new Settings(conf).parse(Names.STATE_DIR, StateFolder::parseLocation);
+    if (!given.isPresent() && "file".equals(defaultScheme)) {
+      throw new CrossfadeException(
+          Names.STATE_DIR
+              + " is not set, and fs.defaultFS is this host's own disk. Set either to HDFS");
+    }
+    Path location = given.orElse(new Path(DEFAULT));
+    String scheme = Objects.toString(location.toUri().getScheme(), defaultScheme);
+    // Two nodes could both win the race to pin.
+    if (OBJECT_STORE.matcher(scheme).matches()) {
+      throw new CrossfadeException(
+          Names.STATE_DIR + ": " + scheme + " has no atomic rename. Give a path on HDFS");
+    }
+    return location;
   }
 
   private static Path parseLocation(String text) {
@@ -65,11 +84,6 @@ public final class StateFolder {
     if (!path.isUriPathAbsolute() || path.getParent() == null) {
       throw new CrossfadeException(
           Printable.quote(text) + " is not an absolute path below the root, such as " + DEFAULT);
-    }
-    // Object stores have no atomic rename, so two nodes could both win the race to pin.
-    String scheme = path.toUri().getScheme();
-    if (scheme != null && scheme.matches("s3.?|gs|oss|cosn|wasbs?|swift")) {
-      throw new CrossfadeException(scheme + " has no atomic rename. Give a path on HDFS");
     }
     return path;
   }

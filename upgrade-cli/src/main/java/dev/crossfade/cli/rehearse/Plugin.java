@@ -7,6 +7,7 @@ import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -51,6 +52,11 @@ public final class Plugin {
   /** Takes effect at the NodeManager's next start. */
   public Daemon installOn(Daemon nodeManager) {
     settings().forEach(nodeManager::set);
+    // A home of the user's may hold the configuration of a real cluster.
+    for (String runtime : Arrays.asList(OLD_RUNTIME, NEW_RUNTIME)) {
+      nodeManager.set(
+          Names.RUNTIME_PREFIX + runtime + ".conf-dir", nodeManager.confFolder().toString());
+    }
     return nodeManager.addJar(jar);
   }
 }

@@ -8,6 +8,7 @@ import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.selector.policy.Policy;
 import dev.crossfade.selector.policy.PolicyText;
+import dev.crossfade.selector.runtime.Component;
 import dev.crossfade.selector.state.PolicyStore;
 import dev.crossfade.selector.state.PublishedPolicy;
 import dev.crossfade.selector.state.StateFolder;
@@ -18,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /** The story of a rehearsal: which job runs while which daemon is upgraded. */
 final class Rehearsal {
@@ -48,6 +50,9 @@ final class Rehearsal {
             + " with two NodeManagers, "
             + (plugin.isPresent() ? "with" : "without")
             + " Crossfade");
+    if (!plugin.isPresent()) {
+      sandbox.set(YarnConfiguration.YARN_APPLICATION_CLASSPATH, classPathOfAnyLayout());
+    }
     sandbox.addMasters(older);
     Daemon first = addNodeManager();
     Daemon second = addNodeManager();
@@ -66,6 +71,17 @@ final class Rehearsal {
     run("MapReduce after the switch", PairedWordCount.class, older, older);
     run("YARN application after the switch", PlainWordCount.class, older, newer);
     return outcomes;
+  }
+
+  /** Stock defaults know only Apache's layout, and a missing class is not the failure to show. */
+  private static String classPathOfAnyLayout() {
+    List<String> entries =
+        new ArrayList<>(Arrays.asList(YarnConfiguration.DEFAULT_YARN_APPLICATION_CLASSPATH));
+    for (Component component : Component.values()) {
+      entries.add("$" + component.homeVariable() + "/*");
+      entries.add("$" + component.homeVariable() + "/lib/*");
+    }
+    return String.join(",", entries);
   }
 
   private Daemon addNodeManager() throws IOException {

@@ -54,7 +54,7 @@ public final class NodeSettings {
     observeOnly = settings.flag(Names.OBSERVE_ONLY);
     launchTimeout = settings.duration(Names.LAUNCH_TIMEOUT, Duration.ofMinutes(5));
     pinGracePeriod = settings.duration(Names.PIN_GRACE_PERIOD, Duration.ofMinutes(10));
-    StateFolder.locationIn(settings);
+    StateFolder.locationIn(conf);
   }
 
   /** Ignoring {@code crossfade.observe_only} would turn a trial into the real thing. */

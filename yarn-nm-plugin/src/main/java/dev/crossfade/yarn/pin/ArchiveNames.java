@@ -1,5 +1,6 @@
 package dev.crossfade.yarn.pin;
 
+import dev.crossfade.selector.Printable;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,16 +10,21 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 import org.apache.commons.compress.archivers.ArchiveEntry;
 import org.apache.commons.compress.archivers.ArchiveInputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
 import org.apache.commons.io.input.BoundedInputStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Looks through the names in an archive of any kind that YARN unpacks. */
 final class ArchiveNames {
   /** Several times a Hadoop or Spark release. An archive may inflate without end. */
   private static final long MAX_BYTES = 4L << 30;
+
+  private static final Logger LOG = LoggerFactory.getLogger(ArchiveNames.class);
 
   private ArchiveNames() {}
 
@@ -49,6 +55,11 @@ final class ArchiveNames {
           names.add(name);
         }
       }
+    } catch (ZipException e) {
+      // YARN has unpacked it, so the job can run. Some valid zips just cannot be read as a stream.
+      LOG.warn(
+          "Cannot look through all of a job's archive for a Hadoop of its own: {}",
+          Printable.line(e.toString()));
     }
     return names;
   }

@@ -16,9 +16,11 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.input.BoundedInputStream;
@@ -47,6 +49,7 @@ final class JobFiles implements Closeable {
   private final Launch launch;
   private final Configuration conf;
   private final Map<String, Path> localByLink = new HashMap<>();
+  private final Set<FileSystem> opened = new HashSet<>();
   private @Nullable UserGroupInformation owner;
 
   JobFiles(Launch launch, Configuration conf) {
@@ -118,7 +121,9 @@ final class JobFiles implements Closeable {
                   + " system. Stage the job on HDFS",
               Printable.quote(link), Printable.quote(source(link).toString())));
     }
-    return Masters.as(owner(), () -> source(link).getFileSystem(conf));
+    FileSystem files = Masters.as(owner(), () -> source(link).getFileSystem(conf));
+    opened.add(files);
+    return files;
   }
 
   private UserGroupInformation owner() {
@@ -141,9 +146,12 @@ final class JobFiles implements Closeable {
     return requireNonNull(launch.resources().get(link));
   }
 
-  /** Hadoop caches file systems per user object, ViewFS's children among them, for ever. */
   @Override
   public void close() throws IOException {
+    for (FileSystem files : opened) {
+      files.close();
+    }
+    // ViewFS leaves its children in Hadoop's cache, under this user object.
     if (owner != null) {
       FileSystem.closeAllForUGI(owner);
     }

@@ -29,6 +29,7 @@ class NodeSettingsTest {
             Homes.apache(folder.resolve("old"), "2.10.2"),
             "runtime.new.home",
             Homes.apache(folder.resolve("new"), "3.3.6"));
+    conf.set("fs.defaultFS", "hdfs://localhost");
   }
 
   @Test
@@ -43,6 +44,16 @@ class NodeSettingsTest {
     assertThat(settings.observeOnly()).isTrue();
     assertThat(settings.launchTimeout()).hasSeconds(90);
     assertThat(settings.pinGracePeriod()).hasMinutes(10);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"file:///, this host's own disk", "s3a://bucket, no atomic rename"})
+  void theDefaultStateFolderMustBeOneThatNodesCanShare(String defaultFileSystem, String message) {
+    conf.set("fs.defaultFS", defaultFileSystem);
+
+    assertThatThrownBy(() -> new NodeSettings(conf, Map.of()))
+        .hasMessageStartingWith("crossfade.state-dir")
+        .hasMessageContaining(message);
   }
 
   @ParameterizedTest
