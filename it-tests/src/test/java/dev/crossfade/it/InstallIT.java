@@ -14,6 +14,7 @@ import dev.crossfade.it.support.Spec;
 import dev.crossfade.it.support.Yarn;
 import dev.crossfade.jobs.PairedWordCount;
 import dev.crossfade.sandbox.Daemon;
+import dev.crossfade.sandbox.Jvms;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.SandboxException;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestInstance.Lifecycle;
@@ -122,6 +124,55 @@ class InstallIT {
     second.start();
 
     assertThat(job.finish("job", Optional.of(Hadoops.OLD)).fault()).isEmpty();
+  }
+
+  @Test
+  @Order(3)
+  void aFrameworkTarballOverridesTheDefault() throws Exception {
+    Path tarball = sandbox.folder().resolve("framework.tar");
+    assertThat(
+            new ProcessBuilder(
+                    "tar", "cf", tarball.toString(), "-C", Hadoops.OLD.home().toString(), "share")
+                .start()
+                .waitFor())
+        .isZero();
+    FileSystem.get(yarn.conf()).copyFromLocalFile(path(tarball.toString()), path("/framework.tar"));
+    String classPath =
+        String.join(",", Hadoops.OLD.classPath())
+            .replace(Hadoops.OLD.home().toString(), "$PWD/framework");
+
+    WordCountRun job =
+        WordCountRun.submitHeld(
+            sandbox,
+            PairedWordCount.class,
+            Hadoops.OLD,
+            "-Dmapreduce.application.framework.path=/framework.tar#framework",
+            "-Dmapreduce.application.classpath=$HADOOP_CONF_DIR," + classPath);
+
+    assertThat(job.finish("job", Optional.of(Hadoops.OLD)).fault()).isEmpty();
+    assertThat(second.containerLogs(job.application().toString()))
+        .isNotEmpty()
+        .allSatisfy(
+            logs ->
+                assertThat(logs.resolve("crossfade.log"))
+                    .content()
+                    .contains("hadoop2 (self-contained: its own Hadoop 2.7.3"));
+  }
+
+  @Test
+  @Order(3)
+  @Tag("extended")
+  void libjarsWorksOnAnOldNodeWithoutItsWildcard() throws Exception {
+    WordCountRun job =
+        WordCountRun.submitHeld(
+            sandbox,
+            PairedWordCount.class,
+            Hadoops.NEW,
+            "-Dmapreduce.client.libjars.wildcard=false",
+            "-libjars",
+            Jvms.jarOf(Test.class).toString());
+
+    assertThat(job.finish("job", Optional.of(Hadoops.NEW)).fault()).isEmpty();
   }
 
   @Test

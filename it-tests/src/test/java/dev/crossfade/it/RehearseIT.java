@@ -83,11 +83,24 @@ class RehearseIT {
           .hasSizeGreaterThan(15)
           .allMatch(address -> address.startsWith("0100007F:"));
     } finally {
-      new ProcessBuilder("sh", "-c", "kill -" + signal + " " + rehearsal.pid()).start().waitFor();
+      Machine.signal(signal, rehearsal.toHandle());
     }
 
     rehearsal.waitFor();
     await().until(() -> Machine.processesIn(folder).isEmpty());
+  }
+
+  @Test
+  void theUsersMavenSettingsApply() throws Exception {
+    Files.writeString(
+        Files.createDirectory(folder.resolve(".m2")).resolve("settings.xml"),
+        "<settings><offline>true</offline></settings>");
+    ProcessBuilder command = Cli.command("rehearse");
+    command.environment().put("CROSSFADE_OPTS", "-Duser.home=" + folder);
+    command.environment().remove("XDG_CACHE_HOME");
+
+    assertThat(Cli.run(command).fail())
+        .contains("Maven cannot fetch org.apache.hadoop:hadoop-common:2.7.3", "offline");
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Machine;
 import dev.crossfade.it.support.MixedNodes;
 import dev.crossfade.it.support.Probe;
 import dev.crossfade.it.support.Puppet;
@@ -18,8 +19,10 @@ import dev.crossfade.selector.state.StateFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.FutureTask;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
@@ -28,6 +31,7 @@ import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
 import org.apache.hadoop.yarn.api.records.LocalResource;
 import org.apache.hadoop.yarn.api.records.LocalResourceType;
 import org.apache.hadoop.yarn.api.records.NodeState;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -227,6 +231,32 @@ class RuntimeHoldsIT extends MixedNodes {
     }
 
     application.worker(stranger.nodeId()).assertRanOn(Hadoops.OLD);
+  }
+
+  @Test
+  @Tag("extended")
+  void aNameNodeThatHangsIsAnOutageToo() throws Exception {
+    Map<Probe, Puppet> launches = new HashMap<>();
+    ProcessHandle process = Machine.processesIn(sandbox.folder().resolve(nameNode.name())).get(0);
+    oldNode.set("crossfade.launch-timeout", "3s").restart();
+    newNode.set("crossfade.launch-timeout", "3s").restart();
+
+    Machine.signal("STOP", process);
+    try {
+      for (Daemon node : List.of(oldNode, newNode)) {
+        Puppet application = yarn.submit(unmanaged());
+        launches.put(
+            application.start(application.allocate(node.nodeId()), new Spec()), application);
+      }
+      for (var launch : launches.entrySet()) {
+        assertThat(launch.getValue().awaitRefusal(launch.getKey()).getDiagnostics())
+            .contains("still unknown after 3 s", "SocketTimeoutException");
+      }
+    } finally {
+      Machine.signal("CONT", process);
+      oldNode.set("crossfade.launch-timeout", "5m").restart();
+      newNode.set("crossfade.launch-timeout", "5m").restart();
+    }
   }
 
   @ParameterizedTest

@@ -58,7 +58,7 @@ public final class JavaProcess {
   SandboxException failure(String what) throws IOException {
     List<String> lines =
         Stream.of(output().split("\n", -1))
-            .filter(line -> !line.startsWith("\t"))
+            .filter(line -> !line.startsWith("\t") && !line.startsWith("STARTUP_MSG"))
             .collect(toList());
     List<String> tail = lines.subList(Math.max(0, lines.size() - TAIL_LINES), lines.size());
     return new SandboxException(what + ". " + log + " ends with:\n" + String.join("\n", tail));

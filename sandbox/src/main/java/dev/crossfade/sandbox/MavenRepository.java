@@ -72,7 +72,12 @@ public final class MavenRepository {
           .collect(toList());
     } catch (RepositoryException e) {
       throw new SandboxException(
-          "Maven cannot fetch " + coordinates.get(0) + ": " + e.getMessage(), e);
+          "Maven cannot fetch "
+              + coordinates.get(0)
+              + ": "
+              + e.getMessage()
+              + (e.getCause() == null ? "" : ": " + e.getCause().getMessage()),
+          e);
     }
   }
 }

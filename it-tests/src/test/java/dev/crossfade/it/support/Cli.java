@@ -12,9 +12,13 @@ import java.util.List;
 /** One run of the distribution's {@code bin/crossfade}, as its own process. */
 public record Cli(int exitCode, String out, String err) {
   public static Cli run(String... arguments) throws Exception {
+    return run(command(arguments));
+  }
+
+  public static Cli run(ProcessBuilder command) throws Exception {
     Path err = Files.createTempFile("crossfade-", ".err");
     try {
-      Process process = command(arguments).redirectError(err.toFile()).start();
+      Process process = command.redirectError(err.toFile()).start();
       process.getOutputStream().close();
       String out = new String(process.getInputStream().readAllBytes(), UTF_8);
       return new Cli(process.waitFor(), out, Files.readString(err));

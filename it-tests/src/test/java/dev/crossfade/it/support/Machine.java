@@ -22,6 +22,10 @@ public final class Machine {
         .toList();
   }
 
+  public static void signal(String signal, ProcessHandle process) throws Exception {
+    new ProcessBuilder("sh", "-c", "kill -" + signal + " " + process.pid()).start().waitFor();
+  }
+
   /** The addresses that the processes listen on, as the kernel spells them. */
   public static List<String> listeningAddresses(List<ProcessHandle> processes) throws IOException {
     Set<String> sockets = new HashSet<>();

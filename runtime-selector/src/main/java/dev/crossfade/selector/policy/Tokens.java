@@ -7,14 +7,16 @@ import java.util.regex.Pattern;
 
 /** The words, quoted strings and signs of one line of a policy. */
 final class Tokens {
-  private static final Pattern BLANKS = Pattern.compile("[\\s\\h]*+(#.*)?", Pattern.DOTALL);
-  private static final Pattern WORD = Pattern.compile("[^\\s\\h,=;#\"'\\u2018-\\u201f]++");
+  private static final Pattern ODD_SPACE = Pattern.compile("\\p{Zs}");
+  private static final Pattern BLANKS = Pattern.compile("\\s*+(#.*)?", Pattern.DOTALL);
+  private static final Pattern WORD = Pattern.compile("[^\\s,=;#\"'\\u2018-\\u201f]++");
 
   private final String line;
   private int position;
 
   Tokens(String line) {
-    this.line = line;
+    // Text pasted from a page or a chat has no-break spaces, inside quotes too.
+    this.line = ODD_SPACE.matcher(line).replaceAll(" ");
   }
 
   boolean atEnd() {

@@ -46,7 +46,7 @@ class PolicyTextTest {
     String typed =
         "\ufeff# ours\r\n\r\n  Default = h2 # for now\r\n"
             + "FORCE\th2 WHEN User = billing,;\r"
-            + "use h3 when name='two words' and\u00a0queue = etl , adhoc,\n"
+            + "use h3 when name='two\u00a0words' and\u00a0queue = etl , adhoc,\n"
             + "use h3 when percent=12.5%";
 
     assertThat(read(typed.getBytes(UTF_8))).isEqualTo(PolicyText.parse(STORED, RUNTIMES));

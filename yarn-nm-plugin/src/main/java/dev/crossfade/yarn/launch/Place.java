@@ -80,7 +80,8 @@ final class Place {
   }
 
   /**
-   * The runtime's path for this place. Empty for a file that only the first runtime has, and needs.
+   * The runtime's path for this place. Empty for a file of a configuration or JDK that this runtime
+   * lacks.
    */
   Optional<Path> in(HadoopRuntime runtime) {
     switch (part) {
@@ -91,14 +92,18 @@ final class Place {
       case NATIVE:
         return Optional.of(runtime.nativeDir().resolve(rest));
       case CONF:
-        return runtime.confDir().flatMap(this::existingBelow);
+        return runtime.confDir().flatMap(folder -> existingBelow(folder, rest));
       case JDK:
-        return existingBelow(runtime.jdk().home());
+        Optional<Path> same = existingBelow(runtime.jdk().home(), rest);
+        // Only Java 8 has a jre folder, and /usr/bin/java leads into it.
+        return same.isPresent()
+            ? same
+            : existingBelow(runtime.jdk().home(), rest.replaceFirst("^jre(/|$)", ""));
     }
     throw new AssertionError(part);
   }
 
-  private Optional<Path> existingBelow(Path folder) {
+  private static Optional<Path> existingBelow(Path folder, String rest) {
     return Optional.of(folder.resolve(rest)).filter(path -> Files.exists(path) || rest.equals("*"));
   }
 }

@@ -41,6 +41,7 @@ public final class RuntimeSwitch {
   private final PathTranslator translator;
   private final Map<String, String> homes;
   private final boolean hasNativeLibraries;
+  private final Map<String, String> daemonEnvironment;
 
   /** What a container inherits, translated and escaped. */
   private final Map<String, String> inherited = new HashMap<>();
@@ -49,12 +50,13 @@ public final class RuntimeSwitch {
   private final Map<String, String> corrections = new TreeMap<>();
 
   RuntimeSwitch(
-      HadoopRuntime runtime, PathTranslator translator, Map<String, String> daemonVariables) {
+      HadoopRuntime runtime, PathTranslator translator, Map<String, String> daemonEnvironment) {
+    this.daemonEnvironment = daemonEnvironment;
     this.runtime = runtime;
     this.translator = translator;
     this.homes = runtime.home().homeVariables();
     this.hasNativeLibraries = Files.isDirectory(runtime.nativeDir());
-    daemonVariables.forEach(
+    daemonEnvironment.forEach(
         (name, value) -> {
           String translated = translate(name, value, false);
           inherited.put(name, Shell.escape(translated));
@@ -135,10 +137,11 @@ public final class RuntimeSwitch {
   }
 
   /**
-   * Sets the variable unless the job chose a folder of its own. Another runtime's or the
-   * NodeManager's has been translated by now. Says whether the runtime's value holds.
+   * Sets the variable unless the job chose a folder of its own. Another runtime's has been
+   * translated by now, and Hadoop 2.7 passes the NodeManager's off as the job's. Says whether the
+   * runtime's value holds.
    */
-  private static boolean offer(
+  private boolean offer(
       String name, String value, Map<String, String> job, Map<String, String> ours) {
     String chosen = job.getOrDefault(name, "");
     boolean free =
@@ -147,7 +150,7 @@ public final class RuntimeSwitch {
             || chosen.equals(value + "/")
             || chosen.equals("$" + name)
             || chosen.equals("${" + name + "}")
-            || (name.equals(JAVA_HOME) && chosen.equals(System.getenv(name)));
+            || chosen.equals(daemonEnvironment.get(name));
     if (free) {
       ours.put(name, value);
     }

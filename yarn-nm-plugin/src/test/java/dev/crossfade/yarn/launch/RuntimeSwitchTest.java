@@ -108,6 +108,7 @@ class RuntimeSwitchTest {
             + " -Djava.library.path=@/h3/lib/native/ X",
         "sh -c \"@/current/bin/hadoop fs;file://@/current/bin/x\" | sh -c \"@/h3/bin/hadoop"
             + " fs;file://@/h3/bin/x\"",
+        "@/jdk8/jre/bin/java | @/jdk17/bin/java",
         "1>@/current/logs/userlogs/out @/conf2/only-here.keytab |",
         "hdfs://nn@/current/bin hdfs://@/current/bin hdfs:@/current/bin /mnt@/current/bin |",
         "$PWD@/current/bin @/current${SUFFIX}/bin @/current-2/bin |",
@@ -148,6 +149,16 @@ class RuntimeSwitchTest {
         .containsEntry("JAVA_TOOL_OPTIONS", "-Dx=1 -Dx=2")
         .containsEntry("LD_LIBRARY_PATH", expand("@/h3/lib/native"))
         .containsEntry("PATH", expand("$PWD/venv/bin:@/jdk17/bin:@/h3/bin:/bin"));
+  }
+
+  @Test
+  void theDaemonsFoldersAreNotTheJobsChoiceEvenIfTheyLeadNowhere() {
+    daemon.put("JAVA_HOME", "/removed/jdk");
+
+    assertThat(apply("new", "", "JAVA_HOME", "/removed/jdk").environment())
+        .containsEntry("JAVA_HOME", expand("@/jdk17"));
+    assertThat(apply("new", "", "JAVA_HOME", "/chosen/jdk").environment())
+        .containsEntry("JAVA_HOME", "/chosen/jdk");
   }
 
   @Test
