@@ -46,7 +46,6 @@ final class LaunchHook {
   private final Isolation isolation;
   private volatile @Nullable Node node;
   private volatile @Nullable Launcher launcher;
-  private boolean hadoop27;
 
   LaunchHook(Class<?> stockExecutor, Isolation isolation) {
     this.stockExecutor = stockExecutor;
@@ -84,7 +83,7 @@ final class LaunchHook {
       throw unsupportedHadoop();
     }
     register(conf);
-    hadoop27 = true;
+
     AbstractService.registerGlobalListener(
         new ServiceStateChangeListener() {
           @Override
@@ -134,9 +133,9 @@ final class LaunchHook {
     launcher = serviceLauncher;
   }
 
-  /** The NodeManager's variables that reach containers: on 2.7 all, later only the whitelist. */
-  Set<String> inheritedVariables(Configuration conf) {
-    return hadoop27
+  /** The NodeManager's variables that reach containers: on Hadoop 2 all, then the whitelist. */
+  static Set<String> inheritedVariables(Configuration conf) {
+    return VersionInfo.getVersion().startsWith("2.")
         ? System.getenv().keySet()
         : new HashSet<>(conf.getTrimmedStringCollection(YarnConfiguration.NM_ENV_WHITELIST));
   }

@@ -101,7 +101,8 @@ public class RuntimeService extends AuxiliaryService {
               ? KnownPins.inMemory()
               : KnownPins.under(Paths.get(getRecoveryPath().toUri().getPath()));
       RuntimeSwitches switches =
-          new RuntimeSwitches(settings.runtimes(), System.getenv(), hook.inheritedVariables(conf));
+          new RuntimeSwitches(
+              settings.runtimes(), System.getenv(), LaunchHook.inheritedVariables(conf));
       Decider decider = new Decider(settings, masters, switches::isHadoopJars, metrics);
       observer = new Observer(decider, metrics);
       Pins pins = new Pins(known, masters, decider, settings.launchTimeout(), metrics);

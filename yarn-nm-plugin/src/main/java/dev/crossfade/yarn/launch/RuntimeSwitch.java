@@ -95,10 +95,13 @@ public final class RuntimeSwitch {
     if (runtimeJdk && !runtime.javaOptions().isEmpty()) {
       edit(JAVA_OPTIONS, job, ours, this::withJavaOptions);
     }
+    StringBuilder preamble = new StringBuilder();
     corrections.forEach(
         (name, value) -> {
           if (!job.containsKey(name)) {
             ours.putIfAbsent(name, value);
+          } else if (!ours.containsKey(name)) {
+            preamble.append(correctIfInherited(name, value));
           }
         });
 
@@ -110,7 +113,14 @@ public final class RuntimeSwitch {
         ours.keySet(),
         command.stream()
             .map(word -> translateCommand(word, nodeHomes, runtimeJdk))
-            .collect(toList()));
+            .collect(toList()),
+        preamble.toString());
+  }
+
+  /** Under 2.10's Linux executor, it is the NodeManager's value that {@code X=$X:...} extends. */
+  private String correctIfInherited(String name, String correction) {
+    String daemons = Shell.quote(daemonEnvironment.getOrDefault(name, ""));
+    return String.format("[ \"$%1$s\" != %2$s ] || %1$s=\"%3$s\"\n", name, daemons, correction);
   }
 
   private String translate(String name, String value, boolean nodeHomes) {

@@ -22,16 +22,13 @@ public final class Script {
   private final String preamble;
 
   /**
-   * A script that logs nothing.
+   * A script of these parts.
    *
    * @param environment in the order of export, which is the only order that Hadoop 2.7 knows
    * @param first the variables that the job's may refer to
+   * @param preamble lines of shell that run before Hadoop's
    */
-  Script(Map<String, String> environment, Set<String> first, List<String> command) {
-    this(environment, first, command, "");
-  }
-
-  private Script(
+  Script(
       Map<String, String> environment, Set<String> first, List<String> command, String preamble) {
     this.environment = environment;
     this.first = first;
@@ -40,7 +37,7 @@ public final class Script {
   }
 
   public static Script unchanged(Launch launch) {
-    return new Script(launch.environment(), Collections.emptySet(), launch.command());
+    return new Script(launch.environment(), Collections.emptySet(), launch.command(), "");
   }
 
   /**
@@ -51,19 +48,21 @@ public final class Script {
         new HashMap<>(),
         Collections.emptySet(),
         Collections.emptyList(),
-        "#!/bin/bash\nexit " + TERMINATED + "\n");
+        "exit " + TERMINATED + "\n");
   }
 
   /** The same, but it first writes one line. Only the container may create files among its logs. */
   public Script logging(String logDir, String line) {
     String write =
         "printf '%s\\n' " + Shell.quote(line) + " >" + Shell.quote(logDir + "/" + LOG_FILE);
-    return new Script(environment, first, command, "#!/bin/bash\n" + write + "\n");
+    return new Script(environment, first, command, write + "\n" + preamble);
   }
 
   /** Writes what goes before Hadoop's script, and returns the stream. */
   public OutputStream begin(OutputStream out) throws IOException {
-    out.write(preamble.getBytes(UTF_8));
+    if (!preamble.isEmpty()) {
+      out.write(("#!/bin/bash\n" + preamble).getBytes(UTF_8));
+    }
     return out;
   }
 

@@ -1,11 +1,13 @@
 package dev.crossfade.yarn.launch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.selector.Homes;
 import dev.crossfade.selector.Settings;
 import dev.crossfade.selector.runtime.Runtimes;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -199,6 +201,23 @@ class RuntimeSwitchTest {
             "HADOOP_OPTS", expand("-Djava.library.path=@/hdp/hadoop/lib/native -Dcost=\\$5"))
         .containsEntry("CLASSPATH", expand("@/hdp/hadoop-yarn/*"))
         .doesNotContainKey("UNRELATED");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"@/h3/share/hadoop/yarn/*, @/hdp/hadoop-yarn/*", "the job's own, the job's own"})
+  void anInheritedValueIsCorrectedBeforeTheJobExtendsIt(String atStart, String expected)
+      throws IOException {
+    daemon.put("CLASSPATH", expand("@/h3/share/hadoop/yarn/*"));
+    ProcessBuilder shell = new ProcessBuilder("bash");
+    shell.environment().put("CLASSPATH", expand(atStart));
+    Process bash = shell.start();
+
+    try (OutputStream script =
+        apply("old", "", "CLASSPATH", "$CLASSPATH:job.jar").begin(bash.getOutputStream())) {
+      script.write("printenv CLASSPATH".getBytes(UTF_8));
+    }
+
+    assertThat(bash.getInputStream()).hasContent(expand(expected));
   }
 
   @Test
