@@ -28,5 +28,10 @@
       <version>2.4.39</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.maven</groupId>
+      <artifactId>maven-settings-builder</artifactId>
+      <version>3.9.12</version>
+    </dependency>
   </dependencies>
 </project>

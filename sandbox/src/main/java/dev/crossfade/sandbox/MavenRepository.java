@@ -8,7 +8,12 @@ import eu.maveniverse.maven.mima.context.Runtimes;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import org.apache.maven.settings.building.DefaultSettingsBuilderFactory;
+import org.apache.maven.settings.building.DefaultSettingsBuildingRequest;
+import org.apache.maven.settings.building.SettingsBuildingException;
+import org.eclipse.aether.DefaultRepositorySystemSession;
 import org.eclipse.aether.RepositoryException;
+import org.eclipse.aether.RepositorySystemSession;
 import org.eclipse.aether.artifact.Artifact;
 import org.eclipse.aether.artifact.DefaultArtifact;
 import org.eclipse.aether.collection.CollectRequest;
@@ -43,6 +48,9 @@ public final class MavenRepository {
             .ignoreArtifactDescriptorRepositories(true)
             .build();
     try (Context maven = Runtimes.INSTANCE.getRuntime().create(overrides)) {
+      RepositorySystemSession session =
+          new DefaultRepositorySystemSession(maven.repositorySystemSession())
+              .setOffline(isOffline(maven));
       CollectRequest roots = new CollectRequest().setRepositories(maven.remoteRepositories());
       for (String root : coordinates) {
         roots.addDependency(
@@ -57,7 +65,7 @@ public final class MavenRepository {
       for (Dependency pinned :
           maven
               .repositorySystem()
-              .readArtifactDescriptor(maven.repositorySystemSession(), first)
+              .readArtifactDescriptor(session, first)
               .getManagedDependencies()) {
         roots.addManagedDependency(pinned.setScope(""));
       }
@@ -65,12 +73,12 @@ public final class MavenRepository {
           new DependencyRequest(roots, DependencyFilterUtils.classpathFilter("runtime"));
       return maven
           .repositorySystem()
-          .resolveDependencies(maven.repositorySystemSession(), request)
+          .resolveDependencies(session, request)
           .getArtifactResults()
           .stream()
           .map(ArtifactResult::getArtifact)
           .collect(toList());
-    } catch (RepositoryException e) {
+    } catch (RepositoryException | SettingsBuildingException e) {
       throw new SandboxException(
           "Maven cannot fetch "
               + coordinates.get(0)
@@ -79,5 +87,16 @@ public final class MavenRepository {
               + (e.getCause() == null ? "" : ": " + e.getCause().getMessage()),
           e);
     }
+  }
+
+  /** MIMA applies the mirrors, proxies and local repository of settings.xml, but not this. */
+  private static boolean isOffline(Context maven) throws SettingsBuildingException {
+    return new DefaultSettingsBuilderFactory()
+        .newInstance()
+        .build(
+            new DefaultSettingsBuildingRequest()
+                .setUserSettingsFile(maven.mavenUserHome().settingsXml().toFile()))
+        .getEffectiveSettings()
+        .isOffline();
   }
 }
