@@ -93,9 +93,10 @@ class PolicyCommandIT extends MixedNodes {
     await()
         .until(
             () -> {
-              Puppet application = yarn.submit(job.get());
-              application.master().assertRanOn(Hadoops.NEW);
-              application.kill();
+              for (Puppet application : oneOnEachNode(job)) {
+                application.master().assertRanOn(Hadoops.NEW);
+                application.kill();
+              }
               return oldNode.log().contains("unknown runtime 'hadoop9'")
                   && newNode.log().contains("unknown runtime 'hadoop9'");
             });

@@ -90,17 +90,22 @@ class RehearseIT {
     await().until(() -> Machine.processesIn(folder).isEmpty());
   }
 
-  @Test
-  void theUsersMavenSettingsApply() throws Exception {
+  @ParameterizedTest
+  @CsvSource({
+    "<offline>true</offline>, offline mode",
+    "<mirrors><mirror><id>ours</id><mirrorOf>*</mirrorOf><url>file:///no/such</url></mirror></mirrors>,"
+        + " file:///no/such"
+  })
+  void theUsersMavenSettingsApply(String setting, String message) throws Exception {
     Files.writeString(
         Files.createDirectory(folder.resolve(".m2")).resolve("settings.xml"),
-        "<settings><offline>true</offline></settings>");
+        "<settings>" + setting + "</settings>");
     ProcessBuilder command = Cli.command("rehearse");
     command.environment().put("CROSSFADE_OPTS", "-Duser.home=" + folder);
     command.environment().remove("XDG_CACHE_HOME");
 
     assertThat(Cli.run(command).fail())
-        .contains("Maven cannot fetch org.apache.hadoop:hadoop-common:2.7.3", "offline");
+        .contains("Maven cannot fetch org.apache.hadoop:hadoop-common:2.7.3", message);
   }
 
   @Test

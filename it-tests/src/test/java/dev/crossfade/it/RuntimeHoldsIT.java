@@ -20,17 +20,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.FutureTask;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
 import org.apache.hadoop.yarn.api.records.LocalResource;
 import org.apache.hadoop.yarn.api.records.LocalResourceType;
+import org.apache.hadoop.yarn.api.records.NodeReport;
 import org.apache.hadoop.yarn.api.records.NodeState;
+import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,7 +38,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** One application keeps one runtime, whatever happens to the policy, its master and its nodes. */
 class RuntimeHoldsIT extends MixedNodes {
-  private Path fragileJar;
+  /** For each node, a jar without which one of its runtimes is broken. */
+  private final Map<Daemon, Path> fragileJars = new HashMap<>();
 
   @Override
   protected void configure() throws IOException {
@@ -48,9 +49,14 @@ class RuntimeHoldsIT extends MixedNodes {
         .set("crossfade.default-runtime", "hadoop3")
         .set("crossfade.unpinned-runtime", "hadoop3");
 
-    Path fragile = Hadoops.splitCopy(Hadoops.OLD, sandbox.folder().resolve("fragile"));
-    fragileJar = fragile.resolveSibling("hadoop-hdfs/hadoop-hdfs-2.7.3.jar");
-    sandbox.set("crossfade.runtime.fragile.home", fragile.toString());
+    // Shows when a node is back on its local policy.
+    sandbox.set("crossfade.rules", "use hadoop2 when user=local");
+    for (Daemon node : List.of(oldNode, newNode)) {
+      Path home =
+          Hadoops.splitCopy(Hadoops.OLD, sandbox.folder().resolve("fragile-" + node.name()));
+      fragileJars.put(node, home.resolveSibling("hadoop-hdfs/hadoop-hdfs-2.7.3.jar"));
+      node.set("crossfade.runtime.fragile.home", home.toString());
+    }
     // Only the old node has "rare", and the nodes mean different things by "disputed".
     oldNode.set("crossfade.runtimes", "hadoop2,hadoop3,fragile,disputed,rare");
     oldNode.set("crossfade.runtime.rare.home", Hadoops.OLD.home().toString());
@@ -64,20 +70,15 @@ class RuntimeHoldsIT extends MixedNodes {
   }
 
   @Test
-  void whenNodesDisagreeAboutTheDefault() {
-    Set<Daemon> deciders = new HashSet<>();
-    await()
-        .until(
-            () -> {
-              Puppet application = yarn.submit(new Spec());
-              Daemon decider = nodeOf(application.master());
-              // Each node's default is its own version.
-              application.master().assertRanOn(decider.distribution());
-              application.worker(otherThan(decider).nodeId()).assertRanOn(decider.distribution());
-              application.kill();
-              deciders.add(decider);
-              return deciders.size() == 2;
-            });
+  void whenNodesDisagreeAboutTheDefault() throws Exception {
+    awaitBothDecide(() -> new Spec().user("local"), "user=local");
+
+    for (Puppet application : oneOnEachNode(Spec::new)) {
+      Daemon decider = nodeOf(application.master());
+      // Each node's default is its own version.
+      application.master().assertRanOn(decider.distribution());
+      application.worker(otherThan(decider).nodeId()).assertRanOn(decider.distribution());
+    }
   }
 
   @Test
@@ -92,11 +93,24 @@ class RuntimeHoldsIT extends MixedNodes {
     awaitBothDecide(Spec::new, "runtime hadoop3");
 
     application.worker(otherThan(nodeOf(first)).nodeId()).assertRanOn(Hadoops.OLD);
-    Probe master = first;
-    for (int attempt = 2; master.node().equals(first.node()); attempt++) {
-      master.kill();
-      master = application.master(attempt).assertRanOn(Hadoops.OLD);
+    first.kill();
+    Daemon second = nodeOf(application.master(2).assertRanOn(Hadoops.OLD));
+    whileBroken(
+        second,
+        () ->
+            assertThat(nodeOf(application.master(3).assertRanOn(Hadoops.OLD)))
+                .isSameAs(otherThan(second)));
+  }
+
+  /** Makes a node unhealthy, which also ends its containers, and mends it afterwards. */
+  private void whileBroken(Daemon node, ThrowingRunnable check) throws Exception {
+    Path aside = Files.move(fragileJars.get(node), sandbox.folder().resolve("aside"));
+    try {
+      await().untilAsserted(check);
+    } finally {
+      Files.move(aside, fragileJars.get(node));
     }
+    await().until(() -> yarn.nodes().size() == 2);
   }
 
   @Test
@@ -280,18 +294,16 @@ class RuntimeHoldsIT extends MixedNodes {
 
   @Test
   void aNodeWhoseRuntimeBreaksTakesNoWorkUntilItIsMended() throws Exception {
-    Path aside = Files.move(fragileJar, sandbox.folder().resolve("aside"));
-    try {
-      await().until(() -> yarn.client().getNodeReports(NodeState.UNHEALTHY).size() == 2);
-      assertThat(yarn.client().getNodeReports(NodeState.UNHEALTHY))
-          .allSatisfy(
-              node ->
-                  assertThat(node.getHealthReport())
-                      .contains("runtime fragile is broken", fragileJar.toString()));
-    } finally {
-      Files.move(aside, fragileJar);
+    for (Daemon node : List.of(oldNode, newNode)) {
+      whileBroken(
+          node,
+          () ->
+              assertThat(yarn.client().getNodeReports(NodeState.UNHEALTHY))
+                  .singleElement()
+                  .extracting(NodeReport::getHealthReport)
+                  .asString()
+                  .contains("runtime fragile is broken", fragileJars.get(node).toString()));
     }
-    await().until(() -> yarn.nodes().size() == 2);
     yarn.submit(Spec.requesting("fragile")).master().assertRanOn("fragile", Hadoops.OLD);
   }
 

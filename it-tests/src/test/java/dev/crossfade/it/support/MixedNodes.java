@@ -1,6 +1,7 @@
 package dev.crossfade.it.support;
 
 import static dev.crossfade.it.support.Hadoops.path;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.sandbox.Daemon;
@@ -9,10 +10,11 @@ import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.Wait;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Supplier;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.yarn.api.records.Resource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -74,19 +76,29 @@ public abstract class MixedNodes {
     return node == oldNode ? newNode : oldNode;
   }
 
-  /** Waits until each node has decided an application so, which shows the policy that it uses. */
+  /**
+   * Starts two applications whose masters are too large to share a node, so each node decides one.
+   */
+  protected List<Puppet> oneOnEachNode(Supplier<Spec> spec) throws Exception {
+    List<Puppet> pair = new ArrayList<>();
+    for (int i = 0; i < 2; i++) {
+      pair.add(yarn.submit(spec.get().with(app -> app.setResource(Resource.newInstance(896, 1)))));
+    }
+    assertThat(pair.get(0).master().node()).isNotEqualTo(pair.get(1).master().node());
+    return pair;
+  }
+
+  /** Waits until both nodes decide so, which shows the policy that they use. */
   protected void awaitBothDecide(Supplier<Spec> spec, String logLinePart) {
-    Set<String> nodes = new HashSet<>();
     await()
         .until(
             () -> {
-              Puppet application = yarn.submit(spec.get());
-              Probe master = application.master();
-              if (master.logLine().contains(logLinePart)) {
-                nodes.add(master.node());
+              boolean both = true;
+              for (Puppet application : oneOnEachNode(spec)) {
+                both &= application.master().logLine().contains(logLinePart);
+                application.kill();
               }
-              application.kill();
-              return nodes.size() == 2;
+              return both;
             });
   }
 

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 
 /** What a real container found when it ran {@code probe.sh}. */
@@ -48,12 +49,13 @@ public record Probe(ContainerId container, Path folder) {
 
   /** Asserts the runtime by name, by the classes really loaded, and by every jar in reach. */
   public Probe assertRanOn(String runtime, Distribution hadoop) {
-    Distribution other = hadoop.version().startsWith("2") ? Hadoops.NEW : Hadoops.OLD;
     assertThat(environment()).containsEntry("CROSSFADE_RUNTIME", runtime);
+    Pattern otherHome =
+        Pattern.compile("/crossfade/hadoop-(?!" + Pattern.quote(hadoop.version()) + ")");
     assertThat(java())
         .contains("\nHadoop " + hadoop.version() + "\n")
-        .doesNotContain(other.home().toString());
-    assertThat(environment().values()).noneMatch(value -> value.contains(other.home().toString()));
+        .doesNotContainPattern(otherHome);
+    assertThat(environment().values()).noneMatch(value -> otherHome.matcher(value).find());
     assertThat(logLine()).startsWith("Crossfade: runtime " + runtime + " (").hasLineCount(1);
     return this;
   }
