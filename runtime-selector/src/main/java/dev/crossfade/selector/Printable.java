@@ -16,6 +16,11 @@ public final class Printable {
     return "'" + line(shown) + "'";
   }
 
+  /** The failure without the server's stack trace, which Hadoop appends to the message. */
+  public static String withoutTrace(Exception failure) {
+    return failure.toString().split("\n\t", -1)[0];
+  }
+
   /** The text with line breaks and other control characters spelled out. */
   public static String line(String text) {
     Matcher unprintable = UNPRINTABLE.matcher(text);

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 
 /** A stock Hadoop client of one version, pointed at a sandbox. */
@@ -12,6 +12,7 @@ public final class Client {
   private final Sandbox sandbox;
   private final Distribution distribution;
   private final List<Path> jars = new ArrayList<>();
+  private final List<String> javaOptions = new ArrayList<>();
 
   Client(Sandbox sandbox, Distribution distribution) {
     this.sandbox = sandbox;
@@ -23,10 +24,16 @@ public final class Client {
     return this;
   }
 
+  public Client addJavaOption(String option) {
+    javaOptions.add(option);
+    return this;
+  }
+
   /** Starts a main class, as {@code hadoop CLASS ARGUMENTS} does. */
   public JavaProcess run(String mainClass, String... arguments) throws IOException {
-    List<String> command = new ArrayList<>(Arrays.asList(arguments));
-    command.add(0, mainClass);
+    List<String> command = new ArrayList<>(javaOptions);
+    command.add(mainClass);
+    Collections.addAll(command, arguments);
     Path logs = Files.createDirectories(sandbox.folder().resolve("clients"));
     Path log = Files.createTempFile(logs, distribution.version() + "-", ".log");
     return sandbox.jvms().start(distribution, sandbox.confFolder(), jars, command, log);

@@ -25,6 +25,7 @@ public final class Daemon {
   private final Path folder;
   private final Map<String, String> settings;
   private final List<Path> jars = new ArrayList<>();
+  private final List<String> javaOptions = new ArrayList<>();
   private final List<String> arguments = new ArrayList<>();
   private Distribution distribution;
   private @Nullable JavaProcess process;
@@ -52,6 +53,13 @@ public final class Daemon {
   /** Adds a jar to the class path, from the next start. */
   public Daemon addJar(Path jar) {
     jars.add(jar);
+    return this;
+  }
+
+  /** Replaces the options of this daemon's JVM, from the next start. Containers do not get them. */
+  public Daemon javaOptions(String... options) {
+    javaOptions.clear();
+    Collections.addAll(javaOptions, options);
     return this;
   }
 
@@ -120,8 +128,9 @@ public final class Daemon {
   private JavaProcess run(List<String> options, String log) throws IOException {
     Map<String, String> site = new LinkedHashMap<>(sandbox.settings());
     site.putAll(settings);
-    List<String> command = new ArrayList<>(options);
-    command.add(0, role.mainClass);
+    List<String> command = new ArrayList<>(javaOptions);
+    command.add(role.mainClass);
+    command.addAll(options);
     Path conf = ConfFolder.write(confFolder(), site);
     return sandbox.jvms().start(distribution, conf, jars, command, folder.resolve(log));
   }
@@ -178,9 +187,14 @@ public final class Daemon {
     return setting(SiteSettings.NODE_MANAGER_ADDRESS);
   }
 
-  /** A NodeManager's JMX beans that match the query, as JSON. */
+  /** The JMX beans that match the query, as JSON. */
   public String jmx(String query) throws IOException {
-    return Readiness.get(this, SiteSettings.NODE_MANAGER_WEB, "/jmx?qry=" + query);
+    return get("/jmx?qry=" + query);
+  }
+
+  /** A page of this daemon's web server. */
+  public String get(String path) throws IOException {
+    return Readiness.get(this, role.webAddressKey, path);
   }
 
   /** The log folders of the containers that this NodeManager ran for an application. */

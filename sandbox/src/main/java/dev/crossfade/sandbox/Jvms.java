@@ -89,6 +89,7 @@ public final class Jvms {
         URI.create(type.getProtectionDomain().getCodeSource().getLocation().toString()));
   }
 
+  /** The arguments are those of {@code java}: its options, the main class, and that class's. */
   JavaProcess start(
       Distribution hadoop, Path confFolder, List<Path> jars, List<String> arguments, Path log)
       throws IOException {

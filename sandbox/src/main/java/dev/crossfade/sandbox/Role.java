@@ -2,19 +2,31 @@ package dev.crossfade.sandbox;
 
 /** The kinds of daemon, in the order in which a cluster starts them. */
 public enum Role {
-  NAME_NODE("NameNode", "org.apache.hadoop.hdfs.server.namenode.NameNode"),
-  DATA_NODE("DataNode", "org.apache.hadoop.hdfs.server.datanode.DataNode"),
+  NAME_NODE(
+      "NameNode", "org.apache.hadoop.hdfs.server.namenode.NameNode", SiteSettings.NAME_NODE_WEB),
+  DATA_NODE(
+      "DataNode", "org.apache.hadoop.hdfs.server.datanode.DataNode", SiteSettings.DATA_NODE_WEB),
   RESOURCE_MANAGER(
-      "ResourceManager", "org.apache.hadoop.yarn.server.resourcemanager.ResourceManager"),
-  NODE_MANAGER("NodeManager", "org.apache.hadoop.yarn.server.nodemanager.NodeManager"),
-  HISTORY_SERVER("JobHistoryServer", "org.apache.hadoop.mapreduce.v2.hs.JobHistoryServer");
+      "ResourceManager",
+      "org.apache.hadoop.yarn.server.resourcemanager.ResourceManager",
+      SiteSettings.RESOURCE_MANAGER_WEB),
+  NODE_MANAGER(
+      "NodeManager",
+      "org.apache.hadoop.yarn.server.nodemanager.NodeManager",
+      SiteSettings.NODE_MANAGER_WEB),
+  HISTORY_SERVER(
+      "JobHistoryServer",
+      "org.apache.hadoop.mapreduce.v2.hs.JobHistoryServer",
+      SiteSettings.HISTORY_SERVER_WEB);
 
   private final String title;
   final String mainClass;
+  final String webAddressKey;
 
-  Role(String title, String mainClass) {
+  Role(String title, String mainClass, String webAddressKey) {
     this.title = title;
     this.mainClass = mainClass;
+    this.webAddressKey = webAddressKey;
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.crossfade.cli.policy.PolicyCommand;
 import dev.crossfade.cli.rehearse.RehearseCommand;
 import dev.crossfade.sandbox.SandboxException;
 import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Printable;
 import java.io.IOException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -40,8 +41,7 @@ public final class Crossfade {
       return String.valueOf(failure.getMessage());
     }
     if (failure instanceof IOException) {
-      // Hadoop appends the server's stack trace.
-      return failure.toString().split("\n\t", -1)[0];
+      return Printable.withoutTrace(failure);
     }
     throw failure;
   }

@@ -20,6 +20,8 @@ public final class Hadoops {
   public static final Path DISTRIBUTION =
       Path.of(System.getProperty("crossfade.distribution")).normalize();
   public static final Path PLUGIN_JAR = DISTRIBUTION.resolve("lib/crossfade-nodemanager.jar");
+  public static final Path AGENT_JAR = DISTRIBUTION.resolve("lib/crossfade-agent.jar");
+  public static final String AGENT = "-javaagent:" + AGENT_JAR;
   public static final Distribution OLD = release("2.7.3");
   public static final Distribution NEW = release("3.3.6");
   public static final Plugin PLUGIN = new Plugin(PLUGIN_JAR, OLD, NEW);

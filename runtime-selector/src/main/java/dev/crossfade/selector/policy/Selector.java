@@ -83,7 +83,7 @@ public final class Selector {
     int client = application.clientLine.orElse(0);
     for (Rule rule : policy.rules()) {
       HadoopRuntime runtime = runtimes.get(rule.runtime());
-      if (runtime.version().line() >= client && rule.matches(application)) {
+      if (!rule.isForced() && runtime.version().line() >= client && rule.matches(application)) {
         return Decision.of(runtime, "of the rule: " + rule);
       }
     }

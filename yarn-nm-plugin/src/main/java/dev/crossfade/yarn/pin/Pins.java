@@ -100,7 +100,7 @@ public final class Pins {
         return Optional.of(pin);
       } catch (IOException | IllegalArgumentException e) {
         // Hadoop reports a host name that does not resolve as an illegal argument.
-        String cause = Printable.line(e.toString().split("\n\t", -1)[0]);
+        String cause = Printable.line(Printable.withoutTrace(e));
         long left = TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime());
         if (left <= 0) {
           throw timedOut(cause);
