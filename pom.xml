@@ -21,6 +21,7 @@
     <module>runtime-selector</module>
     <module>executor-stubs</module>
     <module>yarn-nm-plugin</module>
+    <module>compat-patches</module>
     <module>sandbox-agent</module>
     <module>sandbox</module>
     <module>rehearsal-jobs</module>
@@ -75,6 +76,11 @@
             <artifactId>jdk.tools</artifactId>
           </exclusion>
         </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>net.bytebuddy</groupId>
+        <artifactId>byte-buddy</artifactId>
+        <version>1.18.14</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

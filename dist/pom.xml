@@ -9,10 +9,14 @@
   </parent>
 
   <artifactId>dist</artifactId>
-  <description>The distribution, as a folder and a tar.gz.</description>
-  <packaging>pom</packaging>
+  <description>The agent's jar, and the distribution as a folder and a tar.gz.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.crossfade</groupId>
+      <artifactId>compat-patches</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.crossfade</groupId>
       <artifactId>upgrade-cli</artifactId>
@@ -34,6 +38,60 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/crossfade-agent.jar</outputFile>
+              <artifactSet>
+                <includes>
+                  <include>dev.crossfade:compat-patches</include>
+                  <include>dev.crossfade:runtime-selector</include>
+                  <include>net.bytebuddy:byte-buddy</include>
+                </includes>
+              </artifactSet>
+              <filters combine.children="append">
+                <filter>
+                  <artifact>dev.crossfade:runtime-selector</artifact>
+                  <includes>
+                    <include>**/Printable.class</include>
+                    <include>**/Streams.class</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>net.bytebuddy:byte-buddy</artifact>
+                  <excludes>
+                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>net/bytebuddy/agent/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>net.bytebuddy</pattern>
+                  <shadedPattern>dev.crossfade.shaded.bytebuddy</shadedPattern>
+                </relocation>
+                <!-- The plugin or a job may hold another release of these classes. -->
+                <relocation>
+                  <pattern>dev.crossfade.selector</pattern>
+                  <shadedPattern>dev.crossfade.shaded.selector</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <manifestEntries>
+                    <Premain-Class>dev.crossfade.agent.Agent</Premain-Class>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <executions>

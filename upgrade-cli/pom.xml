@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.crossfade</groupId>
+      <artifactId>compat-patches</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.crossfade</groupId>
       <artifactId>runtime-selector</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -24,6 +24,13 @@
       </includes>
     </fileSet>
   </fileSets>
+  <files>
+    <file>
+      <source>target/crossfade-agent.jar</source>
+      <outputDirectory>lib</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+  </files>
   <dependencySets>
     <dependencySet>
       <scope>provided</scope>

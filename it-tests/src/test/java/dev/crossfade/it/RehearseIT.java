@@ -33,7 +33,7 @@ class RehearseIT {
             "upgrade of nodemanager-1 2.7.3 hadoop2 (2.7.3) nm1 2.7.3>3.3.6, nm2 2.7.3 ok",
             "MapReduce on mixed nodes 2.7.3 hadoop2 (2.7.3) nm1 3.3.6, nm2 2.7.3 ok",
             "MapReduce on mixed nodes 3.3.6 hadoop3 (3.3.6) nm1 3.3.6, nm2 2.7.3 ok",
-            "MapReduce after the switch 2.7.3 hadoop2 (2.7.3)",
+            "MapReduce after the switch 2.7.3 hadoop3 (3.3.6)",
             "YARN application after the switch 2.7.3 hadoop3 (3.3.6)",
             "8 of 8 jobs");
     assertThat(Machine.processesIn(folder)).isEmpty();

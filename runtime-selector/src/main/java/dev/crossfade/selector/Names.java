@@ -12,6 +12,9 @@ public final class Names {
   public static final String OBSERVE_ONLY = PREFIX + "observe-only";
   public static final String LAUNCH_TIMEOUT = PREFIX + "launch-timeout";
   public static final String PIN_GRACE_PERIOD = PREFIX + "pin-grace-period";
+  public static final String AGENT_JAR = PREFIX + "agent-jar";
+  public static final String PATCHES_OFF = PREFIX + "patches-off";
+  public static final String FORMATS = PREFIX + "formats";
 
   /** The property by which a MapReduce job asks for a runtime. */
   public static final String JOB_RUNTIME = PREFIX + "job.runtime";
@@ -20,6 +23,9 @@ public final class Names {
    * The variable by which any application asks for a runtime, and every container learns its own.
    */
   public static final String RUNTIME_VARIABLE = "CROSSFADE_RUNTIME";
+
+  /** The variable by which a container, or any JVM with the agent, does without some patches. */
+  public static final String PATCHES_OFF_VARIABLE = "CROSSFADE_PATCHES_OFF";
 
   private Names() {}
 }

@@ -1,5 +1,7 @@
 package dev.crossfade.cli;
 
+import dev.crossfade.agent.PatchException;
+import dev.crossfade.cli.patches.PatchesCommand;
 import dev.crossfade.cli.policy.PolicyCommand;
 import dev.crossfade.cli.rehearse.RehearseCommand;
 import dev.crossfade.sandbox.SandboxException;
@@ -17,7 +19,7 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     versionProvider = Crossfade.Version.class,
     scope = ScopeType.INHERIT,
-    subcommands = {RehearseCommand.class, PolicyCommand.class})
+    subcommands = {RehearseCommand.class, PolicyCommand.class, PatchesCommand.class})
 public final class Crossfade {
   private Crossfade() {}
 
@@ -37,7 +39,9 @@ public final class Crossfade {
   }
 
   private static String describe(Exception failure) throws Exception {
-    if (failure instanceof CrossfadeException || failure instanceof SandboxException) {
+    if (failure instanceof CrossfadeException
+        || failure instanceof PatchException
+        || failure instanceof SandboxException) {
       return String.valueOf(failure.getMessage());
     }
     if (failure instanceof IOException) {

@@ -8,9 +8,13 @@ import dev.crossfade.selector.runtime.Runtimes;
 import dev.crossfade.yarn.launch.Isolation;
 import dev.crossfade.yarn.launch.Launch;
 import dev.crossfade.yarn.launch.Launcher;
+import dev.crossfade.yarn.launch.PatchDelivery;
+import dev.crossfade.yarn.launch.RuntimeSwitch;
 import dev.crossfade.yarn.launch.RuntimeSwitches;
 import dev.crossfade.yarn.launch.Script;
 import dev.crossfade.yarn.node.NodeMetrics;
+import dev.crossfade.yarn.patch.PatchFolder;
+import dev.crossfade.yarn.patch.PatchKit;
 import dev.crossfade.yarn.pin.Pins;
 import java.io.IOException;
 import java.util.Optional;
@@ -20,9 +24,16 @@ final class Enforcer implements Launcher {
   private final Pins pins;
   private final Runtimes runtimes;
   private final RuntimeSwitches switches;
+  private final Optional<PatchFolder> patches;
   private final NodeMetrics metrics;
 
-  Enforcer(Pins pins, Runtimes runtimes, RuntimeSwitches switches, NodeMetrics metrics) {
+  Enforcer(
+      Pins pins,
+      Runtimes runtimes,
+      RuntimeSwitches switches,
+      Optional<PatchFolder> patches,
+      NodeMetrics metrics) {
+    this.patches = patches;
     this.pins = pins;
     this.runtimes = runtimes;
     this.switches = switches;
@@ -51,9 +62,17 @@ final class Enforcer implements Launcher {
     Decision here =
         new Decision(
             runtime.name(), runtime.version(), pinned.ownHadoop().orElse(null), pinned.reason());
-    Script script = switches.to(runtime).apply(launch.environment(), launch.command());
+    RuntimeSwitch toRuntime = switches.to(runtime);
+    Optional<PatchKit> kit = patches.map(folder -> folder.kitFor(runtime));
+    Script script = toRuntime.apply(launch.environment(), launch.command());
+    String patching =
+        kit.map(
+                present ->
+                    new PatchDelivery(toRuntime, runtime, present)
+                        .addTo(script.environment(), pinned))
+            .orElse("patches off: this node has no crossfade-agent.jar");
     metrics.launched(runtime.name(), pinned.ownHadoop().isPresent());
-    return script.logging(launch.logDir(), "Crossfade: runtime " + here);
+    return script.logging(launch.logDir(), "Crossfade: runtime " + here + "; " + patching);
   }
 
   /** The node's paths mean nothing inside an image. */

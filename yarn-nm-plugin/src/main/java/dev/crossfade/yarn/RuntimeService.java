@@ -2,10 +2,12 @@ package dev.crossfade.yarn;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.crossfade.selector.Names;
 import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.yarn.launch.RuntimeSwitches;
 import dev.crossfade.yarn.node.NodeMetrics;
 import dev.crossfade.yarn.node.NodeSettings;
+import dev.crossfade.yarn.patch.PatchFolder;
 import dev.crossfade.yarn.pin.Decider;
 import dev.crossfade.yarn.pin.KnownPins;
 import dev.crossfade.yarn.pin.Masters;
@@ -109,7 +111,21 @@ public class RuntimeService extends AuxiliaryService {
       hook.use(
           settings.observeOnly()
               ? observer
-              : new Enforcer(pins, settings.runtimes(), switches, metrics));
+              : new Enforcer(pins, settings.runtimes(), switches, preparePatches(conf), metrics));
+    }
+
+    /** Here, so that a patch which does not fit a runtime stops the node and fails no job. */
+    private Optional<PatchFolder> preparePatches(Configuration conf) {
+      Optional<PatchFolder> patches =
+          settings.agentJar().map(jar -> new PatchFolder(jar, settings.patchesOff(), conf));
+      if (patches.isPresent()) {
+        patches.get().prepare(settings.runtimes().oldestFirst());
+      } else {
+        LOG.warn(
+            "Containers get no patches. Put crossfade-agent.jar beside the plugin's jar, or set {}",
+            Names.AGENT_JAR);
+      }
+      return patches;
     }
 
     void start() {

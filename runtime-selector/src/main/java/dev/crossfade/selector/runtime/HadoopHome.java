@@ -8,6 +8,7 @@ import dev.crossfade.selector.Printable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -80,10 +81,14 @@ public final class HadoopHome {
   }
 
   private static List<Path> jarsOf(Component component, Path folder) throws IOException {
+    return jarsIn(folder, component.landmark() + "(-\\d.*)?(?<!-tests|-sources)\\.jar");
+  }
+
+  private static List<Path> jarsIn(Path folder, String regex) throws IOException {
     if (!Files.isDirectory(folder)) {
       return Collections.emptyList();
     }
-    Pattern name = Pattern.compile(component.landmark() + "(-\\d.*)?(?<!-tests|-sources)\\.jar");
+    Pattern name = Pattern.compile(regex);
     try (Stream<Path> files = Files.list(folder)) {
       return files
           .filter(file -> name.matcher(file.getFileName().toString()).matches())
@@ -134,6 +139,21 @@ public final class HadoopHome {
       entries.add(jars + "/lib/*");
     }
     return entries;
+  }
+
+  /** What a class path stands for, and then this home's DistCp, which jobs reach without one. */
+  public List<Path> jarsOn(List<String> classPath) throws IOException {
+    List<Path> jars = new ArrayList<>();
+    for (String entry : classPath) {
+      if (entry.endsWith("/*")) {
+        jars.addAll(jarsIn(Paths.get(entry).resolveSibling(""), ".*\\.jar"));
+      } else {
+        jars.add(Paths.get(entry));
+      }
+    }
+    jars.addAll(
+        jarsIn(jarFolder(Component.COMMON).resolveSibling("tools/lib"), "hadoop-distcp-.*"));
+    return jars;
   }
 
   /** {@code HADOOP_HOME} and the home of each component. */

@@ -1,6 +1,7 @@
 package dev.crossfade.selector.runtime;
 
 import dev.crossfade.selector.Names;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -64,6 +65,11 @@ public final class HadoopRuntime {
   /** The operator's own list of Hadoop's jars. Empty where the home's layout gives them. */
   public List<String> customClassPath() {
     return customClassPath;
+  }
+
+  /** The jars that its containers load Hadoop from. */
+  public List<Path> jars() throws IOException {
+    return home.jarsOn(customClassPath.isEmpty() ? home.classPath() : customClassPath);
   }
 
   public String javaOptions() {

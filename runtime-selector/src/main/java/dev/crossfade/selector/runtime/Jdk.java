@@ -10,6 +10,11 @@ import java.util.regex.Pattern;
 
 /** The Java installation of a runtime. */
 public final class Jdk {
+  /** What Hadoop 3.4 gives containers on Java 17. */
+  public static final String ADD_OPENS =
+      "--add-opens=java.base/java.lang=ALL-UNNAMED --add-exports=java.base/sun.net.dns=ALL-UNNAMED"
+          + " --add-exports=java.base/sun.net.util=ALL-UNNAMED";
+
   private static final String LAUNCHER = "bin/java";
   private static final Pattern RELEASE = Pattern.compile("JAVA_VERSION=\"(?:1\\.)?(\\d{1,3})\\D.*");
 

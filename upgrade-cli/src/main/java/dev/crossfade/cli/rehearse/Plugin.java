@@ -34,6 +34,11 @@ public final class Plugin {
     return new Plugin(jar, older, newer);
   }
 
+  /** The JVM option that gives a daemon the agent. */
+  String agentOption() {
+    return "-javaagent:" + jar.resolveSibling("crossfade-agent.jar");
+  }
+
   /** The properties of {@code yarn-site.xml}. */
   public Map<String, String> settings() {
     Map<String, String> settings = new LinkedHashMap<>();

@@ -7,7 +7,6 @@ import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.selector.policy.Policy;
-import dev.crossfade.selector.policy.PolicyText;
 import dev.crossfade.selector.runtime.Component;
 import dev.crossfade.selector.state.PolicyStore;
 import dev.crossfade.selector.state.PublishedPolicy;
@@ -15,6 +14,7 @@ import dev.crossfade.selector.state.StateFolder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -56,6 +56,11 @@ final class Rehearsal {
     sandbox.addMasters(older);
     Daemon first = addNodeManager();
     Daemon second = addNodeManager();
+    for (Role role : Role.values()) {
+      sandbox
+          .all(role)
+          .forEach(daemon -> plugin.map(Plugin::agentOption).ifPresent(daemon::javaOptions));
+    }
     sandbox.start();
 
     upgradeUnderJob(first, older);
@@ -68,7 +73,7 @@ final class Rehearsal {
     if (plugin.isPresent()) {
       switchDefault();
     }
-    run("MapReduce after the switch", PairedWordCount.class, older, older);
+    run("MapReduce after the switch", PairedWordCount.class, older, newer);
     run("YARN application after the switch", PlainWordCount.class, older, newer);
     return outcomes;
   }
@@ -112,19 +117,10 @@ final class Rehearsal {
     progress.step("  " + (outcome.passed() ? "output verified" : "FAILED: " + outcome.fault()));
   }
 
-  /** A 2.x client's job.xml names an RPC engine that a 3.x ApplicationMaster cannot use. */
   private void switchDefault() throws IOException {
-    String holdOldClients = "use " + Plugin.OLD_RUNTIME + " when client=2";
-    progress.step(
-        "Switching: crossfade policy set --default "
-            + Plugin.NEW_RUNTIME
-            + " --rule '"
-            + holdOldClients
-            + "'");
+    progress.step("Switching: crossfade policy set --default " + Plugin.NEW_RUNTIME);
     Set<String> runtimes = new HashSet<>(Arrays.asList(Plugin.OLD_RUNTIME, Plugin.NEW_RUNTIME));
     new PolicyStore(new StateFolder(WordCountRun.confOf(sandbox)), runtimes)
-        .publish(
-            new Policy(Plugin.NEW_RUNTIME, PolicyText.parseRules(holdOldClients, runtimes)),
-            PublishedPolicy.NONE);
+        .publish(new Policy(Plugin.NEW_RUNTIME, Collections.emptyList()), PublishedPolicy.NONE);
   }
 }

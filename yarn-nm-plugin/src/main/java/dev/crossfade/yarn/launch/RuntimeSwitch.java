@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.runtime.HadoopRuntime;
+import dev.crossfade.selector.runtime.Jdk;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,7 +23,7 @@ public final class RuntimeSwitch {
   private static final String CONF_DIR = "HADOOP_CONF_DIR";
   private static final String PATH = "PATH";
   private static final String LIBRARY_PATH = "LD_LIBRARY_PATH";
-  private static final String JAVA_OPTIONS = "JAVA_TOOL_OPTIONS";
+  static final String JAVA_OPTIONS = "JAVA_TOOL_OPTIONS";
 
   /** These describe the container or the daemon's process, even where they lie inside a home. */
   private static final Pattern UNTOUCHED =
@@ -32,10 +33,6 @@ public final class RuntimeSwitch {
    * Hadoop 3.4 puts this marker in commands, for the NodeManager to replace as its own JDK needs.
    */
   private static final String ADD_OPENS_MARKER = "<ADD_OPENS>";
-
-  private static final String ADD_OPENS =
-      "--add-opens=java.base/java.lang=ALL-UNNAMED --add-exports=java.base/sun.net.dns=ALL-UNNAMED"
-          + " --add-exports=java.base/sun.net.util=ALL-UNNAMED";
 
   private final HadoopRuntime runtime;
   private final PathTranslator translator;
@@ -117,6 +114,15 @@ public final class RuntimeSwitch {
         preamble.toString());
   }
 
+  boolean isHadoopJars(String classPathEntry) {
+    return translator.isHadoopJars(classPathEntry);
+  }
+
+  /** The value that a container gets from the NodeManager, escaped. */
+  String inherited(String name) {
+    return inherited.getOrDefault(name, "");
+  }
+
   /** Under 2.10's Linux executor, it is the NodeManager's value that {@code X=$X:...} extends. */
   private String correctIfInherited(String name, String correction) {
     String daemons = Shell.quote(daemonEnvironment.getOrDefault(name, ""));
@@ -138,8 +144,8 @@ public final class RuntimeSwitch {
       return translated;
     }
     int java = runtime.jdk().release();
-    translated = translated.replace(ADD_OPENS_MARKER, java >= 17 ? ADD_OPENS : "");
-    return java < 9 ? translated.replace(ADD_OPENS, "") : translated;
+    translated = translated.replace(ADD_OPENS_MARKER, java >= 17 ? Jdk.ADD_OPENS : "");
+    return java < 9 ? translated.replace(Jdk.ADD_OPENS, "") : translated;
   }
 
   private static boolean isShipped(@Nullable String path) {
@@ -176,7 +182,7 @@ public final class RuntimeSwitch {
     if (job.containsKey(name)) {
       job.put(name, change.apply(job.get(name)));
     } else {
-      ours.put(name, change.apply(inherited.getOrDefault(name, "")));
+      ours.put(name, change.apply(inherited(name)));
     }
   }
 

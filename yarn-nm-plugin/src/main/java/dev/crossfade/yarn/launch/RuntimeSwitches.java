@@ -11,7 +11,6 @@ import java.util.Set;
 /** A {@link RuntimeSwitch} for each runtime of the node, prepared once. */
 public final class RuntimeSwitches {
   private final Map<String, RuntimeSwitch> byName = new HashMap<>();
-  private final PathTranslator anyTranslator;
 
   /**
    * Prepares the switches.
@@ -29,7 +28,6 @@ public final class RuntimeSwitches {
       PathTranslator translator = new PathTranslator(atlas, runtimes, runtime);
       byName.put(runtime.name(), new RuntimeSwitch(runtime, translator, inherited));
     }
-    anyTranslator = new PathTranslator(atlas, runtimes, runtimes.oldestFirst().get(0));
   }
 
   public RuntimeSwitch to(HadoopRuntime runtime) {
@@ -38,6 +36,6 @@ public final class RuntimeSwitches {
 
   /** Whether a class path entry stands for jars of a Hadoop on this node. */
   public boolean isHadoopJars(String entry) {
-    return anyTranslator.isHadoopJars(entry);
+    return byName.values().stream().anyMatch(to -> to.isHadoopJars(entry));
   }
 }

@@ -7,13 +7,20 @@ import dev.crossfade.selector.Settings;
 import dev.crossfade.selector.policy.Policy;
 import dev.crossfade.selector.runtime.Runtimes;
 import dev.crossfade.selector.state.StateFolder;
+import java.io.File;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 
 /** A NodeManager's Crossfade settings, all checked at once so that a bad one stops it at start. */
 public final class NodeSettings {
@@ -26,11 +33,13 @@ public final class NodeSettings {
           Names.STATE_DIR,
           Names.OBSERVE_ONLY,
           Names.LAUNCH_TIMEOUT,
-          Names.PIN_GRACE_PERIOD);
+          Names.PIN_GRACE_PERIOD,
+          Names.AGENT_JAR,
+          Names.PATCHES_OFF);
 
   /** Properties under the same prefix that are not the plugin's to read. */
   private static final Pattern FOREIGN_KEY =
-      Pattern.compile("crossfade\\.(job\\..*|internal\\..*|formats|agent-jar)");
+      Pattern.compile("crossfade\\.(job\\..*|internal\\..*|formats)");
 
   private final Runtimes runtimes;
   private final Policy localPolicy;
@@ -38,6 +47,8 @@ public final class NodeSettings {
   private final boolean observeOnly;
   private final Duration launchTimeout;
   private final Duration pinGracePeriod;
+  private final @Nullable Path agentJar;
+  private final String patchesOff;
 
   public NodeSettings(Configuration conf, Map<String, String> daemonEnvironment) {
     Settings settings = new Settings(conf);
@@ -54,7 +65,26 @@ public final class NodeSettings {
     observeOnly = settings.flag(Names.OBSERVE_ONLY);
     launchTimeout = settings.duration(Names.LAUNCH_TIMEOUT, Duration.ofMinutes(5));
     pinGracePeriod = settings.duration(Names.PIN_GRACE_PERIOD, Duration.ofMinutes(10));
+    agentJar =
+        settings
+            .parse(Names.AGENT_JAR, NodeSettings::readableFile)
+            .orElseGet(NodeSettings::agentBesidePlugin);
+    patchesOff = conf.getTrimmed(Names.PATCHES_OFF, "");
     StateFolder.locationIn(conf);
+  }
+
+  private static Path readableFile(String path) {
+    if (!new File(path).isFile() || !new File(path).canRead()) {
+      throw new CrossfadeException(Printable.quote(path) + " is not a readable file");
+    }
+    return Paths.get(path);
+  }
+
+  private static @Nullable Path agentBesidePlugin() {
+    String plugin =
+        NodeSettings.class.getProtectionDomain().getCodeSource().getLocation().toString();
+    Path jar = Paths.get(URI.create(plugin)).resolveSibling("crossfade-agent.jar");
+    return Files.exists(jar) ? jar : null;
   }
 
   /** Ignoring {@code crossfade.observe_only} would turn a trial into the real thing. */
@@ -83,6 +113,15 @@ public final class NodeSettings {
   /** A runtime's name, or {@link Runtimes#FAIL}. */
   public String unpinnedRuntime() {
     return unpinnedRuntime;
+  }
+
+  public Optional<Path> agentJar() {
+    return Optional.ofNullable(agentJar);
+  }
+
+  /** The ids of the patches that containers do without. */
+  public String patchesOff() {
+    return patchesOff;
   }
 
   public boolean observeOnly() {

@@ -1,0 +1,94 @@
+package dev.crossfade.agent;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Advice for one method of Hadoop, with the signs that a Hadoop needs it. Class names are given
+ * without {@code org.apache.hadoop.}.
+ */
+public final class Change {
+  final String type;
+  final String method;
+  final Class<?> advice;
+  final Set<Host> hosts = EnumSet.allOf(Host.class);
+  private final List<Sign> conditions = new ArrayList<>();
+  private final List<Sign> assumptions = new ArrayList<>();
+
+  /**
+   * A change for every JVM that has the class.
+   *
+   * @param method a name with the simple names of its parameters: {@code getInt(String,int)}
+   */
+  public Change(String type, String method, Class<?> advice) {
+    this.type = internalName(type);
+    this.method = method;
+    this.advice = advice;
+  }
+
+  private static String internalName(String type) {
+    return "org/apache/hadoop/" + type.replace('.', '/');
+  }
+
+  public Change in(Host... only) {
+    hosts.retainAll(Arrays.asList(only));
+    return this;
+  }
+
+  /** Needed only if Hadoop has this class, and its class file holds these names. */
+  public Change when(String landmark, String... names) {
+    conditions.add(new Sign(internalName(landmark), names, true));
+    return this;
+  }
+
+  /** Not needed if Hadoop has this class, and its class file holds these names. */
+  public Change unless(String landmark, String... names) {
+    conditions.add(new Sign(internalName(landmark), names, false));
+    return this;
+  }
+
+  /** Fails without these names, which the advice reaches by reflection. */
+  public Change assuming(String landmark, String... names) {
+    assumptions.add(new Sign(internalName(landmark), names, true));
+    return this;
+  }
+
+  boolean isNeeded(Host host, ClassFiles hadoop) {
+    if (host != Host.CLIENT && !hosts.contains(host)) {
+      return false;
+    }
+    for (Sign condition : conditions) {
+      if (!condition.holdsIn(hadoop)) {
+        return false;
+      }
+    }
+    return hadoop.has(type);
+  }
+
+  void checkAssumptions(ClassFiles hadoop) {
+    for (Sign assumption : assumptions) {
+      if (!assumption.holdsIn(hadoop)) {
+        throw new PatchException(assumption.type + " lacks one of " + assumption.names);
+      }
+    }
+  }
+
+  private static final class Sign {
+    private final String type;
+    private final List<String> names;
+    private final boolean wanted;
+
+    Sign(String type, String[] names, boolean wanted) {
+      this.type = type;
+      this.names = Arrays.asList(names);
+      this.wanted = wanted;
+    }
+
+    boolean holdsIn(ClassFiles hadoop) {
+      return wanted == (hadoop.has(type) && (names.isEmpty() || hadoop.mentions(type, names)));
+    }
+  }
+}

@@ -1,0 +1,114 @@
+package dev.crossfade.agent;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
+import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.ClassVisitor;
+import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.FieldVisitor;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies the helpers that woven advice calls into the patched class. They can then use Hadoop's
+ * types, whichever class loader holds those.
+ */
+final class Graft extends ClassVisitor {
+  /** The name of a field that every woven class has. */
+  static final String MARK = "crossfade$woven";
+
+  private static final int HIDDEN =
+      Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC;
+
+  private final String target;
+  private final Set<String> present = new HashSet<>();
+  private final Deque<Helper> wanted = new ArrayDeque<>();
+
+  private Graft(ClassWriter writer, String target) {
+    super(Opcodes.ASM9, writer);
+    this.target = target;
+  }
+
+  static byte[] helpersInto(byte[] classFile, String type) {
+    ClassWriter writer = new ClassWriter(0);
+    new ClassReader(classFile).accept(new Graft(writer, type), 0);
+    return writer.toByteArray();
+  }
+
+  @Override
+  public FieldVisitor visitField(
+      int access,
+      String name,
+      String descriptor,
+      @Nullable String signature,
+      @Nullable Object value) {
+    present.add(name + descriptor);
+    return super.visitField(access, name, descriptor, signature, value);
+  }
+
+  @Override
+  public MethodVisitor visitMethod(
+      int access,
+      String name,
+      String descriptor,
+      @Nullable String signature,
+      String @Nullable [] thrown) {
+    present.add(name + descriptor);
+    return new Redirect(super.visitMethod(access, name, descriptor, signature, thrown));
+  }
+
+  @Override
+  public void visitEnd() {
+    while (!wanted.isEmpty()) {
+      Helper helper = wanted.remove();
+      if (present.contains(helper.copyName() + helper.descriptor)) {
+        continue;
+      }
+      if (helper.descriptor.startsWith("(")) {
+        helper.visitMethod(visitMethod(HIDDEN, helper.copyName(), helper.descriptor, null, null));
+      } else {
+        visitField(HIDDEN | Opcodes.ACC_VOLATILE, helper.copyName(), helper.descriptor, null, null);
+      }
+    }
+    if (!present.contains(MARK + "Z")) {
+      visitField(HIDDEN, MARK, "Z", null, null);
+    }
+    super.visitEnd();
+  }
+
+  /** Points uses of our helpers at their copies. */
+  private final class Redirect extends MethodVisitor {
+    Redirect(MethodVisitor next) {
+      super(Opcodes.ASM9, next);
+    }
+
+    @Override
+    public void visitMethodInsn(
+        int opcode, String owner, String name, String descriptor, boolean ofInterface) {
+      if (!Helper.isOurs(owner)) {
+        super.visitMethodInsn(opcode, owner, name, descriptor, ofInterface);
+        return;
+      }
+      Helper helper = new Helper(owner, name, descriptor);
+      super.visitMethodInsn(
+          opcode, target, helper.isStandIn() ? name : copy(helper), descriptor, false);
+    }
+
+    @Override
+    public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
+      if (Helper.isOurs(owner)) {
+        super.visitFieldInsn(opcode, target, copy(new Helper(owner, name, descriptor)), descriptor);
+      } else {
+        super.visitFieldInsn(opcode, owner, name, descriptor);
+      }
+    }
+
+    private String copy(Helper helper) {
+      wanted.add(helper);
+      return helper.copyName();
+    }
+  }
+}

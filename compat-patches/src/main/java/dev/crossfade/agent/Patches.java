@@ -1,0 +1,68 @@
+package dev.crossfade.agent;
+
+import dev.crossfade.patch.conf.TimeUnitsPatch;
+import dev.crossfade.patch.distcp.DistCpPatch;
+import dev.crossfade.patch.hdfs.AclPatch;
+import dev.crossfade.patch.hdfs.ContentSummaryPatch;
+import dev.crossfade.patch.hdfs.ErasureCodingPatch;
+import dev.crossfade.patch.logs.LogAliasPatch;
+import dev.crossfade.patch.logs.LogLayoutPatch;
+import dev.crossfade.patch.logs.LogRetentionPatch;
+import dev.crossfade.patch.mapreduce.AddOpensPatch;
+import dev.crossfade.patch.mapreduce.HistoryFormatPatch;
+import dev.crossfade.patch.mapreduce.JobDefaultsPatch;
+import dev.crossfade.patch.mapreduce.LibJarsPatch;
+import dev.crossfade.patch.mapreduce.UmbilicalPatch;
+import dev.crossfade.patch.rpc.NewStatesPatch;
+import dev.crossfade.patch.rpc.RpcEnginePatch;
+import dev.crossfade.selector.Printable;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Every patch. */
+public final class Patches {
+  public static final List<Patch> ALL =
+      Collections.unmodifiableList(
+          Arrays.asList(
+              new AclPatch(),
+              new AddOpensPatch(),
+              new ContentSummaryPatch(),
+              new DistCpPatch(),
+              new ErasureCodingPatch(),
+              new HistoryFormatPatch(),
+              new JobDefaultsPatch(),
+              new LibJarsPatch(),
+              new LogAliasPatch(),
+              new LogLayoutPatch(),
+              new LogRetentionPatch(),
+              new NewStatesPatch(),
+              new RpcEnginePatch(),
+              new TimeUnitsPatch(),
+              new UmbilicalPatch()));
+
+  private Patches() {}
+
+  /**
+   * Reads a list with commas or spaces between its ids.
+   *
+   * @throws PatchException if one is unknown
+   */
+  public static Set<String> idsIn(String list) {
+    Set<String> known = new TreeSet<>();
+    for (Patch patch : ALL) {
+      known.add(patch.id());
+    }
+    Set<String> ids = new TreeSet<>(Arrays.asList(list.split("[,\\s\\h]+", -1)));
+    ids.remove("");
+    for (String id : ids) {
+      if (!known.contains(id)) {
+        throw new PatchException(
+            Printable.quote(id) + " is not a patch. The patches are " + String.join(", ", known));
+      }
+    }
+    return ids;
+  }
+}

@@ -1,0 +1,67 @@
+package dev.crossfade.agent;
+
+import dev.crossfade.selector.Streams;
+import java.io.IOException;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The classes of one runtime that containers need patched, woven once by the NodeManager. Put ahead
+ * of that runtime's jars, it patches a JVM with no agent. To the agent it is a cache.
+ */
+public final class WovenJar {
+  /** The system property by which the launcher shows the agent this jar. */
+  static final String PROPERTY = "crossfade.internal.woven-jar";
+
+  /**
+   * The folder for classes of Hadoop's tools. A job ships its own copy of a tool, and one class of
+   * the runtime's must not be mixed into that.
+   */
+  public static final String TOOLS = "crossfade-tools/";
+
+  private WovenJar() {}
+
+  /**
+   * Writes the jar and returns the line of outcomes. The NodeManager calls this by reflection.
+   *
+   * @param off patch ids with commas between them
+   * @throws PatchException if an id is unknown or a patch fails
+   */
+  public static String write(List<Path> jars, String off, ZipOutputStream out) throws IOException {
+    try (URLClassLoader loader = Survey.loaderOf(jars)) {
+      Survey survey = new Survey(loader, Host.CONTAINER, Patches.idsIn(off));
+      out.putNextEntry(new ZipEntry(TOOLS));
+      for (WovenClass woven : survey.weaveAll()) {
+        ZipEntry entry = new ZipEntry(entryOf(woven.type));
+        entry.setComment(woven.origin);
+        out.putNextEntry(entry);
+        out.write(woven.bytes);
+      }
+      if (!survey.failures().isEmpty()) {
+        throw new PatchException(survey.toString());
+      }
+      return survey.toString();
+    }
+  }
+
+  /** The woven form of these bytes, if the jar is readable and was made from them. */
+  static byte @Nullable [] find(String jar, String type, byte[] original) {
+    try (ZipFile zip = new ZipFile(jar)) {
+      ZipEntry entry = zip.getEntry(entryOf(type));
+      return entry != null && WovenClass.fingerprint(original).equals(entry.getComment())
+          ? Streams.readUpTo(zip.getInputStream(entry), Integer.MAX_VALUE)
+          : null;
+    } catch (IOException lostCacheCostsOnlyTime) {
+      return null;
+    }
+  }
+
+  private static String entryOf(String type) {
+    return (type.startsWith("org/apache/hadoop/tools/") ? TOOLS : "") + type + ".class";
+  }
+}

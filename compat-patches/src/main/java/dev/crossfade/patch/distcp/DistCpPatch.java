@@ -1,0 +1,64 @@
+package dev.crossfade.patch.distcp;
+
+import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Host;
+import dev.crossfade.agent.Patch;
+import java.io.DataInput;
+import java.io.IOException;
+import net.bytebuddy.asm.Advice;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.DataInputBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * DistCp ships its client's own jar, which does not link on another Hadoop, and a listing whose
+ * format changed in 2.9 (HADOOP-11794). Now the job's containers run the runtime's DistCp, and that
+ * reads both formats.
+ */
+public final class DistCpPatch extends Patch {
+  private static final String ENTRY = "tools.CopyListingFileStatus";
+  private static final String READ = "readFields(DataInput)";
+
+  public DistCpPatch() {
+    super(
+        "distcp",
+        new Change("mapreduce.v2.util.MRApps", "createJobClassLoader(Configuration)", Load.class)
+            .in(Host.CONTAINER),
+        new Change(ENTRY, READ, ReadOldEntry.class).in(Host.CONTAINER).when(ENTRY, "chunkOffset"),
+        new Change(ENTRY, READ, ReadNewEntry.class)
+            .in(Host.CONTAINER)
+            .unless(ENTRY, "chunkOffset"));
+  }
+
+  static final class Load {
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.Argument(0) Configuration conf,
+        @Advice.Return(readOnly = false) @Nullable ClassLoader jobLoader)
+        throws IOException {
+      if ("org.apache.hadoop.tools.mapred.CopyMapper".equals(conf.get("mapreduce.job.map.class"))) {
+        jobLoader = RuntimeDistCp.loaderFor(conf, jobLoader);
+      }
+    }
+  }
+
+  static final class ReadOldEntry {
+    @Advice.OnMethodEnter
+    static void enter(@Advice.Argument(value = 0, readOnly = false) DataInput in)
+        throws IOException {
+      if (in instanceof DataInputBuffer) {
+        in = ListingEntry.withChunk((DataInputBuffer) in);
+      }
+    }
+  }
+
+  static final class ReadNewEntry {
+    @Advice.OnMethodEnter
+    static void enter(@Advice.Argument(value = 0, readOnly = false) DataInput in)
+        throws IOException {
+      if (in instanceof DataInputBuffer) {
+        in = ListingEntry.withoutChunk((DataInputBuffer) in);
+      }
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** The patch that lets DistCp run for each pairing of client and runtime. */
+package dev.crossfade.patch.distcp;

@@ -1,0 +1,66 @@
+package dev.crossfade.patch.hdfs;
+
+import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Host;
+import dev.crossfade.agent.Patch;
+import net.bytebuddy.asm.Advice;
+import org.apache.hadoop.fs.CreateFlag;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.hdfs.protocol.proto.ClientNamenodeProtocolProtos.GetBlockLocationsRequestProto;
+import org.apache.hadoop.hdfs.protocol.proto.ClientNamenodeProtocolProtos.GetBlockLocationsResponseProto;
+import org.apache.hadoop.io.EnumSetWritable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Hadoop 2 client takes a striped block group for a plain block. It reports a missing block, a
+ * positioned read gives it wrong bytes, and what it writes into an erasure-coded folder is corrupt.
+ * Now its reads fail with the cause and the way out, and the files that it creates are replicated.
+ */
+public final class ErasureCodingPatch extends Patch {
+  private static final String STRIPED = "hdfs.protocol.LocatedStripedBlock";
+
+  public ErasureCodingPatch() {
+    super(
+        "erasure-coding",
+        new Change(
+                "hdfs.protocolPB.ClientNamenodeProtocolServerSideTranslatorPB",
+                "getBlockLocations(RpcController,GetBlockLocationsRequestProto)",
+                Read.class)
+            .in(Host.NAME_NODE)
+            .when(STRIPED),
+        new Change(
+                "hdfs.server.namenode.NameNodeRpcServer",
+                "create(String,FsPermission,String,EnumSetWritable,boolean,short,long,"
+                    + "CryptoProtocolVersion[],String,String)",
+                Create.class)
+            .in(Host.NAME_NODE)
+            .when(STRIPED));
+  }
+
+  static final class Read {
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.Argument(1) GetBlockLocationsRequestProto request,
+        @Advice.Return(readOnly = false) GetBlockLocationsResponseProto response) {
+      if (response.getLocations().hasEcPolicy()) {
+        response =
+            GetBlockLocationsResponseProto.newBuilder()
+                .setLocations(StripedNotice.addTo(response.getLocations(), request.getLength()))
+                .build();
+      }
+    }
+  }
+
+  static final class Create {
+    /** Only Hadoop 3 clients send the permission from before their umask. */
+    @Advice.OnMethodEnter
+    static void enter(
+        @Advice.Argument(1) FsPermission permission,
+        @Advice.Argument(3) EnumSetWritable<CreateFlag> flags,
+        @Advice.Argument(8) @Nullable String policy) {
+      if (permission.getUnmasked() == null && (policy == null || policy.isEmpty())) {
+        flags.add(CreateFlag.SHOULD_REPLICATE);
+      }
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package dev.crossfade.patch.logs;
+
+import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Host;
+import dev.crossfade.agent.Patch;
+import java.io.IOException;
+import net.bytebuddy.asm.Advice;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.logaggregation.LogAggregationUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Neither version looks for aggregated logs where the other puts them. Now a Hadoop 3 NodeManager
+ * writes Hadoop 2's layout, and a Hadoop 3 reader looks there too.
+ */
+public final class LogLayoutPatch extends Patch {
+  public LogLayoutPatch() {
+    super(
+        "log-layout",
+        writer("checkExists(FileSystem,Path,FsPermission)", MoveFolder.class),
+        writer("createDir(FileSystem,Path,FsPermission)", MoveFolder.class),
+        writer("getRemoteNodeLogFileForApp(ApplicationId,String,NodeId)", MoveFile.class),
+        new Change(
+                LogFolders.UTILS,
+                "getOlderRemoteAppLogDir(Configuration,ApplicationId,String,Path,String)",
+                Read.class)
+            .in(Host.HISTORY_SERVER, Host.NODE_MANAGER, Host.CLIENT)
+            .when(LogFolders.UTILS, LogFolders.HAS_BUCKETS));
+  }
+
+  private static Change writer(String method, Class<?> advice) {
+    return new Change(
+            "yarn.logaggregation.filecontroller.LogAggregationFileController", method, advice)
+        .in(Host.NODE_MANAGER)
+        .when(LogFolders.UTILS, LogFolders.HAS_BUCKETS);
+  }
+
+  static final class MoveFolder {
+    @Advice.OnMethodEnter
+    static void enter(
+        @Advice.Argument(value = 1, readOnly = false) Path folder,
+        @Advice.FieldValue("conf") Configuration conf,
+        @Advice.FieldValue("remoteRootLogDirSuffix") String suffix) {
+      if (LogAggregationUtils.isOlderPathEnabled(conf)) {
+        folder = LogFolders.inOldLayout(folder, suffix);
+      }
+    }
+  }
+
+  static final class MoveFile {
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.Return(readOnly = false) Path file,
+        @Advice.FieldValue("conf") Configuration conf,
+        @Advice.FieldValue("remoteRootLogDirSuffix") String suffix) {
+      if (LogAggregationUtils.isOlderPathEnabled(conf)) {
+        file = LogFolders.inOldLayout(file, suffix);
+      }
+    }
+  }
+
+  static final class Read {
+    @Advice.OnMethodEnter
+    static void enter(
+        @Advice.Argument(0) Configuration conf,
+        @Advice.Argument(1) ApplicationId application,
+        @Advice.Argument(2) @Nullable String user,
+        @Advice.Argument(3) Path root,
+        @Advice.Argument(value = 4, readOnly = false) @Nullable String suffix)
+        throws IOException {
+      if (suffix != null && suffix.endsWith(LogFolders.FORMAT)) {
+        String old = LogFolders.oldSuffix(suffix);
+        FileStatus[] found =
+            root.getFileSystem(conf)
+                .globStatus(
+                    LogAggregationUtils.getOlderRemoteAppLogDir(
+                        application, user == null ? "*" : user, root, old));
+        if (found != null && found.length > 0) {
+          suffix = old;
+        }
+      }
+    }
+  }
+}

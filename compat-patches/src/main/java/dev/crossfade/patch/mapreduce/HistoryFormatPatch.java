@@ -1,0 +1,33 @@
+package dev.crossfade.patch.mapreduce;
+
+import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Host;
+import dev.crossfade.agent.Patch;
+import net.bytebuddy.asm.Advice;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * Hadoop 3 writes job history in Avro's binary form (MAPREDUCE-6613), which a 2.7 history server
+ * refuses. This makes JSON the default again until the upgrade is committed.
+ */
+public final class HistoryFormatPatch extends Patch {
+  public HistoryFormatPatch() {
+    super(
+        "history-format",
+        new Change(Jobs.MASTER, Jobs.MASTER_INIT, PreferJson.class)
+            .in(Host.CONTAINER)
+            // On 2.10 the default is JSON, but a Hadoop 3 client's job.xml brings its own.
+            .when("mapreduce.jobhistory.EventWriter", "Avro-Binary"));
+  }
+
+  static final class PreferJson {
+    private static final String FORMAT = "mapreduce.jobhistory.jhist.format";
+
+    @Advice.OnMethodEnter
+    static void enter(@Advice.Argument(0) Configuration conf) {
+      if (Jobs.isDefault(conf, FORMAT) && Jobs.mayMeetOldDaemons(conf)) {
+        conf.set(FORMAT, "json");
+      }
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.crossfade.patch.mapreduce;
+
+import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Host;
+import dev.crossfade.agent.Patch;
+import java.io.IOException;
+import net.bytebuddy.asm.Advice;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * Since 2.9, a client ships {@code -libjars} as one folder with the link name {@code libjars/*}
+ * (MAPREDUCE-6719). Now a 2.7 NodeManager links the folder's files, as later ones do. And the
+ * ApplicationMaster lists the files for its tasks, which a 2.7 one needs for itself, and a later
+ * one for nodes without this patch.
+ */
+public final class LibJarsPatch extends Patch {
+  private static final String KNOWS_WILDCARDS = "mapreduce.v2.util.LocalResourceBuilder";
+
+  public LibJarsPatch() {
+    super(
+        "libjars",
+        new Change(
+                "yarn.server.nodemanager.containermanager.launcher.ContainerLaunch$ShellScriptBuilder",
+                "symlink(Path,Path)",
+                LinkEachFile.class)
+            .in(Host.NODE_MANAGER)
+            .unless("yarn.server.nodemanager.ContainerExecutor", "readDirAsUser"),
+        new Change(Jobs.MASTER, Jobs.MASTER_INIT, ListAlways.class)
+            .in(Host.CONTAINER)
+            .unless(KNOWS_WILDCARDS),
+        new Change(Jobs.MASTER, Jobs.MASTER_INIT, ListForOldNodes.class)
+            .in(Host.CONTAINER)
+            .when(KNOWS_WILDCARDS));
+  }
+
+  /** The script does the listing, as only the job's user may read the folder. */
+  static final class LinkEachFile {
+    @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
+    static boolean enter(
+        @Advice.Argument(0) Path folder,
+        @Advice.Argument(1) Path link,
+        @Advice.FieldValue("sb") StringBuilder script) {
+      if (!link.getName().equals("*")) {
+        return false;
+      }
+      script
+          .append("find '")
+          .append(folder.toUri().getPath().replace("'", "'\\''"))
+          .append("' -mindepth 1 -maxdepth 1 -exec sh -c 'ln -sf \"$@\" .' sh {} + || exit\n");
+      return true;
+    }
+  }
+
+  static final class ListAlways {
+    @Advice.OnMethodEnter
+    static void enter(@Advice.Argument(0) Configuration conf) throws IOException {
+      CacheWildcards.expand(conf);
+    }
+  }
+
+  static final class ListForOldNodes {
+    @Advice.OnMethodEnter
+    static void enter(@Advice.Argument(0) Configuration conf) throws IOException {
+      if (Jobs.mayMeetOldDaemons(conf)) {
+        CacheWildcards.expand(conf);
+      }
+    }
+  }
+}

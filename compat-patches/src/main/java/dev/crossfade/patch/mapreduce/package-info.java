@@ -1,0 +1,2 @@
+/** Patches that let a job of either version run on either runtime. */
+package dev.crossfade.patch.mapreduce;

@@ -1,0 +1,29 @@
+package dev.crossfade.patch.rpc;
+
+import dev.crossfade.agent.Host;
+import dev.crossfade.agent.Patch;
+
+/**
+ * Hadoop 2.7 reads a state that it does not know as null. Its ApplicationMasters die of that when a
+ * node shuts down or is decommissioned gracefully (YARN-41, YARN-3225). Now it gets the nearest
+ * state that it knows, of nodes, queues, applications and NameNodes.
+ */
+public final class NewStatesPatch extends Patch {
+  private static final String NODE = "yarn.proto.YarnProtos$NodeReportProto";
+  private static final String QUEUE = "yarn.proto.YarnProtos$QueueInfoProto";
+  private static final String APPLICATION = "yarn.proto.YarnProtos$ApplicationReportProto";
+  private static final String HA = "ha.proto.HAServiceProtocolProtos$GetServiceStatusResponseProto";
+
+  public NewStatesPatch() {
+    super(
+        "new-states",
+        EnumFallback.writing(NODE).in(Host.RESOURCE_MANAGER),
+        EnumFallback.sizing(NODE).in(Host.RESOURCE_MANAGER),
+        EnumFallback.writing(QUEUE).in(Host.RESOURCE_MANAGER),
+        EnumFallback.sizing(QUEUE).in(Host.RESOURCE_MANAGER),
+        EnumFallback.writing(APPLICATION).in(Host.RESOURCE_MANAGER),
+        EnumFallback.sizing(APPLICATION).in(Host.RESOURCE_MANAGER),
+        EnumFallback.writing(HA).in(Host.NAME_NODE),
+        EnumFallback.sizing(HA).in(Host.NAME_NODE));
+  }
+}

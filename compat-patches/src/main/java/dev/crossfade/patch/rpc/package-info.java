@@ -1,0 +1,2 @@
+/** Patches to what travels between the versions, whichever service sends it. */
+package dev.crossfade.patch.rpc;

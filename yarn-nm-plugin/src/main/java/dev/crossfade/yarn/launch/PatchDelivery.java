@@ -1,0 +1,67 @@
+package dev.crossfade.yarn.launch;
+
+import dev.crossfade.selector.Names;
+import dev.crossfade.selector.policy.Decision;
+import dev.crossfade.selector.runtime.HadoopRuntime;
+import dev.crossfade.yarn.patch.PatchKit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Gives a container its patches. Where it loads the runtime's own jars, the woven classes go on its
+ * class path, which is free. Elsewhere only the agent can tell what is needed, at some cost.
+ */
+public final class PatchDelivery {
+  private static final String CLASS_PATH = "CLASSPATH";
+
+  private final RuntimeSwitch toRuntime;
+  private final HadoopRuntime runtime;
+  private final PatchKit kit;
+
+  public PatchDelivery(RuntimeSwitch toRuntime, HadoopRuntime runtime, PatchKit kit) {
+    this.toRuntime = toRuntime;
+    this.runtime = runtime;
+    this.kit = kit;
+  }
+
+  /** Changes the environment of a switched container, and returns a remark for its log. */
+  public String addTo(Map<String, String> environment, Decision decision) {
+    environment.computeIfPresent(
+        RuntimeSwitch.JAVA_OPTIONS, (name, options) -> PatchKit.withoutAgent(options));
+    List<String> entries =
+        new ArrayList<>(Arrays.asList(environment.getOrDefault(CLASS_PATH, "").split(":", -1)));
+    entries.removeIf(PatchKit::isWovenJar);
+    int hadoop = 0;
+    while (hadoop < entries.size() && !isRuntimeJars(entries.get(hadoop))) {
+      hadoop++;
+    }
+    boolean byClassPath =
+        hadoop < entries.size()
+            && !decision.ownHadoop().isPresent()
+            && !environment.containsKey(Names.PATCHES_OFF_VARIABLE);
+    if (byClassPath) {
+      entries.add(hadoop, Shell.escape(kit.wovenJar().toString()));
+    }
+    environment.replace(CLASS_PATH, String.join(":", entries));
+    return byClassPath ? kit.outcomes() : addAgent(environment, decision);
+  }
+
+  private boolean isRuntimeJars(String entry) {
+    return toRuntime.isHadoopJars(entry) || runtime.customClassPath().contains(entry);
+  }
+
+  private String addAgent(Map<String, String> environment, Decision decision) {
+    boolean runtimeJdk = runtime.jdk().home().toString().equals(environment.get("JAVA_HOME"));
+    if (!runtimeJdk && decision.ownHadoop().orElse(runtime.version()).line() < 3) {
+      return "patches off: the job's own JDK may be older than the agent's Java 8";
+    }
+    String options =
+        environment.getOrDefault(
+            RuntimeSwitch.JAVA_OPTIONS, toRuntime.inherited(RuntimeSwitch.JAVA_OPTIONS));
+    environment.put(
+        RuntimeSwitch.JAVA_OPTIONS, (Shell.escape(kit.agentOptions()) + " " + options).trim());
+    return "patches by the agent, which lists them on standard error";
+  }
+}
