@@ -46,7 +46,8 @@ public final class Patches {
   private Patches() {}
 
   /**
-   * Reads a list with commas or spaces between its ids.
+   * Reads ids between commas or spaces, or plus signs, as MapReduce's settings for variables split
+   * at commas.
    *
    * @throws PatchException if one is unknown
    */
@@ -55,7 +56,7 @@ public final class Patches {
     for (Patch patch : ALL) {
       known.add(patch.id());
     }
-    Set<String> ids = new TreeSet<>(Arrays.asList(list.split("[,\\s\\h]+", -1)));
+    Set<String> ids = new TreeSet<>(Arrays.asList(list.split("[,+\\s\\h]+", -1)));
     ids.remove("");
     for (String id : ids) {
       if (!known.contains(id)) {

@@ -1,0 +1,262 @@
+package dev.crossfade.it;
+
+import static dev.crossfade.it.support.Hadoops.path;
+import static dev.crossfade.it.support.Submitted.options;
+import static dev.crossfade.it.support.Submitted.without;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.crossfade.cli.rehearse.Plugin;
+import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Submitted;
+import dev.crossfade.it.support.Yarn;
+import dev.crossfade.sandbox.Daemon;
+import dev.crossfade.sandbox.Distribution;
+import dev.crossfade.sandbox.Role;
+import dev.crossfade.sandbox.Sandbox;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.permission.AclEntry;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestInstance.Lifecycle;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Each stock client's jobs on each runtime of a 2.7 NodeManager: first the fault, then its cure.
+ */
+class JobPatchesIT {
+  @Nested
+  class MainPair extends Jobs {
+    MainPair() {
+      super(Hadoops.OLD, Hadoops.NEW);
+    }
+  }
+
+  @Nested
+  @Tag("extended")
+  class NewestPair extends Jobs {
+    NewestPair() {
+      super(Hadoops.release("2.10.2"), Hadoops.release("3.4.1"));
+    }
+
+    @Test
+    void distCpRunsBetweenReleasesOfOneLine() throws Exception {
+      assertCopies(distCp(Hadoops.OLD, "hadoop2", List.of()));
+      assertCopies(distCp(Hadoops.NEW, "hadoop3", List.of()));
+    }
+  }
+
+  @TestInstance(Lifecycle.PER_CLASS)
+  abstract static class Jobs {
+    private final Distribution older;
+    private final Distribution newer;
+    private Sandbox sandbox;
+    private Daemon node;
+    private Yarn yarn;
+    private FileSystem hdfs;
+
+    Jobs(Distribution older, Distribution newer) {
+      this.older = older;
+      this.newer = newer;
+    }
+
+    @BeforeAll
+    void start(@TempDir Path folder) throws IOException {
+      sandbox = Sandbox.in(folder);
+      sandbox.set("yarn.nodemanager.resource.memory-mb", "4096");
+      sandbox
+          .set("mapreduce.map.maxattempts", "1")
+          .set("yarn.resourcemanager.am.max-attempts", "1");
+      sandbox.addMasters(newer);
+      sandbox.first(Role.NAME_NODE).javaOptions(Hadoops.AGENT);
+      node =
+          new Plugin(Hadoops.PLUGIN_JAR, older, newer)
+              .installOn(sandbox.add(Role.NODE_MANAGER, Hadoops.OLD))
+              .javaOptions(Hadoops.AGENT);
+      sandbox.start();
+      yarn = new Yarn(sandbox);
+      hdfs = FileSystem.get(yarn.conf());
+      for (String name : List.of("plain", "deep/with acl")) {
+        try (OutputStream out = hdfs.create(path("/source/" + name))) {
+          out.write(name.getBytes(UTF_8));
+        }
+      }
+      hdfs.modifyAclEntries(
+          path("/source/deep/with acl"), AclEntry.parseAclSpec("user:bob:r--", true));
+      hdfs.setXAttr(path("/source/plain"), "user.colour", "red".getBytes(UTF_8));
+    }
+
+    @AfterAll
+    void stop() {
+      yarn.close();
+      sandbox.close();
+    }
+
+    @Test
+    void anOldClientsJobRunsOnTheNewRuntime() throws Exception {
+      if (older == Hadoops.OLD) {
+        story(older, "hadoop3", without("rpc-engine"))
+            .awaitLog("cannot be cast to class com.google.protobuf.Message")
+            .kill();
+      }
+
+      Submitted job = story(older, "hadoop3", List.of()).succeed();
+
+      assertThat(job.output()).contains("map on " + newer, "reduce on " + newer);
+      assertThat(job.logs())
+          .containsPattern("patches applied: [^;]*rpc-engine")
+          .doesNotContain("_agent.jar");
+    }
+
+    @Test
+    void libJarsReachEveryContainerOnTheNewRuntime() throws Exception {
+      List<String> library = Submitted.shippingLibrary(sandbox);
+      node.javaOptions(Hadoops.AGENT + "=off=libjars").restart();
+      try {
+        story(newer, "hadoop3", options(without("libjars"), library))
+            .awaitLog("master on " + newer + ", no library")
+            .awaitLog("map on " + newer + ", no library")
+            .succeed();
+      } finally {
+        node.javaOptions(Hadoops.AGENT).restart();
+      }
+
+      assertLoadedLibrary(story(newer, "hadoop3", library), newer);
+    }
+
+    @Test
+    void aNewClientsJobRunsOnTheOldRuntime() throws Exception {
+      List<String> library = Submitted.shippingLibrary(sandbox);
+      // The first two are a Hadoop 3 client's defaults, which the sandbox's site file overrides.
+      List<String> memory = options("-Dmapreduce.map.memory.mb=-1", "-Dmapreduce.map.java.opts=");
+      String time = "-Ddfs.client.datanode-restart.timeout=30s";
+      if (older == Hadoops.OLD) {
+        story(newer, "hadoop2", options(without("libjars"), library)).awaitLog("libjars/*").kill();
+      }
+      story(newer, "hadoop2", options(without("job-defaults"), memory))
+          .awaitLog("memory:-1")
+          .kill();
+      story(newer, "hadoop2", options(without("time-units"), time))
+          .awaitLog("For input string: \"30s\"")
+          .kill();
+
+      Submitted job = story(newer, "hadoop2", options(memory, time, library));
+
+      assertLoadedLibrary(job, older);
+      assertThat(job.output())
+          .as("80% of 1024 MB, less a survivor space")
+          .containsPattern("heap [78]\\d\\d\n");
+    }
+
+    @Test
+    void distCpOfTheOldClientRunsOnTheNewRuntime() throws Exception {
+      if (older == Hadoops.OLD) {
+        distCp(older, "hadoop3", without("distcp")).job().awaitLog("Exception").kill();
+      }
+
+      assertCopies(distCp(older, "hadoop3", List.of()));
+    }
+
+    @Test
+    void distCpOfTheNewClientRunsOnTheOldRuntime() throws Exception {
+      distCp(newer, "hadoop2", without("distcp")).job().awaitLog("NoClassDefFoundError").kill();
+
+      assertCopies(distCp(newer, "hadoop2", List.of(), "-bandwidth", "10.5"));
+    }
+
+    @Test
+    @Tag("extended")
+    void distCpRunsOnItsClientsOwnRuntime() throws Exception {
+      assertCopies(distCp(older, "hadoop2", List.of()));
+      assertCopies(distCp(newer, "hadoop3", List.of()));
+    }
+
+    @Test
+    @Tag("extended")
+    void distCpKeepsItsOtherModesAcrossVersionsAndUnderTheAgent() throws Exception {
+      assertCopies(
+          distCp(older, "hadoop3", List.of(), "-strategy", "dynamic", "-update", "-delete"));
+      assertCopies(
+          distCp(newer, "hadoop2", without("acl"), "-strategy", "dynamic", "-update", "-delete"));
+      assertCopies(distCp(older, "hadoop3", without("acl"), "-atomic"));
+    }
+
+    @Test
+    @Tag("extended")
+    void distCpRefusesWhatTheOldRuntimeCannotDo() throws Exception {
+      distCp(newer, "hadoop2", List.of(), "-update", "-xtrack", "/track")
+          .job()
+          .awaitLog("-xtrack needs a Hadoop 3 runtime")
+          .kill();
+      if (older == Hadoops.OLD) {
+        try (OutputStream out = hdfs.create(path("/large/file"), true, 4096, (short) 1, 1 << 20)) {
+          out.write(new byte[3 << 20]);
+        }
+        List<String> chunked =
+            options(
+                "-Dcrossfade.job.runtime=hadoop2",
+                "-async",
+                "-blocksperchunk",
+                1,
+                "/large",
+                "/chunks");
+        Submitted.distCp(sandbox, yarn, newer, chunked)
+            .awaitLog("Leave out -blocksperchunk")
+            .kill();
+      }
+    }
+
+    private Submitted story(Distribution client, String runtime, List<String> more)
+        throws IOException {
+      return Submitted.story(
+          sandbox, yarn, client, options("-Dcrossfade.job.runtime=" + runtime, more));
+    }
+
+    private static void assertLoadedLibrary(Submitted job, Distribution hadoop) throws Exception {
+      assertThat(job.succeed().output())
+          .contains(
+              "map on " + hadoop + ", library loaded", "reduce on " + hadoop + ", library loaded");
+      assertThat(job.logs()).contains("master on " + hadoop + ", library loaded");
+    }
+
+    record Copy(Submitted job, String runtime, String target) {}
+
+    Copy distCp(Distribution client, String runtime, List<String> generic, String... own)
+        throws IOException {
+      String target = "/copy-" + UUID.randomUUID();
+      List<String> all =
+          options(
+              "-Dcrossfade.job.runtime=" + runtime,
+              generic,
+              "-async",
+              "-m",
+              1,
+              "-pax",
+              List.of(own),
+              "/source",
+              target);
+      return new Copy(Submitted.distCp(sandbox, yarn, client, all), runtime, target);
+    }
+
+    void assertCopies(Copy copy) throws Exception {
+      assertThat(copy.job().succeed().logs()).contains("Crossfade: runtime " + copy.runtime());
+      for (String name : List.of("plain", "deep/with acl")) {
+        var copied = path(copy.target() + "/" + name);
+        var source = path("/source/" + name);
+        assertThat(hdfs.open(copied)).hasContent(name);
+        assertThat(hdfs.getAclStatus(copied).getEntries())
+            .isEqualTo(hdfs.getAclStatus(source).getEntries());
+        assertThat(hdfs.listXAttrs(copied)).isEqualTo(hdfs.listXAttrs(source));
+      }
+    }
+  }
+}
