@@ -1,0 +1,73 @@
+package dev.crossfade.it.differential;
+
+import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.sandbox.Daemon;
+import dev.crossfade.sandbox.Distribution;
+import dev.crossfade.sandbox.Jvms;
+import dev.crossfade.sandbox.Role;
+import dev.crossfade.sandbox.Sandbox;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.crypto.key.KeyProvider;
+import org.apache.hadoop.crypto.key.KeyProviderFactory;
+
+/** A cluster that lives for one run of the old client's probes. */
+public final class ProbedCluster {
+  /** The JDK has come to refuse the class in which Hadoop 2.7 keeps a key's metadata. */
+  private static final String KEY_FILTER =
+      "-Djceks.key.serialFilter=java.lang.Enum;java.security.KeyRep;java.security.KeyRep$Type;"
+          + "javax.crypto.spec.SecretKeySpec;org.apache.hadoop.crypto.key.*;!*";
+
+  private ProbedCluster() {}
+
+  /** Returns the outcomes by name, in order and free of noise. The options go to every daemon. */
+  public static Map<String, Outcome> probe(
+      Path folder, Distribution hadoop, String runtime, String... javaOptions) throws Exception {
+    try (Sandbox sandbox = Sandbox.in(folder)) {
+      configure(sandbox);
+      for (Role role : Role.values()) {
+        Daemon daemon = sandbox.add(role, hadoop);
+        daemon.javaOptions(
+            Stream.concat(Stream.of(KEY_FILTER), Stream.of(javaOptions)).toArray(String[]::new));
+      }
+      Hadoops.PLUGIN
+          .installOn(sandbox.first(Role.NODE_MANAGER))
+          .set("crossfade.default-runtime", runtime);
+      sandbox.start();
+
+      Path transcript = sandbox.folder().resolve("transcript");
+      sandbox
+          .client(Hadoops.OLD)
+          .addJar(Jvms.jarOf(OldClient.class))
+          .addJavaOption(KEY_FILTER)
+          .run(OldClient.class.getName(), transcript.toString())
+          .succeed();
+      Map<String, Outcome> outcomes = Transcript.read(transcript);
+      outcomes.replaceAll((name, outcome) -> Noise.mask(outcome, sandbox.folder()));
+      return outcomes;
+    }
+  }
+
+  private static void configure(Sandbox sandbox) throws Exception {
+    sandbox
+        .set("dfs.namenode.acls.enabled", "true")
+        .set("dfs.encryption.key.provider.uri", keyStoreIn(sandbox.folder()))
+        .set("fs.trash.interval", "60")
+        .set("hadoop.user.group.static.mapping.overrides", "alice=staff;bob=guests")
+        .set("yarn.log-aggregation-enable", "true")
+        .set("mapreduce.map.maxattempts", "1")
+        .set("mapreduce.reduce.maxattempts", "1");
+  }
+
+  private static String keyStoreIn(Path folder) throws Exception {
+    String address = "jceks://file" + folder.resolve("keys.jceks");
+    Configuration conf = new Configuration();
+    conf.set(KeyProviderFactory.KEY_PROVIDER_PATH, address);
+    KeyProvider keys = KeyProviderFactory.getProviders(conf).get(0);
+    keys.createKey("key", KeyProvider.options(conf));
+    keys.flush();
+    return address;
+  }
+}
