@@ -3,8 +3,10 @@ package dev.crossfade.agent;
 import dev.crossfade.patch.conf.TimeUnitsPatch;
 import dev.crossfade.patch.distcp.DistCpPatch;
 import dev.crossfade.patch.hdfs.AclPatch;
+import dev.crossfade.patch.hdfs.BelowAFilePatch;
 import dev.crossfade.patch.hdfs.ContentSummaryPatch;
 import dev.crossfade.patch.hdfs.ErasureCodingPatch;
+import dev.crossfade.patch.hdfs.InotifyPatch;
 import dev.crossfade.patch.logs.LogAliasPatch;
 import dev.crossfade.patch.logs.LogLayoutPatch;
 import dev.crossfade.patch.logs.LogRetentionPatch;
@@ -29,10 +31,12 @@ public final class Patches {
           Arrays.asList(
               new AclPatch(),
               new AddOpensPatch(),
+              new BelowAFilePatch(),
               new ContentSummaryPatch(),
               new DistCpPatch(),
               new ErasureCodingPatch(),
               new HistoryFormatPatch(),
+              new InotifyPatch(),
               new JobDefaultsPatch(),
               new LibJarsPatch(),
               new LogAliasPatch(),

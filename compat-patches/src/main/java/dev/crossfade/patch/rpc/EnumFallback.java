@@ -78,6 +78,8 @@ public final class EnumFallback {
           return "Q_STOPPED";
         case "APP_ENDED":
           return "APP_SUCCEEDED";
+        case "EVENT_TRUNCATE":
+          return "EVENT_CLOSE";
         case "OBSERVER":
           return "STANDBY";
         default:

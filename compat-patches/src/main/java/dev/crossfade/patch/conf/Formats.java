@@ -1,0 +1,22 @@
+package dev.crossfade.patch.conf;
+
+import dev.crossfade.selector.Names;
+import org.apache.hadoop.conf.Configuration;
+
+/** Reads {@code crossfade.formats}, for advice. */
+public final class Formats {
+  private Formats() {}
+
+  /** A misspelling must neither commit the upgrade nor pass for a commit. */
+  public static boolean areOld(Configuration conf) {
+    String value = conf.getTrimmed(Names.FORMATS, "");
+    if (value.isEmpty() || value.equals("hadoop2")) {
+      return true;
+    }
+    if (value.equals("hadoop3")) {
+      return false;
+    }
+    throw new IllegalArgumentException(
+        Names.FORMATS + " must be hadoop2 or hadoop3, not '" + value + "'");
+  }
+}
