@@ -17,6 +17,9 @@ final class Readiness {
   private static final int TIMEOUT_MILLIS = 5_000;
   private static final String NAME_NODE_INFO = "/jmx?qry=Hadoop:service=NameNode,name=NameNodeInfo";
 
+  /** Not the REST API, which a 2.7 node breaks on a stock Hadoop 3 ResourceManager. */
+  private static final String NODES = "/jmx?qry=Hadoop:service=ResourceManager,name=RMNMInfo";
+
   private Readiness() {}
 
   static boolean isReady(Daemon daemon) throws IOException {
@@ -36,8 +39,9 @@ final class Readiness {
       case NODE_MANAGER:
         // The ResourceManager still lists a node that has just restarted, so ask the node's log.
         return daemon.log().contains("Registered with ResourceManager")
-            && get(daemon, SiteSettings.RESOURCE_MANAGER_WEB, "/ws/v1/cluster/nodes?states=RUNNING")
-                .contains("\"" + daemon.nodeId() + "\"");
+            && find(
+                "RUNNING\\W+NodeId\\W+" + daemon.nodeId() + "\\W",
+                get(daemon, SiteSettings.RESOURCE_MANAGER_WEB, NODES));
       case HISTORY_SERVER:
         return get(daemon, SiteSettings.HISTORY_SERVER_WEB, "/ws/v1/history/info")
             .contains("startedOn");

@@ -7,7 +7,7 @@ import org.apache.hadoop.conf.Configuration;
 public final class Formats {
   private Formats() {}
 
-  /** A misspelling must neither commit the upgrade nor pass for a commit. */
+  /** Until the commit, any daemon may be on Hadoop 2. A misspelt value passes for neither. */
   public static boolean areOld(Configuration conf) {
     String value = conf.getTrimmed(Names.FORMATS, "");
     if (value.isEmpty() || value.equals("hadoop2")) {

@@ -3,6 +3,7 @@ package dev.crossfade.patch.mapreduce;
 import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.patch.conf.Formats;
 import dev.crossfade.selector.runtime.Jdk;
 import java.util.List;
 import java.util.Map;
@@ -54,8 +55,7 @@ public final class AddOpensPatch extends Patch {
     }
 
     static boolean replacesMarker(Configuration conf) {
-      return conf.getBoolean("mapreduce.jvm.add-opens-as-default", true)
-          && Jobs.mayMeetOldDaemons(conf);
+      return conf.getBoolean("mapreduce.jvm.add-opens-as-default", true) && Formats.areOld(conf);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.crossfade.patch.mapreduce;
 import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.patch.conf.Formats;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.conf.Configuration;
 
@@ -25,7 +26,7 @@ public final class HistoryFormatPatch extends Patch {
 
     @Advice.OnMethodEnter
     static void enter(@Advice.Argument(0) Configuration conf) {
-      if (Jobs.isDefault(conf, FORMAT) && Jobs.mayMeetOldDaemons(conf)) {
+      if (Jobs.isDefault(conf, FORMAT) && Formats.areOld(conf)) {
         conf.set(FORMAT, "json");
       }
     }

@@ -1,6 +1,5 @@
 package dev.crossfade.patch.mapreduce;
 
-import dev.crossfade.selector.Names;
 import org.apache.hadoop.conf.Configuration;
 
 /** What several patches ask about a job. */
@@ -19,10 +18,5 @@ final class Jobs {
     String[] sources = conf.getPropertySources(key);
     return conf.get(key) == null
         || (sources != null && sources.length > 0 && sources[0].equals(DEFAULTS));
-  }
-
-  /** Until the upgrade is committed, any daemon may be on Hadoop 2, and without Crossfade. */
-  static boolean mayMeetOldDaemons(Configuration conf) {
-    return !"hadoop3".equals(conf.getTrimmed(Names.FORMATS));
   }
 }

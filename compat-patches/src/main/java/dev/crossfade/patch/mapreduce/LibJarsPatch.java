@@ -3,6 +3,7 @@ package dev.crossfade.patch.mapreduce;
 import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.patch.conf.Formats;
 import java.io.IOException;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.conf.Configuration;
@@ -62,7 +63,7 @@ public final class LibJarsPatch extends Patch {
   static final class ListForOldNodes {
     @Advice.OnMethodEnter
     static void enter(@Advice.Argument(0) Configuration conf) throws IOException {
-      if (Jobs.mayMeetOldDaemons(conf)) {
+      if (Formats.areOld(conf)) {
         CacheWildcards.expand(conf);
       }
     }
