@@ -17,6 +17,7 @@ import dev.crossfade.patch.mapreduce.LibJarsPatch;
 import dev.crossfade.patch.mapreduce.UmbilicalPatch;
 import dev.crossfade.patch.rpc.NewStatesPatch;
 import dev.crossfade.patch.rpc.RpcEnginePatch;
+import dev.crossfade.patch.yarn.NodeListPatch;
 import dev.crossfade.selector.Printable;
 import java.util.Arrays;
 import java.util.Collections;
@@ -43,6 +44,7 @@ public final class Patches {
               new LogLayoutPatch(),
               new LogRetentionPatch(),
               new NewStatesPatch(),
+              new NodeListPatch(),
               new RpcEnginePatch(),
               new TimeUnitsPatch(),
               new UmbilicalPatch()));

@@ -35,6 +35,18 @@ class DistributionIT {
   }
 
   @Test
+  void theAgentJarHoldsOnlyOurOwnPackages() throws IOException {
+    try (JarFile jar = new JarFile(Hadoops.AGENT_JAR.toFile())) {
+      assertThat(jar.stream().filter(entry -> !entry.isDirectory()).map(JarEntry::getName))
+          .anyMatch(name -> name.endsWith("/ByteBuddy.class"))
+          .allMatch(
+              name ->
+                  name.matches(
+                      "dev/crossfade/.*|META-INF/(MANIFEST.MF|LICENSE|NOTICE|licenses/.*)"));
+    }
+  }
+
+  @Test
   void everyShippedClassRunsOnJava8() throws IOException {
     List<Path> jars;
     try (Stream<Path> files = Files.walk(Hadoops.DISTRIBUTION)) {

@@ -5,9 +5,12 @@ import static dev.crossfade.it.support.Submitted.options;
 import static dev.crossfade.it.support.Submitted.without;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.cli.rehearse.Plugin;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Spec;
 import dev.crossfade.it.support.Submitted;
 import dev.crossfade.it.support.Yarn;
 import dev.crossfade.sandbox.Daemon;
@@ -102,6 +105,24 @@ class JobPatchesIT {
     }
 
     @Test
+    void theResourceManagerListsAnOldNode() throws Exception {
+      Daemon manager = sandbox.first(Role.RESOURCE_MANAGER);
+      String nodes = "/ws/v1/cluster/nodes";
+      await()
+          .untilAsserted(
+              () -> assertThatThrownBy(() -> manager.get(nodes)).hasMessageContaining("500"));
+
+      manager.javaOptions(Hadoops.AGENT).restart();
+
+      // The fault comes with the node's heartbeats, and so does a container.
+      await().ignoreExceptions().until(() -> !yarn.nodes().isEmpty());
+      yarn.submit(new Spec()).master();
+      yarn.killAll();
+      assertThat(manager.get(nodes)).contains(node.nodeId());
+      assertThat(manager.get("/cluster/nodes")).contains(node.nodeId());
+    }
+
+    @Test
     void anOldClientsJobRunsOnTheNewRuntime() throws Exception {
       if (older == Hadoops.OLD) {
         story(older, "hadoop3", without("rpc-engine"))
@@ -137,7 +158,8 @@ class JobPatchesIT {
     void aNewClientsJobRunsOnTheOldRuntime() throws Exception {
       List<String> library = Submitted.shippingLibrary(sandbox);
       // The first two are a Hadoop 3 client's defaults, which the sandbox's site file overrides.
-      List<String> memory = options("-Dmapreduce.map.memory.mb=-1", "-Dmapreduce.map.java.opts=");
+      List<String> memory =
+          options("-Dmapreduce.map.memory.mb=-1", "-Dmapreduce.map.java.opts=-Dheap=unset");
       String time = "-Ddfs.client.datanode-restart.timeout=30s";
       if (older == Hadoops.OLD) {
         story(newer, "hadoop2", options(without("libjars"), library)).awaitLog("libjars/*").kill();

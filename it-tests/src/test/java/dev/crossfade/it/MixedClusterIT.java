@@ -27,6 +27,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestInstance.Lifecycle;
@@ -115,6 +116,7 @@ class MixedClusterIT {
     }
 
     @ParameterizedTest
+    @Tag("extended")
     @MethodSource("clients")
     void teraSort(Distribution client) throws IOException {
       String folder = "/tera-" + client;

@@ -111,7 +111,7 @@ class PolicyCommandIT extends MixedNodes {
     policy("set", "--rule", "use hadoop3 when queue=etl,default group=data").succeed();
     Puppet running = yarn.submit(Spec.requesting("hadoop3"));
     running.master();
-    Puppet waiting = yarn.submit(new Spec().with(application -> application.setUnmanagedAM(true)));
+    Puppet waiting = yarn.submit(new Spec().unmanaged());
 
     assertThat(policy("explain", running.id().toString().replace("application", "job")).succeed())
         .isEqualTo(

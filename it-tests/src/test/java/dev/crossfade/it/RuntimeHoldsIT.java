@@ -65,10 +65,6 @@ class RuntimeHoldsIT extends MixedNodes {
     newNode.set("crossfade.runtime.disputed.home", Hadoops.NEW.home().toString());
   }
 
-  private static Spec unmanaged() {
-    return new Spec().with(application -> application.setUnmanagedAM(true));
-  }
-
   @Test
   void whenNodesDisagreeAboutTheDefault() throws Exception {
     awaitBothDecide(() -> new Spec().user("local"), "user=local");
@@ -133,7 +129,7 @@ class RuntimeHoldsIT extends MixedNodes {
   @Test
   void whenTwoNodesRaceToPin() throws Exception {
     for (int round = 0; round < 5; round++) {
-      Puppet application = yarn.submit(unmanaged());
+      Puppet application = yarn.submit(new Spec().unmanaged());
       Container onOld = application.allocate(oldNode.nodeId());
       Container onNew = application.allocate(newNode.nodeId());
 
@@ -258,7 +254,7 @@ class RuntimeHoldsIT extends MixedNodes {
     Machine.signal("STOP", process);
     try {
       for (Daemon node : List.of(oldNode, newNode)) {
-        Puppet application = yarn.submit(unmanaged());
+        Puppet application = yarn.submit(new Spec().unmanaged());
         launches.put(
             application.start(application.allocate(node.nodeId()), new Spec()), application);
       }
@@ -282,7 +278,7 @@ class RuntimeHoldsIT extends MixedNodes {
       })
   void aNodeThatCannotGiveThePinnedRuntimeRefuses(String runtime, String diagnostic)
       throws Exception {
-    Puppet application = yarn.submit(unmanaged());
+    Puppet application = yarn.submit(new Spec().unmanaged());
     application
         .worker(oldNode.nodeId(), Spec.requesting(runtime))
         .assertRanOn(runtime, Hadoops.OLD);

@@ -54,8 +54,12 @@ final class RuntimeDistCp {
       path.add(woven);
     }
     path.add(jar.toURI().toURL());
-    return new ApplicationClassLoader(
-        path.toArray(new URL[0]), parent, Collections.singletonList("java."));
+    ClassLoader loader =
+        new ApplicationClassLoader(
+            path.toArray(new URL[0]), parent, Collections.singletonList("java."));
+    // The committer reads the listing by a copy of this, made before the master sets the loader.
+    conf.setClassLoader(loader);
+    return loader;
   }
 
   private static @Nullable String otherVersionIn(ClassLoader loader, String runtime)

@@ -10,6 +10,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -111,7 +112,28 @@ public abstract class LauncherContract {
   @Test
   void anApplicationThatAsksForNothingGetsTheDefault() throws Exception {
     assertThat(yarn.submit(new Spec()).master().assertRanOn(own).logLine())
-        .endsWith("because it is the default\n");
+        .contains("because it is the default; patches applied: ");
+  }
+
+  @Test
+  void jobsCanOnlyReadTheirPatchesAndALostFileIsWovenAgain() throws Exception {
+    String classPath = yarn.submit(new Spec()).master().environment().get("CLASSPATH");
+    Path woven =
+        Stream.of(classPath.split(":"))
+            .filter(entry -> entry.contains("crossfade-patches"))
+            .map(Path::of)
+            .findFirst()
+            .orElseThrow();
+    assertThat(woven).hasFileName(Probe.runtimeOf(own) + ".jar");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(woven)))
+        .isEqualTo("rw-r--r--");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(woven.getParent())))
+        .isEqualTo("rwxr-xr-x");
+
+    Files.delete(woven);
+    yarn.submit(new Spec()).master().assertRanOn(own);
+
+    assertThat(woven).isNotEmptyFile();
   }
 
   @Test
@@ -205,7 +227,7 @@ public abstract class LauncherContract {
 
   @Test
   void aForgedContainerIdTouchesNoOtherApplication() throws Exception {
-    Puppet victim = yarn.submit(new Spec().with(app -> app.setUnmanagedAM(true)));
+    Puppet victim = yarn.submit(new Spec().unmanaged());
     var victimsContainer = victim.allocate(node);
     // The second variable makes a Hadoop 3 NodeManager keep the first.
     Spec forged =
@@ -225,7 +247,7 @@ public abstract class LauncherContract {
 
   @Test
   void anUnmanagedMastersFirstContainerPinsItsOwnRequest() throws Exception {
-    Puppet application = yarn.submit(new Spec().with(app -> app.setUnmanagedAM(true)));
+    Puppet application = yarn.submit(new Spec().unmanaged());
 
     assertThat(
             application.worker(node, Spec.requesting("hadoop3")).assertRanOn(Hadoops.NEW).logLine())
@@ -235,8 +257,7 @@ public abstract class LauncherContract {
 
   @Test
   void aWorkerWithTheMastersTokenIsNoMaster() throws Exception {
-    Puppet application =
-        yarn.submit(new Spec().user("forced").with(app -> app.setUnmanagedAM(true)));
+    Puppet application = yarn.submit(new Spec().user("forced").unmanaged());
 
     Probe worker =
         application.awaitRun(application.startWithMasterToken(application.allocate(node)));

@@ -51,6 +51,10 @@ public final class Spec {
     return this;
   }
 
+  public Spec unmanaged() {
+    return with(application -> application.setUnmanagedAM(true));
+  }
+
   public Spec with(Consumer<ApplicationSubmissionContext> change) {
     changes.add(change);
     return this;

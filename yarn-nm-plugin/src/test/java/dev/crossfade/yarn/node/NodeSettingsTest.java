@@ -63,6 +63,7 @@ class NodeSettingsTest {
     "runtime.old.java_home, /x, not a Crossfade setting",
     "runtime.olde.java-home, /x, not a Crossfade setting",
     "launch-timeout, 300, with a unit",
+    "agent-jar, /no/such.jar, not a readable file",
     "pin-grace-period, 0s, positive time",
     "unpinned-runtime, oldest, unknown runtime",
     "default-runtime, ' ', is not set",

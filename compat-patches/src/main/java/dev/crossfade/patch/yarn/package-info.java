@@ -1,0 +1,2 @@
+/** Patches to the ResourceManager and the NodeManager. */
+package dev.crossfade.patch.yarn;

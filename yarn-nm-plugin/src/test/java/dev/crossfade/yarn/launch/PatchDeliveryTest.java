@@ -1,0 +1,111 @@
+package dev.crossfade.yarn.launch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.crossfade.selector.Homes;
+import dev.crossfade.selector.Settings;
+import dev.crossfade.selector.policy.Decision;
+import dev.crossfade.selector.runtime.HadoopRuntime;
+import dev.crossfade.selector.runtime.HadoopVersion;
+import dev.crossfade.selector.runtime.Runtimes;
+import dev.crossfade.yarn.patch.PatchKit;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PatchDeliveryTest {
+  private static final String WOVEN = "/disk/crossfade-patches/old.jar";
+  private static final String AGENT =
+      "-javaagent:/disk/crossfade-patches/_agent.jar=off=acl,distcp"
+          + " -Dcrossfade.internal.woven-jar="
+          + WOVEN;
+  private static final String HADOOP = "$HADOOP_COMMON_HOME/share/hadoop/common/*";
+
+  private HadoopRuntime runtime;
+  private RuntimeSwitch toRuntime;
+  private String remark;
+
+  @BeforeEach
+  void install(@TempDir Path root) throws IOException {
+    Configuration conf =
+        Homes.conf(
+            "runtimes",
+            "old",
+            "runtime.old.home",
+            Homes.apache(root.resolve("h2"), "2.7.3"),
+            "runtime.old.java-home",
+            Homes.jdk(root.resolve("jdk8"), "1.8.0"),
+            "runtime.old.conf-dir",
+            root);
+    Runtimes runtimes = Runtimes.from(new Settings(conf), Map.of());
+    runtime = runtimes.get("old");
+    toRuntime = new RuntimeSwitches(runtimes, Map.of(), Set.of()).to(runtime);
+  }
+
+  private Map<String, String> deliver(HadoopVersion own, Map<String, String> job) {
+    Map<String, String> environment =
+        toRuntime.apply(new HashMap<>(job), List.of("true")).environment();
+    PatchKit kit =
+        new PatchKit(
+            Path.of(WOVEN),
+            Path.of("/disk/crossfade-patches/_agent.jar"),
+            "acl,\n distcp",
+            "outcomes");
+    remark =
+        new PatchDelivery(toRuntime, runtime, kit)
+            .addTo(environment, new Decision("old", runtime.version(), own, "a test"));
+    return environment;
+  }
+
+  @Test
+  void wovenClassesGoBehindTheJobsOwnAndAheadOfHadoop() {
+    Map<String, String> environment =
+        deliver(null, Map.of("CLASSPATH", "job.jar:" + HADOOP + ":late.jar"));
+
+    assertThat(environment.get("CLASSPATH"))
+        .startsWith("job.jar:" + WOVEN + ":")
+        .endsWith(":late.jar");
+    assertThat(environment.values()).noneMatch(value -> value.contains("-javaagent"));
+    assertThat(remark).isEqualTo("outcomes");
+  }
+
+  @Test
+  void anotherNodesPatchesAreDropped() {
+    Map<String, String> environment =
+        deliver(
+            null,
+            Map.of(
+                "CLASSPATH", "/other/crossfade-patches/new.jar:" + HADOOP,
+                "JAVA_TOOL_OPTIONS", "-Dmine=1 " + AGENT.replace("/disk", "/other")));
+
+    assertThat(environment.values()).noneMatch(value -> value.contains("/other"));
+    assertThat(environment.get("JAVA_TOOL_OPTIONS")).contains("-Dmine=1");
+  }
+
+  @Test
+  void theAgentServesWhereTheRuntimesJarsMayNotBeLoaded() {
+    for (Map<String, String> environment :
+        List.of(
+            deliver(null, Map.of()),
+            deliver(HadoopVersion.of("2.7.1"), Map.of("CLASSPATH", "own/*:" + HADOOP)),
+            deliver(null, Map.of("CLASSPATH", HADOOP, "CROSSFADE_PATCHES_OFF", "libjars")))) {
+      assertThat(environment.get("JAVA_TOOL_OPTIONS")).startsWith(AGENT);
+      assertThat(environment.getOrDefault("CLASSPATH", "")).doesNotContain(WOVEN);
+    }
+  }
+
+  @Test
+  void aJdkThatMayBeTooOldGetsNoAgent() {
+    Map<String, String> environment = deliver(null, Map.of("JAVA_HOME", "/opt/jdk7"));
+
+    assertThat(environment.values()).noneMatch(value -> value.contains("-javaagent"));
+    assertThat(remark).startsWith("patches off");
+  }
+}
