@@ -68,7 +68,8 @@ final class Graft extends ClassVisitor {
         continue;
       }
       if (helper.descriptor.startsWith("(")) {
-        helper.visitMethod(visitMethod(HIDDEN, helper.copyName(), helper.descriptor, null, null));
+        int access = HIDDEN | (helper.visitMethod(null) & Opcodes.ACC_SYNCHRONIZED);
+        helper.visitMethod(visitMethod(access, helper.copyName(), helper.descriptor, null, null));
       } else {
         visitField(HIDDEN | Opcodes.ACC_VOLATILE, helper.copyName(), helper.descriptor, null, null);
       }

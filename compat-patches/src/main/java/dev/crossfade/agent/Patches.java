@@ -1,6 +1,8 @@
 package dev.crossfade.agent;
 
 import dev.crossfade.patch.conf.TimeUnitsPatch;
+import dev.crossfade.patch.datanode.DatanodeTrashPatch;
+import dev.crossfade.patch.datanode.FailedDiskPatch;
 import dev.crossfade.patch.distcp.DistCpPatch;
 import dev.crossfade.patch.hdfs.AclPatch;
 import dev.crossfade.patch.hdfs.BelowAFilePatch;
@@ -34,8 +36,10 @@ public final class Patches {
               new AddOpensPatch(),
               new BelowAFilePatch(),
               new ContentSummaryPatch(),
+              new DatanodeTrashPatch(),
               new DistCpPatch(),
               new ErasureCodingPatch(),
+              new FailedDiskPatch(),
               new HistoryFormatPatch(),
               new InotifyPatch(),
               new JobDefaultsPatch(),

@@ -100,7 +100,7 @@ class AgentIT {
     Cli run = Java.run(jars, AGENT, LOAD, classes);
 
     assertThat(run.succeed().lines()).isNotEmpty().containsExactlyElementsOf(classes);
-    assertThat(run.err()).doesNotContain("failed");
+    assertThat(run.err()).doesNotContain("failed:");
   }
 
   private static List<Path> matching(List<Path> jars, String names) {

@@ -223,6 +223,19 @@ class HdfsClientsIT {
     }
 
     @Test
+    void aNewClientStillRebuildsTheFirstPartWhenItIsGone() throws IOException {
+      var group = hdfs.getClient().getLocatedBlocks("/striped/large", 0).get(0).getBlock();
+      List<Path> parts;
+      try (Stream<Path> files = Files.walk(sandbox.folder())) {
+        parts = files.filter(file -> file.endsWith(group.getBlockName())).toList();
+      }
+      assertThat(parts).hasSize(1);
+      Files.delete(parts.get(0));
+
+      assertThat(hdfs.open(path("/striped/large"))).hasBinaryContent(content(LENGTH));
+    }
+
+    @Test
     void theOutcomesShowInTheLogAndOverJmx() throws IOException {
       Daemon nameNode = sandbox.first(Role.NAME_NODE);
 

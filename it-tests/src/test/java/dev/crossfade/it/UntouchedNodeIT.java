@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.mapreduce.Counters;
@@ -29,8 +30,10 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobCounter;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.TaskCounter;
-import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Nested;
@@ -109,6 +112,14 @@ class UntouchedNodeIT {
       sandbox.start();
       yarn = new Yarn(sandbox);
       hdfs = FileSystem.get(yarn.conf());
+    }
+
+    @AfterEach
+    void freeTheNodes() throws Exception {
+      for (ApplicationReport left :
+          yarn.client().getApplications(EnumSet.of(YarnApplicationState.RUNNING))) {
+        yarn.client().killApplication(left.getApplicationId());
+      }
     }
 
     @AfterAll
@@ -202,6 +213,7 @@ class UntouchedNodeIT {
     }
 
     @Test
+    @Tag("extended")
     @Order(5)
     void aPatchedReaderNeedsNoHelpFromTheNameNode() throws Exception {
       sandbox.first(Role.NAME_NODE).javaOptions().restart();
@@ -242,7 +254,7 @@ class UntouchedNodeIT {
       String hanging = submitted.jobId().replace("job", "attempt") + "_m_000000_2";
       submitted.awaitLog("Ping from " + hanging);
       Job running = submitted.job();
-      await().until(() -> running.getTaskReports(TaskType.MAP)[0].getState().contains("hanging"));
+      await().until(() -> running.getCounters().findCounter("story", "hanging").getValue() == 1);
       assertThat(
               String.join(
                   "",

@@ -15,6 +15,7 @@ public final class Names {
   public static final String AGENT_JAR = PREFIX + "agent-jar";
   public static final String PATCHES_OFF = PREFIX + "patches-off";
   public static final String FORMATS = PREFIX + "formats";
+  public static final String TRASH_LIMIT = PREFIX + "datanode.trash-limit";
 
   /** The property by which a MapReduce job asks for a runtime. */
   public static final String JOB_RUNTIME = PREFIX + "job.runtime";

@@ -1,4 +1,5 @@
 package dev.crossfade.patch.hdfs;
+import org.apache.hadoop.hdfs.protocolPB.PBHelperClient;
 
 import java.io.ByteArrayOutputStream;
 import org.apache.hadoop.hdfs.protocol.proto.HdfsProtos.DatanodeIDProto;
@@ -34,9 +35,11 @@ final class StripedNotice {
     if (lengthAskedFor == file.getFileLength() && lengthAskedFor % PREFETCH_UNIT != 0) {
       return file;
     }
-    LocatedBlocksProto.Builder result = file.toBuilder();
+    // The message for a built-in policy has only its id.
+int cellSize = PBHelperClient.convertErasureCodingPolicy(file.getEcPolicy()).getCellSize();
+LocatedBlocksProto.Builder result = file.toBuilder();
     for (int i = 0; i < file.getBlocksCount(); i++) {
-      result.setBlocks(i, addTo(file.getBlocks(i), file.getEcPolicy().getCellSize()));
+      result.setBlocks(i, addTo(file.getBlocks(i), cellSize));
     }
     return result.build();
   }

@@ -8,7 +8,7 @@ import org.apache.hadoop.yarn.api.records.ResourceUtilization;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A 2.7 NodeManager does not report how busy its machine is. While one is registered, a Hadoop 3
+ * A 2.7 NodeManager does not report how busy its machine is. While one is registered, a later
  * ResourceManager fails to list any node, on its web page and over REST. Now that node shows as
  * idle.
  */

@@ -20,6 +20,7 @@ import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 import org.apache.hadoop.util.Tool;
 import org.apache.hadoop.util.ToolRunner;
 import org.apache.hadoop.util.VersionInfo;
+import org.apache.hadoop.yarn.server.nodemanager.Context;
 
 /** A job whose output tells what its containers saw. The client submits it and exits. */
 public final class Story extends Configured implements Tool {
@@ -71,7 +72,8 @@ public final class Story extends Configured implements Tool {
           case 0 -> throw new IOException("a plain failure");
           case 1 -> throw new LinkageError("a fatal failure");
           case 2 -> {
-            context.setStatus("hanging");
+            context.getCounter("story", "hanging").increment(1);
+            context.progress();
             new CountDownLatch(1).await();
           }
           default -> {}

@@ -1,0 +1,2 @@
+/** Patches to the DataNode. */
+package dev.crossfade.patch.datanode;
