@@ -1,37 +1,60 @@
 package dev.crossfade.patch.rpc;
 
-import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Host;
+import dev.crossfade.agent.Change;
+import org.apache.hadoop.conf.Configuration;
 import dev.crossfade.agent.Patch;
 import net.bytebuddy.asm.Advice;
-import org.apache.hadoop.conf.Configuration;
 
 /**
- * A Hadoop 2 client leaves {@code rpc.engine.*} in the configuration that it ships. Hadoop 3.3
- * obeys that, though its own protocols need the engine for its shaded protobuf (HADOOP-17046). This
- * drops just that one stale choice, so a job's own engine still holds.
+ * A client leaves {@code rpc.engine.*} in the configuration that it ships, and Hadoop obeys that
+ * from 2.10 on. But since 3.3 its own protocols need another engine than before (HADOOP-17046), so
+ * a job dies on the other side of that release. This drops just that stale choice, and a job's own
+ * engine still holds.
  */
 public final class RpcEnginePatch extends Patch {
+  private static final String SET = "setProtocolEngine(Configuration,Class,Class)";
+  private static final String OLD_ENGINE = "org.apache.hadoop.ipc.ProtobufRpcEngine";
+  private static final String NEW_ENGINE = OLD_ENGINE + "2";
+  private static final String HAS_NEW_ENGINE = "ipc.ProtobufRpcEngine2";
+
   public RpcEnginePatch() {
     super(
         "rpc-engine",
-        new Change("ipc.RPC", "setProtocolEngine(Configuration,Class,Class)", DropStaleEngine.class)
+        new Change("ipc.RPC", SET, DropOldEngine.class).in(Host.CONTAINER, Host.CLIENT).when(HAS_NEW_ENGINE),
+        new Change("ipc.RPC", SET, DropNewEngine.class)
             .in(Host.CONTAINER, Host.CLIENT)
-            .when("ipc.ProtobufRpcEngine2"));
+            // Before the release with this class, Hadoop overwrites the setting.
+            .when("ipc.AlignmentContext")
+            .unless(HAS_NEW_ENGINE));
   }
 
-  static final class DropStaleEngine {
-    private static final String OLD_ENGINE = "org.apache.hadoop.ipc.ProtobufRpcEngine";
-
+  static final class DropOldEngine {
     @Advice.OnMethodEnter
     static void enter(
         @Advice.Argument(0) Configuration conf,
         @Advice.Argument(1) Class<?> protocol,
         @Advice.Argument(2) Class<?> engine) {
+      if (engine.getName().equals(NEW_ENGINE)) {
+        drop(OLD_ENGINE, protocol, engine, conf);
+      }
+    }
+
+    static void drop(String stale, Class<?> protocol, Class<?> engine, Configuration conf) {
       String key = "rpc.engine." + protocol.getName();
-      if (engine.getName().equals(OLD_ENGINE + "2") && OLD_ENGINE.equals(conf.getTrimmed(key))) {
+      if (stale.equals(conf.getTrimmed(key))) {
         conf.set(key, engine.getName());
       }
+    }
+  }
+
+  static final class DropNewEngine {
+    @Advice.OnMethodEnter
+    static void enter(
+        @Advice.Argument(0) Configuration conf,
+        @Advice.Argument(1) Class<?> protocol,
+        @Advice.Argument(2) Class<?> engine) {
+      DropOldEngine.drop(NEW_ENGINE, protocol, engine, conf);
     }
   }
 }
