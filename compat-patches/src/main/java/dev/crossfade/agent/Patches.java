@@ -1,6 +1,8 @@
 package dev.crossfade.agent;
 
 import dev.crossfade.patch.conf.TimeUnitsPatch;
+import dev.crossfade.patch.datanode.DatanodeLayoutPatch;
+import dev.crossfade.patch.datanode.ReplicaCachePatch;
 import dev.crossfade.patch.distcp.DistCpPatch;
 import dev.crossfade.patch.hdfs.AclPatch;
 import dev.crossfade.patch.hdfs.BelowAFilePatch;
@@ -15,8 +17,17 @@ import dev.crossfade.patch.mapreduce.HistoryFormatPatch;
 import dev.crossfade.patch.mapreduce.JobDefaultsPatch;
 import dev.crossfade.patch.mapreduce.LibJarsPatch;
 import dev.crossfade.patch.mapreduce.UmbilicalPatch;
+import dev.crossfade.patch.namenode.EditsPatch;
+import dev.crossfade.patch.namenode.FsimagePatch;
+import dev.crossfade.patch.namenode.NewEnumsPatch;
 import dev.crossfade.patch.rpc.NewStatesPatch;
 import dev.crossfade.patch.rpc.RpcEnginePatch;
+import dev.crossfade.patch.security.BlockTokenPatch;
+import dev.crossfade.patch.security.GroupCheckPatch;
+import dev.crossfade.patch.security.SaslQopPatch;
+import dev.crossfade.patch.yarn.NmStatePatch;
+import dev.crossfade.patch.yarn.NmSupervisedPatch;
+import dev.crossfade.patch.yarn.RmStatePatch;
 import dev.crossfade.selector.Printable;
 import java.util.Arrays;
 import java.util.Collections;
@@ -32,9 +43,14 @@ public final class Patches {
               new AclPatch(),
               new AddOpensPatch(),
               new BelowAFilePatch(),
+              new BlockTokenPatch(),
               new ContentSummaryPatch(),
+              new DatanodeLayoutPatch(),
               new DistCpPatch(),
+              new EditsPatch(),
               new ErasureCodingPatch(),
+              new FsimagePatch(),
+              new GroupCheckPatch(),
               new HistoryFormatPatch(),
               new InotifyPatch(),
               new JobDefaultsPatch(),
@@ -42,8 +58,14 @@ public final class Patches {
               new LogAliasPatch(),
               new LogLayoutPatch(),
               new LogRetentionPatch(),
+              new NewEnumsPatch(),
               new NewStatesPatch(),
+              new NmStatePatch(),
+              new NmSupervisedPatch(),
+              new ReplicaCachePatch(),
+              new RmStatePatch(),
               new RpcEnginePatch(),
+              new SaslQopPatch(),
               new TimeUnitsPatch(),
               new UmbilicalPatch()));
 

@@ -1,0 +1,10 @@
+package dev.crossfade.patch.yarn;
+
+import dev.crossfade.agent.Patch;
+
+/** To write. */
+public final class RmStatePatch extends Patch {
+  public RmStatePatch() {
+    super("rm-state");
+  }
+}
