@@ -1,12 +1,10 @@
 package dev.crossfade.agent;
 
-import dev.crossfade.patch.namenode.NameNodeLayoutPatch;
-
 import dev.crossfade.patch.conf.TimeUnitsPatch;
 import dev.crossfade.patch.datanode.DatanodeLayoutPatch;
-import dev.crossfade.patch.datanode.ReplicaCachePatch;
 import dev.crossfade.patch.datanode.DatanodeTrashPatch;
 import dev.crossfade.patch.datanode.FailedDiskPatch;
+import dev.crossfade.patch.datanode.ReplicaCachePatch;
 import dev.crossfade.patch.distcp.DistCpPatch;
 import dev.crossfade.patch.hdfs.AclPatch;
 import dev.crossfade.patch.hdfs.BelowAFilePatch;
@@ -23,6 +21,7 @@ import dev.crossfade.patch.mapreduce.LibJarsPatch;
 import dev.crossfade.patch.mapreduce.UmbilicalPatch;
 import dev.crossfade.patch.namenode.EditsPatch;
 import dev.crossfade.patch.namenode.FsimagePatch;
+import dev.crossfade.patch.namenode.NameNodeLayoutPatch;
 import dev.crossfade.patch.namenode.NewEnumsPatch;
 import dev.crossfade.patch.rpc.NewStatesPatch;
 import dev.crossfade.patch.rpc.RpcEnginePatch;
@@ -31,8 +30,8 @@ import dev.crossfade.patch.security.GroupCheckPatch;
 import dev.crossfade.patch.security.SaslQopPatch;
 import dev.crossfade.patch.yarn.NmStatePatch;
 import dev.crossfade.patch.yarn.NmSupervisedPatch;
-import dev.crossfade.patch.yarn.RmStatePatch;
 import dev.crossfade.patch.yarn.NodeListPatch;
+import dev.crossfade.patch.yarn.RmStatePatch;
 import dev.crossfade.selector.Printable;
 import java.util.Arrays;
 import java.util.Collections;
@@ -44,7 +43,39 @@ import java.util.TreeSet;
 public final class Patches {
   public static final List<Patch> ALL =
       Collections.unmodifiableList(
-          Arrays.asList(new AclPatch(),new AddOpensPatch(),new BelowAFilePatch(),new BlockTokenPatch(),new ContentSummaryPatch(),new DatanodeLayoutPatch(),new DatanodeTrashPatch(),new DistCpPatch(),new EditsPatch(),new ErasureCodingPatch(),new FailedDiskPatch(),new FsimagePatch(),new GroupCheckPatch(),new HistoryFormatPatch(),new InotifyPatch(),new JobDefaultsPatch(),new LibJarsPatch(),new LogAliasPatch(),new LogLayoutPatch(),new LogRetentionPatch(),new NameNodeLayoutPatch(),new NewEnumsPatch(),new NewStatesPatch(),new NmStatePatch(),new NmSupervisedPatch(),new NodeListPatch(),new ReplicaCachePatch(),new RmStatePatch(),new RpcEnginePatch(),new SaslQopPatch(),new TimeUnitsPatch(),new UmbilicalPatch()));
+          Arrays.asList(
+              new AclPatch(),
+              new AddOpensPatch(),
+              new BelowAFilePatch(),
+              new BlockTokenPatch(),
+              new ContentSummaryPatch(),
+              new DatanodeLayoutPatch(),
+              new DatanodeTrashPatch(),
+              new DistCpPatch(),
+              new EditsPatch(),
+              new ErasureCodingPatch(),
+              new FailedDiskPatch(),
+              new FsimagePatch(),
+              new GroupCheckPatch(),
+              new HistoryFormatPatch(),
+              new InotifyPatch(),
+              new JobDefaultsPatch(),
+              new LibJarsPatch(),
+              new LogAliasPatch(),
+              new LogLayoutPatch(),
+              new LogRetentionPatch(),
+              new NameNodeLayoutPatch(),
+              new NewEnumsPatch(),
+              new NewStatesPatch(),
+              new NmStatePatch(),
+              new NmSupervisedPatch(),
+              new NodeListPatch(),
+              new ReplicaCachePatch(),
+              new RmStatePatch(),
+              new RpcEnginePatch(),
+              new SaslQopPatch(),
+              new TimeUnitsPatch(),
+              new UmbilicalPatch()));
 
   private Patches() {}
 

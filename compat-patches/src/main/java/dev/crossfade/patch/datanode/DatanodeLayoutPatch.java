@@ -1,10 +1,111 @@
 package dev.crossfade.patch.datanode;
 
-import dev.crossfade.agent.Patch;
+import static dev.crossfade.patch.datanode.DataNodes.change;
 
-/** To write. */
+import dev.crossfade.agent.Patch;
+import dev.crossfade.patch.conf.VersionFiles;
+import java.io.File;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Properties;
+import net.bytebuddy.asm.Advice;
+import org.apache.hadoop.hdfs.server.common.StorageInfo;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.StorageLocation;
+import org.apache.hadoop.hdfs.server.protocol.NamespaceInfo;
+
+/**
+ * Hadoop 3 moves a 2.7 DataNode's blocks to a new layout of folders (HDFS-8791), on which 2.7 does
+ * not start. Now the blocks stay where they are, and new blocks and new disks follow them. Only the
+ * VERSION files and the path of a block are translated, so Hadoop finds nothing to convert.
+ */
 public final class DatanodeLayoutPatch extends Patch {
+  private static final String DISKS = "DataStorage";
+  private static final String POOL = "BlockPoolSliceStorage";
+  private static final String READ = "setFieldsFromProperties(Properties,StorageDirectory)";
+  private static final String WRITE = "setPropertiesFromFields(Properties,StorageDirectory)";
+
   public DatanodeLayoutPatch() {
-    super("datanode-layout");
+    super(
+        "datanode-layout",
+        change(
+            DISKS,
+            "addStorageLocations(DataNode,NamespaceInfo,Collection,StartupOption)",
+            Start.class),
+        change(DISKS, "prepareVolume(DataNode,StorageLocation,List)", HotSwap.class),
+        change(DISKS, READ, Read.class),
+        change(POOL, READ, Read.class),
+        change(DISKS, WRITE, Write.class),
+        change(POOL, WRITE, Write.class),
+        change("DatanodeUtil", "idToBlockDir(File,long)", Locate.class));
+  }
+
+  static final class Start {
+    @Advice.OnMethodEnter
+    static void enter(
+        @Advice.Argument(0) DataNode node,
+        @Advice.Argument(1) NamespaceInfo pool,
+        @Advice.Argument(2) Collection<StorageLocation> disks)
+        throws IOException {
+      WayBack.decide(node.getConf(), pool, disks);
+      for (StorageLocation disk : disks) {
+        WayBack.refuseIfConverted(pool, disk);
+      }
+    }
+  }
+
+  static final class HotSwap {
+    @Advice.OnMethodEnter
+    static void enter(
+        @Advice.Argument(1) StorageLocation disk, @Advice.Argument(2) List<NamespaceInfo> pools)
+        throws IOException {
+      for (NamespaceInfo pool : pools) {
+        WayBack.refuseIfConverted(pool, disk);
+      }
+    }
+  }
+
+  static final class Read {
+    @Advice.OnMethodExit
+    static void exit(@Advice.This StorageInfo storage) {
+      if (storage.layoutVersion == WayBack.LAYOUT_OF_2_7 && WayBack.leadsTo27()) {
+        storage.layoutVersion = WayBack.LATER_LAYOUT;
+      }
+    }
+  }
+
+  static final class Write {
+    @Advice.OnMethodExit
+    static void exit(@Advice.Argument(0) Properties version) {
+      if (WayBack.leadsTo27()) {
+        version.setProperty(VersionFiles.LAYOUT, String.valueOf(WayBack.LAYOUT_OF_2_7));
+      }
+    }
+  }
+
+  static final class Locate {
+    @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
+    static boolean enter() {
+      return WayBack.leadsTo27();
+    }
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.Enter boolean old,
+        @Advice.Argument(0) File root,
+        @Advice.Argument(1) long block,
+        @Advice.Return(readOnly = false) File folder) {
+      if (old) {
+        folder =
+            new File(
+                root,
+                "subdir"
+                    + ((block >> 16) & 0xFF)
+                    + File.separator
+                    + "subdir"
+                    + ((block >> 8) & 0xFF));
+      }
+    }
   }
 }

@@ -1,5 +1,4 @@
 package dev.crossfade.patch.hdfs;
-import org.apache.hadoop.hdfs.protocolPB.PBHelperClient;
 
 import java.io.ByteArrayOutputStream;
 import org.apache.hadoop.hdfs.protocol.proto.HdfsProtos.DatanodeIDProto;
@@ -7,6 +6,7 @@ import org.apache.hadoop.hdfs.protocol.proto.HdfsProtos.DatanodeInfoProto;
 import org.apache.hadoop.hdfs.protocol.proto.HdfsProtos.LocatedBlockProto;
 import org.apache.hadoop.hdfs.protocol.proto.HdfsProtos.LocatedBlocksProto;
 import org.apache.hadoop.hdfs.protocol.proto.HdfsProtos.StorageTypeProto;
+import org.apache.hadoop.hdfs.protocolPB.PBHelperClient;
 import org.apache.hadoop.thirdparty.protobuf.ByteString;
 
 /**
@@ -36,8 +36,8 @@ final class StripedNotice {
       return file;
     }
     // The message for a built-in policy has only its id.
-int cellSize = PBHelperClient.convertErasureCodingPolicy(file.getEcPolicy()).getCellSize();
-LocatedBlocksProto.Builder result = file.toBuilder();
+    int cellSize = PBHelperClient.convertErasureCodingPolicy(file.getEcPolicy()).getCellSize();
+    LocatedBlocksProto.Builder result = file.toBuilder();
     for (int i = 0; i < file.getBlocksCount(); i++) {
       result.setBlocks(i, addTo(file.getBlocks(i), cellSize));
     }

@@ -1,0 +1,33 @@
+package dev.crossfade.patch.namenode;
+
+import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Host;
+
+/** Changes to a Hadoop 3 NameNode. Class names are given without its package. */
+final class NameNodes {
+  static final String PACKAGE = "hdfs.server.namenode.";
+  static final String FEATURES = PACKAGE + "NameNodeLayoutVersion$Feature";
+  static final String NAMESYSTEM = "FSNamesystem";
+  static final String ZONES = "EncryptionZoneManager";
+
+  private NameNodes() {}
+
+  /** For what a SecondaryNameNode does too. */
+  static Change storage(String type, String method, Class<?> advice) {
+    return new Change(PACKAGE + type, method, advice)
+        .in(Host.NAME_NODE, Host.OTHER_DAEMON)
+        .when(FEATURES, "ERASURE_CODING");
+  }
+
+  /** For what only clients ask for. */
+  static Change request(String type, String method, Class<?> advice) {
+    return storage(type, method, advice).in(Host.NAME_NODE);
+  }
+
+  /** For a check that a replay of edits passes too, and that must tell it from a request. */
+  static Change replayed(String type, String method, Class<?> advice) {
+    return request(type, method, advice)
+        .assuming(PACKAGE + "FSDirectory", "getFSNamesystem")
+        .assuming(PACKAGE + "FSEditLog", "isSegmentOpenWithoutLock");
+  }
+}

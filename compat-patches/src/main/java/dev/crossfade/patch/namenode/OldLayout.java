@@ -1,0 +1,47 @@
+package dev.crossfade.patch.namenode;
+
+import dev.crossfade.patch.conf.OldRelease;
+import dev.crossfade.selector.Names;
+import java.io.IOException;
+import org.apache.hadoop.hdfs.server.namenode.FSDirectory;
+import org.apache.hadoop.hdfs.server.namenode.FSEditLog;
+import org.apache.hadoop.hdfs.server.namenode.FSNamesystem;
+import org.apache.hadoop.hdfs.server.namenode.UnsupportedActionException;
+
+/** Whether a NameNode writes Hadoop 2's layout, and what it says when that is in the way. */
+final class OldLayout {
+  static final int VERSION = OldRelease.NAME_NODE_LAYOUT;
+
+  private OldLayout() {}
+
+  /** Also during the rolling upgrade that commits, so that all NameNodes change at one edit. */
+  static boolean isWrittenBy(FSNamesystem namesystem) {
+    return namesystem.getEffectiveLayoutVersion() == VERSION;
+  }
+
+  /** False in a replay, when no segment is open: an edit in the log must never be refused. */
+  static boolean isBeingLoggedBy(FSDirectory tree) throws IOException {
+    FSNamesystem namesystem =
+        (FSNamesystem) Internals.get(FSDirectory.class, tree, "getFSNamesystem");
+    return isWrittenBy(namesystem)
+        && (Boolean)
+            Internals.get(FSEditLog.class, namesystem.getEditLog(), "isSegmentOpenWithoutLock");
+  }
+
+  static UnsupportedActionException refusal(String what) {
+    return new UnsupportedActionException(
+        what
+            + " is refused while HDFS keeps Hadoop 2's formats, which cannot hold it. To give up"
+            + " the way back to Hadoop 2, set "
+            + Names.FORMATS
+            + "=hadoop3 in a rolling upgrade, and finalize that.");
+  }
+
+  static UnsupportedActionException refusalFor27(String what) {
+    return new UnsupportedActionException(
+        refusal(what).getMessage()
+            + " If the cluster came from 2.10, which can hold it, set "
+            + OldRelease.KEY
+            + "=2.10.");
+  }
+}
