@@ -33,7 +33,7 @@ final class ConfFolder {
     }
     Files.write(folder.resolve("log4j.properties"), LOGGING);
     // Hadoop's Maven jars lack the HDFS web pages, and the daemons insist on their folders.
-    for (String webapp : Arrays.asList("hdfs", "datanode", "static")) {
+    for (String webapp : Arrays.asList("hdfs", "datanode", "journal", "static")) {
       Files.createDirectories(folder.resolve("webapps").resolve(webapp));
     }
     return folder;

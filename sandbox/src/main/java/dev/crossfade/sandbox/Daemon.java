@@ -38,9 +38,8 @@ public final class Daemon {
     this.distribution = distribution;
     this.folder = Files.createDirectories(sandbox.folder().resolve(name));
     this.settings = SiteSettings.ofDaemon(role, folder);
-    if (role == Role.NODE_MANAGER && System.getProperty("os.arch").equals("aarch64")) {
-      // Recovery needs LevelDB, and Hadoop's copy is built for x86 only.
-      jars.add(MavenRepository.jar("org.openlabtesting.leveldbjni:leveldbjni-all:1.8"));
+    if (role == Role.NODE_MANAGER) {
+      jars.addAll(LevelDb.jars());
     }
   }
 
@@ -60,6 +59,13 @@ public final class Daemon {
   public Daemon javaOptions(String... options) {
     javaOptions.clear();
     Collections.addAll(javaOptions, options);
+    return this;
+  }
+
+  /** Replaces the arguments of this daemon's main class, from the next start. */
+  public Daemon arguments(String... words) {
+    arguments.clear();
+    Collections.addAll(arguments, words);
     return this;
   }
 
@@ -88,41 +94,54 @@ public final class Daemon {
     start();
   }
 
-  /** Restarts on a newer Hadoop. A NameNode first enters HDFS's rolling upgrade. */
+  /**
+   * Restarts on a newer Hadoop. A NameNode first enters HDFS's rolling upgrade, and the active one
+   * of a pair hands over to the other. Its ZKFC is a daemon of its own, and stays as it is.
+   */
   public void upgradeTo(Distribution newer) throws IOException {
     if (role == Role.NAME_NODE) {
-      // With no standby to write the rollback image, the NameNode demands safe mode.
-      dfsadmin("-safemode", "enter");
-      dfsadmin("-rollingUpgrade", "prepare");
-      arguments.clear();
-      Collections.addAll(arguments, "-rollingUpgrade", "started");
+      RollingUpgrade.prepare(this);
+      arguments("-rollingUpgrade", "started");
     }
     restartOn(newer);
   }
 
-  /** Restarts on an older Hadoop, on the storage as it is. Throws if that Hadoop refuses it. */
+  /**
+   * Restarts on an older Hadoop, on the storage as it is. Throws if that Hadoop refuses it. The
+   * active NameNode of a pair first hands over to the other.
+   */
   public void downgradeTo(Distribution older) throws IOException {
+    if (Masters.isPaired(this)) {
+      arguments();
+    }
     restartOn(older);
   }
 
   private void restartOn(Distribution other) throws IOException {
+    Masters.relieve(this);
     stop();
     distribution = other;
     start();
   }
 
-  private void dfsadmin(String... command) throws IOException {
-    sandbox.client(distribution).run("org.apache.hadoop.hdfs.tools.DFSAdmin", command).succeed();
+  /** Runs one of HDFS's tools, such as {@code DFSAdmin}, as a client of this daemon's version. */
+  JavaProcess hdfsTool(String tool, String... command) throws IOException {
+    return sandbox.client(distribution).run("org.apache.hadoop.hdfs.tools." + tool, command);
   }
 
   void launch() throws IOException {
     if (isRunning()) {
       throw new SandboxException(this + " is already running");
     }
-    if (role == Role.NAME_NODE && starts == 0) {
-      run(Arrays.asList("-format", "-nonInteractive"), "format.log").succeed();
+    if (starts == 0) {
+      FirstStart.prepare(this);
     }
     process = run(arguments, "start-" + ++starts + ".log");
+  }
+
+  /** Runs this daemon's main class to its end, to set up its storage. */
+  void format(String... options) throws IOException {
+    run(Arrays.asList(options), "format.log").succeed();
   }
 
   private JavaProcess run(List<String> options, String log) throws IOException {
@@ -132,19 +151,32 @@ public final class Daemon {
     command.add(role.mainClass);
     command.addAll(options);
     Path conf = ConfFolder.write(confFolder(), site);
-    return sandbox.jvms().start(distribution, conf, jars, command, folder.resolve(log));
+    List<Path> classPath = new ArrayList<>(jars);
+    classPath.addAll(ZooKeeper.clientJarsFor(this));
+    return sandbox.jvms().start(distribution, conf, classPath, command, folder.resolve(log));
   }
 
   void awaitReady() throws IOException {
-    JavaProcess started = requireNonNull(process);
     Wait.until(
         this + " to serve",
         () -> {
-          if (!started.isAlive()) {
-            throw started.failure(this + " did not start");
-          }
+          checkAlive("did not start");
           return Readiness.isReady(this);
         });
+  }
+
+  /** Throws, with the end of the log, unless the daemon runs. */
+  void checkAlive(String otherwise) throws IOException {
+    if (process == null) {
+      throw new SandboxException(this + " has not been started");
+    }
+    if (!process.isAlive()) {
+      throw process.failure(this + " " + otherwise);
+    }
+  }
+
+  Sandbox sandbox() {
+    return sandbox;
   }
 
   boolean wasStarted() {
@@ -194,7 +226,10 @@ public final class Daemon {
 
   /** A page of this daemon's web server. */
   public String get(String path) throws IOException {
-    return Readiness.get(this, role.webAddressKey, path);
+    if (role.webAddressKey == null) {
+      throw new SandboxException(this + " has no web server");
+    }
+    return Readiness.get(setting(role.webAddressKey), path);
   }
 
   /** The log folders of the containers that this NodeManager ran for an application. */

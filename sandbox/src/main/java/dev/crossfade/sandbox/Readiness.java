@@ -10,11 +10,13 @@ import java.io.UncheckedIOException;
 import java.net.Proxy;
 import java.net.URI;
 import java.net.URLConnection;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** Tells, from Hadoop's own web endpoints, whether a daemon serves. */
 final class Readiness {
   private static final int TIMEOUT_MILLIS = 5_000;
+  private static final String CLUSTER_INFO = "/ws/v1/cluster/info";
   private static final String NAME_NODE_INFO = "/jmx?qry=Hadoop:service=NameNode,name=NameNodeInfo";
 
   /** Not the REST API, which a 2.7 node breaks on a stock Hadoop 3 ResourceManager. */
@@ -24,34 +26,60 @@ final class Readiness {
 
   static boolean isReady(Daemon daemon) throws IOException {
     switch (daemon.role()) {
+      case ZOOKEEPER:
+        return ZooKeeper.serves(daemon);
+      case JOURNAL_NODE:
       case NAME_NODE:
-        return get(daemon, SiteSettings.NAME_NODE_WEB, "/jmx?qry=Hadoop:name=RpcActivity*,*")
-            .contains("RpcActivityForPort");
+        return daemon.jmx("Hadoop:name=RpcActivity*,*").contains("RpcActivityForPort");
+      case FAILOVER_CONTROLLER:
+        return daemon.log().contains("Successfully transitioned");
       case DATA_NODE:
-        // The NameNode's list of live nodes is JSON inside a JSON string.
-        String port = daemon.setting(SiteSettings.DATA_NODE_ADDRESS).replace("localhost", "");
-        String live = "\"LiveNodes\" : .*" + port + "[^}]*version\\W+" + versionOf(daemon);
-        return !get(daemon, SiteSettings.DATA_NODE_WEB, "/jmx?qry=java.lang:type=Runtime").isEmpty()
-            && find(live, get(daemon, SiteSettings.NAME_NODE_WEB, NAME_NODE_INFO));
+        return !daemon.jmx("java.lang:type=Runtime").isEmpty() && isKnownToNameNodes(daemon);
       case RESOURCE_MANAGER:
-        return get(daemon, SiteSettings.RESOURCE_MANAGER_WEB, "/ws/v1/cluster/info")
-            .contains("\"STARTED\"");
+        return daemon.get(CLUSTER_INFO).contains("\"STARTED\"");
       case NODE_MANAGER:
         // The ResourceManager still lists a node that has just restarted, so ask the node's log.
         return daemon.log().contains("Registered with ResourceManager")
             && find(
                 "RUNNING\\W+NodeId\\W+" + daemon.nodeId() + "\\W",
-                get(daemon, SiteSettings.RESOURCE_MANAGER_WEB, NODES));
+                Masters.activeNow(daemon.sandbox(), Role.RESOURCE_MANAGER).get(NODES));
       case HISTORY_SERVER:
-        return get(daemon, SiteSettings.HISTORY_SERVER_WEB, "/ws/v1/history/info")
-            .contains("startedOn");
+        return daemon.get("/ws/v1/history/info").contains("startedOn");
     }
     throw new AssertionError(daemon.role());
   }
 
+  private static boolean isKnownToNameNodes(Daemon dataNode) throws IOException {
+    // The NameNode's list of live nodes is JSON inside a JSON string.
+    String port = dataNode.setting(SiteSettings.DATA_NODE_ADDRESS).replace("localhost", "");
+    String live = "\"LiveNodes\" : .*" + port + "[^}]*version\\W+" + versionOf(dataNode);
+    List<Daemon> nameNodes = Masters.running(dataNode.sandbox(), Role.NAME_NODE);
+    for (Daemon nameNode : nameNodes) {
+      if (!find(live, nameNode.get(NAME_NODE_INFO))) {
+        return false;
+      }
+    }
+    return !nameNodes.isEmpty();
+  }
+
+  static boolean isActive(Daemon master) throws IOException {
+    return master.role() == Role.NAME_NODE
+        ? master
+            .jmx("Hadoop:service=NameNode,name=NameNodeStatus")
+            .contains("\"State\" : \"active\"")
+        : master.get(CLUSTER_INFO).contains("\"haState\":\"ACTIVE\"");
+  }
+
   static boolean isOutOfSafeMode(Daemon nameNode) throws IOException {
-    return get(nameNode, SiteSettings.NAME_NODE_WEB, NAME_NODE_INFO)
-        .contains("\"Safemode\" : \"\"");
+    return nameNode.get(NAME_NODE_INFO).contains("\"Safemode\" : \"\"");
+  }
+
+  static boolean isInRollingUpgrade(Daemon nameNode) throws IOException {
+    return !nameNode.get(NAME_NODE_INFO).contains("\"RollingUpgradeStatus\" : null");
+  }
+
+  static boolean hasRollbackImage(Daemon nameNode) throws IOException {
+    return nameNode.get(NAME_NODE_INFO).contains("\"createdRollbackImages\" : true");
   }
 
   private static String versionOf(Daemon daemon) {
@@ -62,8 +90,8 @@ final class Readiness {
     return Pattern.compile(regex).matcher(text).find();
   }
 
-  static String get(Daemon daemon, String addressKey, String path) throws IOException {
-    URI uri = URI.create("http://" + daemon.setting(addressKey) + path);
+  static String get(String address, String path) throws IOException {
+    URI uri = URI.create("http://" + address + path);
     URLConnection connection = uri.toURL().openConnection(Proxy.NO_PROXY);
     connection.setConnectTimeout(TIMEOUT_MILLIS);
     connection.setReadTimeout(TIMEOUT_MILLIS);

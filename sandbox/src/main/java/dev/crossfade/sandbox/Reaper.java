@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
 
 /**
@@ -29,6 +31,7 @@ final class Reaper implements Closeable {
 
   private final String mark = UUID.randomUUID().toString();
   private final Process shell;
+  private final List<Process> children = new ArrayList<>();
   private boolean closed;
 
   Reaper() throws IOException {
@@ -54,7 +57,9 @@ final class Reaper implements Closeable {
       throw new SandboxException("The sandbox is closed");
     }
     builder.environment().put(VARIABLE, mark);
-    return builder.start();
+    Process child = builder.start();
+    children.add(child);
+    return child;
   }
 
   @Override
@@ -63,6 +68,8 @@ final class Reaper implements Closeable {
     try {
       shell.getOutputStream().close();
       Wait.until("the sandbox's processes to end", () -> !shell.isAlive());
+      // A dying JVM loses its environment a moment before it frees its files and ports.
+      Wait.until("the daemons to end", () -> children.stream().noneMatch(Process::isAlive));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -70,11 +70,35 @@ public final class Sandbox implements Closeable {
     return this;
   }
 
+  /** Leaves a property that the sandbox sets to Hadoop's default. */
+  public Sandbox unset(String key) throws IOException {
+    settings.remove(key);
+    ConfFolder.write(confFolder(), settings);
+    return this;
+  }
+
   /** Adds a NameNode, a DataNode and a ResourceManager. */
   public void addMasters(Distribution distribution) throws IOException {
     add(Role.NAME_NODE, distribution);
     add(Role.DATA_NODE, distribution);
     add(Role.RESOURCE_MANAGER, distribution);
+  }
+
+  /** Adds what {@link #addHaHdfs} and {@link #addHaYarn} add. */
+  public void addHaMasters(Distribution distribution) throws IOException {
+    addHaHdfs(distribution);
+    addHaYarn(distribution);
+  }
+
+  /** Adds three JournalNodes, two NameNodes with their ZKFCs, a DataNode and ZooKeeper. */
+  public void addHaHdfs(Distribution distribution) throws IOException {
+    HaLayout.addHdfs(this, distribution);
+    add(Role.DATA_NODE, distribution);
+  }
+
+  /** Adds two ResourceManagers, and ZooKeeper for their election and their state. */
+  public void addHaYarn(Distribution distribution) throws IOException {
+    HaLayout.addYarn(this, distribution);
   }
 
   /** Adds a daemon without starting it. */
@@ -103,7 +127,35 @@ public final class Sandbox implements Closeable {
 
   /** Waits until HDFS takes writes again after a restart. */
   public void awaitWritable() throws IOException {
-    Wait.until("safe mode to end", () -> Readiness.isOutOfSafeMode(first(Role.NAME_NODE)));
+    Wait.until(
+        "safe mode to end",
+        () -> Readiness.isOutOfSafeMode(Masters.activeNow(this, Role.NAME_NODE)));
+  }
+
+  /**
+   * Waits until a NameNode or a ResourceManager is active, and returns it. At first it is the
+   * first.
+   */
+  public Daemon active(Role role) throws IOException {
+    return Masters.awaitActive(this, role);
+  }
+
+  /** The other one of the pair, whether it runs or not. */
+  public Daemon standby(Role role) throws IOException {
+    return Masters.partnerOf(active(role));
+  }
+
+  /**
+   * Makes the standby active, and returns it. NameNodes hand over through their ZKFCs. YARN has no
+   * such command, so the active ResourceManager is restarted.
+   */
+  public Daemon failOver(Role role) throws IOException {
+    return Masters.failOver(active(role));
+  }
+
+  /** Closes HDFS's rolling upgrade. From then on the NameNodes start with no argument. */
+  public void finalizeUpgrade() throws IOException {
+    RollingUpgrade.finish(this);
   }
 
   public List<Daemon> all(Role role) {

@@ -3,13 +3,19 @@ package dev.crossfade.sandbox;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 
 /** Hadoop's settings for a small, quick cluster on loopback that survives restarts. */
 final class SiteSettings {
   static final String NAME_NODE_WEB = "dfs.namenode.http-address";
+  static final String JOURNAL_NODE_WEB = "dfs.journalnode.http-address";
+  static final String JOURNAL_NODE_ADDRESS = "dfs.journalnode.rpc-address";
+  static final String ZOOKEEPER_ADDRESS = "ha.zookeeper.quorum";
   static final String RESOURCE_MANAGER_WEB = "yarn.resourcemanager.webapp.address";
   static final String HISTORY_SERVER_WEB = "mapreduce.jobhistory.webapp.address";
   static final String DATA_NODE_WEB = "dfs.datanode.http.address";
@@ -17,28 +23,28 @@ final class SiteSettings {
   static final String NODE_MANAGER_WEB = "yarn.nodemanager.webapp.address";
   static final String NODE_MANAGER_ADDRESS = "yarn.nodemanager.address";
 
+  static final List<String> RESOURCE_MANAGER_ADDRESSES =
+      Collections.unmodifiableList(
+          Arrays.asList(
+              RESOURCE_MANAGER_WEB,
+              "yarn.resourcemanager.address",
+              "yarn.resourcemanager.admin.address",
+              "yarn.resourcemanager.scheduler.address",
+              "yarn.resourcemanager.resource-tracker.address"));
+
   private SiteSettings() {}
 
   /** What every daemon and client shares. */
   static Map<String, String> ofCluster(Path folder, Reaper reaper) throws IOException {
-    Map<String, String> site = new LinkedHashMap<>();
-    Properties fixed = new Properties();
-    try (InputStream in = SiteSettings.class.getResourceAsStream("site.properties")) {
-      fixed.load(in);
-    }
-    fixed.stringPropertyNames().forEach(key -> site.put(key, fixed.getProperty(key)));
+    Map<String, String> site = read("site.properties");
     site.put("fs.defaultFS", "hdfs://" + Ports.nextAddress());
     site.put("hadoop.tmp.dir", folder.resolve("tmp").toString());
     site.put("yarn.nodemanager.admin-env", Reaper.VARIABLE + "=" + reaper.mark());
+    RESOURCE_MANAGER_ADDRESSES.forEach(key -> assignAddresses(site, key));
     assignAddresses(
         site,
         NAME_NODE_WEB,
-        RESOURCE_MANAGER_WEB,
         HISTORY_SERVER_WEB,
-        "yarn.resourcemanager.address",
-        "yarn.resourcemanager.admin.address",
-        "yarn.resourcemanager.scheduler.address",
-        "yarn.resourcemanager.resource-tracker.address",
         "mapreduce.jobhistory.address",
         "mapreduce.jobhistory.admin.address");
     return site;
@@ -49,6 +55,13 @@ final class SiteSettings {
     Map<String, String> site = new LinkedHashMap<>();
     // The storage folders of HDFS, the NodeManager and both state stores default to below this.
     site.put("hadoop.tmp.dir", folder.resolve("data").toString());
+    if (role == Role.ZOOKEEPER) {
+      assignAddresses(site, ZOOKEEPER_ADDRESS);
+    }
+    if (role == Role.JOURNAL_NODE) {
+      assignAddresses(site, JOURNAL_NODE_ADDRESS, JOURNAL_NODE_WEB);
+      site.put("dfs.journalnode.edits.dir", folder.resolve("data/journal").toString());
+    }
     if (role == Role.DATA_NODE) {
       assignAddresses(site, DATA_NODE_ADDRESS, DATA_NODE_WEB, "dfs.datanode.ipc.address");
     }
@@ -58,6 +71,17 @@ final class SiteSettings {
       site.put("mapreduce.shuffle.port", String.valueOf(Ports.next()));
       site.put("yarn.nodemanager.log-dirs", folder.resolve(Daemon.CONTAINER_LOGS).toString());
     }
+    return site;
+  }
+
+  /** The settings in a resource of this package. */
+  static Map<String, String> read(String resource) throws IOException {
+    Properties fixed = new Properties();
+    try (InputStream in = SiteSettings.class.getResourceAsStream(resource)) {
+      fixed.load(in);
+    }
+    Map<String, String> site = new LinkedHashMap<>();
+    fixed.stringPropertyNames().forEach(key -> site.put(key, fixed.getProperty(key)));
     return site;
   }
 

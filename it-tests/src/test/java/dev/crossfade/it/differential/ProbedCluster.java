@@ -7,6 +7,7 @@ import dev.crossfade.sandbox.Jvms;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -27,7 +28,13 @@ public final class ProbedCluster {
       Path folder, Distribution hadoop, String runtime, String... javaOptions) throws Exception {
     try (Sandbox sandbox = Sandbox.in(folder)) {
       configure(sandbox);
-      for (Role role : Role.values()) {
+      for (Role role :
+          List.of(
+              Role.NAME_NODE,
+              Role.DATA_NODE,
+              Role.RESOURCE_MANAGER,
+              Role.NODE_MANAGER,
+              Role.HISTORY_SERVER)) {
         Daemon daemon = sandbox.add(role, hadoop);
         daemon.javaOptions(
             Stream.concat(Stream.of(KEY_FILTER), Stream.of(javaOptions)).toArray(String[]::new));

@@ -1,0 +1,104 @@
+package dev.crossfade.sandbox;
+
+import static java.util.stream.Collectors.toList;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Finds the active NameNode or ResourceManager, and moves that part within a pair. */
+final class Masters {
+  private Masters() {}
+
+  static boolean isPaired(Daemon daemon) {
+    Map<String, String> settings = daemon.sandbox().settings();
+    switch (daemon.role()) {
+      case NAME_NODE:
+      case FAILOVER_CONTROLLER:
+        return settings.containsKey("dfs.ha.namenodes.sandbox");
+      case RESOURCE_MANAGER:
+        return settings.containsKey("yarn.resourcemanager.ha.rm-ids");
+      default:
+        return false;
+    }
+  }
+
+  static Daemon partnerOf(Daemon daemon) {
+    if (!isPaired(daemon)) {
+      throw new SandboxException(daemon + " has no standby. Add the masters with addHaMasters");
+    }
+    List<Daemon> pair = daemon.sandbox().all(daemon.role());
+    return pair.get(1 - pair.indexOf(daemon));
+  }
+
+  static List<Daemon> running(Sandbox sandbox, Role role) {
+    return sandbox.all(role).stream().filter(Daemon::isRunning).collect(toList());
+  }
+
+  static Daemon awaitActive(Sandbox sandbox, Role role) throws IOException {
+    if (role != Role.NAME_NODE && role != Role.RESOURCE_MANAGER) {
+      throw new SandboxException("A " + role + " is neither active nor standby");
+    }
+    List<Daemon> found = new ArrayList<>();
+    Wait.until("an active " + role, () -> found.add(activeNow(sandbox, role)));
+    return found.get(0);
+  }
+
+  /** Throws an {@link IOException} while there is none. */
+  static Daemon activeNow(Sandbox sandbox, Role role) throws IOException {
+    IOException none = new IOException("No " + role + " is active");
+    for (Daemon master : running(sandbox, role)) {
+      try {
+        if (!isPaired(master) || Readiness.isActive(master)) {
+          return master;
+        }
+      } catch (IOException starting) {
+        none.addSuppressed(starting);
+      }
+    }
+    throw none;
+  }
+
+  /** Lets a NameNode that is about to stop hand over, if it is active and has a standby. */
+  static void relieve(Daemon daemon) throws IOException {
+    if (daemon.role() == Role.NAME_NODE
+        && running(daemon.sandbox(), Role.NAME_NODE).size() == 2
+        && daemon.equals(awaitActive(daemon.sandbox(), Role.NAME_NODE))) {
+      failOver(daemon);
+    }
+  }
+
+  static Daemon failOver(Daemon active) throws IOException {
+    Daemon standby = partnerOf(active);
+    if (active.role() == Role.NAME_NODE) {
+      // A ZKFC refuses until it has seen its restarted NameNode healthy.
+      awaitTakeOver(standby, () -> askControllers(active, standby));
+    } else {
+      standby.awaitReady();
+      active.stop();
+      awaitTakeOver(standby, () -> Readiness.isActive(standby));
+      active.start();
+    }
+    return standby;
+  }
+
+  private static void awaitTakeOver(Daemon standby, Wait.Condition done) throws IOException {
+    Wait.until(
+        standby + " to become active",
+        () -> {
+          standby.checkAlive("cannot become active");
+          return done.holds();
+        });
+  }
+
+  private static boolean askControllers(Daemon from, Daemon to) throws IOException {
+    String id = "dfs.ha.namenode.id";
+    JavaProcess command =
+        from.hdfsTool("DFSHAAdmin", "-failover", from.setting(id), to.setting(id));
+    if (command.exitCode() != 0) {
+      throw new IOException(command.output());
+    }
+    return Readiness.isActive(to);
+  }
+}

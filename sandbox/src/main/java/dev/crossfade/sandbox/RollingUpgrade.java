@@ -1,0 +1,36 @@
+package dev.crossfade.sandbox;
+
+import java.io.IOException;
+
+/** Opens and closes HDFS's rolling upgrade. */
+final class RollingUpgrade {
+  private RollingUpgrade() {}
+
+  static void prepare(Daemon nameNode) throws IOException {
+    if (!Masters.isPaired(nameNode)) {
+      // With no standby to write the rollback image, the NameNode demands safe mode.
+      dfsadmin(nameNode, "-safemode", "enter");
+      dfsadmin(nameNode, "-rollingUpgrade", "prepare");
+      return;
+    }
+    Daemon active = nameNode.sandbox().active(Role.NAME_NODE);
+    if (!Readiness.isInRollingUpgrade(active)) {
+      nameNode.sandbox().awaitWritable();
+      dfsadmin(active, "-rollingUpgrade", "prepare");
+      Wait.until("the standby's rollback image", () -> Readiness.hasRollbackImage(active));
+    }
+  }
+
+  static void finish(Sandbox sandbox) throws IOException {
+    sandbox.awaitWritable();
+    dfsadmin(sandbox.active(Role.NAME_NODE), "-rollingUpgrade", "finalize");
+    for (Daemon nameNode : Masters.running(sandbox, Role.NAME_NODE)) {
+      Wait.until(nameNode + " to finalize", () -> !Readiness.isInRollingUpgrade(nameNode));
+    }
+    sandbox.all(Role.NAME_NODE).forEach(Daemon::arguments);
+  }
+
+  private static void dfsadmin(Daemon nameNode, String... command) throws IOException {
+    nameNode.hdfsTool("DFSAdmin", command).succeed();
+  }
+}
