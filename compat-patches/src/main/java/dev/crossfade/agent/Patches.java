@@ -28,6 +28,7 @@ import dev.crossfade.patch.security.SaslQopPatch;
 import dev.crossfade.patch.yarn.NmStatePatch;
 import dev.crossfade.patch.yarn.NmSupervisedPatch;
 import dev.crossfade.patch.yarn.RmStatePatch;
+import dev.crossfade.patch.yarn.NodeListPatch;
 import dev.crossfade.selector.Printable;
 import java.util.Arrays;
 import java.util.Collections;
@@ -62,6 +63,7 @@ public final class Patches {
               new NewStatesPatch(),
               new NmStatePatch(),
               new NmSupervisedPatch(),
+              new NodeListPatch(),
               new ReplicaCachePatch(),
               new RmStatePatch(),
               new RpcEnginePatch(),
