@@ -32,8 +32,6 @@ import dev.crossfade.patch.yarn.NmStatePatch;
 import dev.crossfade.patch.yarn.NmSupervisedPatch;
 import dev.crossfade.patch.yarn.NodeListPatch;
 import dev.crossfade.patch.yarn.RmStatePatch;
-import dev.crossfade.patch.yarn.RmStatePatch;
-import dev.crossfade.patch.yarn.NodeListPatch;
 import dev.crossfade.selector.Printable;
 import java.util.Arrays;
 import java.util.Collections;
@@ -45,7 +43,39 @@ import java.util.TreeSet;
 public final class Patches {
   public static final List<Patch> ALL =
       Collections.unmodifiableList(
-          Arrays.asList(new AclPatch(),new AddOpensPatch(),new BelowAFilePatch(),new BlockTokenPatch(),new ContentSummaryPatch(),new DatanodeLayoutPatch(),new DatanodeTrashPatch(),new DistCpPatch(),new EditsPatch(),new ErasureCodingPatch(),new FailedDiskPatch(),new FsimagePatch(),new GroupCheckPatch(),new HistoryFormatPatch(),new InotifyPatch(),new JobDefaultsPatch(),new LibJarsPatch(),new LogAliasPatch(),new LogLayoutPatch(),new LogRetentionPatch(),new NameNodeLayoutPatch(),new NewEnumsPatch(),new NewStatesPatch(),new NmStatePatch(),new NmSupervisedPatch(),new NodeListPatch(),new ReplicaCachePatch(),new RmStatePatch(),new RpcEnginePatch(),new SaslQopPatch(),new TimeUnitsPatch(),new UmbilicalPatch()));
+          Arrays.asList(
+              new AclPatch(),
+              new AddOpensPatch(),
+              new BelowAFilePatch(),
+              new BlockTokenPatch(),
+              new ContentSummaryPatch(),
+              new DatanodeLayoutPatch(),
+              new DatanodeTrashPatch(),
+              new DistCpPatch(),
+              new EditsPatch(),
+              new ErasureCodingPatch(),
+              new FailedDiskPatch(),
+              new FsimagePatch(),
+              new GroupCheckPatch(),
+              new HistoryFormatPatch(),
+              new InotifyPatch(),
+              new JobDefaultsPatch(),
+              new LibJarsPatch(),
+              new LogAliasPatch(),
+              new LogLayoutPatch(),
+              new LogRetentionPatch(),
+              new NameNodeLayoutPatch(),
+              new NewEnumsPatch(),
+              new NewStatesPatch(),
+              new NmStatePatch(),
+              new NmSupervisedPatch(),
+              new NodeListPatch(),
+              new ReplicaCachePatch(),
+              new RmStatePatch(),
+              new RpcEnginePatch(),
+              new SaslQopPatch(),
+              new TimeUnitsPatch(),
+              new UmbilicalPatch()));
 
   private Patches() {}
 
