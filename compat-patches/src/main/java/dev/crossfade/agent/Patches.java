@@ -1,6 +1,7 @@
 package dev.crossfade.agent;
 
 import dev.crossfade.patch.conf.TimeUnitsPatch;
+import dev.crossfade.patch.datanode.BlockReportPatch;
 import dev.crossfade.patch.datanode.DatanodeLayoutPatch;
 import dev.crossfade.patch.datanode.DatanodeTrashPatch;
 import dev.crossfade.patch.datanode.FailedDiskPatch;
@@ -47,6 +48,7 @@ public final class Patches {
               new AclPatch(),
               new AddOpensPatch(),
               new BelowAFilePatch(),
+              new BlockReportPatch(),
               new BlockTokenPatch(),
               new ContentSummaryPatch(),
               new DatanodeLayoutPatch(),

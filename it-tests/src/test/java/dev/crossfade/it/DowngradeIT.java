@@ -132,7 +132,7 @@ class DowngradeIT {
                   .overwrite(true)
                   .storagePolicyName("PROVIDED")
                   .build());
-      if (newer != Hadoops.NEW) {
+      if (newer.version().startsWith("3.4")) {
         assertRefused("policy ALL_NVDIMM", () -> files.setStoragePolicy(folder, "ALL_NVDIMM"));
         // A zone's attribute: the cipher SM4, the protocol's version, and the key's name.
         byte[] zone = {8, 3, 16, 2, 26, 5, 'i', 'n', 'n', 'e', 'r'};

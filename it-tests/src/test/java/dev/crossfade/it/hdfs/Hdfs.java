@@ -47,7 +47,7 @@ public final class Hdfs implements Closeable {
   public static final String COMMITTED = "crossfade.formats=hadoop3";
 
   /** The JDK has come to refuse the class in which Hadoop 2 keeps a key's metadata. */
-  private static final String KEY_FILTER = "-Djceks.key.serialFilter=*";
+  public static final String KEY_FILTER = "-Djceks.key.serialFilter=*";
 
   private final Sandbox sandbox;
   private DistributedFileSystem files;

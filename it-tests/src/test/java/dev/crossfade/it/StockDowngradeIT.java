@@ -1,0 +1,174 @@
+package dev.crossfade.it;
+
+import static dev.crossfade.it.support.Hadoops.path;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.crossfade.it.hdfs.Hdfs;
+import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.sandbox.Daemon;
+import dev.crossfade.sandbox.Distribution;
+import dev.crossfade.sandbox.Role;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.Options.Rename;
+import org.apache.hadoop.fs.StorageType;
+import org.apache.hadoop.hdfs.protocol.CachePoolInfo;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestInstance.Lifecycle;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What stops a NameNode's way back on stock jars. {@link DowngradeIT} does each with the agent. */
+class StockDowngradeIT {
+  @Nested
+  class MainPair extends Faults {
+    MainPair() {
+      super("2.7.3", "3.3.6");
+    }
+
+    @Test
+    void aCheckpoint() throws IOException {
+      hdfs.files().mkdirs(path("/any"));
+      hdfs.checkpoint();
+      // 2.7 falls back on the rollback image, for as long as the edits since then are kept.
+      hdfs.nameNode().kill();
+      for (Path image : hdfs.find(hdfs.nameNode(), "/fsimage_(rollback_\\d+|0+)")) {
+        Files.delete(image);
+      }
+
+      assertNoWayBack("ArrayIndexOutOfBoundsException");
+    }
+
+    @Test
+    @Tag("extended")
+    void aHadoop3DataNodeNeverReportsItsBlocks() throws IOException {
+      hdfs.move(hdfs.nameNode(), Hadoops.OLD);
+      Daemon added = hdfs.sandbox().add(Role.DATA_NODE, Hadoops.NEW);
+      added.start();
+
+      // A report is due at the first heartbeat, and there is one each second.
+      await().during(Duration.ofSeconds(4)).until(() -> !added.log().contains("block report 0x"));
+      added.kill();
+    }
+
+    @Test
+    @Tag("extended")
+    void anyCachePool() throws IOException {
+      hdfs.files().addCachePool(new CachePoolInfo("pool"));
+
+      assertUnreadable("Unknown flag in CachePoolInfo");
+    }
+
+    @Test
+    @Tag("extended")
+    void movingANestedZone() throws IOException {
+      for (String zone : List.of("/outer", "/outer/inner")) {
+        hdfs.files().mkdirs(path(zone));
+        hdfs.files().createEncryptionZone(path(zone), path(zone).getName());
+      }
+      hdfs.files().rename(path("/outer/inner"), path("/outer/moved"), Rename.NONE);
+
+      assertNoWayBack("can't be moved from encryption zone");
+    }
+  }
+
+  @Nested
+  @Tag("extended")
+  class NewestPair extends Faults {
+    NewestPair() {
+      super("2.10.2", "3.4.1");
+    }
+  }
+
+  @TestInstance(Lifecycle.PER_CLASS)
+  abstract static class Faults {
+    private final Distribution older;
+    private final Distribution newer;
+    private Path prepared;
+    Hdfs hdfs;
+
+    Faults(String older, String newer) {
+      this.older = Hadoops.release(older);
+      this.newer = Hadoops.release(newer);
+    }
+
+    @BeforeAll
+    void start(@TempDir Path folder) throws IOException {
+      hdfs = new Hdfs(folder);
+      hdfs.start(older).prepare();
+      hdfs.nameNode().kill();
+      prepared = Files.move(hdfs.storageOf(hdfs.nameNode()), folder.resolve("prepared"));
+    }
+
+    @BeforeEach
+    void upgrade() throws IOException {
+      hdfs.nameNode().kill();
+      Path storage = hdfs.storageOf(hdfs.nameNode());
+      FileUtil.fullyDelete(storage.toFile());
+      Files.createDirectory(storage);
+      for (File file : prepared.toFile().listFiles()) {
+        Files.copy(file.toPath(), storage.resolve(file.getName()));
+      }
+      hdfs.moveStock(hdfs.nameNode(), newer, Hdfs.STARTED);
+    }
+
+    @AfterAll
+    void stop() throws IOException {
+      hdfs.close();
+    }
+
+    @Test
+    @Tag("extended")
+    void finalizing() throws IOException {
+      // Until then, a Hadoop 3 client cannot even submit a job.
+      assertThatThrownBy(() -> hdfs.files().setErasureCodingPolicy(path("/"), "replication"))
+          .hasMessageContaining("setErasureCodingPolicy not supported");
+      hdfs.finalizeUpgrade();
+
+      assertNoWayBack("Unexpected version of storage directory");
+    }
+
+    @Test
+    @Tag("extended")
+    void aQuotaForProvidedStorage() throws IOException {
+      hdfs.files().mkdirs(path("/limited"));
+      hdfs.files().setQuotaByStorageType(path("/limited"), StorageType.PROVIDED, 1);
+
+      assertUnreadable("Index 4 out of bounds");
+    }
+
+    @Test
+    @Tag("extended")
+    void aSnapshotByItsRawPath() throws IOException {
+      hdfs.files().mkdirs(path("/past"));
+      hdfs.files().allowSnapshot(path("/past"));
+      hdfs.files().createSnapshot(path("/.reserved/raw/past"));
+
+      assertNoWayBack("Directory does not exist: /.reserved/raw/past");
+    }
+
+    /** At the very end of the log, Hadoop 2 would take such an edit for a torn one, and drop it. */
+    void assertUnreadable(String cause) throws IOException {
+      hdfs.files().mkdirs(path("/later"));
+      assertNoWayBack(cause);
+    }
+
+    void assertNoWayBack(String cause) throws IOException {
+      assertThatThrownBy(() -> hdfs.move(hdfs.nameNode(), older))
+          .hasMessageContaining("did not start");
+      assertThat(hdfs.nameNode().log()).contains(cause);
+    }
+  }
+}
