@@ -187,10 +187,15 @@ class DowngradeIT {
       hdfs.move(
           hdfs.nameNode(),
           newer,
+          "-Dcrossfade.hdfs.old-release=" + older.version().replaceFirst("\\.\\d+$", ""),
           "-Ddfs.image.parallel.load=true",
           "-Ddfs.image.parallel.inode.threshold=1");
       assertThat(files.getFileStatus(snapshot).getModificationTime()).isGreaterThanOrEqualTo(taken);
-      new Features(hdfs, ROOT + "/after").common().newer();
+      Features after = new Features(hdfs, ROOT + "/after").common().newer();
+      if (older.version().startsWith("2.10")) {
+        files.rename(after.at("zone/nested"), after.at("zone/moved"), Rename.NONE);
+        files.modifyCachePool(new CachePoolInfo(after.pool()).setDefaultReplication((short) 2));
+      }
       hdfs.move(hdfs.dataNode(), older);
       downgradeWithAnOpenFile("checkpointed", true);
 

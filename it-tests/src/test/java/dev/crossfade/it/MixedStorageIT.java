@@ -25,7 +25,7 @@ import org.junit.jupiter.api.TestInstance.Lifecycle;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One story: what else writes HDFS's storage during an upgrade, and at last a rollback. */
+/** One story: what else writes HDFS's storage during an upgrade, a rollback, and slips. */
 @Tag("extended")
 @TestInstance(Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -162,6 +162,23 @@ class MixedStorageIT {
 
   @Test
   @Order(7)
+  void afterARunWithoutTheAgentNoOldImageDropsAnything() throws IOException {
+    String policy = "XOR-2-1-1024k";
+    hdfs.moveStock(hdfs.nameNode(), Hadoops.NEW, Hdfs.STARTED);
+    hdfs.files().enableErasureCodingPolicy(policy);
+    assertThat(hdfs.layoutsOf(hdfs.nameNode())).containsExactly("-63");
+
+    hdfs.move(hdfs.nameNode(), Hadoops.NEW);
+    assertThat(hdfs.nameNode().log()).contains("Crossfade leaves Hadoop 2's formats");
+    hdfs.checkpoint();
+    hdfs.moveStock(hdfs.nameNode(), Hadoops.NEW);
+
+    assertThat(hdfs.files().getAllErasureCodingPolicies())
+        .anyMatch(info -> info.isEnabled() && info.getPolicy().getName().equals(policy));
+  }
+
+  @Test
+  @Order(8)
   void aClusterFormattedWithTheAgentIsHadoop3s(@TempDir Path folder) throws IOException {
     try (Hdfs fresh = new Hdfs(folder)) {
       fresh.sandbox().add(Role.NAME_NODE, Hadoops.NEW).javaOptions(Hadoops.AGENT);
