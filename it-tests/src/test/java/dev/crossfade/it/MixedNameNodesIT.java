@@ -38,9 +38,11 @@ class MixedNameNodesIT {
     try (Hdfs hdfs = new Hdfs(folder)) {
       Sandbox sandbox = hdfs.sandbox();
       sandbox.addHaHdfs(older);
+      Daemon old = sandbox.first(Role.NAME_NODE);
+      Daemon young = sandbox.all(Role.NAME_NODE).get(1);
+      // Every image is Hadoop 3's, and 2.10 takes one only when it is due.
+      old.set("dfs.namenode.checkpoint.txns", "1").set("dfs.ha.standby.checkpoints", "false");
       hdfs.start();
-      Daemon old = sandbox.active(Role.NAME_NODE);
-      Daemon young = sandbox.standby(Role.NAME_NODE);
       young.set("dfs.namenode.checkpoint.txns", "1");
       young.javaOptions(Hadoops.AGENT, Hdfs.KEY_FILTER).upgradeTo(newer);
 

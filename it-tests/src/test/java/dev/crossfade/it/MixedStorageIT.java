@@ -3,6 +3,7 @@ package dev.crossfade.it;
 import static dev.crossfade.it.support.Hadoops.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.it.hdfs.Entry;
@@ -33,6 +34,7 @@ class MixedStorageIT {
   private static final String DISKS = "dfs.datanode.data.dir";
   private static final String ROOT = "/kept";
   private static final String TEXT = "several blocks\n".repeat(2000);
+  private static final int BLOCKS = TEXT.length() / Hdfs.BLOCK_SIZE + 1;
 
   private Hdfs hdfs;
   private Daemon dataNode;
@@ -41,7 +43,10 @@ class MixedStorageIT {
   @BeforeAll
   void start(@TempDir Path folder) throws IOException {
     hdfs = new Hdfs(folder);
-    hdfs.sandbox().set("dfs.namenode.secondary.http-address", "localhost:0");
+    hdfs.sandbox()
+        .set("dfs.namenode.secondary.http-address", "localhost:0")
+        .set("dfs.namenode.checkpoint.txns", "1")
+        .set("dfs.client.retry.window.base", "1");
     hdfs.start(Hadoops.OLD).skipEarlyBlockIds();
     dataNode = hdfs.dataNode();
     hdfs.write(ROOT + "/stays", TEXT);
@@ -70,11 +75,8 @@ class MixedStorageIT {
     // Stock Hadoop 3 would convert the disk before it could show this fault.
     hdfs.moveWithout("replica-cache", dataNode, Hadoops.NEW);
     stepDownAndWrite("/hidden");
-    dataNode.kill();
-    dataNode.javaOptions(Hadoops.AGENT + "=off=replica-cache").upgradeTo(Hadoops.NEW);
-    await().until(() -> dataNode.log().contains("Successfully sent block report"));
-    assertThat(hdfs.files().getClient().getLocatedBlocks("/hidden", 0).get(0).getLocations())
-        .isEmpty();
+    hdfs.moveWithout("replica-cache", dataNode, Hadoops.NEW);
+    assertThatThrownBy(() -> hdfs.read("/hidden")).hasMessageContaining("Could not obtain block");
 
     hdfs.move(dataNode, Hadoops.NEW);
     stepDownAndWrite("/shown");
@@ -118,8 +120,10 @@ class MixedStorageIT {
     hdfs.moveStock(added, Hadoops.NEW);
     added.kill();
     added.set(DISKS, hdfs.folderOf(added).resolve("dfs/data") + "," + disk("swapped"));
-    assertThatThrownBy(() -> hdfs.move(added, Hadoops.NEW))
-        .hasMessageContaining("has been converted to Hadoop 3's block layout");
+    // The NameNode still lists it, so the sandbox may take it for started.
+    catchThrowable(() -> hdfs.move(added, Hadoops.NEW));
+    assertThat(added.isRunning()).isFalse();
+    assertThat(added.log()).contains("has been converted to Hadoop 3's block layout");
   }
 
   @Test
@@ -147,10 +151,7 @@ class MixedStorageIT {
     hdfs.move(dataNode, Hadoops.NEW);
     hdfs.files().delete(path(ROOT + "/deleted"), false);
     hdfs.write(ROOT + "/lost", TEXT);
-    await()
-        .until(
-            () ->
-                hdfs.find(dataNode, "/trash/.*/blk_\\d+").size() > TEXT.length() / Hdfs.BLOCK_SIZE);
+    await().until(() -> hdfs.find(dataNode, "/trash/.*/blk_\\d+").size() >= BLOCKS);
     hdfs.checkpoint();
 
     dataNode.kill();
@@ -158,6 +159,7 @@ class MixedStorageIT {
     hdfs.move(dataNode, Hadoops.OLD, "-rollback");
 
     assertThat(hdfs.read(ROOT)).isEqualTo(beforeTheUpgrade);
+    await().until(() -> hdfs.find(dataNode, "/blk_\\d+").size() == 2 * BLOCKS);
   }
 
   @Test

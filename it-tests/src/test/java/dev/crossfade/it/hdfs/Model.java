@@ -23,10 +23,19 @@ record Model(String root, NavigableMap<String, Entry> entries) {
         .toList();
   }
 
-  long snapshots() {
+  List<String> snapshots() {
     return entries.keySet().stream()
         .filter(path -> path.matches(".*" + SNAPSHOTS + "[^/]+"))
-        .count();
+        .map(path -> path.substring(path.lastIndexOf('/') + 1))
+        .toList();
+  }
+
+  /** Random bytes identify a file, wherever it has moved. */
+  boolean isInASnapshot(Entry file) {
+    return entries.keySet().stream()
+        .filter(path -> path.contains(SNAPSHOTS))
+        .map(this::get)
+        .anyMatch(old -> old.isFile() && file.content().startsWith(old.content()));
   }
 
   /** A new path has its creator, and its folder's group. */
@@ -56,6 +65,10 @@ record Model(String root, NavigableMap<String, Entry> entries) {
 
   Model snapshot(String name) {
     return copy(root, root + SNAPSHOTS + name, entry -> entry.with("quota", null));
+  }
+
+  Model deleteSnapshot(String name) {
+    return delete(root + SNAPSHOTS + name);
   }
 
   static boolean isAtOrBelow(String top, String path) {

@@ -25,7 +25,7 @@ import org.apache.hadoop.hdfs.DistributedFileSystem;
  */
 public final class Workload {
   private static final int MOST_PATHS = 25;
-  private static final int MOST_SNAPSHOTS = 4;
+  private static final int MOST_SNAPSHOTS = 3;
 
   private final Hdfs hdfs;
   private final Random random;
@@ -116,10 +116,17 @@ public final class Workload {
     }
   }
 
-  /** To a whole block, which is done at once. */
+  /**
+   * To a whole block, which is done at once. Not of a file in a snapshot: if that was renamed,
+   * Hadoop itself takes the snapshot's blocks.
+   */
   private void truncate() throws IOException {
     List<String> longer =
-        model.paths(entry -> entry.isFile() && entry.content().length() > Hdfs.BLOCK_SIZE);
+        model.paths(
+            entry ->
+                entry.isFile()
+                    && entry.content().length() > Hdfs.BLOCK_SIZE
+                    && !model.isInASnapshot(entry));
     if (!longer.isEmpty()) {
       String file = anyOf(longer);
       apply(
@@ -139,11 +146,13 @@ public final class Workload {
     }
   }
 
-  /** None is deleted: after renames and truncations, that can fail in Hadoop's own bookkeeping. */
   private void snapshot() throws IOException {
-    if (model.snapshots() < MOST_SNAPSHOTS) {
+    if (model.snapshots().size() < MOST_SNAPSHOTS) {
       String name = "s" + ++names;
       apply(model.snapshot(name), () -> files.createSnapshot(path(model.root()), name));
+    } else {
+      String name = anyOf(model.snapshots());
+      apply(model.deleteSnapshot(name), () -> files.deleteSnapshot(path(model.root()), name));
     }
   }
 
