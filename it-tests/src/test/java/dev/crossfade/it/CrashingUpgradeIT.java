@@ -49,6 +49,9 @@ class CrashingUpgradeIT {
     Distribution newer = Hadoops.release(to);
     try (Hdfs hdfs = new Hdfs(folder)) {
       hdfs.sandbox().set("ipc.client.connect.max.retries", "0");
+      // Replaying the deletion of a renamed folder in a snapshot, 2.7.3 keeps counting blocks that
+      // no file has. The comparison reads every block that one has.
+      hdfs.sandbox().set("dfs.namenode.safemode.threshold-pct", "0.5");
       hdfs.start(older).skipEarlyBlockIds();
       Load load = new Load(hdfs, firstSeed, seeds);
 
