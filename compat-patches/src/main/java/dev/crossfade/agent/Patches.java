@@ -25,10 +25,11 @@ import dev.crossfade.patch.rpc.RpcEnginePatch;
 import dev.crossfade.patch.security.BlockTokenPatch;
 import dev.crossfade.patch.security.GroupCheckPatch;
 import dev.crossfade.patch.security.SaslQopPatch;
+import dev.crossfade.patch.yarn.NmReacquirePatch;
 import dev.crossfade.patch.yarn.NmStatePatch;
 import dev.crossfade.patch.yarn.NmSupervisedPatch;
-import dev.crossfade.patch.yarn.RmStatePatch;
 import dev.crossfade.patch.yarn.NodeListPatch;
+import dev.crossfade.patch.yarn.RmStatePatch;
 import dev.crossfade.selector.Printable;
 import java.util.Arrays;
 import java.util.Collections;
@@ -61,6 +62,7 @@ public final class Patches {
               new LogRetentionPatch(),
               new NewEnumsPatch(),
               new NewStatesPatch(),
+              new NmReacquirePatch(),
               new NmStatePatch(),
               new NmSupervisedPatch(),
               new NodeListPatch(),

@@ -1,10 +1,36 @@
 package dev.crossfade.patch.yarn;
 
+import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
+import net.bytebuddy.asm.Advice;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
-/** To write. */
+/**
+ * A 2.7 NodeManager with recovery leaves its containers running when it stops. Later ones kill them
+ * unless they are told that a restart will follow (YARN-2331). This makes that the default again.
+ */
 public final class NmSupervisedPatch extends Patch {
   public NmSupervisedPatch() {
-    super("nm-supervised");
+    super(
+        "nm-supervised",
+        new Change(
+                "yarn.server.nodemanager.NodeManager",
+                "serviceInit(Configuration)",
+                Supervise.class)
+            .in(Host.NODE_MANAGER)
+            .when("yarn.conf.YarnConfiguration", "NM_RECOVERY_SUPERVISED"));
+  }
+
+  static final class Supervise {
+    @Advice.OnMethodEnter
+    static void enter(@Advice.Argument(0) Configuration conf) {
+      String[] sources = conf.getPropertySources(YarnConfiguration.NM_RECOVERY_SUPERVISED);
+      if (conf.getBoolean(YarnConfiguration.NM_RECOVERY_ENABLED, false)
+          && (sources == null || sources[0].equals("yarn-default.xml"))) {
+        conf.set(YarnConfiguration.NM_RECOVERY_SUPERVISED, "true", "Crossfade's nm-supervised");
+      }
+    }
   }
 }
