@@ -193,6 +193,14 @@ public final class Puppet {
     nodes.stopContainer(container.getId(), container.getNodeId());
   }
 
+  /** Ends the application as its ApplicationMaster does. */
+  public void finish(FinalApplicationStatus status) throws Exception {
+    if (scheduler == null) {
+      register();
+    }
+    scheduler.unregisterApplicationMaster(status, "", "");
+  }
+
   private int heartbeat() throws Exception {
     AllocateResponse response = scheduler.allocate(0);
     spare.addAll(response.getAllocatedContainers());
