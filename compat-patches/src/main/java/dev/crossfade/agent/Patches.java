@@ -29,6 +29,7 @@ import dev.crossfade.patch.rpc.RpcEnginePatch;
 import dev.crossfade.patch.security.BlockTokenPatch;
 import dev.crossfade.patch.security.GroupCheckPatch;
 import dev.crossfade.patch.security.SaslQopPatch;
+import dev.crossfade.patch.yarn.NmReacquirePatch;
 import dev.crossfade.patch.yarn.NmStatePatch;
 import dev.crossfade.patch.yarn.NmSupervisedPatch;
 import dev.crossfade.patch.yarn.NodeListPatch;
@@ -69,6 +70,7 @@ public final class Patches {
               new NameNodeLayoutPatch(),
               new NewEnumsPatch(),
               new NewStatesPatch(),
+              new NmReacquirePatch(),
               new NmStatePatch(),
               new NmSupervisedPatch(),
               new NodeListPatch(),
