@@ -46,6 +46,26 @@
       <version>4.3.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- The KDC inside Hadoop's MiniKdc, which cannot change the lifetime of tickets as it runs. -->
+    <dependency>
+      <groupId>org.apache.kerby</groupId>
+      <artifactId>kerb-simplekdc</artifactId>
+      <version>2.0.3</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- To compile the programs that run on a Hadoop of the sandbox. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-hdfs</artifactId>
+      <version>${hadoop.new.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- To compile the mini cluster tests. Each run of them brings a whole Hadoop of its own. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>

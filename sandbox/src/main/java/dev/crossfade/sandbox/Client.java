@@ -6,9 +6,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 
 /** A stock Hadoop client of one version, pointed at a sandbox. */
 public final class Client {
+  /** The file in the sandbox's folder that holds the clients' Kerberos ticket, if there is one. */
+  public static final String TICKET_CACHE = "tickets";
+
   private final Sandbox sandbox;
   private final Distribution distribution;
   private final List<Path> jars = new ArrayList<>();
@@ -36,6 +40,8 @@ public final class Client {
     Collections.addAll(command, arguments);
     Path logs = Files.createDirectories(sandbox.folder().resolve("clients"));
     Path log = Files.createTempFile(logs, distribution.version() + "-", ".log");
-    return sandbox.jvms().start(distribution, sandbox.confFolder(), jars, command, log);
+    Map<String, String> variables =
+        Collections.singletonMap("KRB5CCNAME", sandbox.folder().resolve(TICKET_CACHE).toString());
+    return sandbox.jvms().start(distribution, sandbox.confFolder(), jars, command, log, variables);
   }
 }

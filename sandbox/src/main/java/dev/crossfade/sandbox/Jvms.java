@@ -14,12 +14,16 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Starts the JVMs of one sandbox, with what Hadoop's own scripts would give them. */
 public final class Jvms {
+  /** The file in the sandbox's folder where every JVM, containers too, looks for its realm. */
+  public static final String KERBEROS_SETTINGS = "krb5.conf";
+
   /** What Hadoop 2.7 to 3.4 reach into. Java 8 ignores the variable that carries them. */
   private static final List<String> OPENED_PACKAGES =
       Arrays.asList(
@@ -73,6 +77,9 @@ public final class Jvms {
     variables.put(
         "JAVA_TOOL_OPTIONS",
         "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Djava.net.preferIPv4Stack=true"
+            // The host's own file would name a real KDC.
+            + " -Djava.security.krb5.conf="
+            + folder.resolve(KERBEROS_SETTINGS)
             + " -javaagent:"
             + agent);
     variables.put(
@@ -92,6 +99,17 @@ public final class Jvms {
   /** The arguments are those of {@code java}: its options, the main class, and that class's. */
   JavaProcess start(
       Distribution hadoop, Path confFolder, List<Path> jars, List<String> arguments, Path log)
+      throws IOException {
+    return start(hadoop, confFolder, jars, arguments, log, Collections.emptyMap());
+  }
+
+  JavaProcess start(
+      Distribution hadoop,
+      Path confFolder,
+      List<Path> jars,
+      List<String> arguments,
+      Path log,
+      Map<String, String> variables)
       throws IOException {
     List<String> classPath = new ArrayList<>();
     classPath.add(confFolder.toString());
@@ -113,6 +131,7 @@ public final class Jvms {
     builder.environment().clear();
     builder.environment().putAll(environment);
     builder.environment().putAll(hadoop.homeVariables());
+    builder.environment().putAll(variables);
     builder.environment().put("HADOOP_CONF_DIR", confFolder.toString());
     builder.environment().put("CLASSPATH", String.join(":", classPath));
     return new JavaProcess(reaper.start(builder), log);

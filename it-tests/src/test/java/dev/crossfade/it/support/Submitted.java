@@ -97,7 +97,7 @@ public final class Submitted {
     return options("-libjars", jarOfPackage(Library.class, sandbox));
   }
 
-  private static Path jarOfPackage(Class<?> type, Sandbox sandbox) throws IOException {
+  public static Path jarOfPackage(Class<?> type, Sandbox sandbox) throws IOException {
     Path jar = sandbox.folder().resolve(type.getSimpleName() + ".jar");
     Path classes = Jvms.jarOf(type);
     try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(jar));

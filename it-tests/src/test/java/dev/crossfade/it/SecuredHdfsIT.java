@@ -1,0 +1,345 @@
+package dev.crossfade.it;
+
+import static dev.crossfade.it.secured.Transfers.newFile;
+import static dev.crossfade.it.secured.Transfers.portOf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.crossfade.it.secured.Delegations;
+import dev.crossfade.it.secured.Guards;
+import dev.crossfade.it.secured.Guards.Ticket;
+import dev.crossfade.it.secured.Hadoop3Guards;
+import dev.crossfade.it.secured.HdfsUser;
+import dev.crossfade.it.secured.StockDelegations;
+import dev.crossfade.it.secured.Transfers;
+import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Kerberos;
+import dev.crossfade.it.support.Remote;
+import dev.crossfade.it.support.Submitted;
+import dev.crossfade.sandbox.Client;
+import dev.crossfade.sandbox.Daemon;
+import dev.crossfade.sandbox.Distribution;
+import dev.crossfade.sandbox.JavaProcess;
+import dev.crossfade.sandbox.Role;
+import dev.crossfade.sandbox.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer.OrderAnnotation;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestInstance.Lifecycle;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * A cluster with Kerberos, block tokens and DataNodes of several versions. Its NameNode goes up,
+ * first on stock jars and then with the agent, and down again.
+ */
+class SecuredHdfsIT {
+  @Nested
+  class MainPair extends Upgrade {
+    MainPair() {
+      super(Hadoops.OLD, Hadoops.OLD, Hadoops.NEW, "dfs.data.transfer.protection", "integrity");
+    }
+  }
+
+  @Nested
+  @Tag("extended")
+  class NewestPair extends Upgrade {
+    NewestPair() {
+      super(
+          Hadoops.release("2.10.2"),
+          Hadoops.release("2.10.2"),
+          Hadoops.release("3.4.1"),
+          "dfs.data.transfer.protection",
+          "privacy");
+    }
+  }
+
+  @Nested
+  @Tag("extended")
+  class EncryptedTransfer extends Upgrade {
+    EncryptedTransfer() {
+      super(
+          Hadoops.OLD, Hadoops.release("2.10.2"), Hadoops.NEW, "dfs.encrypt.data.transfer", "true");
+    }
+  }
+
+  @TestInstance(Lifecycle.PER_CLASS)
+  @TestMethodOrder(OrderAnnotation.class)
+  abstract static class Upgrade {
+    private static final String FILE = "/files/everywhere";
+
+    /** How 2.7 refuses a token: in the SASL handshake, or after an encrypted one. */
+    private static final String REFUSAL = "Mismatched response|correct token password";
+
+    private final Distribution older;
+    private final Distribution newer;
+    private final List<Distribution> versions;
+    private final String key;
+    private final String value;
+    private final boolean encrypted;
+    private final String protection;
+    private final List<String> delegationTokens = new ArrayList<>();
+    private Sandbox sandbox;
+    private Kerberos kerberos;
+    private Daemon nameNode;
+    private Daemon oldestNode;
+    private Daemon newNode;
+    private Transfers transfers;
+    private Guards guards;
+    private Delegations delegations;
+
+    /** The DataNodes and the clients are 2.7.3, {@code middle} and {@code newer}. */
+    Upgrade(Distribution older, Distribution middle, Distribution newer, String key, String value) {
+      this.older = older;
+      this.newer = newer;
+      this.versions = List.of(Hadoops.OLD, middle, newer);
+      this.key = key;
+      this.value = value;
+      this.encrypted = value.equals("true");
+      this.protection = value.equals("integrity") ? "auth-int" : "auth-conf";
+    }
+
+    @BeforeAll
+    void start(@TempDir Path folder) throws Exception {
+      sandbox = Sandbox.in(folder);
+      kerberos = new Kerberos(sandbox);
+      sandbox.set(key, value);
+      nameNode = sandbox.add(Role.NAME_NODE, older);
+      for (Distribution version : versions) {
+        newNode = sandbox.add(Role.DATA_NODE, version);
+      }
+      oldestNode = sandbox.first(Role.DATA_NODE);
+      transfers = new Transfers(sandbox, versions.stream().distinct().toList());
+      guards = Remote.start(sandbox.client(newer), Guards.class, Hadoop3Guards.class);
+      delegations = Remote.start(sandbox.client(older), Delegations.class, StockDelegations.class);
+      sandbox.start();
+      transfers.user(0).write(FILE, versions.size());
+      transfers.awaitHolders(FILE, versions.size());
+      delegationTokens.add(delegations.issueForHdfs());
+    }
+
+    @AfterAll
+    void stop() throws Exception {
+      sandbox.close();
+      kerberos.close();
+    }
+
+    @Test
+    @Order(1)
+    void aStockNewDataNodeCannotReplicateToAnOldOne() throws Exception {
+      HdfsUser user = transfers.user(0);
+      String file = newFile();
+      user.writeTo(file, portOf(newNode));
+
+      user.setReplicas(file, versions.size());
+
+      awaitRefusalAfter(0);
+      assertThat(user.holders(file)).doesNotContain(portOf(oldestNode));
+      user.delete(file);
+    }
+
+    @Test
+    @Order(2)
+    void onAStockDataNodeOneClientLowersTheProtection() throws Exception {
+      for (Daemon node : nodesToPatch()) {
+        assertThat(negotiate(node, Ticket.GENUINE, "")).isEqualTo(protection);
+
+        assertThat(negotiate(node, Ticket.GENUINE, "auth")).isEqualTo("auth");
+
+        assertThat(negotiate(node, Ticket.GENUINE, ""))
+            .as("the next client's")
+            .isEqualTo(encrypted ? protection : "auth");
+        node.stop();
+        overstateUsage(node);
+        node.javaOptions(Hadoops.AGENT).start();
+      }
+    }
+
+    /** The other old ones stay stock. */
+    private List<Daemon> nodesToPatch() {
+      return older == Hadoops.OLD ? List.of(newNode) : sandbox.all(Role.DATA_NODE).subList(1, 3);
+    }
+
+    /** Gives the Balancer work, though all nodes share a disk. A DataNode trusts this figure. */
+    private void overstateUsage(Daemon node) throws IOException {
+      if (node == newNode) {
+        try (Stream<Path> files = Files.walk(sandbox.folder().resolve(node.name()))) {
+          Path usage = files.filter(file -> file.endsWith("dfsUsed")).findAny().orElseThrow();
+          Files.writeString(
+              usage,
+              Files.getFileStore(usage).getTotalSpace() / 10 + " " + System.currentTimeMillis());
+        }
+      }
+    }
+
+    @Test
+    @Order(3)
+    void underAStockNewNameNodeAnOldDataNodeRefusesEveryToken() throws Exception {
+      nameNode.upgradeTo(newer);
+      awaitDataNodes();
+      HdfsUser user = transfers.user(0);
+      int logged = oldestNode.log().length();
+
+      assertThatThrownBy(() -> user.readFrom(FILE, portOf(oldestNode)))
+          .isInstanceOf(IOException.class);
+      assertThatThrownBy(() -> user.writeTo(newFile(), portOf(oldestNode)))
+          .isInstanceOf(IOException.class);
+
+      awaitRefusalAfter(logged);
+    }
+
+    @Test
+    @Order(4)
+    void withTheAgentEveryTransferWorksUnderTheNewNameNode() throws Exception {
+      nameNode.javaOptions(Hadoops.AGENT).restart();
+      awaitDataNodes();
+
+      transfers.assertAllWork();
+    }
+
+    @Test
+    @Order(5)
+    void badTokensAreStillRefused() throws Exception {
+      for (Daemon node : sandbox.all(Role.DATA_NODE)) {
+        int port = portOf(node);
+        assertThat(guards.read(FILE, port, Ticket.RESIGNED)).isEqualTo("SUCCESS");
+        assertThat(guards.copy(FILE, port)).isEqualTo("ERROR_ACCESS_TOKEN");
+        for (Ticket bad : List.of(Ticket.FORGED, Ticket.EXPIRED)) {
+          assertThat(guards.read(FILE, port, bad))
+              .as("%s on %s", bad, node)
+              .isEqualTo("ERROR_ACCESS_TOKEN");
+          if (!encrypted) {
+            assertThatThrownBy(() -> negotiate(node, bad, "")).hasMessageContaining("DIGEST-MD5");
+          }
+        }
+      }
+    }
+
+    @Test
+    @Order(6)
+    void noClientLowersTheProtectionOrChangesAnothers() throws Exception {
+      for (Daemon node : nodesToPatch()) {
+        for (String request : List.of("auth", "auth," + protection)) {
+          assertThatThrownBy(() -> negotiate(node, Ticket.GENUINE, request))
+              .hasMessageContaining("This DataNode requires " + protection);
+        }
+        assertThatThrownBy(() -> negotiate(node, Ticket.FORGED_GRANT, "auth"))
+            .hasMessageContaining(encrypted ? "This DataNode requires" : "Mismatched response");
+        assertThat(negotiate(node, Ticket.GENUINE, "\4DI")).isEqualTo(protection);
+        assertThat(negotiate(node, Ticket.GENUINE, protection)).isEqualTo(protection);
+        if (!encrypted) {
+          assertThat(negotiate(node, Ticket.GRANTING_AUTH, "auth")).isEqualTo("auth");
+        }
+
+        assertThat(negotiate(node, Ticket.GENUINE, "")).isEqualTo(protection);
+      }
+    }
+
+    @Test
+    @Order(7)
+    void theOldNameNodesDelegationTokenIsStillGood() throws Exception {
+      delegationTokens.add(delegations.issueForHdfs());
+
+      assertDelegationTokensWork();
+    }
+
+    @Test
+    @Order(8)
+    @Tag("extended")
+    void theNewBalancerNeedsTheAgent() throws Exception {
+      String file = newFile();
+      HdfsUser user = transfers.user(0);
+      user.writeTo(file, portOf(newNode));
+      int logged = oldestNode.log().length();
+
+      balance(newer);
+
+      awaitRefusalAfter(logged);
+      assertThat(user.holders(file)).containsExactly(portOf(newNode));
+      user.delete(file);
+      assertBalances(newer, Hadoops.AGENT);
+      assertBalances(older);
+    }
+
+    @Test
+    @Order(9)
+    @Tag("extended")
+    void backUnderTheOldNameNodeEverythingStillWorks() throws Exception {
+      nameNode.javaOptions().downgradeTo(older);
+      awaitDataNodes();
+
+      assertDelegationTokensWork();
+      transfers.assertAllWork();
+      assertBalances(newer, Hadoops.AGENT);
+    }
+
+    private void assertDelegationTokensWork() throws IOException {
+      assertThat(delegationTokens).hasSize(2);
+      for (String token : delegationTokens) {
+        delegations.useAndRenew(token);
+      }
+    }
+
+    private void assertBalances(Distribution version, String... javaOptions) throws IOException {
+      String file = newFile();
+      HdfsUser user = transfers.user(0);
+      user.writeTo(file, portOf(newNode));
+
+      String output = balance(version, javaOptions);
+
+      assertThat(output).contains("Successfully moved");
+      await().until(() -> user.holders(file).equals(List.of(portOf(oldestNode))));
+      user.readFrom(file, portOf(oldestNode));
+    }
+
+    /** It ends for want of blocks, as the usage is made up. */
+    private String balance(Distribution version, String... javaOptions) throws IOException {
+      List<String> arguments =
+          Submitted.options(
+              "-Ddfs.balancer.getBlocks.min-block-size=1",
+              "-Ddfs.balancer.max-no-move-interval=1000",
+              version == Hadoops.OLD ? List.of() : List.of("-runDuringUpgrade"),
+              "-threshold",
+              1,
+              "-idleiterations",
+              1,
+              "-include",
+              "127.0.0.1:" + portOf(oldestNode) + ",127.0.0.1:" + portOf(newNode));
+      Client balancer = sandbox.client(version);
+      Stream.of(javaOptions).forEach(balancer::addJavaOption);
+      JavaProcess run =
+          balancer.run(
+              "org.apache.hadoop.hdfs.server.balancer.Balancer", arguments.toArray(String[]::new));
+      run.exitCode();
+      return run.output();
+    }
+
+    private String negotiate(Daemon node, Ticket ticket, String request) throws IOException {
+      return guards.negotiate(FILE, portOf(node), ticket, request);
+    }
+
+    private void awaitRefusalAfter(int logged) {
+      await()
+          .untilAsserted(
+              () -> assertThat(oldestNode.log().substring(logged)).containsPattern(REFUSAL));
+    }
+
+    private void awaitDataNodes() throws IOException {
+      sandbox.awaitWritable();
+      transfers.user(0);
+      transfers.awaitHolders(FILE, versions.size());
+    }
+  }
+}
