@@ -126,7 +126,7 @@ class SecuredHdfsIT {
       delegations = Remote.start(sandbox.client(older), Delegations.class, StockDelegations.class);
       sandbox.start();
       transfers.user(0).write(FILE, versions.size());
-      transfers.awaitHolders(FILE, versions.size());
+      transfers.awaitDataNodes(FILE);
       delegationTokens.add(delegations.issueForHdfs());
     }
 
@@ -188,7 +188,7 @@ class SecuredHdfsIT {
     @Order(3)
     void underAStockNewNameNodeAnOldDataNodeRefusesEveryToken() throws Exception {
       nameNode.upgradeTo(newer);
-      awaitDataNodes();
+      transfers.awaitDataNodes(FILE);
       HdfsUser user = transfers.user(0);
       int logged = oldestNode.log().length();
 
@@ -204,7 +204,7 @@ class SecuredHdfsIT {
     @Order(4)
     void withTheAgentEveryTransferWorksUnderTheNewNameNode() throws Exception {
       nameNode.javaOptions(Hadoops.AGENT).restart();
-      awaitDataNodes();
+      transfers.awaitDataNodes(FILE);
 
       transfers.assertAllWork();
     }
@@ -278,7 +278,7 @@ class SecuredHdfsIT {
     @Tag("extended")
     void backUnderTheOldNameNodeEverythingStillWorks() throws Exception {
       nameNode.javaOptions().downgradeTo(older);
-      awaitDataNodes();
+      transfers.awaitDataNodes(FILE);
 
       assertDelegationTokensWork();
       transfers.assertAllWork();
@@ -334,12 +334,6 @@ class SecuredHdfsIT {
       await()
           .untilAsserted(
               () -> assertThat(oldestNode.log().substring(logged)).containsPattern(REFUSAL));
-    }
-
-    private void awaitDataNodes() throws IOException {
-      sandbox.awaitWritable();
-      transfers.user(0);
-      transfers.awaitHolders(FILE, versions.size());
     }
   }
 }

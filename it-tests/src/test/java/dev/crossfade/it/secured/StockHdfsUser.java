@@ -18,6 +18,7 @@ import org.apache.hadoop.hdfs.DFSInputStream;
 import org.apache.hadoop.hdfs.DFSOutputStream;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
+import org.apache.hadoop.hdfs.protocol.LocatedBlock;
 import org.apache.hadoop.util.VersionInfo;
 
 /** Runs on any Hadoop from 2.7 on. */
@@ -138,7 +139,13 @@ public final class StockHdfsUser implements HdfsUser {
   }
 
   private DatanodeInfo[] locations(String file) throws IOException {
-    return hdfs.getClient().getLocatedBlocks(file, 0).get(0).getLocations();
+    LocatedBlock block = hdfs.getClient().getLocatedBlocks(file, 0).get(0);
+    try {
+      // Its return type differs between versions.
+      return (DatanodeInfo[]) LocatedBlock.class.getMethod("getLocations").invoke(block);
+    } catch (ReflectiveOperationException e) {
+      throw new IOException(e);
+    }
   }
 
   private static List<Integer> portsOf(DatanodeInfo[] nodes) {

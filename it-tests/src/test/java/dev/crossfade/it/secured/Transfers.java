@@ -18,10 +18,12 @@ import java.util.UUID;
 
 /** Every way in which blocks travel, between stock clients and three DataNodes. */
 public final class Transfers {
+  private final Sandbox sandbox;
   private final List<Integer> dataNodes;
   private final List<HdfsUser> users = new ArrayList<>();
 
   public Transfers(Sandbox sandbox, List<Distribution> clients) throws IOException {
+    this.sandbox = sandbox;
     sandbox
         .set("dfs.namenode.replication.interval", "1")
         // A node that is busy with a recovery is still to be chosen.
@@ -71,7 +73,7 @@ public final class Transfers {
               heads.add(pipeline.get(0));
               return heads.containsAll(dataNodes);
             });
-    awaitHolders(file, dataNodes.size());
+    awaitEverywhere(file);
     for (HdfsUser reader : users) {
       assertReads(reader, file, dataNodes);
       assertThat(reader.checksum(file)).isEqualTo(writer.checksum(file));
@@ -121,13 +123,20 @@ public final class Transfers {
       files.add(file);
     }
     for (String file : files) {
-      awaitHolders(file, dataNodes.size());
+      awaitEverywhere(file);
       assertReads(user, file, dataNodes);
     }
   }
 
-  public void awaitHolders(String file, int count) {
-    await().until(() -> users.get(0).holders(file).size() == count);
+  /** Waits until HDFS takes writes, and every DataNode has reported the file. */
+  public void awaitDataNodes(String file) throws IOException {
+    sandbox.awaitWritable();
+    users.get(0).logIn();
+    awaitEverywhere(file);
+  }
+
+  private void awaitEverywhere(String file) {
+    await().until(() -> users.get(0).holders(file).containsAll(dataNodes));
   }
 
   private static void assertReads(HdfsUser reader, String file, List<Integer> nodes)

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster's settings and state folder, as the user who runs the command sees them. */
@@ -38,9 +39,22 @@ final class Cluster {
 
   /** Reads the published policy, and warns of each revision that nodes refuse. */
   PublishedPolicy published(PrintWriter warnings) throws IOException {
+    requireCredentials();
     PublishedPolicy published = policies.refresh(PublishedPolicy.NONE);
     published.refusals().forEach(refusal -> warnings.println("crossfade: refused " + refusal));
     return published;
+  }
+
+  /** Hadoop would only say that the client "cannot authenticate via:[TOKEN, KERBEROS]". */
+  static void requireCredentials() throws IOException {
+    UserGroupInformation user = UserGroupInformation.getLoginUser();
+    UserGroupInformation real = user.getRealUser() == null ? user : user.getRealUser();
+    if (UserGroupInformation.isSecurityEnabled()
+        && !real.hasKerberosCredentials()
+        && user.getTokens().isEmpty()) {
+      throw new CrossfadeException(
+          "the cluster uses Kerberos, and there is no valid ticket in a file cache. Run kinit");
+    }
   }
 
   Policy inForce(PublishedPolicy published) {

@@ -125,6 +125,7 @@ final class ExplainCommand implements Callable<Integer> {
   }
 
   private String explain(ApplicationId application, Cluster cluster) throws IOException {
+    Cluster.requireCredentials();
     Optional<Pin> pin = new PinStore(cluster.state).find(application);
     if (pin.isPresent() && file == null) {
       return application + " is pinned to " + pin.get().decision() + ".";

@@ -1,0 +1,26 @@
+package dev.crossfade.it.groups;
+
+import java.io.IOException;
+import java.util.List;
+
+/** A NameNode that answers questions of access with no network between. */
+public interface Permissions {
+  /** Builds a random namespace, and returns the answers as memberships change. */
+  List<String> answers(long seed) throws IOException;
+
+  /** Whether a user in 1,000 groups has them in a hash table. */
+  boolean indexesGroups() throws IOException;
+
+  /** The mean time of a check that succeeds, for a user in that many groups. */
+  double nanosPerCheck(int groups, Target target, int checks) throws IOException;
+
+  /** What is checked. */
+  enum Target {
+    /** A file at the root that the user owns: the least that any call checks. */
+    OWN_FILE,
+    /** Five folders deep, and open to one of the user's groups from the second on. */
+    GROUP_FILE,
+    /** The same, but open through an ACL that names four groups on each. */
+    ACL_FILE
+  }
+}
