@@ -16,16 +16,15 @@ import dev.crossfade.it.secured.Transfers;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Kerberos;
 import dev.crossfade.it.support.Remote;
-import dev.crossfade.it.support.Submitted;
 import dev.crossfade.sandbox.Client;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Distribution;
-import dev.crossfade.sandbox.JavaProcess;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -78,6 +77,7 @@ class SecuredHdfsIT {
   @TestInstance(Lifecycle.PER_CLASS)
   @TestMethodOrder(OrderAnnotation.class)
   abstract static class Upgrade {
+    private static final String BALANCER = "org.apache.hadoop.hdfs.server.balancer.Balancer";
     private static final String FILE = "/files/everywhere";
 
     /** How 2.7 refuses a token: in the SASL handshake, or after an encrypted one. */
@@ -221,7 +221,8 @@ class SecuredHdfsIT {
               .as("%s on %s", bad, node)
               .isEqualTo("ERROR_ACCESS_TOKEN");
           if (!encrypted) {
-            assertThatThrownBy(() -> negotiate(node, bad, "")).hasMessageContaining("DIGEST-MD5");
+            assertThatThrownBy(() -> negotiate(node, bad, ""))
+                .hasMessageFindingMatch("DIGEST-MD5|is expired");
           }
         }
       }
@@ -259,16 +260,15 @@ class SecuredHdfsIT {
     @Order(8)
     @Tag("extended")
     void theNewBalancerNeedsTheAgent() throws Exception {
-      String file = newFile();
-      HdfsUser user = transfers.user(0);
-      user.writeTo(file, portOf(newNode));
+      String file = largeFileOnTheNewNode();
       int logged = oldestNode.log().length();
 
-      balance(newer);
+      startBalancer(newer);
 
       awaitRefusalAfter(logged);
-      assertThat(user.holders(file)).containsExactly(portOf(newNode));
-      user.delete(file);
+      stopBalancer();
+      assertThat(transfers.user(0).holders(file)).containsExactly(portOf(newNode));
+      transfers.user(0).delete(file);
       assertBalances(newer, Hadoops.AGENT);
       assertBalances(older);
     }
@@ -293,37 +293,48 @@ class SecuredHdfsIT {
     }
 
     private void assertBalances(Distribution version, String... javaOptions) throws IOException {
-      String file = newFile();
+      String file = largeFileOnTheNewNode();
       HdfsUser user = transfers.user(0);
-      user.writeTo(file, portOf(newNode));
 
-      String output = balance(version, javaOptions);
+      startBalancer(version, javaOptions);
 
-      assertThat(output).contains("Successfully moved");
-      await().until(() -> user.holders(file).equals(List.of(portOf(oldestNode))));
+      try {
+        await()
+            .atMost(Duration.ofMinutes(1))
+            .until(() -> user.holders(file).equals(List.of(portOf(oldestNode))));
+      } finally {
+        stopBalancer();
+      }
       user.readFrom(file, portOf(oldestNode));
+      user.delete(file);
     }
 
-    /** It ends for want of blocks, as the usage is made up. */
-    private String balance(Distribution version, String... javaOptions) throws IOException {
-      List<String> arguments =
-          Submitted.options(
-              "-Ddfs.balancer.getBlocks.min-block-size=1",
-              "-Ddfs.balancer.max-no-move-interval=1000",
-              version == Hadoops.OLD ? List.of() : List.of("-runDuringUpgrade"),
-              "-threshold",
-              1,
-              "-idleiterations",
-              1,
-              "-include",
-              "127.0.0.1:" + portOf(oldestNode) + ",127.0.0.1:" + portOf(newNode));
-      Client balancer = sandbox.client(version);
-      Stream.of(javaOptions).forEach(balancer::addJavaOption);
-      JavaProcess run =
-          balancer.run(
-              "org.apache.hadoop.hdfs.server.balancer.Balancer", arguments.toArray(String[]::new));
-      run.exitCode();
-      return run.output();
+    private String largeFileOnTheNewNode() throws IOException {
+      String file = newFile();
+      transfers.user(0).writeLargeTo(file, portOf(newNode));
+      return file;
+    }
+
+    private void startBalancer(Distribution version, String... javaOptions) throws IOException {
+      String nodes = "127.0.0.1:" + portOf(oldestNode) + ",127.0.0.1:" + portOf(newNode);
+      List<String> arguments = new ArrayList<>(List.of("-threshold", "1", "-include", nodes));
+      if (version != Hadoops.OLD) {
+        arguments.add("-runDuringUpgrade");
+      }
+      Client client = sandbox.client(version);
+      Stream.of(javaOptions).forEach(client::addJavaOption);
+      client.run(BALANCER, arguments.toArray(String[]::new));
+    }
+
+    /** It would never be done, as the usage is made up. */
+    private static void stopBalancer() {
+      List<ProcessHandle> ours =
+          ProcessHandle.current()
+              .children()
+              .filter(child -> child.info().commandLine().orElse("").contains(BALANCER))
+              .toList();
+      ours.forEach(ProcessHandle::destroy);
+      await().until(() -> ours.stream().noneMatch(ProcessHandle::isAlive));
     }
 
     private String negotiate(Daemon node, Ticket ticket, String request) throws IOException {

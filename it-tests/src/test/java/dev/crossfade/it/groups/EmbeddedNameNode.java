@@ -23,6 +23,7 @@ import org.apache.hadoop.hdfs.server.namenode.NameNode;
 import org.apache.hadoop.hdfs.server.protocol.NamenodeProtocols;
 import org.apache.hadoop.ipc.RPC;
 import org.apache.hadoop.ipc.Server;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.security.Groups;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -56,6 +57,8 @@ public final class EmbeddedNameNode implements Permissions {
     conf.set("dfs.namenode.audit.log.debug.cmdlist", "checkAccess");
     conf.setBoolean("dfs.namenode.top.enabled", false);
     Groups.getUserToGroupsMappingServiceWithLoadedConfiguration(conf);
+    // Formatting registers the same metrics.
+    DefaultMetricsSystem.setMiniClusterMode(true);
     NameNode.format(conf);
     nameNode = NameNode.createNameNode(new String[0], conf).getRpcServer();
     GROUP_COUNTS.forEach(count -> users.add("in" + count));

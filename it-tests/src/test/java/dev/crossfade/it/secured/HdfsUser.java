@@ -14,6 +14,9 @@ public interface HdfsUser {
   /** Writes a single replica. */
   void writeTo(String file, int dataNode) throws IOException;
 
+  /** Likewise, and repeats the bytes until the block is one that a Balancer would move. */
+  void writeLargeTo(String file, int dataNode) throws IOException;
+
   /** Loses its connection halfway. Returns the pipelines before and after. */
   List<List<Integer>> writeThroughFailure(String file, int replicas) throws IOException;
 

@@ -21,8 +21,6 @@ final class Login {
     conf.setInt("dfs.client.retry.window.base", 10);
     conf.setInt("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 20);
     conf.setInt("dfs.client.block.write.locateFollowingBlock.retries", 12);
-    conf.setBoolean("dfs.client.block.write.replace-datanode-on-failure.enable", true);
-    conf.set("dfs.client.block.write.replace-datanode-on-failure.policy", "ALWAYS");
     return conf;
   }
 

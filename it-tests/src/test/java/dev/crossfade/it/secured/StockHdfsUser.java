@@ -23,7 +23,8 @@ import org.apache.hadoop.util.VersionInfo;
 
 /** Runs on any Hadoop from 2.7 on. */
 public final class StockHdfsUser implements HdfsUser {
-  private static final int BLOCK = 1 << 20;
+  private static final int BLOCK = 16 << 20;
+  private static final int REPEATS_OVER_10_MB = 71;
 
   private final byte[] content = new byte[150_000];
   private DistributedFileSystem hdfs;
@@ -47,7 +48,19 @@ public final class StockHdfsUser implements HdfsUser {
 
   @Override
   public void writeTo(String file, int dataNode) throws IOException {
+    writeRepeats(file, dataNode, 1);
+  }
+
+  @Override
+  public void writeLargeTo(String file, int dataNode) throws IOException {
+    writeRepeats(file, dataNode, REPEATS_OVER_10_MB);
+  }
+
+  private void writeRepeats(String file, int dataNode, int repeats) throws IOException {
     try (FSDataOutputStream out = create(file, 1, new InetSocketAddress("127.0.0.1", dataNode))) {
+      for (int i = 1; i < repeats; i++) {
+        out.write(content);
+      }
       List<Integer> pipeline = send(out, 0, content.length);
       if (!pipeline.equals(List.of(dataNode))) {
         throw new IOException("The block went to " + pipeline + ", not to " + dataNode);
@@ -108,12 +121,14 @@ public final class StockHdfsUser implements HdfsUser {
         }
       }
       byte[] read = new byte[content.length];
-      new DataInputStream(in).readFully(read);
+      do {
+        new DataInputStream(in).readFully(read);
+        if (!Arrays.equals(read, content)) {
+          throw new IOException(file + " has other bytes than were written");
+        }
+      } while (in.available() > 0);
       if (in.getCurrentDatanode().getXferPort() != dataNode) {
         throw new IOException("The client had to turn from " + dataNode + " to another DataNode");
-      }
-      if (!Arrays.equals(read, content) || in.read() >= 0) {
-        throw new IOException(file + " has other bytes than were written");
       }
     }
   }

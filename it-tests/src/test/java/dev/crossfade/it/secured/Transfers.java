@@ -26,6 +26,8 @@ public final class Transfers {
     this.sandbox = sandbox;
     sandbox
         .set("dfs.namenode.replication.interval", "1")
+        .set("dfs.client.block.write.replace-datanode-on-failure.enable", "true")
+        .set("dfs.client.block.write.replace-datanode-on-failure.policy", "ALWAYS")
         // A node that is busy with a recovery is still to be chosen.
         .set("dfs.namenode.replication.considerLoad", "false");
     dataNodes = sandbox.all(Role.DATA_NODE).stream().map(Transfers::portOf).toList();

@@ -97,6 +97,13 @@ public final class Remote implements InvocationHandler {
     private Program() {}
 
     public static void main(String[] arguments) throws Exception {
+      // Hadoop's threads would keep the JVM, and the test, waiting.
+      Thread.currentThread()
+          .setUncaughtExceptionHandler(
+              (thread, failure) -> {
+                failure.printStackTrace();
+                System.exit(1);
+              });
       Object program = Class.forName(arguments[0]).getConstructor().newInstance();
       try (Socket socket =
           new Socket(InetAddress.getLoopbackAddress(), Integer.parseInt(arguments[1]))) {
