@@ -19,6 +19,7 @@ import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.Wait;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -131,7 +132,10 @@ class SecuredHadoop3IT {
     @Order(4)
     void afterTheCommitTokensAreStockAndOldClientsKeepWorking() throws Exception {
       Daemon old = sandbox.all(Role.DATA_NODE).get(NODES);
-      sandbox.set("crossfade.formats", "hadoop3");
+      commit(nameNode);
+      for (Daemon node : sandbox.all(Role.DATA_NODE)) {
+        commit(node);
+      }
       nameNode.restart();
       Wait.until(
           "the old DataNode",
@@ -168,6 +172,13 @@ class SecuredHadoop3IT {
       assertThat(guards.negotiate(FILE, port, Ticket.GENUINE, "")).isEqualTo("auth-int");
       assertThatThrownBy(() -> guards.negotiate(FILE, port, Ticket.GENUINE, "auth"))
           .hasMessageContaining("This DataNode requires auth-int");
+    }
+
+    /** The sandbox would put the setting in YARN's file. HDFS reads this one, which it leaves. */
+    private static void commit(Daemon daemon) throws IOException {
+      Files.writeString(
+          daemon.confFolder().resolve("hdfs-rbf-site.xml"),
+          "<configuration><property><name>crossfade.formats</name><value>hadoop3</value></property></configuration>");
     }
 
     private void restartAllWithTheAgent() throws IOException {

@@ -59,13 +59,13 @@ public final class SaslQopPatch extends Patch {
     static @Nullable ThreadLocal<StringBuilder> token;
 
     @Advice.OnMethodExit
-    static void exit() {
-      prepare();
+    static void exit(@Advice.This Object server) {
+      prepare(server);
     }
 
-    static void prepare() {
+    static void prepare(Object server) {
       // A test cluster starts several DataNodes in one JVM.
-      synchronized (Sasl.class) {
+      synchronized (server.getClass()) {
         if (token == null) {
           token = new ThreadLocal<>();
         }
