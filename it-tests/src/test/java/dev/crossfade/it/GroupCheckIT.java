@@ -2,7 +2,6 @@ package dev.crossfade.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.crossfade.it.groups.EmbeddedNameNode;
 import dev.crossfade.it.groups.Permissions;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
@@ -21,8 +20,8 @@ class GroupCheckIT {
   void everyAnswerIsStockHadoops(@TempDir Path folder) throws Exception {
     try (Sandbox sandbox = Sandbox.in(folder)) {
       sandbox.start();
-      Permissions stock = EmbeddedNameNode.start(sandbox);
-      Permissions patched = EmbeddedNameNode.start(sandbox, Hadoops.AGENT);
+      Permissions stock = Permissions.start(sandbox);
+      Permissions patched = Permissions.start(sandbox, Hadoops.AGENT);
 
       assertThat(stock.indexesGroups()).isFalse();
       assertThat(patched.indexesGroups()).isTrue();

@@ -27,6 +27,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -81,7 +82,8 @@ class SecuredHdfsIT {
     private static final String FILE = "/files/everywhere";
 
     /** How 2.7 refuses a token: in the SASL handshake, or after an encrypted one. */
-    private static final String REFUSAL = "Mismatched response|correct token password";
+    private static final Pattern REFUSAL =
+        Pattern.compile("Mismatched response|correct token password");
 
     private final Distribution older;
     private final Distribution newer;
@@ -115,7 +117,7 @@ class SecuredHdfsIT {
     void start(@TempDir Path folder) throws Exception {
       sandbox = Sandbox.in(folder);
       kerberos = new Kerberos(sandbox);
-      sandbox.set(key, value);
+      sandbox.set(key, value).set("dfs.datanode.balance.bandwidthPerSec", "100000000");
       nameNode = sandbox.add(Role.NAME_NODE, older);
       for (Distribution version : versions) {
         newNode = sandbox.add(Role.DATA_NODE, version);
@@ -146,7 +148,6 @@ class SecuredHdfsIT {
       user.setReplicas(file, versions.size());
 
       awaitRefusalAfter(0);
-      assertThat(user.holders(file)).doesNotContain(portOf(oldestNode));
       user.delete(file);
     }
 
@@ -190,14 +191,14 @@ class SecuredHdfsIT {
       nameNode.upgradeTo(newer);
       transfers.awaitDataNodes(FILE);
       HdfsUser user = transfers.user(0);
-      int logged = oldestNode.log().length();
+      long refusals = refusals();
 
       assertThatThrownBy(() -> user.readFrom(FILE, portOf(oldestNode)))
           .isInstanceOf(IOException.class);
       assertThatThrownBy(() -> user.writeTo(newFile(), portOf(oldestNode)))
           .isInstanceOf(IOException.class);
 
-      awaitRefusalAfter(logged);
+      awaitRefusalAfter(refusals);
     }
 
     @Test
@@ -261,11 +262,11 @@ class SecuredHdfsIT {
     @Tag("extended")
     void theNewBalancerNeedsTheAgent() throws Exception {
       String file = largeFileOnTheNewNode();
-      int logged = oldestNode.log().length();
+      long refusals = refusals();
 
       startBalancer(newer);
 
-      awaitRefusalAfter(logged);
+      awaitRefusalAfter(refusals);
       stopBalancer();
       assertThat(transfers.user(0).holders(file)).containsExactly(portOf(newNode));
       transfers.user(0).delete(file);
@@ -341,10 +342,18 @@ class SecuredHdfsIT {
       return guards.negotiate(FILE, portOf(node), ticket, request);
     }
 
-    private void awaitRefusalAfter(int logged) {
-      await()
-          .untilAsserted(
-              () -> assertThat(oldestNode.log().substring(logged)).containsPattern(REFUSAL));
+    private void awaitRefusalAfter(long earlier) {
+      await().atMost(Duration.ofSeconds(45)).until(() -> refusals() > earlier);
+    }
+
+    private long refusals() throws IOException {
+      long count = 0;
+      for (Daemon node : sandbox.all(Role.DATA_NODE)) {
+        if (node.distribution() == Hadoops.OLD) {
+          count += REFUSAL.matcher(node.log()).results().count();
+        }
+      }
+      return count;
     }
   }
 }

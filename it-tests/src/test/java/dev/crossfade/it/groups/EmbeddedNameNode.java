@@ -3,10 +3,6 @@ package dev.crossfade.it.groups;
 import static java.util.stream.Collectors.joining;
 
 import dev.crossfade.it.groups.Permissions.Target;
-import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.it.support.Remote;
-import dev.crossfade.sandbox.Client;
-import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -198,12 +194,5 @@ public final class EmbeddedNameNode implements Permissions {
 
   private static <T> T pick(List<T> choices, Random random) {
     return choices.get(random.nextInt(choices.size()));
-  }
-
-  /** Starts one on Hadoop 3.3. */
-  public static Permissions start(Sandbox sandbox, String... javaOptions) throws IOException {
-    Client client = sandbox.client(Hadoops.NEW);
-    Stream.of(javaOptions).forEach(client::addJavaOption);
-    return Remote.start(client, Permissions.class, EmbeddedNameNode.class);
   }
 }

@@ -43,8 +43,8 @@ class GroupCheckBenchmark {
         sandbox.start();
         measure(
             cases,
-            EmbeddedNameNode.start(sandbox, FULL_JIT),
-            EmbeddedNameNode.start(sandbox, FULL_JIT, Hadoops.AGENT));
+            Permissions.start(sandbox, FULL_JIT),
+            Permissions.start(sandbox, FULL_JIT, Hadoops.AGENT));
       }
     }
     StringBuilder report = new StringBuilder();

@@ -1,10 +1,22 @@
 package dev.crossfade.it.groups;
 
+import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Remote;
+import dev.crossfade.sandbox.Client;
+import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A NameNode that answers questions of access with no network between. */
 public interface Permissions {
+  /** Starts one on Hadoop 3.3. */
+  static Permissions start(Sandbox sandbox, String... javaOptions) throws IOException {
+    Client client = sandbox.client(Hadoops.NEW);
+    Stream.of(javaOptions).forEach(client::addJavaOption);
+    return Remote.start(client, Permissions.class, EmbeddedNameNode.class);
+  }
+
   /** Builds a random namespace, and returns the answers as memberships change. */
   List<String> answers(long seed) throws IOException;
 
