@@ -17,7 +17,6 @@ import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
-import dev.crossfade.sandbox.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -137,13 +136,7 @@ class SecuredHadoop3IT {
         commit(node);
       }
       nameNode.restart();
-      Wait.until(
-          "the old DataNode",
-          () ->
-              nameNode
-                  .log()
-                  .contains(
-                      "registerDatanode: from DatanodeRegistration(127.0.0.1:" + portOf(old)));
+      transfers.awaitRegistration(old);
       transfers.awaitDataNodes(FILE);
 
       assertThat(guards.storagesInToken(FILE)).hasSize(NODES);

@@ -279,11 +279,30 @@ class SecuredHdfsIT {
     @Tag("extended")
     void backUnderTheOldNameNodeEverythingStillWorks() throws Exception {
       nameNode.javaOptions().downgradeTo(older);
+      if (older == Hadoops.OLD) {
+        demandBlockReports();
+      }
       transfers.awaitDataNodes(FILE);
 
       assertDelegationTokensWork();
       transfers.assertAllWork();
       assertBalances(newer, Hadoops.AGENT);
+    }
+
+    /** A stock DataNode of 2.10 or later waits for a lease to report, which 2.7 never grants. */
+    private void demandBlockReports() throws IOException {
+      for (Daemon node : sandbox.all(Role.DATA_NODE)) {
+        if (node.distribution() != Hadoops.OLD) {
+          transfers.awaitRegistration(node);
+          sandbox
+              .client(older)
+              .run(
+                  "org.apache.hadoop.hdfs.tools.DFSAdmin",
+                  "-triggerBlockReport",
+                  node.setting("dfs.datanode.ipc.address"))
+              .succeed();
+        }
+      }
     }
 
     private void assertDelegationTokensWork() throws IOException {

@@ -137,6 +137,11 @@ public final class Transfers {
     awaitEverywhere(file);
   }
 
+  public void awaitRegistration(Daemon dataNode) {
+    String line = "registerDatanode: from DatanodeRegistration(127.0.0.1:" + portOf(dataNode);
+    await().until(() -> sandbox.first(Role.NAME_NODE).log().contains(line));
+  }
+
   private void awaitEverywhere(String file) {
     await().until(() -> users.get(0).holders(file).containsAll(dataNodes));
   }
