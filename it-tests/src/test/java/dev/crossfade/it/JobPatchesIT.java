@@ -110,7 +110,9 @@ class JobPatchesIT {
       String nodes = "/ws/v1/cluster/nodes";
       await()
           .untilAsserted(
-              () -> assertThatThrownBy(() -> manager.get(nodes)).hasMessageMatching(".*code: 50[03].*"));
+              () ->
+                  assertThatThrownBy(() -> manager.get(nodes))
+                      .hasMessageMatching(".*code: 50[03].*"));
 
       manager.javaOptions(Hadoops.AGENT).restart();
 
@@ -141,14 +143,16 @@ class JobPatchesIT {
     @Test
     void libJarsReachEveryContainerOnTheNewRuntime() throws Exception {
       List<String> library = Submitted.shippingLibrary(sandbox);
-      node.javaOptions(Hadoops.AGENT + "=off=libjars").kill(); node.start();
+      node.javaOptions(Hadoops.AGENT + "=off=libjars").kill();
+      node.start();
       try {
         story(newer, "hadoop3", options(without("libjars"), library))
             .awaitLog("master on " + newer + ", no library")
             .awaitLog("map on " + newer + ", no library")
             .succeed();
       } finally {
-        node.javaOptions(Hadoops.AGENT).kill(); node.start();
+        node.javaOptions(Hadoops.AGENT).kill();
+        node.start();
       }
 
       assertLoadedLibrary(story(newer, "hadoop3", library), newer);
@@ -164,7 +168,9 @@ class JobPatchesIT {
       if (older == Hadoops.OLD) {
         story(newer, "hadoop2", options(without("libjars"), library)).awaitLog("libjars/*").kill();
       } else {
-        story(newer, "hadoop2", without("rpc-engine")).awaitLog("ProtobufRpcEngine2 not found").kill();
+        story(newer, "hadoop2", without("rpc-engine"))
+            .awaitLog("ProtobufRpcEngine2 not found")
+            .kill();
       }
       story(newer, "hadoop2", options(without("job-defaults"), memory))
           .awaitLog("memory:-1")

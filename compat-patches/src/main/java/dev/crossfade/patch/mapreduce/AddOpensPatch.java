@@ -1,13 +1,12 @@
 package dev.crossfade.patch.mapreduce;
 
-import java.util.List;
-import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.patch.conf.Formats;
 import dev.crossfade.selector.runtime.Jdk;
+import java.util.List;
 import net.bytebuddy.asm.Advice;
-
 import org.apache.hadoop.mapred.Task;
 
 /**
@@ -21,7 +20,10 @@ public final class AddOpensPatch extends Patch {
   public AddOpensPatch() {
     super(
         "add-opens",
-        new Change("mapred.MapReduceChildJVM", "getVMCommand(InetSocketAddress,Task,JVMId)", Expand.class)
+        new Change(
+                "mapred.MapReduceChildJVM",
+                "getVMCommand(InetSocketAddress,Task,JVMId)",
+                Expand.class)
             .in(Host.CONTAINER)
             .when("mapred.JobConf", MARKER));
   }
@@ -31,7 +33,9 @@ public final class AddOpensPatch extends Patch {
     static void exit(@Advice.Argument(1) Task task, @Advice.Return List<String> command) {
       if (Formats.areOld(task.getConf())) {
         for (int i = 0; i < command.size(); i++) {
-          command.set(i, command.get(i).replace(MARKER, "-XX:+IgnoreUnrecognizedVMOptions " + Jdk.ADD_OPENS));
+          command.set(
+              i,
+              command.get(i).replace(MARKER, "-XX:+IgnoreUnrecognizedVMOptions " + Jdk.ADD_OPENS));
         }
       }
     }

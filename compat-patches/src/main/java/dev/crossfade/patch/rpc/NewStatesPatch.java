@@ -4,9 +4,10 @@ import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 
 /**
- * Hadoop 2.7 reads a state that it does not know as null. Its ApplicationMasters then lose a heartbeat's answer, as when a
- * node shuts down or is decommissioned gracefully (YARN-41, YARN-3225). Now it gets the nearest
- * state that it knows, of nodes, queues, applications and NameNodes.
+ * Hadoop 2.7 reads a state that it does not know as null. Its ApplicationMasters then lose a
+ * heartbeat's answer, as when a node shuts down or is decommissioned gracefully (YARN-41,
+ * YARN-3225). Now it gets the nearest state that it knows, of nodes, queues, applications and
+ * NameNodes.
  */
 public final class NewStatesPatch extends Patch {
   private static final String NODE = "yarn.proto.YarnProtos$NodeReportProto";

@@ -1,10 +1,10 @@
 package dev.crossfade.patch.rpc;
 
-import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Change;
-import org.apache.hadoop.conf.Configuration;
+import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import net.bytebuddy.asm.Advice;
+import org.apache.hadoop.conf.Configuration;
 
 /**
  * A client leaves {@code rpc.engine.*} in the configuration that it ships, and Hadoop obeys that
@@ -21,7 +21,9 @@ public final class RpcEnginePatch extends Patch {
   public RpcEnginePatch() {
     super(
         "rpc-engine",
-        new Change("ipc.RPC", SET, DropOldEngine.class).in(Host.CONTAINER, Host.CLIENT).when(HAS_NEW_ENGINE),
+        new Change("ipc.RPC", SET, DropOldEngine.class)
+            .in(Host.CONTAINER, Host.CLIENT)
+            .when(HAS_NEW_ENGINE),
         new Change("ipc.RPC", SET, DropNewEngine.class)
             .in(Host.CONTAINER, Host.CLIENT)
             // Before the release with this class, Hadoop overwrites the setting.

@@ -39,7 +39,7 @@ public final class NodeSettings {
 
   /** Properties under the same prefix that are not the plugin's to read. */
   private static final Pattern FOREIGN_KEY =
-      Pattern.compile("crossfade\\.((job|internal|datanode)\\..*|formats)");
+      Pattern.compile("crossfade\\.((job|internal|hdfs|datanode)\\..*|formats)");
 
   private final Runtimes runtimes;
   private final Policy localPolicy;

@@ -37,6 +37,10 @@ class NodeSettingsTest {
     conf.set("crossfade.observe-only", " TRUE\n");
     conf.set("crossfade.launch-timeout", "90 S");
     conf.set("crossfade.runtime.retired.home", "/gone");
+    // Other daemons' settings, from a site file that all share.
+    conf.set("crossfade.formats", "hadoop3");
+    conf.set("crossfade.hdfs.old-release", "2.10");
+    conf.set("crossfade.datanode.trash-limit", "0");
 
     NodeSettings settings = new NodeSettings(conf, Map.of());
 
