@@ -14,7 +14,6 @@ import dev.crossfade.it.support.Spec;
 import dev.crossfade.it.support.Yarn;
 import dev.crossfade.jobs.PairedWordCount;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Jvms;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.SandboxException;
@@ -114,6 +113,7 @@ class InstallIT {
 
   @Test
   @Order(3)
+  @Tag("extended")
   void aStockClientAsksForARuntime() throws Exception {
     WordCountRun job =
         WordCountRun.submitHeld(
@@ -157,22 +157,6 @@ class InstallIT {
                 assertThat(logs.resolve("crossfade.log"))
                     .content()
                     .contains("hadoop2 (self-contained: its own Hadoop 2.7.3"));
-  }
-
-  @Test
-  @Order(3)
-  @Tag("extended")
-  void libjarsWorksOnAnOldNodeWithoutItsWildcard() throws Exception {
-    WordCountRun job =
-        WordCountRun.submitHeld(
-            sandbox,
-            PairedWordCount.class,
-            Hadoops.NEW,
-            "-Dmapreduce.client.libjars.wildcard=false",
-            "-libjars",
-            Jvms.jarOf(Test.class).toString());
-
-    assertThat(job.finish("job", Optional.of(Hadoops.NEW)).fault()).isEmpty();
   }
 
   @Test

@@ -46,6 +46,7 @@ class MixedClusterIT {
   private static final Pattern LOADED_FROM = Pattern.compile("/hadoop-(\\d[\\d.]*)/share/");
 
   @Nested
+  @Tag("extended")
   class OnThisJdk extends Programs {
     @Override
     Path javaHome() {

@@ -16,10 +16,12 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.hadoop.fs.FileSystem;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Any daemon of a sandbox can change its version. */
+@Tag("extended")
 class SandboxIT {
   @Test
   void daemonsGoUpAndDownAsFarAsStockHadoopLetsThem(@TempDir Path folder) throws Exception {

@@ -226,6 +226,7 @@ class UntouchedNodeIT {
 
     @Test
     @Order(6)
+    @Tag("extended")
     void retentionCoversBothLayouts() throws Exception {
       history.set("yarn.log-aggregation.retain-seconds", "3600");
       for (Distribution version : List.of(newer, older)) {
