@@ -159,24 +159,26 @@ class MixedStorageIT {
     hdfs.move(dataNode, Hadoops.OLD, "-rollback");
 
     assertThat(hdfs.read(ROOT)).isEqualTo(beforeTheUpgrade);
-    await().until(() -> hdfs.find(dataNode, "/blk_\\d+").size() == 2 * BLOCKS);
   }
 
   @Test
   @Order(7)
-  void afterARunWithoutTheAgentNoOldImageDropsAnything() throws IOException {
-    String policy = "XOR-2-1-1024k";
-    hdfs.moveStock(hdfs.nameNode(), Hadoops.NEW, Hdfs.STARTED);
-    hdfs.files().enableErasureCodingPolicy(policy);
-    assertThat(hdfs.layoutsOf(hdfs.nameNode())).containsExactly("-63");
+  void afterARunWithoutTheAgentNoOldImageDropsAnything(@TempDir Path folder) throws IOException {
+    try (Hdfs other = new Hdfs(folder)) {
+      other.start(Hadoops.OLD);
+      String policy = "XOR-2-1-1024k";
+      other.moveStock(other.nameNode(), Hadoops.NEW, Hdfs.STARTED);
+      other.files().enableErasureCodingPolicy(policy);
+      assertThat(other.layoutsOf(other.nameNode())).containsExactly("-63");
 
-    hdfs.move(hdfs.nameNode(), Hadoops.NEW);
-    assertThat(hdfs.nameNode().log()).contains("Crossfade leaves Hadoop 2's formats");
-    hdfs.checkpoint();
-    hdfs.moveStock(hdfs.nameNode(), Hadoops.NEW);
+      other.move(other.nameNode(), Hadoops.NEW);
+      assertThat(other.nameNode().log()).contains("Crossfade leaves Hadoop 2's formats");
+      other.checkpoint();
+      other.moveStock(other.nameNode(), Hadoops.NEW);
 
-    assertThat(hdfs.files().getAllErasureCodingPolicies())
-        .anyMatch(info -> info.isEnabled() && info.getPolicy().getName().equals(policy));
+      assertThat(other.files().getAllErasureCodingPolicies())
+          .anyMatch(info -> info.isEnabled() && info.getPolicy().getName().equals(policy));
+    }
   }
 
   @Test
