@@ -75,7 +75,7 @@ class MixedNameNodesIT {
   private static void replaceStorage(Hdfs hdfs, Daemon standby, Distribution hadoop)
       throws IOException {
     standby.kill();
-    FileUtil.fullyDelete(hdfs.storageOf(standby).toFile());
+    FileUtil.fullyDelete(hdfs.storageOf(standby).getParent().toFile());
     hdfs.sandbox()
         .client(hadoop)
         .addJavaOption(Hadoops.AGENT)
