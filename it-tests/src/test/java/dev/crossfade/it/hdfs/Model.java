@@ -30,12 +30,10 @@ record Model(String root, NavigableMap<String, Entry> entries) {
         .toList();
   }
 
-  /** Random bytes identify a file, wherever it has moved. */
-  boolean isInASnapshot(Entry file) {
-    return entries.keySet().stream()
-        .filter(path -> path.contains(SNAPSHOTS))
-        .map(this::get)
-        .anyMatch(old -> old.isFile() && file.content().startsWith(old.content()));
+  /** No name is used twice. */
+  boolean isInASnapshot(String path) {
+    String name = path.substring(path.lastIndexOf('/'));
+    return entries.keySet().stream().anyMatch(old -> old.contains(SNAPSHOTS) && old.endsWith(name));
   }
 
   /** A new path has its creator, and its folder's group. */

@@ -117,17 +117,13 @@ public final class Workload {
   }
 
   /**
-   * To a whole block, which is done at once. Not of a file in a snapshot: if that was renamed,
-   * Hadoop itself takes the snapshot's blocks.
+   * To a whole block, which is done at once. Not while there is a snapshot, whose blocks 2.7 loses
+   * track of.
    */
   private void truncate() throws IOException {
     List<String> longer =
-        model.paths(
-            entry ->
-                entry.isFile()
-                    && entry.content().length() > Hdfs.BLOCK_SIZE
-                    && !model.isInASnapshot(entry));
-    if (!longer.isEmpty()) {
+        model.paths(entry -> entry.isFile() && entry.content().length() > Hdfs.BLOCK_SIZE);
+    if (!longer.isEmpty() && model.snapshots().isEmpty()) {
       String file = anyOf(longer);
       apply(
           model.change(
@@ -136,9 +132,10 @@ public final class Workload {
     }
   }
 
+  /** Not of a file in a snapshot: Hadoop 3 then lists its blocks there, which 2.7 lets go stale. */
   private void rename(String from) throws IOException {
     String to = newPath();
-    if (!Model.isAtOrBelow(from, to)) {
+    if (!Model.isAtOrBelow(from, to) && !(model.get(from).isFile() && model.isInASnapshot(from))) {
       apply(model.rename(from, to), () -> files.rename(path(from), path(to), Rename.NONE));
       if (openFile != null && Model.isAtOrBelow(from, openFile)) {
         openFile = to + openFile.substring(from.length());
