@@ -23,6 +23,7 @@ import java.util.Map;
 import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.security.token.Token;
+import org.apache.hadoop.yarn.api.records.LocalResource;
 import org.apache.hadoop.yarn.api.records.LocalResourceType;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -118,7 +119,9 @@ class NodeRestartIT {
       List<Probe> running = new ArrayList<>(List.of(early.master()));
 
       node.upgradeTo(newer);
-      Puppet late = yarn.submit(withFileAndShuffle());
+      Path file = Files.writeString(folder.resolve("shipped"), "text");
+      LocalResource shipped = yarn.resourceAt(file.toUri(), LocalResourceType.FILE);
+      Puppet late = yarn.submit(withShuffle().resource("shipped", shipped));
       running.add(late.master());
       running.add(early.worker(node.nodeId()));
       node.restart();
@@ -136,9 +139,10 @@ class NodeRestartIT {
       node.javaOptions().downgradeTo(older);
       assertRecovered(running);
       assertThat(node.log())
-          .contains("Added token for " + late.id().toString().replace("application", "job"))
-          .containsPattern("/shipped.* transitioned from INIT to LOCALIZED");
-      running.add(late.worker(node.nodeId()));
+          .contains("Added token for " + late.id().toString().replace("application", "job"));
+      // Only the node's recovered cache has it now.
+      Files.delete(file);
+      running.add(late.worker(node.nodeId(), new Spec().resource("shipped", shipped)));
 
       // Without the agent, neither old version is safe from an orderly stop.
       node.kill();
@@ -161,13 +165,11 @@ class NodeRestartIT {
       await().until(() -> !master.isAlive());
     }
 
-    private Spec withFileAndShuffle() throws IOException {
-      Path file = Files.writeString(folder.resolve("shipped"), "text");
+    private static Spec withShuffle() throws IOException {
       DataOutputBuffer token = new DataOutputBuffer();
       new Token<>(new byte[] {1}, new byte[] {2}, new Text("mapreduce.job"), new Text("job"))
           .write(token);
       return new Spec()
-          .resource("shipped", yarn.resourceAt(file.toUri(), LocalResourceType.FILE))
           .with(
               application ->
                   application

@@ -36,7 +36,10 @@ final class Readiness {
       case DATA_NODE:
         return !daemon.jmx("java.lang:type=Runtime").isEmpty() && isKnownToNameNodes(daemon);
       case RESOURCE_MANAGER:
-        return daemon.get(CLUSTER_INFO).contains("\"STARTED\"");
+        // Its web server answers before it has recovered its state.
+        return Masters.isPaired(daemon)
+            ? daemon.get(CLUSTER_INFO).contains("\"STARTED\"")
+            : isActive(daemon);
       case NODE_MANAGER:
         // The ResourceManager still lists a node that has just restarted, so ask the node's log.
         return daemon.log().contains("Registered with ResourceManager")

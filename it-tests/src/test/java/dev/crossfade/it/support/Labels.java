@@ -5,6 +5,9 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.hadoop.yarn.api.ApplicationClientProtocol;
+import org.apache.hadoop.yarn.api.protocolrecords.GetClusterNodeLabelsRequest;
+import org.apache.hadoop.yarn.api.protocolrecords.impl.pb.GetClusterNodeLabelsResponsePBImpl;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.api.records.NodeLabel;
 import org.apache.hadoop.yarn.client.ClientRMProxy;
@@ -41,8 +44,13 @@ public final class Labels {
             ReplaceLabelsOnNodeRequest.newInstance(Map.of(NodeId.fromString(node), Set.of(label))));
   }
 
+  /** Hadoop 3's client skips the field in which 2.7 answers, and which all versions fill. */
   public static List<String> all(Yarn yarn) throws Exception {
-    return yarn.client().getClusterNodeLabels().stream().map(NodeLabel::getName).sorted().toList();
+    var response =
+        (GetClusterNodeLabelsResponsePBImpl)
+            ClientRMProxy.createRMProxy(yarn.conf(), ApplicationClientProtocol.class)
+                .getClusterNodeLabels(GetClusterNodeLabelsRequest.newInstance());
+    return response.getProto().getDeprecatedNodeLabelsList().stream().sorted().toList();
   }
 
   public static Set<String> of(Yarn yarn, String node) throws Exception {
