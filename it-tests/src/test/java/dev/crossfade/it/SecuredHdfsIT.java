@@ -22,6 +22,7 @@ import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
+import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -178,9 +179,10 @@ class SecuredHdfsIT {
       if (node == newNode) {
         try (Stream<Path> files = Files.walk(sandbox.folder().resolve(node.name()))) {
           Path usage = files.filter(file -> file.endsWith("dfsUsed")).findAny().orElseThrow();
-          Files.writeString(
-              usage,
-              Files.getFileStore(usage).getTotalSpace() / 10 + " " + System.currentTimeMillis());
+          FileStore disk = Files.getFileStore(usage);
+          // A 3.4 Balancer goes by the space that remains, so that must fall too.
+          long used = disk.getTotalSpace() - disk.getUsableSpace() / 2;
+          Files.writeString(usage, used + " " + System.currentTimeMillis());
         }
       }
     }
