@@ -5,6 +5,7 @@ import static dev.crossfade.it.secured.Transfers.portOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.crossfade.it.secured.Delegations;
 import dev.crossfade.it.secured.Guards;
@@ -330,6 +331,7 @@ class SecuredHdfsIT {
     }
 
     private String largeFileOnTheNewNode() throws IOException {
+      assumeTrue(newer == Hadoops.NEW, "A 3.4 Balancer goes by free space, and finds no work here");
       String file = newFile();
       transfers.user(0).writeLargeTo(file, portOf(newNode));
       return file;
