@@ -1,10 +1,16 @@
 package dev.crossfade.patch.rpc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.patch.conf.Formats;
+import java.io.IOException;
+import java.util.Map;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.api.records.LocalResource;
 
 /**
  * A client leaves {@code rpc.engine.*} in the configuration that it ships, and Hadoop obeys that
@@ -28,7 +34,13 @@ public final class RpcEnginePatch extends Patch {
             .in(Host.CONTAINER, Host.CLIENT)
             // Before the release with this class, Hadoop overwrites the setting.
             .when("ipc.AlignmentContext")
-            .unless(HAS_NEW_ENGINE));
+            .unless(HAS_NEW_ENGINE),
+        new Change(
+                "mapreduce.v2.app.job.impl.TaskAttemptImpl",
+                "configureJobConf(Configuration,Map,JobID)",
+                SpareOldTasks.class)
+            .in(Host.CONTAINER)
+            .when(HAS_NEW_ENGINE));
   }
 
   static final class DropOldEngine {
@@ -46,6 +58,18 @@ public final class RpcEnginePatch extends Patch {
       String key = "rpc.engine." + protocol.getName();
       if (stale.equals(conf.getTrimmed(key))) {
         conf.set(key, engine.getName());
+      }
+    }
+  }
+
+  static final class SpareOldTasks {
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.Argument(0) Configuration conf,
+        @Advice.Argument(1) Map<String, LocalResource> resources)
+        throws IOException {
+      if (Formats.areOld(conf)) {
+        TaskSettings.dropEngine(NEW_ENGINE, requireNonNull(resources.get("job.xml")), conf);
       }
     }
   }
