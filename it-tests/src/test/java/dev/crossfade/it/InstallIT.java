@@ -211,6 +211,7 @@ class InstallIT {
 
   @Test
   @Order(6)
+  @Tag("extended")
   void withThePluginRemovedAMixedClusterFailsTheJob() throws Exception {
     for (Daemon node : List.of(first, second)) {
       node.set("yarn.nodemanager.aux-services", "mapreduce_shuffle")

@@ -7,6 +7,7 @@ import org.junit.jupiter.api.Tag;
 /** The Linux launcher in each supported NodeManager. */
 class LinuxExecutorIT {
   @Nested
+  @Tag("extended")
   class On27 extends LinuxExecutorContract {
     @Override
     protected String nodeVersion() {
