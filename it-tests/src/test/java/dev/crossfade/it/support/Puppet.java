@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.PrivilegedExceptionAction;
 import java.util.ArrayList;
@@ -35,6 +36,7 @@ import org.apache.hadoop.yarn.client.api.AMRMClient;
 import org.apache.hadoop.yarn.client.api.NMClient;
 import org.apache.hadoop.yarn.client.api.NMTokenCache;
 import org.apache.hadoop.yarn.client.api.YarnClient;
+import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.util.Records;
 
 /**
@@ -64,7 +66,20 @@ public final class Puppet {
       application.setAMContainerSpec(contextOf(spec));
       spec.changes.forEach(change -> change.accept(application));
       unmanaged = application.getUnmanagedAM();
-      id = client.submitApplication(application);
+      id = application.getApplicationId();
+      submit(client, application);
+    }
+  }
+
+  /** The client throws if the launcher has refused every attempt before its first look. */
+  private static void submit(YarnClient client, ApplicationSubmissionContext application)
+      throws IOException, YarnException {
+    try {
+      client.submitApplication(application);
+    } catch (YarnException e) {
+      if (!e.getMessage().matches("(?s)Failed to submit.*Crossfade: .*")) {
+        throw e;
+      }
     }
   }
 
