@@ -161,6 +161,7 @@ class InstallIT {
 
   @Test
   @Order(4)
+  @Tag("extended")
   void aLaterAttemptOfAnUnpinnedApplicationIsNotDecidedAfresh() throws Exception {
     for (Daemon node : List.of(first, second)) {
       node.set("crossfade.observe-only", "true").restart();

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
  * A stock 2.7.3 client runs the same commands and calls against a 2.7.3 cluster and a patched 3.3.6
  * one, and must get the same results. The commands are in the resource folder {@code differential}.
  */
+@Tag("extended")
 class OldClientDifferentialIT {
   /** The probes that may differ, and why. */
   private static final Map<String, String> ACCEPTED = new HashMap<>();
