@@ -105,6 +105,7 @@ class JobPatchesIT {
     }
 
     @Test
+    @Tag("extended")
     void theResourceManagerListsAnOldNode() throws Exception {
       Daemon manager = sandbox.first(Role.RESOURCE_MANAGER);
       String nodes = "/ws/v1/cluster/nodes";
