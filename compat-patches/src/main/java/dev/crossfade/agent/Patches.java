@@ -1,5 +1,6 @@
 package dev.crossfade.agent;
 
+import dev.crossfade.patch.clients.ClientPatches;
 import dev.crossfade.patch.conf.TimeUnitsPatch;
 import dev.crossfade.patch.datanode.BlockReportPatch;
 import dev.crossfade.patch.datanode.DatanodeLayoutPatch;
@@ -12,6 +13,7 @@ import dev.crossfade.patch.hdfs.BelowAFilePatch;
 import dev.crossfade.patch.hdfs.ContentSummaryPatch;
 import dev.crossfade.patch.hdfs.ErasureCodingPatch;
 import dev.crossfade.patch.hdfs.InotifyPatch;
+import dev.crossfade.patch.linkage.LinkagePatches;
 import dev.crossfade.patch.logs.LogAliasPatch;
 import dev.crossfade.patch.logs.LogLayoutPatch;
 import dev.crossfade.patch.logs.LogRetentionPatch;
@@ -35,6 +37,7 @@ import dev.crossfade.patch.yarn.NmSupervisedPatch;
 import dev.crossfade.patch.yarn.NodeListPatch;
 import dev.crossfade.patch.yarn.RmStatePatch;
 import dev.crossfade.selector.Printable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -44,7 +47,9 @@ import java.util.TreeSet;
 /** Every patch. */
 public final class Patches {
   public static final List<Patch> ALL =
-      Collections.unmodifiableList(
+      join(
+          LinkagePatches.ALL,
+          ClientPatches.ALL,
           Arrays.asList(
               new AclPatch(),
               new AddOpensPatch(),
@@ -82,6 +87,15 @@ public final class Patches {
               new UmbilicalPatch()));
 
   private Patches() {}
+
+  @SafeVarargs
+  private static List<Patch> join(List<Patch>... areas) {
+    List<Patch> all = new ArrayList<>();
+    for (List<Patch> area : areas) {
+      all.addAll(area);
+    }
+    return Collections.unmodifiableList(all);
+  }
 
   /**
    * Reads ids between commas or spaces, or plus signs, as MapReduce's settings for variables split

@@ -1,9 +1,15 @@
 package dev.crossfade.cli;
 
 import dev.crossfade.agent.PatchException;
+import dev.crossfade.cli.clients.ClientsCommand;
+import dev.crossfade.cli.compare.CompareCommand;
+import dev.crossfade.cli.diff.DiffCommand;
+import dev.crossfade.cli.doctor.DoctorCommand;
+import dev.crossfade.cli.patches.PatchJarCommand;
 import dev.crossfade.cli.patches.PatchesCommand;
 import dev.crossfade.cli.policy.PolicyCommand;
 import dev.crossfade.cli.rehearse.RehearseCommand;
+import dev.crossfade.cli.scan.ScanCommand;
 import dev.crossfade.sandbox.SandboxException;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
@@ -19,7 +25,17 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     versionProvider = Crossfade.Version.class,
     scope = ScopeType.INHERIT,
-    subcommands = {RehearseCommand.class, PolicyCommand.class, PatchesCommand.class})
+    subcommands = {
+      RehearseCommand.class,
+      PolicyCommand.class,
+      PatchesCommand.class,
+      DoctorCommand.class,
+      DiffCommand.class,
+      ScanCommand.class,
+      CompareCommand.class,
+      ClientsCommand.class,
+      PatchJarCommand.class
+    })
 public final class Crossfade {
   private Crossfade() {}
 

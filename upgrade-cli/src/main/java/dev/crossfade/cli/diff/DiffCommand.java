@@ -1,0 +1,6 @@
+package dev.crossfade.cli.diff;
+
+import picocli.CommandLine.Command;
+
+@Command(name = "diff")
+public final class DiffCommand {}

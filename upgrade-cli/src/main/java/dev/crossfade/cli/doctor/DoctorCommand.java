@@ -1,0 +1,6 @@
+package dev.crossfade.cli.doctor;
+
+import picocli.CommandLine.Command;
+
+@Command(name = "doctor")
+public final class DoctorCommand {}

@@ -1,0 +1,6 @@
+package dev.crossfade.cli.patches;
+
+import picocli.CommandLine.Command;
+
+@Command(name = "patch-jar")
+public final class PatchJarCommand {}

@@ -1,0 +1,6 @@
+package dev.crossfade.cli.scan;
+
+import picocli.CommandLine.Command;
+
+@Command(name = "scan")
+public final class ScanCommand {}
