@@ -26,12 +26,14 @@ import dev.crossfade.patch.namenode.EditsPatch;
 import dev.crossfade.patch.namenode.FsimagePatch;
 import dev.crossfade.patch.namenode.NameNodeLayoutPatch;
 import dev.crossfade.patch.namenode.NewEnumsPatch;
+import dev.crossfade.patch.namenode.SnapshotBlocksPatch;
 import dev.crossfade.patch.rpc.NewStatesPatch;
 import dev.crossfade.patch.rpc.RpcEnginePatch;
 import dev.crossfade.patch.security.BlockTokenPatch;
 import dev.crossfade.patch.security.GroupCheckPatch;
 import dev.crossfade.patch.security.SaslQopPatch;
 import dev.crossfade.patch.yarn.NmReacquirePatch;
+import dev.crossfade.patch.yarn.NmResyncPatch;
 import dev.crossfade.patch.yarn.NmStatePatch;
 import dev.crossfade.patch.yarn.NmSupervisedPatch;
 import dev.crossfade.patch.yarn.NodeListPatch;
@@ -76,6 +78,7 @@ public final class Patches {
               new NewEnumsPatch(),
               new NewStatesPatch(),
               new NmReacquirePatch(),
+              new NmResyncPatch(),
               new NmStatePatch(),
               new NmSupervisedPatch(),
               new NodeListPatch(),
@@ -83,6 +86,7 @@ public final class Patches {
               new RmStatePatch(),
               new RpcEnginePatch(),
               new SaslQopPatch(),
+              new SnapshotBlocksPatch(),
               new TimeUnitsPatch(),
               new UmbilicalPatch()));
 

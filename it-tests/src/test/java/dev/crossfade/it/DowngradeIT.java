@@ -10,6 +10,7 @@ import dev.crossfade.it.hdfs.Features;
 import dev.crossfade.it.hdfs.Hdfs;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.sandbox.Distribution;
+import dev.crossfade.selector.Names;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -102,7 +103,7 @@ class DowngradeIT {
 
       hdfs.prepare();
       hdfs.move(hdfs.nameNode(), newer, Hdfs.STARTED);
-      hdfs.move(hdfs.dataNode(), newer);
+      hdfs.move(hdfs.dataNode(), newer, Names.AGENT_GUARD);
 
       assertKept();
       assertOldLayouts();
@@ -146,6 +147,10 @@ class DowngradeIT {
       assertRefused("default replication", () -> files.modifyCachePool(pool));
       assertRefused("default replication", () -> files.addCachePool(pool));
       assertRefused("nested encryption zone", this::moveNestedZone);
+      files.createSnapshot(during.at("past"), "before the move");
+      files.rename(during.at("past/quota/file"), during.at("past/renamed"));
+      expected = hdfs.read(ROOT);
+      assertRefused("under the file's former name", this::truncateRenamedFile);
       assertRefused(
           "/.reserved", () -> files.createSnapshot(path("/.reserved/raw" + during.at("past"))));
       assertKept();
@@ -153,6 +158,10 @@ class DowngradeIT {
 
     private void moveNestedZone() throws IOException {
       files.rename(during.at("zone/nested"), during.at("zone/moved"), Rename.NONE);
+    }
+
+    private void truncateRenamedFile() throws IOException {
+      assertThat(files.truncate(during.at("past/renamed"), Hdfs.BLOCK_SIZE)).isTrue();
     }
 
     private static void assertRefused(String what, ThrowingCallable request) {
@@ -198,6 +207,10 @@ class DowngradeIT {
       }
       hdfs.move(hdfs.dataNode(), older);
       downgradeWithAnOpenFile("checkpointed", true);
+      String snapshots = after.at("past/.snapshot/first").toString();
+      Map<String, Entry> past = hdfs.read(snapshots);
+      hdfs.append(ROOT + "/after/past/quota/moved", "on Hadoop 2");
+      assertThat(hdfs.read(snapshots)).isEqualTo(past);
 
       assertOldLayouts();
     }
@@ -238,8 +251,11 @@ class DowngradeIT {
       hdfs.finalizeUpgrade();
       files.createFile(path("/striped")).ecPolicyName(STRIPED).blockSize(1 << 20).build().close();
       moveNestedZone();
+      String whole = during.at("past/.snapshot/before the move/quota/file").toString();
+      truncateRenamedFile();
+      assertThat(hdfs.read(whole).get(whole).content()).isEqualTo(expected.get(whole).content());
+      hdfs.checkpoint();
       expected = hdfs.read(ROOT);
-
       assertThatThrownBy(() -> hdfs.move(hdfs.nameNode(), older))
           .hasMessageContaining("Unexpected version of storage directory");
       hdfs.moveStock(hdfs.nameNode(), newer);

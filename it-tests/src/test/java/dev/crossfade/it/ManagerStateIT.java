@@ -14,11 +14,14 @@ import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.Text;
+import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.ApplicationClientProtocol;
 import org.apache.hadoop.yarn.api.protocolrecords.RenewDelegationTokenRequest;
@@ -58,6 +61,21 @@ class ManagerStateIT {
 
       assertThatThrownBy(() -> manager.downgradeTo(older)).hasMessageContaining("did not start");
       assertThat(manager.log()).contains("NullPointerException", "RMAppAttemptImpl.recover");
+    }
+
+    @Test
+    @Tag("extended")
+    void stock27CannotReadProtobufCredentials() throws Exception {
+      Daemon manager = startAlone(newer);
+      // Only with security does a ResourceManager read them when it recovers.
+      Puppet service = yarn.submit(withProtobufCredentials(labelled()));
+      service.master();
+      manager.downgradeTo(older);
+      assertRunning(service, 1);
+
+      service.master().kill();
+
+      await().until(() -> manager.log().contains("Unknown version 1 in token storage"));
     }
 
     @Test
@@ -178,7 +196,7 @@ class ManagerStateIT {
       assertThat(sandbox.active(MANAGER)).isSameAs(patched);
       old.start();
       assertRunning(early, 1);
-      Puppet byPath = yarn.submit(byPath());
+      Puppet byPath = yarn.submit(withProtobufCredentials(byPath()));
       byPath.master();
       Puppet retried = runFourAttempts();
       Puppet ended = end();
@@ -258,6 +276,13 @@ class ManagerStateIT {
 
     private static Spec byPath() {
       return labelled().with(application -> application.setQueue("root.default"));
+    }
+
+    static Spec withProtobufCredentials(Spec spec) throws IOException {
+      DataOutputBuffer bytes = new DataOutputBuffer();
+      new Credentials().writeTokenStorageToStream(bytes, Credentials.SerializedFormat.PROTOBUF);
+      ByteBuffer tokens = ByteBuffer.wrap(bytes.getData(), 0, bytes.getLength());
+      return spec.with(application -> application.getAMContainerSpec().setTokens(tokens));
     }
 
     static Spec onARack() {

@@ -7,6 +7,7 @@ import dev.crossfade.it.hdfs.Entry;
 import dev.crossfade.it.hdfs.Features;
 import dev.crossfade.it.hdfs.Hdfs;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.KeyStores;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Role;
@@ -44,7 +45,7 @@ class MixedNameNodesIT {
       old.set("dfs.namenode.checkpoint.txns", "1").set("dfs.ha.standby.checkpoints", "false");
       hdfs.start();
       young.set("dfs.namenode.checkpoint.txns", "1");
-      young.javaOptions(Hadoops.AGENT, Hdfs.KEY_FILTER).upgradeTo(newer);
+      young.javaOptions(Hadoops.AGENT, KeyStores.FILTER).upgradeTo(newer);
 
       // With JournalNodes of Hadoop 2, each tails the other.
       new Features(hdfs, ROOT + "/old").common();

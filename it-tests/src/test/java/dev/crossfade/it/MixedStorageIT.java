@@ -11,9 +11,11 @@ import dev.crossfade.it.hdfs.Hdfs;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Role;
+import dev.crossfade.selector.Names;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -62,7 +64,13 @@ class MixedStorageIT {
 
   @Test
   @Order(1)
-  void aFullStopUpgradeIsRefused() throws IOException {
+  void aStartThatWouldEndTheWayBackIsRefused() throws IOException {
+    for (String setting :
+        List.of(
+            "dfs.namenode.provided.enabled=true", "dfs.namenode.snapshot.deletion.ordered=true")) {
+      assertThatThrownBy(() -> hdfs.move(hdfs.nameNode(), Hadoops.NEW, "-D" + setting))
+          .hasMessageContaining(setting + " is refused");
+    }
     assertThatThrownBy(() -> hdfs.move(hdfs.nameNode(), Hadoops.NEW, "-upgrade"))
         .hasMessageContaining("-upgrade would convert the storage");
 
@@ -72,6 +80,9 @@ class MixedStorageIT {
   @Test
   @Order(2)
   void aQuickStepDownAndUpHidesNoBlock() throws IOException {
+    assertThatThrownBy(() -> hdfs.moveStock(dataNode, Hadoops.NEW, Names.AGENT_GUARD))
+        .hasMessageContaining("Usage: hdfs datanode");
+    assertThat(hdfs.layoutsOf(dataNode)).containsExactly("-56");
     // Stock Hadoop 3 would convert the disk before it could show this fault.
     hdfs.moveWithout("replica-cache", dataNode, Hadoops.NEW);
     stepDownAndWrite("/hidden");

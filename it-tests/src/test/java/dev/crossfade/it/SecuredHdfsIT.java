@@ -5,7 +5,6 @@ import static dev.crossfade.it.secured.Transfers.portOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.crossfade.it.secured.Delegations;
 import dev.crossfade.it.secured.Guards;
@@ -331,7 +330,7 @@ class SecuredHdfsIT {
     }
 
     private String largeFileOnTheNewNode() throws IOException {
-      assumeTrue(newer == Hadoops.NEW, "A 3.4 Balancer goes by free space, and finds no work here");
+
       String file = newFile();
       transfers.user(0).writeLargeTo(file, portOf(newNode));
       return file;
@@ -339,7 +338,9 @@ class SecuredHdfsIT {
 
     private void startBalancer(Distribution version, String... javaOptions) throws IOException {
       String nodes = "127.0.0.1:" + portOf(oldestNode) + ",127.0.0.1:" + portOf(newNode);
-      List<String> arguments = new ArrayList<>(List.of("-threshold", "1", "-include", nodes));
+      // By its default policy, 3.4 goes by free space, which all nodes here share.
+      List<String> arguments =
+          new ArrayList<>(List.of("-policy", "blockpool", "-threshold", "1", "-include", nodes));
       if (version != Hadoops.OLD) {
         arguments.add("-runDuringUpgrade");
       }

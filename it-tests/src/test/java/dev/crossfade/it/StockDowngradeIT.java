@@ -20,6 +20,7 @@ import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Options.Rename;
 import org.apache.hadoop.fs.StorageType;
 import org.apache.hadoop.hdfs.protocol.CachePoolInfo;
+import org.apache.hadoop.hdfs.protocol.LocatedBlocks;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -61,6 +62,20 @@ class StockDowngradeIT {
       // A report is due at the first heartbeat, and there is one each second.
       await().during(Duration.ofSeconds(4)).until(() -> !added.log().contains("block report 0x"));
       added.kill();
+    }
+
+    @Test
+    @Tag("extended")
+    void appendingToAFileThatWasRenamedInASnapshot() throws IOException {
+      hdfs.moveWithout("snapshot-blocks", hdfs.nameNode(), Hadoops.NEW, Hdfs.STARTED);
+      renameInASnapshot();
+      hdfs.checkpoint();
+      hdfs.move(hdfs.nameNode(), Hadoops.OLD);
+      assertThat(blocksInTheSnapshot().getLastLocatedBlock().getLocations()).isNotEmpty();
+
+      hdfs.append("/past/renamed", "more");
+
+      assertThat(blocksInTheSnapshot().getLastLocatedBlock().getLocations()).isEmpty();
     }
 
     @Test
@@ -157,6 +172,33 @@ class StockDowngradeIT {
       hdfs.files().createSnapshot(path("/.reserved/raw/past"));
 
       assertNoWayBack("Directory does not exist: /.reserved/raw/past");
+    }
+
+    @Test
+    @Tag("extended")
+    void truncatingAFileThatWasRenamedInASnapshot() throws IOException {
+      renameInASnapshot();
+      hdfs.files().truncate(path("/past/renamed"), Hdfs.BLOCK_SIZE);
+      assertThat(blocksInTheSnapshot().getLocatedBlocks()).hasSize(2);
+
+      hdfs.move(hdfs.nameNode(), older);
+
+      assertThat(blocksInTheSnapshot().getLocatedBlocks()).hasSize(1);
+    }
+
+    void renameInASnapshot() throws IOException {
+      // Each test begins from one image, and would use the ids of blocks that the DataNode has.
+      hdfs.dataNode().kill();
+      FileUtil.fullyDelete(hdfs.folderOf(hdfs.dataNode()).resolve("dfs").toFile());
+      hdfs.move(hdfs.dataNode(), older);
+      hdfs.write("/past/file", "x".repeat(Hdfs.BLOCK_SIZE + 1));
+      hdfs.files().allowSnapshot(path("/past"));
+      hdfs.files().createSnapshot(path("/past"), "first");
+      hdfs.files().rename(path("/past/file"), path("/past/renamed"));
+    }
+
+    LocatedBlocks blocksInTheSnapshot() throws IOException {
+      return hdfs.files().getClient().getLocatedBlocks("/past/.snapshot/first/file", 0);
     }
 
     /** At the very end of the log, Hadoop 2 would take such an edit for a torn one, and drop it. */

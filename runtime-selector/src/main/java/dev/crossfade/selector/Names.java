@@ -28,5 +28,8 @@ public final class Names {
   /** The variable by which a container, or any JVM with the agent, does without some patches. */
   public static final String PATCHES_OFF_VARIABLE = "CROSSFADE_PATCHES_OFF";
 
+  /** The argument with which a Hadoop 3 DataNode starts only if it has the agent. */
+  public static final String AGENT_GUARD = "-withCrossfade";
+
   private Names() {}
 }

@@ -4,8 +4,10 @@ import static dev.crossfade.patch.datanode.DataNodes.change;
 
 import dev.crossfade.agent.Patch;
 import dev.crossfade.patch.conf.VersionFiles;
+import dev.crossfade.selector.Names;
 import java.io.File;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Properties;
@@ -14,6 +16,7 @@ import org.apache.hadoop.hdfs.server.common.StorageInfo;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.StorageLocation;
 import org.apache.hadoop.hdfs.server.protocol.NamespaceInfo;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hadoop 3 moves a 2.7 DataNode's blocks to a new layout of folders (HDFS-8791), on which 2.7 does
@@ -33,12 +36,23 @@ public final class DatanodeLayoutPatch extends Patch {
             DISKS,
             "addStorageLocations(DataNode,NamespaceInfo,Collection,StartupOption)",
             Start.class),
+        change("DataNode", "parseArguments(String[],Configuration)", Guard.class),
         change(DISKS, "prepareVolume(DataNode,StorageLocation,List)", HotSwap.class),
         change(DISKS, READ, Read.class),
         change(POOL, READ, Read.class),
         change(DISKS, WRITE, Write.class),
         change(POOL, WRITE, Write.class),
         change("DatanodeUtil", "idToBlockDir(File,long)", Locate.class));
+  }
+
+  /** Takes the argument that a DataNode without this patch refuses, before it touches a disk. */
+  static final class Guard {
+    @Advice.OnMethodEnter
+    static void enter(@Advice.Argument(value = 0, readOnly = false) String @Nullable [] arguments) {
+      if (arguments != null && arguments.length > 0 && arguments[0].equals(Names.AGENT_GUARD)) {
+        arguments = Arrays.copyOfRange(arguments, 1, arguments.length);
+      }
+    }
   }
 
   static final class Start {

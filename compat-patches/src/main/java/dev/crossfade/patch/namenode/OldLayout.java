@@ -21,11 +21,15 @@ final class OldLayout {
 
   /** False in a replay, when no segment is open: an edit in the log must never be refused. */
   static boolean isBeingLoggedBy(FSDirectory tree) throws IOException {
-    FSNamesystem namesystem =
-        (FSNamesystem) Internals.get(FSDirectory.class, tree, "getFSNamesystem");
+    FSNamesystem namesystem = namesystemOf(tree);
+
     return isWrittenBy(namesystem)
         && (Boolean)
             Internals.get(FSEditLog.class, namesystem.getEditLog(), "isSegmentOpenWithoutLock");
+  }
+
+  static FSNamesystem namesystemOf(FSDirectory tree) throws IOException {
+    return (FSNamesystem) Internals.get(FSDirectory.class, tree, "getFSNamesystem");
   }
 
   static UnsupportedActionException refusal(String what) {

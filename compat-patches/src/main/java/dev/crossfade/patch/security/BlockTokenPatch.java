@@ -4,6 +4,7 @@ import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.patch.conf.Formats;
+import dev.crossfade.patch.conf.OldRelease;
 import java.io.IOException;
 import java.util.EnumSet;
 import net.bytebuddy.asm.Advice;
@@ -102,8 +103,6 @@ public final class BlockTokenPatch extends Patch {
   }
 
   static final class NameNodeMints {
-    /** Layout versions count down. */
-    private static final int LAST_HADOOP2_LAYOUT = -63;
 
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
     static boolean enter(
@@ -127,7 +126,7 @@ public final class BlockTokenPatch extends Patch {
       return NameNodeStarts.formatsAreOld
           && (DataNodeJoins.sawHadoop2
               || ((FSNamesystem) namesystem).getFSImage().getStorage().getLayoutVersion()
-                  >= LAST_HADOOP2_LAYOUT);
+                  == OldRelease.NAME_NODE_LAYOUT);
     }
   }
 

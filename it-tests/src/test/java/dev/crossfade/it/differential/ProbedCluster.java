@@ -1,6 +1,7 @@
 package dev.crossfade.it.differential;
 
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.KeyStores;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Jvms;
@@ -10,16 +11,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.crypto.key.KeyProvider;
-import org.apache.hadoop.crypto.key.KeyProviderFactory;
 
 /** A cluster that lives for one run of the old client's probes. */
 public final class ProbedCluster {
-  /** The JDK has come to refuse the class in which Hadoop 2.7 keeps a key's metadata. */
-  private static final String KEY_FILTER =
-      "-Djceks.key.serialFilter=java.lang.Enum;java.security.KeyRep;java.security.KeyRep$Type;"
-          + "javax.crypto.spec.SecretKeySpec;org.apache.hadoop.crypto.key.*;!*";
 
   private ProbedCluster() {}
 
@@ -37,7 +31,8 @@ public final class ProbedCluster {
               Role.HISTORY_SERVER)) {
         Daemon daemon = sandbox.add(role, hadoop);
         daemon.javaOptions(
-            Stream.concat(Stream.of(KEY_FILTER), Stream.of(javaOptions)).toArray(String[]::new));
+            Stream.concat(Stream.of(KeyStores.FILTER), Stream.of(javaOptions))
+                .toArray(String[]::new));
       }
       Hadoops.PLUGIN
           .installOn(sandbox.first(Role.NODE_MANAGER))
@@ -48,7 +43,7 @@ public final class ProbedCluster {
       sandbox
           .client(Hadoops.OLD)
           .addJar(Jvms.jarOf(OldClient.class))
-          .addJavaOption(KEY_FILTER)
+          .addJavaOption(KeyStores.FILTER)
           .run(OldClient.class.getName(), transcript.toString())
           .succeed();
       Map<String, Outcome> outcomes = Transcript.read(transcript);
@@ -60,21 +55,11 @@ public final class ProbedCluster {
   private static void configure(Sandbox sandbox) throws Exception {
     sandbox
         .set("dfs.namenode.acls.enabled", "true")
-        .set("dfs.encryption.key.provider.uri", keyStoreIn(sandbox.folder()))
+        .set("dfs.encryption.key.provider.uri", KeyStores.create(sandbox.folder(), "key"))
         .set("fs.trash.interval", "60")
         .set("hadoop.user.group.static.mapping.overrides", "alice=staff;bob=guests")
         .set("yarn.log-aggregation-enable", "true")
         .set("mapreduce.map.maxattempts", "1")
         .set("mapreduce.reduce.maxattempts", "1");
-  }
-
-  private static String keyStoreIn(Path folder) throws Exception {
-    String address = "jceks://file" + folder.resolve("keys.jceks");
-    Configuration conf = new Configuration();
-    conf.set(KeyProviderFactory.KEY_PROVIDER_PATH, address);
-    KeyProvider keys = KeyProviderFactory.getProviders(conf).get(0);
-    keys.createKey("key", KeyProvider.options(conf));
-    keys.flush();
-    return address;
   }
 }

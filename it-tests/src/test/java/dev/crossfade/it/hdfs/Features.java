@@ -1,11 +1,9 @@
 package dev.crossfade.it.hdfs;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -84,9 +82,7 @@ public final class Features {
     for (String name : List.of("appended", "joined", "part", "cut")) {
       write(name);
     }
-    try (OutputStream out = files.append(at("appended"))) {
-      out.write(TEXT.getBytes(UTF_8));
-    }
+    hdfs.append(root + "/appended", TEXT);
     files.concat(at("joined"), new Path[] {at("part")});
     files.truncate(at("cut"), Hdfs.BLOCK_SIZE + 7);
     await().until(() -> files.isFileClosed(at("cut")));
@@ -130,6 +126,7 @@ public final class Features {
     files.setOwner(at("past/changed"), "later", "later");
     files.setOwner(at("past/quota"), "later", "later");
     files.rename(at("past/moved"), at("past/quota/moved"));
+    hdfs.append(root + "/past/quota/moved", "after the move");
     files.delete(at("past/deleted"), false);
     files.delete(at("past/gone"), true);
     files.createSnapshot(at("past"), "second");

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.cli.rehearse.WordCountRun;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.KeyStores;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Role;
@@ -16,13 +17,11 @@ import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.HexFormat;
 import java.util.List;
@@ -30,9 +29,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.crypto.key.KeyProvider;
-import org.apache.hadoop.crypto.key.KeyProviderFactory;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.HdfsConstants.RollingUpgradeAction;
@@ -45,9 +41,6 @@ public final class Hdfs implements Closeable {
   public static final int BLOCK_SIZE = 4096;
   public static final String[] STARTED = {"-rollingUpgrade", "started"};
   public static final String COMMITTED = "crossfade.formats=hadoop3";
-
-  /** The JDK has come to refuse the class in which Hadoop 2 keeps a key's metadata. */
-  public static final String KEY_FILTER = "-Djceks.key.serialFilter=*";
 
   private final Sandbox sandbox;
   private DistributedFileSystem files;
@@ -64,18 +57,7 @@ public final class Hdfs implements Closeable {
             .set("dfs.namenode.safemode.threshold-pct", "1")
             .set("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "10")
             .set("dfs.client.block.write.locateFollowingBlock.retries", "12")
-            .set("dfs.encryption.key.provider.uri", keyStoreIn(folder));
-  }
-
-  private static String keyStoreIn(Path folder) throws IOException {
-    String address = "jceks://file" + folder.resolve("keys.jceks");
-    Configuration conf = new Configuration();
-    KeyProvider keys = KeyProviderFactory.get(URI.create(address), conf);
-    for (String name : List.of("outer", "inner")) {
-      keys.createKey(name, Arrays.copyOf(name.getBytes(UTF_8), 16), KeyProvider.options(conf));
-    }
-    keys.flush();
-    return address;
+            .set("dfs.encryption.key.provider.uri", KeyStores.create(folder, "outer", "inner"));
   }
 
   /** Starts a NameNode and a DataNode. */
@@ -87,7 +69,7 @@ public final class Hdfs implements Closeable {
 
   /** Starts the daemons that were added to the sandbox. */
   public Hdfs start() throws IOException {
-    sandbox.all(Role.NAME_NODE).forEach(nameNode -> nameNode.javaOptions(KEY_FILTER));
+    sandbox.all(Role.NAME_NODE).forEach(nameNode -> nameNode.javaOptions(KeyStores.FILTER));
     sandbox.start();
     return awaitServing();
   }
@@ -129,7 +111,7 @@ public final class Hdfs implements Closeable {
       throws IOException {
     daemon.kill();
     daemon.javaOptions(
-        agent == null ? new String[] {KEY_FILTER} : new String[] {KEY_FILTER, agent});
+        agent == null ? new String[] {KeyStores.FILTER} : new String[] {KeyStores.FILTER, agent});
     // Whichever way it leads, this step alone adds no command of the sandbox's own.
     daemon.arguments(arguments).downgradeTo(hadoop);
     awaitServing();
@@ -177,6 +159,12 @@ public final class Hdfs implements Closeable {
   /** Text of any length. */
   public void write(String file, String text) throws IOException {
     try (OutputStream out = files.create(path(file))) {
+      out.write(text.getBytes(UTF_8));
+    }
+  }
+
+  public void append(String file, String text) throws IOException {
+    try (OutputStream out = files.append(path(file))) {
       out.write(text.getBytes(UTF_8));
     }
   }

@@ -30,12 +30,6 @@ record Model(String root, NavigableMap<String, Entry> entries) {
         .toList();
   }
 
-  /** No name is used twice. */
-  boolean isInASnapshot(String path) {
-    String name = path.substring(path.lastIndexOf('/'));
-    return entries.keySet().stream().anyMatch(old -> old.contains(SNAPSHOTS) && old.endsWith(name));
-  }
-
   /** A new path has its creator, and its folder's group. */
   Model create(String path, String content) {
     String folderOwner = get(path.substring(0, path.lastIndexOf('/'))).attributes().get("owner");

@@ -26,6 +26,7 @@ import org.apache.hadoop.hdfs.DistributedFileSystem;
 public final class Workload {
   private static final int MOST_PATHS = 25;
   private static final int MOST_SNAPSHOTS = 3;
+  private static final String RENAMED = "-renamed";
 
   private final Hdfs hdfs;
   private final Random random;
@@ -72,7 +73,7 @@ public final class Workload {
       truncate();
     } else if (dice < 70) {
       rename(anyOf(paths));
-    } else if (dice < 72) {
+    } else if (dice < 74) {
       close();
       snapshot();
     } else {
@@ -117,13 +118,15 @@ public final class Workload {
   }
 
   /**
-   * To a whole block, which is done at once. Not while there is a snapshot, whose blocks 2.7 loses
-   * track of.
+   * To a whole block, which is done at once. Not a renamed file while there is a snapshot: Hadoop 2
+   * itself loses that snapshot's bytes, and Hadoop 3 refuses.
    */
   private void truncate() throws IOException {
     List<String> longer =
-        model.paths(entry -> entry.isFile() && entry.content().length() > Hdfs.BLOCK_SIZE);
-    if (!longer.isEmpty() && model.snapshots().isEmpty()) {
+        model.paths(entry -> entry.isFile() && entry.content().length() > Hdfs.BLOCK_SIZE).stream()
+            .filter(file -> model.snapshots().isEmpty() || !file.endsWith(RENAMED))
+            .toList();
+    if (!longer.isEmpty()) {
       String file = anyOf(longer);
       apply(
           model.change(
@@ -132,10 +135,9 @@ public final class Workload {
     }
   }
 
-  /** Not of a file in a snapshot: Hadoop 3 then lists its blocks there, which 2.7 lets go stale. */
   private void rename(String from) throws IOException {
-    String to = newPath();
-    if (!Model.isAtOrBelow(from, to) && !(model.get(from).isFile() && model.isInASnapshot(from))) {
+    String to = newPath() + RENAMED;
+    if (!Model.isAtOrBelow(from, to)) {
       apply(model.rename(from, to), () -> files.rename(path(from), path(to), Rename.NONE));
       if (openFile != null && Model.isAtOrBelow(from, openFile)) {
         openFile = to + openFile.substring(from.length());

@@ -1,0 +1,38 @@
+package dev.crossfade.patch.yarn;
+
+import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Host;
+import dev.crossfade.agent.Patch;
+import net.bytebuddy.asm.Advice;
+
+/**
+ * After a ResourceManager's restart or failover, a Hadoop 2 NodeManager registers again, starts a
+ * new heartbeat thread, and only then clears the flag that ends that thread. If the thread is
+ * quicker, the node falls silent, and loses its containers ten minutes later. Now the flag is
+ * cleared first, as in Hadoop 3.
+ */
+public final class NmResyncPatch extends Patch {
+  private static final String UPDATER = "yarn.server.nodemanager.NodeStatusUpdaterImpl";
+
+  public NmResyncPatch() {
+    super(
+        "nm-resync",
+        new Change(UPDATER, "registerWithRM()", Resume.class)
+            .in(Host.NODE_MANAGER)
+            // The order changed when 2.7.3 added this lock.
+            .when(UPDATER, "shutdownMonitor")
+            .unless(UPDATER, "NodeAttributesProvider"));
+  }
+
+  static final class Resume {
+    /** Only a resync registers under the lock, and by then the former thread has ended. */
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.FieldValue("shutdownMonitor") Object lock,
+        @Advice.FieldValue(value = "isStopped", readOnly = false) boolean stopped) {
+      if (Thread.holdsLock(lock)) {
+        stopped = false;
+      }
+    }
+  }
+}
