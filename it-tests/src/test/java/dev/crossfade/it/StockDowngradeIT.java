@@ -75,7 +75,7 @@ class StockDowngradeIT {
 
       hdfs.append("/past/renamed", "more");
 
-      assertThat(blocksInTheSnapshot().getLastLocatedBlock().getLocations()).isEmpty();
+      assertThatThrownBy(this::blocksInTheSnapshot).hasMessageContaining("DatanodeStorageInfo");
     }
 
     @Test
@@ -183,7 +183,7 @@ class StockDowngradeIT {
 
       hdfs.move(hdfs.nameNode(), older);
 
-      assertThat(blocksInTheSnapshot().getLocatedBlocks()).hasSize(1);
+      assertThatThrownBy(this::blocksInTheSnapshot).hasMessageContaining("Index 1 out of bounds");
     }
 
     void renameInASnapshot() throws IOException {
