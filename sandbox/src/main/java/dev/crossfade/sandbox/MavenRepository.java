@@ -8,6 +8,7 @@ import eu.maveniverse.maven.mima.context.Runtimes;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.maven.settings.building.DefaultSettingsBuilderFactory;
 import org.apache.maven.settings.building.DefaultSettingsBuildingRequest;
 import org.apache.maven.settings.building.SettingsBuildingException;
@@ -26,21 +27,38 @@ import org.eclipse.aether.util.filter.DependencyFilterUtils;
 
 /** Maven Resolver, under the user's {@code settings.xml} and local repository. */
 public final class MavenRepository {
-  private static final Exclusion JDK_TOOLS = new Exclusion("jdk.tools", "*", "*", "*");
-  private static final Exclusion EVERYTHING = new Exclusion("*", "*", "*", "*");
+  private static final String JDK_TOOLS = "jdk.tools";
 
   private MavenRepository() {}
 
   /** Returns the one jar at {@code group:artifact:version}. */
   public static Path jar(String coordinates) {
-    return resolve(Collections.singletonList(coordinates), EVERYTHING).get(0).getFile().toPath();
+    return jars(Collections.singletonList(coordinates), Collections.singletonList("*")).get(0);
+  }
+
+  /**
+   * Returns these jars and all that they need at run time, in class path order. The versions that
+   * the first one's build pins apply to all.
+   *
+   * @param excluded dependencies to leave out, each {@code group} or {@code group:artifact}
+   */
+  public static List<Path> jars(List<String> coordinates, List<String> excluded) {
+    return resolve(coordinates, excluded).stream()
+        .filter(artifact -> artifact.getExtension().equals("jar"))
+        .map(artifact -> artifact.getFile().toPath())
+        .collect(toList());
   }
 
   static List<Artifact> withDependencies(List<String> coordinates) {
-    return resolve(coordinates, JDK_TOOLS);
+    return resolve(coordinates, Collections.emptyList());
   }
 
-  private static List<Artifact> resolve(List<String> coordinates, Exclusion exclusion) {
+  private static List<Artifact> resolve(List<String> coordinates, List<String> excluded) {
+    List<Exclusion> exclusions =
+        Stream.concat(Stream.of(JDK_TOOLS), excluded.stream())
+            .map(name -> (name + ":*").split(":", -1))
+            .map(parts -> new Exclusion(parts[0], parts[1], "*", "*"))
+            .collect(toList());
     ContextOverrides overrides =
         ContextOverrides.create()
             .withUserSettings(true)
@@ -54,8 +72,7 @@ public final class MavenRepository {
       CollectRequest roots = new CollectRequest().setRepositories(maven.remoteRepositories());
       for (String root : coordinates) {
         roots.addDependency(
-            new Dependency(
-                new DefaultArtifact(root), "runtime", false, Collections.singleton(exclusion)));
+            new Dependency(new DefaultArtifact(root), "runtime", false, exclusions));
       }
       // Without the versions that Hadoop's build pins, the nearest of two wins, which may be too
       // old.
