@@ -5,14 +5,18 @@ import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Advice for one method of Hadoop, with the signs that a Hadoop needs it. Class names are given
- * without {@code org.apache.hadoop.}.
+ * Advice for one method of Hadoop, or new members for one class, with the signs that a Hadoop needs
+ * them. Class names are given without {@code org.apache.hadoop.}.
  */
 public final class Change {
   final String type;
-  final String method;
+
+  /** Null if the change adds members. */
+  final @Nullable String method;
+
   final Class<?> advice;
   final Set<Host> hosts = EnumSet.allOf(Host.class);
   private final List<Sign> conditions = new ArrayList<>();
@@ -24,9 +28,18 @@ public final class Change {
    * @param method a name with the simple names of its parameters: {@code getInt(String,int)}
    */
   public Change(String type, String method, Class<?> advice) {
+    this(advice, type, method);
+  }
+
+  private Change(Class<?> advice, String type, @Nullable String method) {
     this.type = internalName(type);
     this.method = method;
     this.advice = advice;
+  }
+
+  /** Gives the class those of the {@link Restored} members that it lacks. */
+  public static Change restoring(String type, Class<?> members) {
+    return new Change(members, type, null);
   }
 
   private static String internalName(String type) {

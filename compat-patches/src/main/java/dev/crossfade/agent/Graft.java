@@ -23,18 +23,25 @@ final class Graft extends ClassVisitor {
   private static final int HIDDEN =
       Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC;
 
+  /** An interface can have no other kind of field. */
+  private static final int OF_INTERFACE =
+      Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC | Opcodes.ACC_FINAL | Opcodes.ACC_SYNTHETIC;
+
   private final String target;
+  private final boolean isInterface;
   private final Set<String> present = new HashSet<>();
   private final Deque<Helper> wanted = new ArrayDeque<>();
 
-  private Graft(ClassWriter writer, String target) {
+  private Graft(ClassWriter writer, String target, boolean isInterface) {
     super(Opcodes.ASM9, writer);
     this.target = target;
+    this.isInterface = isInterface;
   }
 
   static byte[] helpersInto(byte[] classFile, String type) {
     ClassWriter writer = new ClassWriter(0);
-    new ClassReader(classFile).accept(new Graft(writer, type), 0);
+    ClassReader reader = new ClassReader(classFile);
+    reader.accept(new Graft(writer, type, (reader.getAccess() & Opcodes.ACC_INTERFACE) != 0), 0);
     return writer.toByteArray();
   }
 
@@ -75,7 +82,7 @@ final class Graft extends ClassVisitor {
       }
     }
     if (!present.contains(MARK + "Z")) {
-      visitField(HIDDEN, MARK, "Z", null, null);
+      visitField(isInterface ? OF_INTERFACE : HIDDEN, MARK, "Z", null, null);
     }
     super.visitEnd();
   }
@@ -94,8 +101,18 @@ final class Graft extends ClassVisitor {
         return;
       }
       Helper helper = new Helper(owner, name, descriptor);
-      super.visitMethodInsn(
-          opcode, target, helper.isStandIn() ? name : copy(helper), descriptor, false);
+      if (!helper.isStandIn()) {
+        super.visitMethodInsn(opcode, target, copy(helper), descriptor, isInterface);
+      } else if (helper.isInstanceStandIn()) {
+        super.visitMethodInsn(
+            Opcodes.INVOKESPECIAL,
+            target,
+            helper.ownName(),
+            helper.instanceDescriptor(),
+            isInterface);
+      } else {
+        super.visitMethodInsn(opcode, target, name, descriptor, isInterface);
+      }
     }
 
     @Override

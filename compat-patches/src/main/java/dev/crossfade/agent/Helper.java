@@ -1,9 +1,13 @@
 package dev.crossfade.agent;
 
+import java.util.HashSet;
+import java.util.Set;
+import net.bytebuddy.jar.asm.AnnotationVisitor;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
 
 /** A static method or field of ours that advice uses, and that is copied along with the advice. */
@@ -33,6 +37,35 @@ final class Helper {
    */
   boolean isStandIn() {
     return (visitMethod(null) & Opcodes.ACC_NATIVE) != 0;
+  }
+
+  /** Whether it is marked {@link Restored.Own}. */
+  boolean isInstanceStandIn() {
+    return marks().contains(Type.getDescriptor(Restored.Own.class));
+  }
+
+  /** The name of the patched class's member that it stands for, or becomes. */
+  String ownName() {
+    return name.equals(Restored.CONSTRUCTOR) ? "<init>" : name;
+  }
+
+  /** Its descriptor once the first parameter has become {@code this}. */
+  String instanceDescriptor() {
+    return "(" + descriptor.substring(descriptor.indexOf(';') + 1);
+  }
+
+  /** The descriptors of the method's annotations. */
+  Set<String> marks() {
+    Set<String> marks = new HashSet<>();
+    visitMethod(
+        new MethodVisitor(Opcodes.ASM9) {
+          @Override
+          public @Nullable AnnotationVisitor visitAnnotation(String mark, boolean visible) {
+            marks.add(mark);
+            return null;
+          }
+        });
+    return marks;
   }
 
   /** Shows the method's code to the visitor, and returns its modifiers. */

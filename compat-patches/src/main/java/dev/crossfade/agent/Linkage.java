@@ -54,8 +54,17 @@ final class Linkage extends MethodVisitor {
     if (opcode != Opcodes.INVOKESTATIC) {
       throw new PatchException("advice cannot use an instance of " + owner);
     }
-    if ((new Helper(owner, name, descriptor).visitMethod(this) & Opcodes.ACC_NATIVE) != 0) {
-      require(target, name, descriptor, false);
+    check(new Helper(owner, name, descriptor));
+  }
+
+  void check(Helper helper) {
+    if ((helper.visitMethod(this) & Opcodes.ACC_NATIVE) == 0) {
+      return;
+    }
+    if (helper.isInstanceStandIn()) {
+      require(target, helper.ownName(), helper.instanceDescriptor(), false);
+    } else {
+      require(target, helper.name, helper.descriptor, false);
     }
   }
 

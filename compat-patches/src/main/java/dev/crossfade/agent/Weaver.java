@@ -42,17 +42,25 @@ final class Weaver {
   /** Throws, and changes nothing, if the change does not fit this Hadoop. */
   byte[] apply(Change change, byte[] classFile) {
     change.checkAssumptions(hadoop);
+    Linkage linkage = new Linkage(types, change.type);
+    byte[] changed =
+        change.method == null
+            ? Restoration.of(change, hadoop, linkage, classFile)
+            : advise(change, change.method, linkage, classFile);
+    return Graft.helpersInto(changed, change.type);
+  }
+
+  private byte[] advise(Change change, String method, Linkage linkage, byte[] classFile) {
     TypeDescription target = types.describe(change.type.replace('/', '.')).resolve();
     TypeDescription advice = types.describe(change.advice.getName()).resolve();
     byte[] advised =
         byteBuddy
             .decorate(target, ClassFileLocator.Simple.of(target.getName(), classFile))
-            .visit(Advice.to(advice, files).on(is(methodOf(target, change.method))))
+            .visit(Advice.to(advice, files).on(is(methodOf(target, method))))
             .make(types)
             .getBytes();
-    Linkage linkage = new Linkage(types, change.type);
     linkage.checkCodeOf(advice.getInternalName());
-    return Graft.helpersInto(advised, change.type);
+    return advised;
   }
 
   private static MethodDescription.InDefinedShape methodOf(TypeDescription type, String wanted) {

@@ -1,0 +1,53 @@
+package dev.crossfade.it.engines;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.crossfade.it.support.Java;
+import dev.crossfade.it.support.Submitted;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.spi.ToolProvider;
+
+/**
+ * Users' programs, from the {@code engines} resources. They are built as the test runs, as each
+ * needs a class path that the tests cannot have: an engine's, or Hadoop 2's.
+ */
+public final class Sources {
+  private Sources() {}
+
+  public static Path file(String name) {
+    return Path.of(URI.create(Sources.class.getResource("/engines/" + name).toString()));
+  }
+
+  /** Compiles the class of this name for Java 8, and returns a jar of it in the folder. */
+  public static Path jar(String name, List<Path> classPath, Path folder) throws IOException {
+    Path classes = Files.createDirectories(folder.resolve(name + "-classes"));
+    Path jar = folder.resolve(name + ".jar");
+    run(
+        "javac",
+        "--release",
+        8,
+        "-proc:none",
+        "-cp",
+        Java.join(classPath),
+        "-d",
+        classes,
+        file(name + ".java"));
+    run("jar", "cf", jar, "-C", classes, ".");
+    return jar;
+  }
+
+  /** Runs a tool of the JDK. */
+  public static void run(String tool, Object... words) {
+    StringWriter said = new StringWriter();
+    PrintWriter out = new PrintWriter(said, true);
+    String[] arguments = Submitted.options(words).toArray(String[]::new);
+    int exitCode = ToolProvider.findFirst(tool).orElseThrow().run(out, out, arguments);
+    assertThat(exitCode).as(said.toString()).isZero();
+  }
+}

@@ -1,0 +1,2 @@
+/** The engines that users run, and what their tests share. */
+package dev.crossfade.it.engines;
