@@ -1,6 +1,7 @@
 package dev.crossfade.it;
 
 import static dev.crossfade.it.support.Hadoops.AGENT;
+import static dev.crossfade.it.support.Jars.withTools;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.agent.WovenJar;
@@ -124,11 +125,6 @@ class LinkageIT {
         .lines()
         .filter(line -> line.startsWith("call "))
         .toList();
-  }
-
-  private static List<Path> withTools(Distribution hadoop) {
-    Path distCp = hadoop.home().resolve("share/hadoop/tools/lib/hadoop-distcp-" + hadoop + ".jar");
-    return Stream.concat(Java.jarsOf(hadoop.home()).stream(), Stream.of(distCp)).toList();
   }
 
   /** The class path of a container. */

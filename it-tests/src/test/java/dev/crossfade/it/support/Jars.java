@@ -1,5 +1,6 @@
 package dev.crossfade.it.support;
 
+import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.MavenRepository;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,6 +28,12 @@ public final class Jars {
    */
   public Jars without(String... names) {
     return new Jars(coordinates, Stream.concat(excluded.stream(), Stream.of(names)).toList());
+  }
+
+  /** The jars of a Hadoop, and its DistCp. */
+  public static List<Path> withTools(Distribution hadoop) {
+    Path distCp = hadoop.home().resolve("share/hadoop/tools/lib/hadoop-distcp-" + hadoop + ".jar");
+    return Stream.concat(Java.jarsOf(hadoop.home()).stream(), Stream.of(distCp)).toList();
   }
 
   /** In class path order. */

@@ -1,0 +1,125 @@
+package dev.crossfade.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.crossfade.it.engines.EngineCluster;
+import dev.crossfade.it.engines.Result;
+import dev.crossfade.it.engines.Spark;
+import dev.crossfade.it.engines.Workload;
+import dev.crossfade.sandbox.Daemon;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestInstance.Lifecycle;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Spark on YARN while both nodes change their Hadoop, against its output on plain 2.7.3. */
+@Tag("extended")
+class SparkIT {
+  private static final String SERVICE = "spark.shuffle.service.enabled=true";
+  private static final String ON_HADOOP_3 = "spark.yarn.appMasterEnv.CROSSFADE_RUNTIME=hadoop3";
+
+  @Nested
+  class Spark3 extends Runs {
+    /** The Hadoop that Spark 3.3.3 brings, which no node has. */
+    private static final String OWN = "3.3.2";
+
+    private Spark bundled;
+
+    Spark3() {
+      super("org.apache.spark:spark-yarn_2.12:3.3.3", System.getProperty("java.home"));
+    }
+
+    @BeforeAll
+    void install(@TempDir Path folder) throws IOException {
+      bundled = Spark.withItsHadoop(release, folder);
+    }
+
+    @Test
+    void withItsOwnHadoopInClientMode() throws Exception {
+      assertRuns(bundled.words("client"), "hadoop3", OWN);
+    }
+
+    @Test
+    void withItsOwnHadoopInClusterModeAndTheShuffleService() throws Exception {
+      assertServed(assertRuns(bundled.words("cluster", SERVICE), "hadoop3", OWN));
+    }
+  }
+
+  @Nested
+  @EnabledIfEnvironmentVariable(named = "JAVA8_HOME", matches = ".+")
+  class Spark2 extends Runs {
+    Spark2() {
+      super("org.apache.spark:spark-yarn_2.11:2.4.8", System.getenv("JAVA8_HOME"));
+    }
+  }
+
+  @TestInstance(Lifecycle.PER_CLASS)
+  abstract static class Runs {
+    final String release;
+    private final Path javaHome;
+    private Spark spark;
+    private List<String> expected;
+    private EngineCluster mixed;
+
+    Runs(String release, String javaHome) {
+      this.release = release;
+      this.javaHome = Path.of(javaHome);
+    }
+
+    @BeforeAll
+    void start(@TempDir Path folder) throws Exception {
+      spark = Spark.withoutHadoop(release, folder);
+      try (EngineCluster plain = EngineCluster.plain(folder, javaHome).start()) {
+        expected = plain.run(spark.words("client")).lines();
+      }
+      assertThat(expected).contains("is\t3", "so\t1");
+      mixed = EngineCluster.mixed(folder, javaHome);
+      Spark.installShuffleService(mixed.nodes());
+      mixed.start();
+    }
+
+    @AfterAll
+    void stop() {
+      if (mixed != null) {
+        mixed.close();
+      }
+    }
+
+    @Test
+    void onTheOldRuntimeInClusterModeWithTheShuffleService() throws Exception {
+      assertServed(assertRuns(spark.words("cluster", SERVICE), "hadoop2", "2.7.3"));
+    }
+
+    @Test
+    void onTheNewRuntimeUnderADriverOnTheOldHadoop() throws Exception {
+      assertRuns(spark.words("client", ON_HADOOP_3), "hadoop3", "3.3.6");
+    }
+
+    Result assertRuns(Workload words, String runtime, String version) throws Exception {
+      Result result = mixed.runWhileNodesSwap(words).ranOn(runtime, version);
+      assertThat(result.lines()).isEqualTo(expected);
+      assertThat(result.containers()).as("a master and the first two executors").hasSize(3);
+      return result;
+    }
+
+    /** Executors registered before the restarts, so each service has recovered its records. */
+    void assertServed(Result result) {
+      for (Daemon node : mixed.nodes()) {
+        String connected = "created connection to \\S+:" + Spark.shufflePortOf(node);
+        assertThat(result.logs("stderr"))
+            .filteredOn(Pattern.compile(connected).asPredicate())
+            .as("the executor that registered there, and the one that fetched")
+            .hasSize(2);
+      }
+    }
+  }
+}

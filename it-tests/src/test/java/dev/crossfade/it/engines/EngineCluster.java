@@ -1,0 +1,203 @@
+package dev.crossfade.it.engines;
+
+import static dev.crossfade.it.support.Hadoops.AGENT;
+import static dev.crossfade.it.support.Hadoops.NEW;
+import static dev.crossfade.it.support.Hadoops.OLD;
+import static dev.crossfade.it.support.Hadoops.path;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.crossfade.cli.rehearse.WordCountRun;
+import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Yarn;
+import dev.crossfade.sandbox.Daemon;
+import dev.crossfade.sandbox.Distribution;
+import dev.crossfade.sandbox.JavaProcess;
+import dev.crossfade.sandbox.Role;
+import dev.crossfade.sandbox.Sandbox;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+
+/** Two nodes, each with room for a master and one task. No task or master gets a second attempt. */
+public final class EngineCluster implements AutoCloseable {
+  private static final List<String> TEXTS =
+      List.of("to be or not\nthat is\n", "to be\n", "is that so\n", "or is it not\n");
+  private static final String IN = "/in";
+
+  private final Sandbox sandbox;
+  private Yarn yarn;
+  private FileSystem hdfs;
+  private int runs;
+
+  private EngineCluster(Path folder, Path javaHome, Distribution masters) throws IOException {
+    sandbox = Sandbox.in(folder, javaHome);
+    for (String task : List.of("map", "reduce")) {
+      sandbox.set("mapreduce." + task + ".maxattempts", "1");
+      sandbox.set("mapreduce.admin." + task + ".child.java.opts", "-verbose:class");
+    }
+    sandbox.set("yarn.app.mapreduce.am.admin-command-opts", "-verbose:class");
+    sandbox.set("yarn.resourcemanager.am.max-attempts", "1");
+    sandbox.addMasters(masters);
+  }
+
+  /** Hadoop 2.7.3, with nothing of Crossfade's. */
+  public static EngineCluster plain(Path folder, Path javaHome) throws IOException {
+    EngineCluster cluster = new EngineCluster(folder.resolve("plain"), javaHome, OLD);
+    cluster.sandbox.add(Role.NODE_MANAGER, OLD);
+    cluster.sandbox.add(Role.NODE_MANAGER, OLD);
+    return cluster;
+  }
+
+  /** Halfway through the roll: the masters and one node are on 3.3.6. */
+  public static EngineCluster mixed(Path folder, Path javaHome) throws IOException {
+    EngineCluster cluster = new EngineCluster(folder.resolve("mixed"), javaHome, NEW);
+    Hadoops.PLUGIN.installOn(cluster.sandbox.add(Role.NODE_MANAGER, OLD));
+    Hadoops.PLUGIN.installOn(cluster.sandbox.add(Role.NODE_MANAGER, NEW));
+    for (Role role : Role.values()) {
+      cluster.sandbox.all(role).forEach(daemon -> daemon.javaOptions(AGENT));
+    }
+    return cluster;
+  }
+
+  /** MapReduce's clients ask it how their jobs ended. */
+  public EngineCluster withHistoryServer() throws IOException {
+    Distribution masters = sandbox.first(Role.NAME_NODE).distribution();
+    Daemon server = sandbox.add(Role.HISTORY_SERVER, masters);
+    if (masters == NEW) {
+      server.javaOptions(AGENT);
+    }
+    return this;
+  }
+
+  public EngineCluster start() throws IOException {
+    sandbox.start();
+    yarn = new Yarn(sandbox);
+    hdfs = FileSystem.get(yarn.conf());
+    for (int i = 0; i < TEXTS.size(); i++) {
+      try (OutputStream out = hdfs.create(path(IN + "/" + i))) {
+        out.write(TEXTS.get(i).getBytes(UTF_8));
+      }
+    }
+    return this;
+  }
+
+  public Result run(Workload workload) throws Exception {
+    return run(workload, false);
+  }
+
+  /**
+   * When each node has finished a task and is running another, upgrades the old one and downgrades
+   * the new one. The cluster is then mixed again.
+   */
+  public Result runWhileNodesSwap(Workload workload) throws Exception {
+    return run(workload, true);
+  }
+
+  private Result run(Workload workload, boolean swap) throws Exception {
+    String out = "/out-" + ++runs;
+    Path gate = Hadoops.script("gate.sh", sandbox.folder().resolve("gate-" + runs));
+    Path closed = gate.resolveSibling("closed");
+    if (swap) {
+      Files.createFile(closed);
+    }
+    List<ApplicationId> earlier = applications();
+    JavaProcess client = workload.start(sandbox, IN, out, gate);
+    try {
+      if (swap) {
+        await()
+            .until(() -> !client.isAlive() || nodes().stream().allMatch(node -> waits(node, gate)));
+        assertThat(client.isAlive()).as(client.output()).isTrue();
+        swapNodes();
+        Files.delete(closed);
+      }
+      client.succeed();
+    } finally {
+      Files.deleteIfExists(closed);
+      for (ApplicationId application : applications()) {
+        yarn.client().killApplication(application);
+      }
+    }
+    return new Result(linesIn(out), containersSince(earlier));
+  }
+
+  private static boolean waits(Daemon node, Path gate) {
+    return Files.exists(gate.resolveSibling(node.nodeId().replace("localhost:", "waiting-")));
+  }
+
+  private void swapNodes() throws IOException {
+    for (Daemon node : nodes()) {
+      if (node.distribution() == OLD) {
+        node.upgradeTo(NEW);
+      } else {
+        node.downgradeTo(OLD);
+      }
+    }
+  }
+
+  private List<String> linesIn(String folder) throws IOException {
+    List<String> lines = new ArrayList<>();
+    for (FileStatus part : hdfs.globStatus(path(folder + "/part-*"))) {
+      try (InputStream in = hdfs.open(part.getPath())) {
+        new String(in.readAllBytes(), UTF_8).lines().forEach(lines::add);
+      }
+    }
+    return lines.stream().sorted().toList();
+  }
+
+  private List<Path> containersSince(List<ApplicationId> earlier) throws Exception {
+    List<Path> containers = new ArrayList<>();
+    for (Daemon node : nodes()) {
+      int before = containers.size();
+      for (ApplicationId application : applications()) {
+        if (!earlier.contains(application)) {
+          containers.addAll(node.containerLogs(application.toString()));
+        }
+      }
+      assertThat(containers).as("containers on " + node).hasSizeGreaterThan(before);
+    }
+    return containers;
+  }
+
+  private List<ApplicationId> applications() throws Exception {
+    return yarn.client().getApplications().stream()
+        .map(ApplicationReport::getApplicationId)
+        .toList();
+  }
+
+  /** Copies a file to HDFS, and returns its address. */
+  public static String upload(Sandbox sandbox, Path file) throws IOException {
+    FileSystem files = FileSystem.get(WordCountRun.confOf(sandbox));
+    var copy = files.makeQualified(path("/apps/" + file.getFileName()));
+    if (!files.exists(copy)) {
+      files.copyFromLocalFile(path(file.toString()), copy);
+    }
+    return copy.toString();
+  }
+
+  public List<Daemon> nodes() {
+    return sandbox.all(Role.NODE_MANAGER);
+  }
+
+  public Sandbox sandbox() {
+    return sandbox;
+  }
+
+  @Override
+  public void close() {
+    try (sandbox) {
+      if (yarn != null) {
+        yarn.close();
+      }
+    }
+  }
+}
