@@ -6,6 +6,7 @@ import static dev.crossfade.it.support.Submitted.options;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.it.engines.EngineCluster;
+import dev.crossfade.it.engines.EngineRuns;
 import dev.crossfade.it.engines.Result;
 import dev.crossfade.it.engines.Sources;
 import dev.crossfade.it.engines.Workload;
@@ -14,26 +15,19 @@ import dev.crossfade.sandbox.Client;
 import dev.crossfade.sandbox.Distribution;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A script of two jobs on unchanged Pig 0.17, against its output on plain 2.7.3. */
 @Tag("extended")
-class PigIT {
-  private static final Path JDK = Path.of(System.getProperty("java.home"));
+class PigIT extends EngineRuns {
+  private List<Path> jars;
+  private List<String> expected;
 
-  @TempDir private static Path folder;
-  private static List<Path> jars;
-  private static List<String> expected;
-  private static EngineCluster mixed;
-
-  @BeforeAll
-  static void start() throws Exception {
+  @Override
+  protected void runOnPlainHadoop2(EngineCluster plain) throws Exception {
     // The jars of Pig's own lib folder that this script needs. Its POM also names Hadoop 1's.
     jars =
         Jars.of(
@@ -45,19 +39,8 @@ class PigIT {
                 "org.python:jython-standalone:2.7.0")
             .without("*")
             .resolve();
-    try (EngineCluster plain = EngineCluster.plain(folder, JDK).withHistoryServer().start()) {
-      expected = plain.run(script(OLD, "")).lines();
-    }
+    expected = plain.run(script(OLD, "")).lines();
     assertThat(expected).containsExactly("that\t2\tthat", "to\t2\tto");
-    mixed = EngineCluster.mixed(folder, JDK).withHistoryServer();
-    mixed.start();
-  }
-
-  @AfterAll
-  static void stop() {
-    if (mixed != null) {
-      mixed.close();
-    }
   }
 
   @ParameterizedTest
@@ -73,7 +56,7 @@ class PigIT {
         .isEqualTo(expected);
   }
 
-  private static Workload script(Distribution hadoop, String runtime) {
+  private Workload script(Distribution hadoop, String runtime) {
     return (sandbox, in, out, gate) -> {
       Client client = sandbox.client(hadoop).addJavaOption("-Dpig.splitCombination=false");
       if (!runtime.isEmpty()) {

@@ -3,6 +3,7 @@ package dev.crossfade.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.it.engines.EngineCluster;
+import dev.crossfade.it.engines.EngineRuns;
 import dev.crossfade.it.engines.Result;
 import dev.crossfade.it.engines.Spark;
 import dev.crossfade.it.engines.Workload;
@@ -11,15 +12,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.TestInstance.Lifecycle;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Spark on YARN while both nodes change their Hadoop, against its output on plain 2.7.3. */
 @Tag("extended")
@@ -35,11 +32,11 @@ class SparkIT {
     private Spark bundled;
 
     Spark3() {
-      super("org.apache.spark:spark-yarn_2.12:3.3.3", System.getProperty("java.home"));
+      super("org.apache.spark:spark-yarn_2.12:3.3.3");
     }
 
     @BeforeAll
-    void install(@TempDir Path folder) throws IOException {
+    void install() throws IOException {
       bundled = Spark.withItsHadoop(release, folder);
     }
 
@@ -58,40 +55,34 @@ class SparkIT {
   @EnabledIfEnvironmentVariable(named = "JAVA8_HOME", matches = ".+")
   class Spark2 extends Runs {
     Spark2() {
-      super("org.apache.spark:spark-yarn_2.11:2.4.8", System.getenv("JAVA8_HOME"));
+      super("org.apache.spark:spark-yarn_2.11:2.4.8");
+    }
+
+    @Override
+    protected Path javaHome() {
+      return Path.of(System.getenv("JAVA8_HOME"));
     }
   }
 
-  @TestInstance(Lifecycle.PER_CLASS)
-  abstract static class Runs {
+  abstract static class Runs extends EngineRuns {
     final String release;
-    private final Path javaHome;
     private Spark spark;
     private List<String> expected;
-    private EngineCluster mixed;
 
-    Runs(String release, String javaHome) {
+    Runs(String release) {
       this.release = release;
-      this.javaHome = Path.of(javaHome);
     }
 
-    @BeforeAll
-    void start(@TempDir Path folder) throws Exception {
+    @Override
+    protected void runOnPlainHadoop2(EngineCluster plain) throws Exception {
       spark = Spark.withoutHadoop(release, folder);
-      try (EngineCluster plain = EngineCluster.plain(folder, javaHome).start()) {
-        expected = plain.run(spark.words("client")).lines();
-      }
+      expected = plain.run(spark.words("client")).lines();
       assertThat(expected).contains("is\t3", "so\t1");
-      mixed = EngineCluster.mixed(folder, javaHome);
-      Spark.installShuffleService(mixed.nodes());
-      mixed.start();
     }
 
-    @AfterAll
-    void stop() {
-      if (mixed != null) {
-        mixed.close();
-      }
+    @Override
+    protected void configure() {
+      Spark.installShuffleService(mixed.nodes());
     }
 
     @Test
@@ -115,7 +106,7 @@ class SparkIT {
     void assertServed(Result result) {
       for (Daemon node : mixed.nodes()) {
         String connected = "created connection to \\S+:" + Spark.shufflePortOf(node);
-        assertThat(result.logs("stderr"))
+        assertThat(result.logs())
             .filteredOn(Pattern.compile(connected).asPredicate())
             .as("the executor that registered there, and the one that fetched")
             .hasSize(2);

@@ -48,6 +48,7 @@ public final class EngineCluster implements AutoCloseable {
     sandbox.set("yarn.app.mapreduce.am.admin-command-opts", "-verbose:class");
     sandbox.set("yarn.resourcemanager.am.max-attempts", "1");
     sandbox.addMasters(masters);
+    sandbox.add(Role.HISTORY_SERVER, masters);
   }
 
   /** Hadoop 2.7.3, with nothing of Crossfade's. */
@@ -67,16 +68,6 @@ public final class EngineCluster implements AutoCloseable {
       cluster.sandbox.all(role).forEach(daemon -> daemon.javaOptions(AGENT));
     }
     return cluster;
-  }
-
-  /** MapReduce's clients ask it how their jobs ended. */
-  public EngineCluster withHistoryServer() throws IOException {
-    Distribution masters = sandbox.first(Role.NAME_NODE).distribution();
-    Daemon server = sandbox.add(Role.HISTORY_SERVER, masters);
-    if (masters == NEW) {
-      server.javaOptions(AGENT);
-    }
-    return this;
   }
 
   public EngineCluster start() throws IOException {

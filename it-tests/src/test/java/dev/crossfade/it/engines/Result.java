@@ -38,9 +38,11 @@ public record Result(List<String> lines, List<Path> containers) {
     return this;
   }
 
-  /** The log of this name, of each container. */
-  public List<String> logs(String name) {
-    return containers.stream().map(container -> read(container, name)).toList();
+  /** What each container has logged, in Crossfade's log and on its standard streams. */
+  public List<String> logs() {
+    return containers.stream()
+        .map(logs -> read(logs, "crossfade.log") + read(logs, "stdout") + read(logs, "stderr"))
+        .toList();
   }
 
   private static String read(Path container, String name) {
