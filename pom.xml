@@ -22,6 +22,7 @@
     <module>executor-stubs</module>
     <module>yarn-nm-plugin</module>
     <module>compat-patches</module>
+    <module>hive-shim-fix</module>
     <module>sandbox-agent</module>
     <module>sandbox</module>
     <module>rehearsal-jobs</module>

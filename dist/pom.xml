@@ -19,6 +19,11 @@
     </dependency>
     <dependency>
       <groupId>dev.crossfade</groupId>
+      <artifactId>hive-shim-fix</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.crossfade</groupId>
       <artifactId>upgrade-cli</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -50,6 +55,7 @@
               <artifactSet>
                 <includes>
                   <include>dev.crossfade:compat-patches</include>
+                  <include>dev.crossfade:hive-shim-fix</include>
                   <include>dev.crossfade:runtime-selector</include>
                   <include>net.bytebuddy:byte-buddy</include>
                 </includes>

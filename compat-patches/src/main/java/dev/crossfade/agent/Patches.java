@@ -40,6 +40,7 @@ import dev.crossfade.selector.Printable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -50,6 +51,7 @@ public final class Patches {
       join(
           LinkagePatches.ALL,
           ClientPatches.ALL,
+          ofModule("dev.crossfade.hive.HivePatches"),
           Arrays.asList(
               new AclPatch(),
               new AddOpensPatch(),
@@ -88,6 +90,21 @@ public final class Patches {
 
   private Patches() {}
 
+  /**
+   * The patches of a module that is built after this one. It goes by name, as a ServiceLoader would
+   * open every jar of the class path.
+   */
+  @SuppressWarnings("unchecked")
+  private static List<Patch> ofModule(String list) {
+    try {
+      return (List<Patch>) Class.forName(list).getField("ALL").get(null);
+    } catch (ClassNotFoundException notInThisBuild) {
+      return Collections.emptyList();
+    } catch (ReflectiveOperationException e) {
+      throw new PatchException("cannot read the patches of " + list + ": " + e);
+    }
+  }
+
   @SafeVarargs
   private static List<Patch> join(List<Patch>... areas) {
     List<Patch> all = new ArrayList<>();
@@ -95,6 +112,17 @@ public final class Patches {
       all.addAll(area);
     }
     return Collections.unmodifiableList(all);
+  }
+
+  /** The classes that some patch may change. */
+  static Set<String> changedTypes() {
+    Set<String> types = new HashSet<>();
+    for (Patch patch : ALL) {
+      for (Change change : patch.changes()) {
+        types.add(change.type);
+      }
+    }
+    return types;
   }
 
   /**

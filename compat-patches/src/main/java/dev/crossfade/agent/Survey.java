@@ -17,9 +17,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** The changes that one Hadoop needs, and the outcome of each patch. */
 public final class Survey {
+  /** Held here, as nothing else keeps it alive. */
+  private final @Nullable ClassLoader view;
+
   private final ClassFiles hadoop;
   private final Map<String, Outcome> outcomes = new LinkedHashMap<>();
   private final Map<String, String> failures = new LinkedHashMap<>();
@@ -29,7 +34,8 @@ public final class Survey {
 
   /** Only looks. Byte Buddy does not start until a class is woven. */
   Survey(ClassLoader loader, Host host, Set<String> off) {
-    hadoop = new ClassFiles(loader);
+    view = SharedHadoop.viewOf(loader);
+    hadoop = new ClassFiles(view == null ? loader : view);
     for (Patch patch : Patches.ALL) {
       outcomes.put(patch.id(), off.contains(patch.id()) ? Outcome.OFF : plan(patch, host));
     }
@@ -79,17 +85,27 @@ public final class Survey {
     return needed.containsKey(type);
   }
 
+  /** The ids of the patches that change this class. */
+  Set<String> patchesOf(String type) {
+    return new TreeSet<>(requireNonNull(needed.get(type)).values());
+  }
+
   /** A change that fails is left out, and the others still apply. */
   byte[] weave(String type, byte[] original) {
     // The agent may meet the launcher's woven classes.
     if (new String(original, ISO_8859_1).contains(Graft.MARK)) {
       return original;
     }
-    Weaver weaver = new Weaver(hadoop);
+    Weaver weaver = null;
     byte[] bytes = original;
     for (Map.Entry<Change, String> change : requireNonNull(needed.get(type)).entrySet()) {
       try {
-        bytes = weaver.apply(change.getKey(), bytes);
+        if (Reroute.isOne(change.getKey())) {
+          bytes = Reroute.apply(change.getKey(), bytes);
+        } else {
+          weaver = weaver == null ? new Weaver(hadoop) : weaver;
+          bytes = weaver.apply(change.getKey(), bytes);
+        }
       } catch (RuntimeException | LinkageError e) {
         fail(change.getValue(), e instanceof PatchException ? "" + e.getMessage() : e.toString());
       }

@@ -33,11 +33,7 @@ final class Transformer implements ClassFileTransformer {
   Transformer(Host host, Instrumentation instrumentation) {
     this.host = host;
     this.instrumentation = instrumentation;
-    for (Patch patch : Patches.ALL) {
-      for (Change change : patch.changes()) {
-        watched.add(change.type);
-      }
-    }
+    watched.addAll(Patches.changedTypes());
   }
 
   void turnOff(Set<String> ids) {

@@ -1,0 +1,52 @@
+package dev.crossfade.agent;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.ref.WeakReference;
+import java.net.URL;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The class files that an isolating loader really uses. Spark's loader for Hive takes Hadoop's
+ * classes from Spark, while its own files show another Hadoop or none.
+ */
+final class SharedHadoop extends ClassLoader {
+  /** In every Hadoop, never patched, and with no supertype whose loading could be under way. */
+  private static final String LANDMARK = "org.apache.hadoop.io.Writable";
+
+  private final WeakReference<ClassLoader> isolated;
+  private final WeakReference<ClassLoader> shared;
+
+  private SharedHadoop(ClassLoader isolated, ClassLoader shared) {
+    super(null);
+    this.isolated = new WeakReference<>(isolated);
+    this.shared = new WeakReference<>(shared);
+  }
+
+  /** Null if the loader's files are its classes, as usual. The view does not keep it alive. */
+  static @Nullable ClassLoader viewOf(ClassLoader loader) {
+    if (loader == getSystemClassLoader()) {
+      return null;
+    }
+    try {
+      ClassLoader hadoop = Class.forName(LANDMARK, false, loader).getClassLoader();
+      return hadoop == null || hadoop == loader ? null : new SharedHadoop(loader, hadoop);
+    } catch (ClassNotFoundException noHadoop) {
+      return null;
+    }
+  }
+
+  /** Hive lives in Hadoop's package, too. */
+  static boolean isHadoops(String file) {
+    return file.startsWith("org/apache/hadoop/") && !file.startsWith("org/apache/hadoop/hive/");
+  }
+
+  @Override
+  public @Nullable URL getResource(String file) {
+    ClassLoader own = requireNonNull(isolated.get());
+    ClassLoader hadoop = requireNonNull(shared.get());
+    // A part of Hadoop that is not shared, such as a tool, is still the loader's own.
+    URL found = (isHadoops(file) ? hadoop : own).getResource(file);
+    return found != null ? found : (isHadoops(file) ? own : hadoop).getResource(file);
+  }
+}

@@ -1,0 +1,25 @@
+package dev.crossfade.hive;
+
+import dev.crossfade.agent.Patch;
+
+/**
+ * Hive picks its shims by Hadoop's major version, and dies with {@code Unrecognized Hadoop major
+ * version number} at 3 (HIVE-16081). It now picks Hadoop 2's, as later Hives do. Hadoop still
+ * reports its true version, and a Hadoop 4 is still refused.
+ */
+final class HiveVersionPatch extends Patch {
+  HiveVersionPatch() {
+    super(
+        "hive-version",
+        OldHive.call(OldHive.SHIM_LOADER, "java/lang/Integer.parseInt(", MajorVersion.class)
+            // Hive 2.3, which knows Hadoop 3, has no shims for Jetty.
+            .when(OldHive.SHIM_LOADER, "getJettyShims"));
+  }
+
+  static final class MajorVersion {
+    static int parseInt(String major) {
+      int number = Integer.parseInt(major);
+      return number == 3 ? 2 : number;
+    }
+  }
+}

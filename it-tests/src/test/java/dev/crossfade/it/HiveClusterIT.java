@@ -1,0 +1,187 @@
+package dev.crossfade.it;
+
+import static dev.crossfade.it.support.Hadoops.AGENT;
+import static dev.crossfade.it.support.Hadoops.OLD;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.crossfade.cli.rehearse.Plugin;
+import dev.crossfade.it.engines.Result;
+import dev.crossfade.it.hive.HiveHost;
+import dev.crossfade.it.hive.HiveRelease;
+import dev.crossfade.it.hive.Tez;
+import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.sandbox.Daemon;
+import dev.crossfade.sandbox.Distribution;
+import dev.crossfade.sandbox.Role;
+import dev.crossfade.sandbox.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestInstance.Lifecycle;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Unmodified Hive with a remote metastore, and its jobs on YARN under Hadoop 3. */
+@Tag("extended")
+class HiveClusterIT {
+  private static final String CORE = "hive/core.sql";
+  private static final String AVRO = "hive/avro.sql";
+
+  @Nested
+  class Hive1On33 extends Queries {
+    Hive1On33() {
+      super("1.2.1", "3.3.6");
+    }
+  }
+
+  @Nested
+  class Hive2On33 extends Queries {
+    Hive2On33() {
+      super("2.1.1", "3.3.6");
+    }
+  }
+
+  @Nested
+  class Hive1On34 extends Queries {
+    Hive1On34() {
+      super("1.2.1", "3.4.1");
+    }
+  }
+
+  @Nested
+  class Hive2On34 extends Queries {
+    Hive2On34() {
+      super("2.1.1", "3.4.1");
+    }
+  }
+
+  @TestInstance(Lifecycle.PER_CLASS)
+  abstract static class Queries {
+    private final HiveRelease hive;
+    private final Distribution hadoop;
+    private final Set<Path> seenContainers = new HashSet<>();
+    private Path folder;
+    private Sandbox sandbox;
+    private Daemon node;
+    private String metastore;
+    private String server;
+    private List<String> expected;
+
+    Queries(String hive, String hadoop) {
+      this.hive = HiveRelease.of(hive);
+      this.hadoop = Hadoops.release(hadoop);
+    }
+
+    @BeforeAll
+    void start(@TempDir Path temporary) throws Exception {
+      folder = temporary;
+      expected = HiveHost.rowsOnHadoop2(hive, folder.resolve("local"), CORE);
+      assertThat(expected).contains("ann\t2\t11.52\t2016-01-05", "region=east");
+      sandbox = Sandbox.in(folder.resolve("cluster"));
+      String proxy = "hadoop.proxyuser." + System.getProperty("user.name");
+      sandbox.set(proxy + ".hosts", "*").set(proxy + ".groups", "*");
+      sandbox.set("yarn.nodemanager.resource.memory-mb", "6144");
+      sandbox.set("yarn.resourcemanager.am.max-attempts", "1");
+      sandbox.set("yarn.app.mapreduce.am.admin-command-opts", "-verbose:class");
+      for (String task : List.of("map", "reduce")) {
+        sandbox.set("mapreduce." + task + ".maxattempts", "1");
+        sandbox.set("mapreduce." + task + ".java.opts", "-verbose:class " + HiveHost.OPENS);
+        // Hadoop 3's own default is one of the faults.
+        sandbox.unset("mapreduce." + task + ".memory.mb");
+      }
+      sandbox.addMasters(hadoop);
+      sandbox.first(Role.NAME_NODE).javaOptions(AGENT);
+      sandbox.add(Role.HISTORY_SERVER, hadoop);
+      node =
+          new Plugin(Hadoops.PLUGIN_JAR, OLD, hadoop)
+              .installOn(sandbox.add(Role.NODE_MANAGER, hadoop))
+              .set("crossfade.default-runtime", "hadoop3");
+      sandbox.start();
+      metastore = new HiveHost(sandbox, hive, hadoop).withAgent().startMetastore();
+      server = host(hive, hadoop).withAgent().startServer();
+    }
+
+    @AfterAll
+    void stop() {
+      sandbox.close();
+    }
+
+    private HiveHost host(HiveRelease lib, Distribution client) throws IOException {
+      HiveHost host = new HiveHost(sandbox, lib, client).withJars(Tez.JARS);
+      Tez.onClustersHadoop(sandbox).forEach(host::set);
+      // As each release's own script has it.
+      if (lib.version().startsWith("1.")) {
+        host.withHadoopFirst();
+      }
+      return host.set("hive.metastore.uris", metastore);
+    }
+
+    @BeforeEach
+    void forgetEarlierContainers() throws IOException {
+      newContainers();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mr", "tez"})
+    void theCli(String engine) throws Exception {
+      assertThat(host(hive, hadoop).withAgent().cli(using(engine), CORE)).isEqualTo(expected);
+      newContainers().ranOn("hadoop3", hadoop.version());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mr", "tez"})
+    void hiveServer2(String engine) throws Exception {
+      assertThat(host(hive, OLD).jdbc(server, using(engine), CORE)).isEqualTo(expected);
+      newContainers().ranOn("hadoop3", hadoop.version());
+    }
+
+    @Test
+    void aHostStillOnHadoop2NeedsNothing() throws Exception {
+      assertThat(host(hive, OLD).cli(CORE, AVRO))
+          .isEqualTo(HiveHost.rowsOnHadoop2(hive, folder.resolve("avro"), CORE, AVRO));
+      assertThat(newContainers().ranOn("hadoop3", hadoop.version()).logs("stderr"))
+          .allMatch(log -> log.matches("(?s).*patches applied: [^;]*hive-version.*"));
+    }
+
+    @Test
+    void withoutItsPatchATaskDies() {
+      String off = "set mapred.child.env=CROSSFADE_PATCHES_OFF=hive-version;";
+
+      assertThatThrownBy(() -> host(hive, OLD).cli(off, CORE))
+          .hasMessageContaining("Unrecognized Hadoop major version number: " + hadoop);
+    }
+
+    @Test
+    void patchedJarsRunOnEitherRuntime() throws Exception {
+      HiveHost host = host(hive.patchedInto(folder), hadoop);
+      String onHadoop2 = "set tez.am.launch.env=CROSSFADE_RUNTIME=hadoop2;";
+
+      assertThat(host.cli(onHadoop2, using("tez"), CORE)).isEqualTo(expected);
+      newContainers().ranOn("hadoop2", OLD.version());
+    }
+
+    private static String using(String engine) {
+      return "set hive.execution.engine=" + engine + ";";
+    }
+
+    private Result newContainers() throws IOException {
+      Path logs = node.confFolder().resolveSibling("userlogs");
+      try (Stream<Path> all = Files.find(logs, 3, (file, any) -> file.endsWith("crossfade.log"))) {
+        return new Result(List.of(), all.map(Path::getParent).filter(seenContainers::add).toList());
+      }
+    }
+  }
+}
