@@ -19,6 +19,7 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +32,8 @@ public final class HiveHost {
   public static final String OPENS =
       "--add-opens=java.base/java.util.concurrent=ALL-UNNAMED"
           + " --add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED"
-          + " --add-opens=java.sql/java.sql=ALL-UNNAMED";
+          + " --add-opens=java.base/java.util.regex=ALL-UNNAMED"
++ " --add-opens=java.sql/java.sql=ALL-UNNAMED";
 
   private final Sandbox sandbox;
   private final HiveRelease hive;
@@ -177,7 +179,7 @@ public final class HiveHost {
         options(
             conf,
             hadoopFirst ? options(hadoops, own) : options(own, hadoops),
-            Jvms.jarOf(AsOnJava8.class));
+            AsOnJava8.classPath());
     String all = javaOptions + " -Djava.io.tmpdir=" + conf;
     Client client =
         sandbox.client(

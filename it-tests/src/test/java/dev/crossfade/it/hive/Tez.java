@@ -1,5 +1,9 @@
 package dev.crossfade.it.hive;
 
+import dev.crossfade.sandbox.MavenRepository;
+
+import dev.crossfade.it.support.Submitted;
+
 import dev.crossfade.it.engines.EngineCluster;
 import dev.crossfade.it.engines.Sources;
 import dev.crossfade.it.support.Jars;
@@ -25,11 +29,11 @@ public final class Tez {
           .resolve();
 
   /** In place of Tez's own options, which Java 17 refuses. */
-  private static final String JAVA_OPTIONS = "-Xmx384m -verbose:class " + HiveHost.OPENS;
+  private static final String JAVA_OPTIONS = "-Xmx384m -verbose:class " + HiveHost.OPENS + " -Djava.system.class.loader=" + SystemUrlLoader.class.getName();
 
   private Tez() {}
 
-  /** The settings of a Tez that uses each node's Hadoop. */
+  /** The settings of a Tez that uses each node's Hadoop, but for two jars of MapReduce 2.7. */
   public static Map<String, String> onClustersHadoop(Sandbox sandbox) throws IOException {
     return settings(sandbox, "tez-minimal", List.of());
   }
@@ -53,7 +57,13 @@ public final class Tez {
       for (Path jar : byArtifact.values()) {
         Files.createSymbolicLink(lib.resolve(jar.getFileName()), jar);
       }
-      Sources.run("jar", "c0Mf", archive, "-C", lib.getParent(), ".");
+      // YARN's class path has no MapReduce. These names keep them out of the check of versions.
+for (String part : List.of("core", "common")) {
+Path jar = MavenRepository.jar("org.apache.hadoop:hadoop-mapreduce-client-" + part + ":2.7.3");
+Files.createSymbolicLink(lib.resolve("tez-mapreduce-" + part + ".jar"), jar);
+}
+Files.copy(Submitted.jarOfPackage(SystemUrlLoader.class, sandbox), lib.resolve("java8.jar"));
+Sources.run("jar", "c0Mf", archive, "-C", lib.getParent(), ".");
     }
     return Map.of(
         "tez.lib.uris",

@@ -1,0 +1,108 @@
+package dev.crossfade.it;
+
+import dev.crossfade.it.support.Hadoops;
+import org.junit.jupiter.api.BeforeEach;
+import dev.crossfade.it.hive.HiveHost;
+import org.junit.jupiter.api.AfterEach;
+import java.util.List;
+import dev.crossfade.it.hive.AsOnJava8;
+import org.junit.jupiter.api.io.TempDir;
+import dev.crossfade.sandbox.Client;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import dev.crossfade.sandbox.Sandbox;
+import dev.crossfade.it.support.Java;
+import dev.crossfade.sandbox.Distribution;
+import java.io.IOException;
+import dev.crossfade.it.engines.Sources;
+import dev.crossfade.sandbox.JavaProcess;
+import dev.crossfade.it.support.Jars;
+import org.junit.jupiter.api.Test;
+import dev.crossfade.it.hive.HiveRelease;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static dev.crossfade.it.support.Submitted.options;
+
+import java.nio.file.Path;
+
+/** Spark 2's fork of Hive in Spark's own isolated loader, with Hadoop 3 outside. */
+@Tag("extended")
+class HiveInSparkIT {
+  private static final String CREATE = "create table t (n int) partitioned by (kind string)";
+
+  @TempDir private Path folder;
+  private Sandbox local;
+  private String metastore;
+
+  @BeforeEach
+  void start() throws IOException {
+    local = HiveHost.localMode(folder.resolve("local"));
+    metastore = new HiveHost(local, HiveRelease.of("1.2.1"), Hadoops.OLD).startMetastore();
+  }
+
+  @AfterEach
+  void stop() {
+    local.close();
+  }
+
+  /** On Java 17 it can use the catalog, though it cannot run a job. */
+  @Test
+  void spark2NeedsThePatch() throws Exception {
+    List<Path> spark = spark("2.11:2.4.8", "org.apache.hadoop");
+    Client driver =
+        driver(Stream.concat(spark.stream(), Java.jarsOf(Hadoops.NEW.home()).stream()).toList());
+    // Its isolated loader has no parent, and so misses the JDK's modules.
+driver.addJavaOption("-Dspark.sql.hive.metastore.sharedPrefixes=java.sql,javax.sql");
+String[] program = {
+      "engines.SparkTables", CREATE, "alter table t add partition (kind='odd')", "show partitions t"
+    };
+
+    JavaProcess stock = driver.run(AsOnJava8.class.getName(), program);
+    assertThat(stock.exitCode()).isOne();
+    assertThat(stock.output()).contains("Unrecognized Hadoop major version number: 3.3.6");
+    assertThat(driver.addJavaOption(Hadoops.AGENT).run(AsOnJava8.class.getName(), program).succeed())
+        .contains("[[kind=odd]] on 3.3.6");
+  }
+
+  /** It puts its own Hive's ShimLoader among the old classes, which must not upset the agent. */
+  @Test
+  void spark3ReachesAnOldMetastoreUnderTheAgent() throws Exception {
+    List<Path> fork =
+        Jars.of(
+                "org.spark-project.hive:hive-exec:1.2.1.spark2",
+                "org.spark-project.hive:hive-metastore:1.2.1.spark2")
+            .without("org.pentaho", "eigenbase", "org.apache.hadoop", "org.apache.spark")
+            .resolve();
+    Client driver =
+        driver(spark("2.12:3.3.3", "org.rocksdb"))
+            .addJavaOption(Hadoops.AGENT)
+            .addJavaOption("-Dspark.sql.hive.metastore.version=1.2.1")
+            .addJavaOption("-Dspark.sql.hive.metastore.jars=" + Java.join(fork));
+    String insert = "insert into t partition (kind='odd') values (1), (3)";
+
+    assertThat(driver.run("engines.SparkTables", CREATE, insert, "select sum(n) from t").succeed())
+        .contains("[[4]] on 3.3.2")
+        .containsPattern("applied: [^;]*hive-shims")
+        .doesNotContain("; failed: ");
+  }
+
+  private static List<Path> spark(String release, String excluded) {
+    return Jars.of(
+            "org.apache.spark:spark-hive_" + release, "org.apache.spark:spark-sql_" + release)
+        .without("org.pentaho", "eigenbase", excluded)
+        .resolve();
+  }
+
+  private Client driver(List<Path> spark) throws IOException {
+    List<String> classPath =
+        options(spark, Sources.jar("SparkTables", spark, folder), AsOnJava8.classPath());
+    return local
+        .client(new Distribution("spark", folder, classPath, Map.of("SPARK_LOCAL_IP", "127.0.0.1")))
+        .addJavaOption("--add-opens=java.base/java.lang.invoke=ALL-UNNAMED")
+        .addJavaOption("-Dspark.ui.enabled=false")
+        .addJavaOption("-Dspark.testing.memory=500000000")
+        .addJavaOption("-Dspark.hadoop.hive.metastore.uris=" + metastore)
+        .addJavaOption("-Dspark.hadoop.hive.exec.scratchdir=" + folder.resolve("scratch"));
+  }
+}
