@@ -43,7 +43,8 @@ public final class Change {
   }
 
   private static String internalName(String type) {
-    return "org/apache/hadoop/" + type.replace('.', '/');
+    return (type.startsWith("org.") || type.startsWith("com.") ? "" : "org/apache/hadoop/")
+        + type.replace('.', '/');
   }
 
   public Change in(Host... only) {

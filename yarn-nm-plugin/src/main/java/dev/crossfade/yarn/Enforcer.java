@@ -12,6 +12,7 @@ import dev.crossfade.yarn.launch.PatchDelivery;
 import dev.crossfade.yarn.launch.RuntimeSwitch;
 import dev.crossfade.yarn.launch.RuntimeSwitches;
 import dev.crossfade.yarn.launch.Script;
+import dev.crossfade.yarn.launch.ShippedHive;
 import dev.crossfade.yarn.node.NodeMetrics;
 import dev.crossfade.yarn.patch.PatchFolder;
 import dev.crossfade.yarn.patch.PatchKit;
@@ -69,7 +70,10 @@ final class Enforcer implements Launcher {
         kit.map(
                 present ->
                     new PatchDelivery(toRuntime, runtime, present)
-                        .addTo(script.environment(), pinned))
+                        .addTo(
+                            script.environment(),
+                            pinned,
+                            runtime.version().line() >= 3 && ShippedHive.mayBeIn(launch)))
             .orElse("patches off: this node has no crossfade-agent.jar");
     metrics.launched(runtime.name(), pinned.ownHadoop().isPresent());
     return script.logging(launch.logDir(), "Crossfade: runtime " + here + "; " + patching);

@@ -26,8 +26,13 @@ public final class PatchDelivery {
     this.kit = kit;
   }
 
-  /** Changes the environment of a switched container, and returns a remark for its log. */
-  public String addTo(Map<String, String> environment, Decision decision) {
+  /**
+   * Changes the environment of a switched container, and returns a remark for its log.
+   *
+   * @param needsAgent whether it brings classes that need patches, which the runtime's do not
+   *     include
+   */
+  public String addTo(Map<String, String> environment, Decision decision, boolean needsAgent) {
     environment.computeIfPresent(
         RuntimeSwitch.JAVA_OPTIONS, (name, options) -> PatchKit.withoutAgent(options));
     List<String> entries =
@@ -39,6 +44,7 @@ public final class PatchDelivery {
     }
     boolean byClassPath =
         hadoop < entries.size()
+            && !needsAgent
             && !decision.ownHadoop().isPresent()
             && !environment.containsKey(Names.PATCHES_OFF_VARIABLE);
     if (byClassPath) {

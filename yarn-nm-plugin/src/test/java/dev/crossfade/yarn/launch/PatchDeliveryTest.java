@@ -60,7 +60,7 @@ class PatchDeliveryTest {
             "outcomes");
     remark =
         new PatchDelivery(toRuntime, runtime, kit)
-            .addTo(environment, new Decision("old", runtime.version(), own, "a test"));
+            .addTo(environment, new Decision("old", runtime.version(), own, "a test"), false);
     return environment;
   }
 
