@@ -2,6 +2,7 @@ package engines;
 
 import org.apache.hadoop.yarn.server.nodemanager.Context;
 
+import com.google.common.base.Stopwatch;
 import java.io.File;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configured;
@@ -55,6 +56,10 @@ public class WordJob extends Configured implements Tool {
   public static class Sum extends IntSumReducer<Text> {
     @Override
     protected void cleanup(Context context) throws IOException, InterruptedException {
+      if (context.getConfiguration().getBoolean("words.guava", false)) {
+        // Hadoop 3's Guava has neither this constructor nor this method.
+        System.out.println("old Guava says " + new Stopwatch().elapsedMillis());
+      }
       FileSystem files = FileSystem.get(context.getConfiguration());
       Path work = FileOutputFormat.getWorkOutputPath(context);
       Path in = FileInputFormat.getInputPaths(context)[0];

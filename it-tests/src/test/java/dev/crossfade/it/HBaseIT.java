@@ -53,7 +53,7 @@ class HBaseIT {
 
       for (Role role : List.of(Role.JOURNAL_NODE, Role.NAME_NODE, Role.DATA_NODE)) {
         for (Daemon daemon : sandbox.all(role)) {
-          daemon.javaOptions(AGENT).upgradeTo(NEW);
+          upgrade(daemon);
           awaitMoreRows(writer);
         }
       }
@@ -82,6 +82,19 @@ class HBaseIT {
     sandbox.awaitWritable();
   }
 
+  private void upgrade(Daemon daemon) throws IOException {
+    if (daemon.role() == Role.DATA_NODE) {
+      // Writers then keep the node. A plain stop takes a replica from each idle log, to the last.
+      String address = daemon.setting("dfs.datanode.ipc.address");
+      sandbox
+          .client(OLD)
+          .run("org.apache.hadoop.hdfs.tools.DFSAdmin", "-shutdownDatanode", address, "upgrade")
+          .succeed();
+      await().until(() -> !daemon.isRunning());
+    }
+    daemon.javaOptions(AGENT).upgradeTo(NEW);
+  }
+
   private JavaProcess start(String stopFile) throws IOException {
     return sandbox
         .client(hbase)
@@ -95,10 +108,9 @@ class HBaseIT {
     int enough = rows(writer, "wrote").size() + ROWS_PER_STEP;
     await()
         .pollInterval(Duration.ofMillis(300))
+        .failFast(() -> assertThat(writer.output()).doesNotContain("ABORTING"))
         .until(() -> !writer.isAlive() || rows(writer, "wrote").size() > enough);
-    if (!writer.isAlive()) {
-      assertThat(writer.succeed()).as("HBase ended early").isNull();
-    }
+    assertThat(writer.isAlive()).as(writer.output()).isTrue();
   }
 
   private static List<String> rows(JavaProcess process, String verb) throws IOException {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.crossfade.agent.WovenJar;
 import dev.crossfade.it.engines.PublicApi;
 import dev.crossfade.it.engines.Sources;
+import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Java;
 import dev.crossfade.it.support.Submitted;
@@ -15,6 +16,7 @@ import dev.crossfade.sandbox.MavenRepository;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -97,6 +99,43 @@ class LinkageIT {
     assertThat(Java.run(jars, command).err()).containsPattern("IllegalAccessError.*HftpFileSystem");
     assertThat(Java.run(jars, AGENT, command).succeed())
         .endsWith("LocalFileSystem\nDistributedFileSystem\n");
+  }
+
+  /** {@code StreamingIT} has the cure for typed bytes, which is the launcher's. */
+  @Test
+  @Tag("extended")
+  void oldStreamingNeedsAFieldAndClassesThatHadoop3Lacks() throws Exception {
+    List<String> xml = List.of("-inputreader", "StreamXmlRecordReader,begin=<a>,end=</a>");
+
+    assertThat(stream(xml)).contains("NoSuchFieldError: LOG");
+    assertThat(stream(xml, AGENT)).endsWith("<a>1</a>\t\n");
+    assertThat(stream(List.of("-io", "typedbytes")))
+        .contains("NoClassDefFoundError: org/apache/hadoop/record/");
+  }
+
+  /** Runs a local job, and returns its output or else its log. */
+  private static String stream(List<String> how, String... options) throws Exception {
+    Path work = Files.createTempDirectory(folder, "streaming");
+    Path in = Files.writeString(work.resolve("in"), "<all><a>1</a></all>\n");
+    Files.writeString(
+        work.resolve("log4j.properties"),
+        """
+        log4j.rootLogger=WARN,out
+        log4j.appender.out=org.apache.log4j.ConsoleAppender
+        log4j.appender.out.layout=org.apache.log4j.SimpleLayout
+        """);
+    List<Path> jars = new ArrayList<>(withTools(Hadoops.NEW));
+    jars.addAll(List.of(work, MavenRepository.jar("org.apache.hadoop:hadoop-streaming:2.7.3")));
+    Cli run =
+        Java.run(
+            jars,
+            List.of(options),
+            "org.apache.hadoop.streaming.HadoopStreaming",
+            "-Dhadoop.tmp.dir=" + work.resolve("tmp"),
+            "-Dmapreduce.jobtracker.staging.root.dir=" + work.resolve("staging"),
+            List.of("-input", in, "-output", work.resolve("out"), "-mapper", "cat"),
+            how);
+    return run.exitCode() == 0 ? Files.readString(work.resolve("out/part-00000")) : run.out();
   }
 
   /** The manual explains each group in that file. */

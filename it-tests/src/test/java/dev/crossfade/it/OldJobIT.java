@@ -17,6 +17,7 @@ import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Jars;
 import dev.crossfade.sandbox.Client;
 import dev.crossfade.sandbox.Distribution;
+import dev.crossfade.sandbox.MavenRepository;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -56,8 +57,16 @@ class OldJobIT extends EngineRuns {
   }
 
   @Test
-  void anOldJobFindsItsRemovedMethodsOnTheNewRuntime() throws Exception {
-    Result result = mixed.run(job(OLD, List.of("-Dcrossfade.job.runtime=hadoop3")));
+  void anOldJobFindsRemovedMethodsAndItsOwnGuavaOnTheNewRuntime() throws Exception {
+    List<String> options =
+        options(
+            "-Dcrossfade.job.runtime=hadoop3",
+            "-Dwords.guava=true",
+            "-Dmapreduce.job.classloader=true",
+            "-libjars",
+            MavenRepository.jar("com.google.guava:guava:11.0.2"));
+    Result result = mixed.run(job(OLD, options));
+    assertThat(result.logs()).anyMatch(log -> log.contains("old Guava says 0"));
     assertThat(result.ranOn("hadoop3", NEW.version()).lines()).isEqualTo(counted);
   }
 

@@ -1,5 +1,6 @@
 package dev.crossfade.it;
 
+import static dev.crossfade.it.support.Hadoops.NEW;
 import static dev.crossfade.it.support.Hadoops.OLD;
 import static dev.crossfade.it.support.Submitted.options;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,7 +9,10 @@ import dev.crossfade.it.engines.EngineCluster;
 import dev.crossfade.it.engines.EngineRuns;
 import dev.crossfade.it.engines.Result;
 import dev.crossfade.it.engines.Workload;
+import dev.crossfade.it.support.Cli;
+import dev.crossfade.it.support.Jars;
 import dev.crossfade.sandbox.MavenRepository;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,12 +21,27 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Hadoop 2.7's Streaming jar on each runtime, against its output on plain 2.7.3. */
 @Tag("extended")
 class StreamingIT extends EngineRuns {
+  /** The maps speak text, and the reduce typed bytes, which need classes that Hadoop 3 moved. */
+  private static final List<String> TYPED_REDUCE =
+      List.of("-Dstream.reduce.input=typedbytes", "-Dstream.reduce.output=typedbytes");
+
   private List<String> expected;
 
   @Override
   protected void runOnPlainHadoop2(EngineCluster plain) throws Exception {
     expected = plain.run(streaming(List.of())).lines();
-    assertThat(expected).contains("      1 to be\t");
+    assertThat(expected).hasSize(5).contains("to be\t");
+  }
+
+  /** A release has a Streaming jar among its tools, and the sandbox's homes have none. */
+  @Override
+  protected void configure() throws Exception {
+    Path home = folder.resolve("hadoop3");
+    Cli.run(new ProcessBuilder(options("cp", "-rs", NEW.home(), home))).succeed();
+    Jars.of("org.apache.hadoop:hadoop-streaming:3.3.5")
+        .without("*")
+        .linkInto(home.resolve("share/hadoop/tools/lib"));
+    mixed.nodes().forEach(node -> node.set("crossfade.runtime.hadoop3.home", home.toString()));
   }
 
   @ParameterizedTest
@@ -42,6 +61,7 @@ class StreamingIT extends EngineRuns {
                 "org.apache.hadoop.streaming.HadoopStreaming",
                 options(
                         generic,
+                        TYPED_REDUCE,
                         "-input",
                         in,
                         "-output",
@@ -49,7 +69,7 @@ class StreamingIT extends EngineRuns {
                         "-mapper",
                         gate,
                         "-reducer",
-                        "uniq -c")
+                        "cat")
                     .toArray(String[]::new));
   }
 }

@@ -41,6 +41,7 @@ final class BundledHdfsPatch extends Patch {
   }
 
   static final class Services {
+    @SuppressWarnings("LockOnNonEnclosingClassLiteral") // It runs in that class, under its lock.
     static void loadInto(Map<String, Class<?>> byScheme) {
       synchronized (FileSystem.class) {
         Iterator<FileSystem> services = ServiceLoader.load(FileSystem.class).iterator();

@@ -10,7 +10,6 @@ import java.util.EnumSet;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.tools.DistCpOptions;
-import org.apache.hadoop.tools.DistCpOptions.Builder;
 import org.apache.hadoop.tools.DistCpOptions.FileAttribute;
 
 /**
@@ -35,12 +34,12 @@ final class DistCpOptionsPatch extends Patch {
 
     @Restored.Instance
     static void construct(DistCpOptions options, List<Path> sources, Path target) {
-      construct(options, new Builder(sources, target));
+      construct(options, new DistCpOptions.Builder(sources, target));
     }
 
     @Restored.Instance
     static void construct(DistCpOptions options, Path listing, Path target) {
-      construct(options, new Builder(listing, target));
+      construct(options, new DistCpOptions.Builder(listing, target));
     }
 
     @Restored.Instance
@@ -49,7 +48,7 @@ final class DistCpOptionsPatch extends Patch {
     }
 
     @Restored.Own
-    static native void construct(DistCpOptions options, Builder builder);
+    static native void construct(DistCpOptions options, DistCpOptions.Builder builder);
 
     @Restored.Instance
     static void setAppend(DistCpOptions options, boolean on) {
@@ -127,6 +126,7 @@ final class DistCpOptionsPatch extends Patch {
     }
 
     @Restored.Instance
+    @SuppressWarnings("deprecation") // Early 3.3 releases have only this name.
     static void setSkipCRC(DistCpOptions options, boolean on) {
       become(options, edit(options).withCRC(on));
     }
@@ -146,19 +146,20 @@ final class DistCpOptionsPatch extends Patch {
       become(options, edit(options).preserve(attribute));
     }
 
-    static Builder edit(DistCpOptions options) {
-      Builder builder = new Builder(options.getTargetPath(), options.getTargetPath());
+    static DistCpOptions.Builder edit(DistCpOptions options) {
+      DistCpOptions.Builder builder =
+          new DistCpOptions.Builder(options.getTargetPath(), options.getTargetPath());
       copyFields(options, builder);
       return builder;
     }
 
-    static void become(DistCpOptions options, Builder builder) {
+    static void become(DistCpOptions options, DistCpOptions.Builder builder) {
       copyFields(builder.build(), options);
     }
 
     /** The builder and the options name their fields alike. Sets of attributes are not shared. */
     static void copyFields(DistCpOptions from, Object to) {
-      for (Field field : Builder.class.getDeclaredFields()) {
+      for (Field field : DistCpOptions.Builder.class.getDeclaredFields()) {
         if (!Modifier.isStatic(field.getModifiers()) && !field.getName().equals(WORK_PATH)) {
           Object value = get(from, field.getName());
           set(to, field.getName(), value instanceof EnumSet ? ((EnumSet<?>) value).clone() : value);

@@ -17,7 +17,7 @@ public abstract class EngineRuns {
   protected abstract void runOnPlainHadoop2(EngineCluster plain) throws Exception;
 
   /** Changes the mixed cluster before it starts. */
-  protected void configure() {}
+  protected void configure() throws Exception {}
 
   protected Path javaHome() {
     return Path.of(System.getProperty("java.home"));

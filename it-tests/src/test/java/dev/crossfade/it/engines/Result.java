@@ -45,6 +45,11 @@ public record Result(List<String> lines, List<Path> containers) {
         .toList();
   }
 
+  /** The log of this name, of each container. */
+  public List<String> logs(String name) {
+    return containers.stream().map(container -> read(container, name)).toList();
+  }
+
   private static String read(Path container, String name) {
     try {
       return Files.readString(container.resolve(name));

@@ -42,11 +42,16 @@ public final class PatchDelivery {
     while (hadoop < entries.size() && !isRuntimeJars(entries.get(hadoop))) {
       hadoop++;
     }
+    boolean loadsRuntime = hadoop < entries.size() && !decision.ownHadoop().isPresent();
+    if (loadsRuntime) {
+      toRuntime
+          .movedClasses()
+          .map(jar -> Shell.escape(jar.toString()))
+          .filter(jar -> !entries.contains(jar))
+          .ifPresent(entries::add);
+    }
     boolean byClassPath =
-        hadoop < entries.size()
-            && !needsAgent
-            && !decision.ownHadoop().isPresent()
-            && !environment.containsKey(Names.PATCHES_OFF_VARIABLE);
+        loadsRuntime && !needsAgent && !environment.containsKey(Names.PATCHES_OFF_VARIABLE);
     if (byClassPath) {
       entries.add(hadoop, Shell.escape(kit.wovenJar().toString()));
     }

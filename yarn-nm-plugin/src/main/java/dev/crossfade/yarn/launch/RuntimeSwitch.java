@@ -6,12 +6,14 @@ import dev.crossfade.selector.Names;
 import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.selector.runtime.Jdk;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -38,6 +40,7 @@ public final class RuntimeSwitch {
   private final PathTranslator translator;
   private final Map<String, String> homes;
   private final boolean hasNativeLibraries;
+  private final Optional<Path> movedClasses;
   private final Map<String, String> daemonEnvironment;
 
   /** What a container inherits, translated and escaped. */
@@ -53,6 +56,7 @@ public final class RuntimeSwitch {
     this.translator = translator;
     this.homes = runtime.home().homeVariables();
     this.hasNativeLibraries = Files.isDirectory(runtime.nativeDir());
+    this.movedClasses = MovedClasses.jarOf(runtime);
     daemonEnvironment.forEach(
         (name, value) -> {
           String translated = translate(name, value, false);
@@ -112,6 +116,10 @@ public final class RuntimeSwitch {
             .map(word -> translateCommand(word, nodeHomes, runtimeJdk))
             .collect(toList()),
         preamble.toString());
+  }
+
+  Optional<Path> movedClasses() {
+    return movedClasses;
   }
 
   boolean isHadoopJars(String classPathEntry) {

@@ -32,14 +32,24 @@ class PatchDeliveryTest {
   private RuntimeSwitch toRuntime;
   private String remark;
 
+  @TempDir private Path root;
+
   @BeforeEach
-  void install(@TempDir Path root) throws IOException {
+  void installHadoop2() throws IOException {
+    install("2.7.3");
+  }
+
+  /** Returns its Streaming jar. */
+  private Path install(String version) throws IOException {
+    Path home = Homes.apache(root.toRealPath().resolve(version), version);
+    Path streaming = home.resolve("share/hadoop/tools/lib/hadoop-streaming-" + version + ".jar");
+    Homes.jar(streaming, version);
     Configuration conf =
         Homes.conf(
             "runtimes",
             "old",
             "runtime.old.home",
-            Homes.apache(root.resolve("h2"), "2.7.3"),
+            home,
             "runtime.old.java-home",
             Homes.jdk(root.resolve("jdk8"), "1.8.0"),
             "runtime.old.conf-dir",
@@ -47,6 +57,7 @@ class PatchDeliveryTest {
     Runtimes runtimes = Runtimes.from(new Settings(conf), Map.of());
     runtime = runtimes.get("old");
     toRuntime = new RuntimeSwitches(runtimes, Map.of(), Set.of()).to(runtime);
+    return streaming;
   }
 
   private Map<String, String> deliver(HadoopVersion own, Map<String, String> job) {
@@ -74,6 +85,19 @@ class PatchDeliveryTest {
         .endsWith(":late.jar");
     assertThat(environment.values()).noneMatch(value -> value.contains("-javaagent"));
     assertThat(remark).isEqualTo("outcomes");
+  }
+
+  @Test
+  void classesThatHadoop3MovedComeLastAndOnlyWithTheRuntimesOwnJars() throws IOException {
+    Path streaming = install("3.3.6");
+
+    String classPath = deliver(null, Map.of("CLASSPATH", HADOOP + ":job.jar")).get("CLASSPATH");
+    assertThat(classPath).endsWith(":job.jar:" + streaming);
+    assertThat(deliver(null, Map.of("CLASSPATH", classPath)).get("CLASSPATH")).isEqualTo(classPath);
+    assertThat(
+            deliver(HadoopVersion.of("3.3.2"), Map.of("CLASSPATH", "own/*:" + HADOOP))
+                .get("CLASSPATH"))
+        .doesNotContain("streaming");
   }
 
   @Test
