@@ -51,7 +51,7 @@ class PatchDeliveryTest {
             "runtime.old.home",
             home,
             "runtime.old.java-home",
-            Homes.jdk(root.resolve("jdk8"), "1.8.0"),
+            Homes.jdk(home.resolveSibling("jdk-for-" + version), "1.8.0"),
             "runtime.old.conf-dir",
             root);
     Runtimes runtimes = Runtimes.from(new Settings(conf), Map.of());
