@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.ArrayList;
@@ -34,11 +35,17 @@ import org.apache.hadoop.mapreduce.lib.partition.TotalOrderPartitioner;
 import org.apache.hadoop.tools.DistCp;
 import org.apache.hadoop.tools.DistCpOptions;
 import org.apache.hadoop.util.JvmPauseMonitor;
+import org.apache.hadoop.yarn.api.ClientSCMProtocol;
+import org.apache.hadoop.yarn.api.protocolrecords.UseSharedCacheResourceResponse;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.client.api.AMRMClient;
+import org.apache.hadoop.yarn.client.api.SharedCacheClient;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.client.api.async.AMRMClientAsync;
+import org.apache.hadoop.yarn.client.api.impl.SharedCacheClientImpl;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.util.AbstractLivelinessMonitor;
+import org.apache.hadoop.yarn.util.Records;
 import org.apache.hadoop.yarn.util.ResourceCalculatorPlugin;
 import org.apache.hadoop.yarn.util.ResourceCalculatorProcessTree;
 import org.apache.hadoop.yarn.util.SystemClock;
@@ -144,6 +151,7 @@ public class OldCalls {
           async.waitFor(() -> calls.incrementAndGet() > 6, 1, 5);
           return calls;
         });
+    show("SharedCacheClient", () -> Arrays.asList(cached("hdfs://a:1/b c.jar"), cached(null)));
     show("liveliness", () -> new Expiry().expires());
     show(
         "process tree",
@@ -179,6 +187,19 @@ public class OldCalls {
               copy.getSourceFileListing(), copy.getAtomicWorkPath(), copy.shouldAtomicCommit(),
               copy.getMaxMaps(), copy.shouldBlock(), copy.shouldIgnoreFailures(),
               options.shouldIgnoreFailures(), copy.shouldPreserve(DistCpOptions.FileAttribute.USER));
+        });
+    show(
+        "DistCpOptions for an update",
+        () -> {
+          DistCpOptions options = new DistCpOptions(new Path("/listing"), new Path("/to"));
+          options.setSyncFolder(true);
+          options.setAppend(true);
+          options.setDeleteMissing(true);
+          options.setLogPath(new Path("/log"));
+          options.setCopyStrategy("dynamic");
+          return Arrays.asList(
+              options.shouldSyncFolder(), options.shouldAppend(), options.shouldDeleteMissing(),
+              options.getLogPath(), options.getCopyStrategy());
         });
     show(
         "DistCpOptions that conflict",
@@ -264,6 +285,23 @@ public class OldCalls {
     return Arrays.asList(
         partitioner.getPartition(new Text("a"), null, 2),
         partitioner.getPartition(new Text("z"), null, 2));
+  }
+
+  /** Asks a client whose cache manager answers with this path. */
+  static Path cached(String path) throws Exception {
+    UseSharedCacheResourceResponse answer = Records.newRecord(UseSharedCacheResourceResponse.class);
+    answer.setPath(path);
+    SharedCacheClient client = new SharedCacheClientImpl() {
+      @Override
+      protected ClientSCMProtocol createClientProxy() {
+        Class<?>[] protocol = {ClientSCMProtocol.class};
+        return (ClientSCMProtocol)
+            Proxy.newProxyInstance(protocol[0].getClassLoader(), protocol, (p, m, a) -> answer);
+      }
+    };
+    client.init(CONF);
+    client.start();
+    return client.use(ApplicationId.newInstance(1, 1), "key");
   }
 
   static Path at(String name) {

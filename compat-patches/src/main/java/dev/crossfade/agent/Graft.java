@@ -2,21 +2,16 @@ package dev.crossfade.agent;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashSet;
-import java.util.Set;
 import net.bytebuddy.jar.asm.ClassReader;
-import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.ClassWriter;
-import net.bytebuddy.jar.asm.FieldVisitor;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Copies the helpers that woven advice calls into the patched class. They can then use Hadoop's
  * types, whichever class loader holds those.
  */
-final class Graft extends ClassVisitor {
+final class Graft extends Extension {
   /** The name of a field that every woven class has. */
   static final String MARK = "crossfade$woven";
 
@@ -29,11 +24,10 @@ final class Graft extends ClassVisitor {
 
   private final String target;
   private final boolean isInterface;
-  private final Set<String> present = new HashSet<>();
   private final Deque<Helper> wanted = new ArrayDeque<>();
 
   private Graft(ClassWriter writer, String target, boolean isInterface) {
-    super(Opcodes.ASM9, writer);
+    super(writer);
     this.target = target;
     this.isInterface = isInterface;
   }
@@ -46,25 +40,8 @@ final class Graft extends ClassVisitor {
   }
 
   @Override
-  public FieldVisitor visitField(
-      int access,
-      String name,
-      String descriptor,
-      @Nullable String signature,
-      @Nullable Object value) {
-    present.add(name + descriptor);
-    return super.visitField(access, name, descriptor, signature, value);
-  }
-
-  @Override
-  public MethodVisitor visitMethod(
-      int access,
-      String name,
-      String descriptor,
-      @Nullable String signature,
-      String @Nullable [] thrown) {
-    present.add(name + descriptor);
-    return new Redirect(super.visitMethod(access, name, descriptor, signature, thrown));
+  MethodVisitor edit(String method, MethodVisitor next) {
+    return new Redirect(next);
   }
 
   @Override

@@ -1,31 +1,27 @@
 package dev.crossfade.agent;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import net.bytebuddy.jar.asm.AnnotationVisitor;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.ClassWriter;
-import net.bytebuddy.jar.asm.FieldVisitor;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Adds {@link Restored} members to a class. */
-final class Restoration extends ClassVisitor {
+final class Restoration extends Extension {
   private static final String INITIALIZER = "<clinit>";
 
   private final String target;
   private final ClassFiles hadoop;
   private final Linkage linkage;
   private final List<Member> members;
-  private final Set<String> present = new HashSet<>();
 
   private Restoration(ClassWriter writer, Change change, ClassFiles hadoop, Linkage linkage) {
-    super(Opcodes.ASM9, writer);
+    super(writer);
     this.target = change.type;
     this.hadoop = hadoop;
     this.linkage = linkage;
@@ -60,26 +56,8 @@ final class Restoration extends ClassVisitor {
   }
 
   @Override
-  public FieldVisitor visitField(
-      int access,
-      String name,
-      String descriptor,
-      @Nullable String signature,
-      @Nullable Object value) {
-    present.add(name + descriptor);
-    return super.visitField(access, name, descriptor, signature, value);
-  }
-
-  @Override
-  public MethodVisitor visitMethod(
-      int access,
-      String name,
-      String descriptor,
-      @Nullable String signature,
-      String @Nullable [] thrown) {
-    present.add(name + descriptor);
-    MethodVisitor code = super.visitMethod(access, name, descriptor, signature, thrown);
-    return name.equals(INITIALIZER) ? new Initializer(code) : code;
+  MethodVisitor edit(String method, MethodVisitor next) {
+    return method.equals(INITIALIZER) ? new Initializer(next) : next;
   }
 
   @Override
@@ -115,7 +93,7 @@ final class Restoration extends ClassVisitor {
   private void add(Member member) {
     linkage.check(member.source);
     if (member.isConstant()) {
-      super.visitField(member.access, member.name, member.descriptor, null, null);
+      visitField(member.access, member.name, member.descriptor, null, null);
       return;
     }
     // Tools that read getters must not see two that differ only in their return type.
@@ -123,8 +101,7 @@ final class Restoration extends ClassVisitor {
     boolean twin = present.stream().anyMatch(other -> other.startsWith(call));
     int access = member.access | (twin ? Opcodes.ACC_BRIDGE | Opcodes.ACC_SYNTHETIC : 0);
     member.source.visitMethod(
-        new CodeOnly(
-            super.visitMethod(access, member.name, member.descriptor, null, member.thrown)));
+        new CodeOnly(visitMethod(access, member.name, member.descriptor, null, member.thrown)));
   }
 
   /** Sets the new constants before the class's own. */

@@ -70,7 +70,7 @@ class LinkageIT {
   void aContainersWovenClassesNeedNoAgent() throws Exception {
     assertThat(calls(woven(Hadoops.NEW)))
         .filteredOn(call -> !call.startsWith("call DistCp"))
-        .hasSize(onHadoop2.size() - 3)
+        .hasSize(onHadoop2.size() - 4)
         .isSubsetOf(onHadoop2);
   }
 
