@@ -2,62 +2,46 @@ package dev.crossfade.agent;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashSet;
-import java.util.Set;
 import net.bytebuddy.jar.asm.ClassReader;
-import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.ClassWriter;
-import net.bytebuddy.jar.asm.FieldVisitor;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Copies the helpers that woven advice calls into the patched class. They can then use Hadoop's
  * types, whichever class loader holds those.
  */
-final class Graft extends ClassVisitor {
+final class Graft extends Extension {
   /** The name of a field that every woven class has. */
   static final String MARK = "crossfade$woven";
 
   private static final int HIDDEN =
       Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC;
 
+  /** An interface can have no other kind of field. */
+  private static final int OF_INTERFACE =
+      Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC | Opcodes.ACC_FINAL | Opcodes.ACC_SYNTHETIC;
+
   private final String target;
-  private final Set<String> present = new HashSet<>();
+  private final boolean isInterface;
   private final Deque<Helper> wanted = new ArrayDeque<>();
 
-  private Graft(ClassWriter writer, String target) {
-    super(Opcodes.ASM9, writer);
+  private Graft(ClassWriter writer, String target, boolean isInterface) {
+    super(writer);
     this.target = target;
+    this.isInterface = isInterface;
   }
 
   static byte[] helpersInto(byte[] classFile, String type) {
     ClassWriter writer = new ClassWriter(0);
-    new ClassReader(classFile).accept(new Graft(writer, type), 0);
+    ClassReader reader = new ClassReader(classFile);
+    reader.accept(new Graft(writer, type, (reader.getAccess() & Opcodes.ACC_INTERFACE) != 0), 0);
     return writer.toByteArray();
   }
 
   @Override
-  public FieldVisitor visitField(
-      int access,
-      String name,
-      String descriptor,
-      @Nullable String signature,
-      @Nullable Object value) {
-    present.add(name + descriptor);
-    return super.visitField(access, name, descriptor, signature, value);
-  }
-
-  @Override
-  public MethodVisitor visitMethod(
-      int access,
-      String name,
-      String descriptor,
-      @Nullable String signature,
-      String @Nullable [] thrown) {
-    present.add(name + descriptor);
-    return new Redirect(super.visitMethod(access, name, descriptor, signature, thrown));
+  MethodVisitor edit(String method, MethodVisitor next) {
+    return new Redirect(next);
   }
 
   @Override
@@ -75,7 +59,7 @@ final class Graft extends ClassVisitor {
       }
     }
     if (!present.contains(MARK + "Z")) {
-      visitField(HIDDEN, MARK, "Z", null, null);
+      visitField(isInterface ? OF_INTERFACE : HIDDEN, MARK, "Z", null, null);
     }
     super.visitEnd();
   }
@@ -94,8 +78,18 @@ final class Graft extends ClassVisitor {
         return;
       }
       Helper helper = new Helper(owner, name, descriptor);
-      super.visitMethodInsn(
-          opcode, target, helper.isStandIn() ? name : copy(helper), descriptor, false);
+      if (!helper.isStandIn()) {
+        super.visitMethodInsn(opcode, target, copy(helper), descriptor, isInterface);
+      } else if (helper.isInstanceStandIn()) {
+        super.visitMethodInsn(
+            Opcodes.INVOKESPECIAL,
+            target,
+            helper.ownName(),
+            helper.instanceDescriptor(),
+            isInterface);
+      } else {
+        super.visitMethodInsn(opcode, target, name, descriptor, isInterface);
+      }
     }
 
     @Override
