@@ -1,0 +1,182 @@
+package dev.crossfade.cli.clients;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.toList;
+
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.Streams;
+import java.io.ByteArrayInputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.ReadableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** One log, which several threads take in chunks of whole lines. It is open only meanwhile. */
+final class AuditLog {
+  /** Also the longest line. */
+  static final int CHUNK_BYTES = 1 << 20;
+
+  private static final String STDIN = "-";
+  private static final String GZIP = "\037\213";
+  private static final Pattern OTHER_FORMAT =
+      Pattern.compile("BZh\\d|\3757zX|\\(\265/\375|PK\3\4|\4\"M\30|\377\376|\376\377");
+
+  private final String name;
+  private @Nullable ReadableByteChannel channel;
+  private byte[] rest = new byte[0];
+  private boolean inLongLine;
+  private boolean ended;
+  private long longLines;
+
+  private AuditLog(String name) {
+    this.name = name;
+  }
+
+  /** Each log once, however many of the arguments lead to it. */
+  static List<AuditLog> named(List<String> arguments) throws IOException {
+    Map<Object, AuditLog> logs = new LinkedHashMap<>();
+    for (String argument : arguments) {
+      if (argument.equals(STDIN)) {
+        logs.put(STDIN, new AuditLog(STDIN));
+        continue;
+      }
+      for (Path file : filesAt(Paths.get(argument))) {
+        logs.put(Files.isRegularFile(file) ? file.toRealPath() : file, new AuditLog("" + file));
+      }
+    }
+    return new ArrayList<>(logs.values());
+  }
+
+  private static List<Path> filesAt(Path path) throws IOException {
+    if (!Files.exists(path)) {
+      throw new CrossfadeException(Printable.quote(path.toString()) + " does not exist");
+    }
+    if (!Files.isDirectory(path)) {
+      return Collections.singletonList(path);
+    }
+    // Hadoop keeps its log of logins, SecurityAuth-USER.audit, in the same folder.
+    try (Stream<Path> files = Files.list(path)) {
+      List<Path> logs =
+          files
+              .filter(file -> ("" + file.getFileName()).matches("(?!SecurityAuth).*audit.*"))
+              .filter(Files::isRegularFile)
+              .sorted()
+              .collect(toList());
+      if (logs.isEmpty()) {
+        throw new CrossfadeException(
+            Printable.quote(path.toString()) + " has no file with 'audit' in its name");
+      }
+      return logs;
+    }
+  }
+
+  /** Fills the chunk from its start with lines that end in a newline. Returns 0 at the end. */
+  synchronized int read(ByteBuffer chunk) {
+    try {
+      int length = 0;
+      while (length == 0 && !ended) {
+        length = fill(chunk);
+      }
+      return length;
+    } catch (IOException e) {
+      ended = true;
+      throw new CrossfadeException("cannot read " + this + ": " + e.getMessage(), e);
+    }
+  }
+
+  private int fill(ByteBuffer chunk) throws IOException {
+    if (channel == null) {
+      channel = open();
+    }
+    chunk.clear().limit(CHUNK_BYTES);
+    chunk.put(rest);
+    ended = !readFully(channel, chunk);
+    if (ended) {
+      channel.close();
+      chunk.put((byte) '\n');
+    }
+    int filled = chunk.position();
+    int length = filled;
+    while (length > 0 && chunk.get(length - 1) != '\n') {
+      length--;
+    }
+    rest = new byte[length == 0 ? 0 : filled - length];
+    chunk.position(length);
+    chunk.get(rest).clear();
+    skipLongLine(chunk, length);
+    return length;
+  }
+
+  /** Counts a line that no chunk holds, and blanks its end. */
+  private void skipLongLine(ByteBuffer chunk, int length) {
+    if (length == 0 && !inLongLine) {
+      longLines++;
+    }
+    for (int i = 0; inLongLine && i < length && chunk.get(i) != '\n'; i++) {
+      chunk.put(i, (byte) 0);
+    }
+    inLongLine = length == 0;
+  }
+
+  @SuppressWarnings("resource") // Closed with the channel.
+  private ReadableByteChannel open() throws IOException {
+    FileInputStream file =
+        name.equals(STDIN) ? new FileInputStream(FileDescriptor.in) : new FileInputStream(name);
+    byte[] head = Streams.readUpTo(file, 4);
+    String magic = new String(head, ISO_8859_1);
+    if (OTHER_FORMAT.matcher(magic).lookingAt()) {
+      file.close();
+      throw new IOException(
+          "it is neither UTF-8 nor gzip. Unpack or convert it, and pipe it to 'crossfade clients"
+              + " -'");
+    }
+    if (!magic.startsWith(GZIP)) {
+      rest = head;
+      return file.getChannel();
+    }
+    InputStream packed =
+        new SequenceInputStream(new ByteArrayInputStream(head), file) {
+          // With 0, gzip would take the end of one member in a slow pipe for the end of all.
+          @Override
+          public int available() {
+            return 1;
+          }
+        };
+    return Channels.newChannel(new GZIPInputStream(packed, 1 << 16));
+  }
+
+  private static boolean readFully(ReadableByteChannel from, ByteBuffer to) throws IOException {
+    while (to.hasRemaining()) {
+      if (from.read(to) < 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  synchronized long longLines() {
+    return longLines;
+  }
+
+  @Override
+  public String toString() {
+    return name.equals(STDIN) ? "standard input" : Printable.quote(name);
+  }
+}

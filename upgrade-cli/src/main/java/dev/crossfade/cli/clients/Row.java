@@ -1,0 +1,76 @@
+package dev.crossfade.cli.clients;
+
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.naturalOrder;
+import static java.util.Comparator.nullsFirst;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.Comparator;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The calls of one version, user and host. Rows are equal if those are, whatever their counts. */
+final class Row {
+  static final Comparator<Row> MOST_PRESSING_FIRST =
+      comparing((Row row) -> row.verdict)
+          .thenComparing(row -> row.version)
+          .thenComparingLong(row -> -row.calls)
+          .thenComparing(row -> row.user, nullsFirst(naturalOrder()))
+          .thenComparing(row -> row.via, nullsFirst(naturalOrder()))
+          .thenComparing(row -> row.host, nullsFirst(naturalOrder()));
+
+  final Verdict verdict;
+  final String version;
+  final @Nullable String user;
+  final @Nullable String via;
+  final @Nullable String host;
+  long calls;
+  private transient long latest;
+
+  Row(Verdict verdict, String version, @Nullable Caller caller, @Nullable String host) {
+    this.verdict = verdict;
+    this.version = version;
+    this.user = caller == null ? null : caller.user;
+    this.via = caller == null ? null : caller.via;
+    this.host = host;
+  }
+
+  Row add(long more, long time) {
+    calls += more;
+    latest = Math.max(latest, time);
+    return this;
+  }
+
+  Row add(Row other) {
+    return add(other.calls, other.latest);
+  }
+
+  /** These calls in a row for the whole version. */
+  Row ofVersion() {
+    return new Row(verdict, version, null, null).add(this);
+  }
+
+  @JsonProperty
+  @Nullable String lastSeen() {
+    return Timestamps.format(latest);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    if (!(other instanceof Row)) {
+      return false;
+    }
+    Row row = (Row) other;
+    return version.equals(row.version)
+        && Objects.equals(user, row.user)
+        && Objects.equals(via, row.via)
+        && Objects.equals(host, row.host);
+  }
+
+  @Override
+  public int hashCode() {
+    // With 31, user1 on host20 would meet user2 on host10.
+    return (Objects.hash(version, via) + Objects.hashCode(user)) * 0x9e3779b9
+        + Objects.hashCode(host);
+  }
+}
