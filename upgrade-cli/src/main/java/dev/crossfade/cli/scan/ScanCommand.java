@@ -1,6 +1,106 @@
 package dev.crossfade.cli.scan;
 
+import dev.crossfade.cli.Json;
+import dev.crossfade.sandbox.DistributionCache;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.runtime.HadoopHome;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
-@Command(name = "scan")
-public final class ScanCommand {}
+/** {@code crossfade scan}. */
+@Command(
+    name = "scan",
+    sortOptions = false,
+    description = {
+      "Tells, without running a job, what in it links on one runtime and not on another.",
+      "Exits with 0 only if patches cover all of that."
+    })
+public final class ScanCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "JAR",
+      description = "The jars of one job in class path order, or folders of them.")
+  private List<Path> jars = new ArrayList<>();
+
+  @Option(
+      names = "--from",
+      paramLabel = "VERSION|HOME",
+      description = "The Hadoop that the job runs on today. Default: ${DEFAULT-VALUE}.")
+  private String from = "2.7.3";
+
+  @Option(
+      names = "--to",
+      paramLabel = "VERSION|HOME",
+      description = "The Hadoop that it is to run on. Default: ${DEFAULT-VALUE}.")
+  private String to = "3.3.6";
+
+  @Option(
+      names = "--job-first",
+      description = "Puts the job's jars ahead of Hadoop's, as user.classpath.first does.")
+  private boolean jobFirst;
+
+  @Option(
+      names = "--package",
+      split = "\\s*,\\s*",
+      splitSynopsisLabel = ",",
+      paramLabel = "NAME",
+      description = "Checks only the job's classes in and below these packages.")
+  private List<String> packages = new ArrayList<>();
+
+  @Option(names = "--strict", description = "Any finding fails the run, covered or not.")
+  private boolean strict;
+
+  @Option(names = "--json", description = "Prints JSON.")
+  private boolean json;
+
+  @Override
+  public Integer call() throws IOException {
+    Report report;
+    try (ClassPath job = ClassPath.ofJob(jars)) {
+      HadoopHome today = home("--from", from.trim());
+      HadoopHome target = home("--to", to.trim());
+      try (ClassPath before = ClassPath.of(today);
+          ClassPath after = ClassPath.of(target)) {
+        Move move = new Move(job, before, after, jobFirst);
+        report = new Report(today.version(), target.version(), move, packages);
+      }
+    }
+    PrintWriter out = spec.commandLine().getOut();
+    if (json) {
+      out.println(Json.of(report));
+    } else {
+      report.print(out);
+    }
+    out.flush();
+    return report.links && !(strict && report.hasFindings()) ? 0 : 1;
+  }
+
+  private HadoopHome home(String option, String value) throws IOException {
+    Path folder = Paths.get(value);
+    if (!Files.isDirectory(folder) && DistributionCache.isVersion(value)) {
+      DistributionCache cache = DistributionCache.ofUser();
+      if (!cache.has(value)) {
+        spec.commandLine().getErr().println("Fetching Hadoop " + value + " through Maven, once");
+      }
+      folder = cache.get(value).home();
+    }
+    try {
+      return HadoopHome.at(folder);
+    } catch (CrossfadeException e) {
+      throw e.at(option);
+    }
+  }
+}
