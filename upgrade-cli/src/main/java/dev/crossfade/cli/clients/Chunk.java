@@ -35,9 +35,11 @@ final class Chunk {
     return count >= Long.BYTES ? word : word & ((1L << (Byte.SIZE * count)) - 1);
   }
 
+  /** The next LF or CR. */
   int endOfLine(int from) {
     for (int index = from; ; index += Long.BYTES) {
-      long found = firstOf('\n', bytes.getLong(index));
+      long word = bytes.getLong(index);
+      long found = firstOf('\n', word) | firstOf('\r', word);
       if (found != 0) {
         return index + Long.numberOfTrailingZeros(found) / Byte.SIZE;
       }

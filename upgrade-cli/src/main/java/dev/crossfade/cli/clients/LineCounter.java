@@ -55,7 +55,7 @@ final class LineCounter {
   }
 
   private void countLine(int from, int to) {
-    // Rotation by truncating leaves zeros in front, and an editor blanks or a CR behind.
+    // Rotation by truncating leaves zeros in front, and an editor blanks behind.
     int start = from;
     while (start < to && chunk.at(start) == 0) {
       start++;

@@ -95,6 +95,7 @@ class ClientsCommandTest {
     return Stream.of(
         LOG,
         LOG.strip(),
+        LOG.replace('\n', '\r'),
         "\uFEFF" + LOG.replace("\n", " \r\n\r\n"),
         "\0".repeat(100_000) + LOG,
         LOG.replace("2026-03-", "hdfs-audit.log.1:2026-03-"),
