@@ -57,6 +57,8 @@ class ScanRealJarsIT {
             HADOOP + "hive.ql.security.authorization.plugin.HiveRoleGrant");
 
     assertThat(scan.json().get("bundles").findValuesAsText("library")).containsExactly("Guava");
+    assertThat(scan.json().get("patchedClasses").get("hive-version").toString())
+        .contains(HADOOP + "hive.shims.ShimLoader");
     assertThat(scan.json().get("findings").toString())
         .as("dead code in its copy of a library")
         .doesNotContain("FastDateFormat");
