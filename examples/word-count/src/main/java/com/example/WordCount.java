@@ -1,6 +1,5 @@
 package com.example;
 
-import org.apache.hadoop.yarn.server.nodemanager.Context;
 
 import dev.crossfade.client.CurrentRuntime;
 import dev.crossfade.client.RuntimeRequest;
