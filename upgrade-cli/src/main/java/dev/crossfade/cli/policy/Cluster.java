@@ -1,5 +1,7 @@
 package dev.crossfade.cli.policy;
 
+import dev.crossfade.cli.conf.ClusterOptions;
+import dev.crossfade.cli.live.Login;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Settings;
 import dev.crossfade.selector.policy.Policy;
@@ -16,7 +18,6 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster's settings and state folder, as the user who runs the command sees them. */
@@ -28,7 +29,7 @@ final class Cluster {
   final PolicyStore policies;
   private final @Nullable Path confDir;
 
-  Cluster(Configuration conf, @Nullable Path confDir) {
+  private Cluster(Configuration conf, @Nullable Path confDir) {
     this.conf = conf;
     this.confDir = confDir;
     this.settings = new Settings(conf);
@@ -37,24 +38,24 @@ final class Cluster {
     this.policies = new PolicyStore(state, runtimeNames);
   }
 
+  static Cluster of(ClusterOptions options) throws IOException {
+    Configuration conf = options.connect();
+    try {
+      return new Cluster(conf, options.folder().orElse(null));
+    } catch (CrossfadeException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      // Hadoop's clients throw these for unknown hosts.
+      throw options.unusable(e);
+    }
+  }
+
   /** Reads the published policy, and warns of each revision that nodes refuse. */
   PublishedPolicy published(PrintWriter warnings) throws IOException {
-    requireCredentials();
+    Login.require();
     PublishedPolicy published = policies.refresh(PublishedPolicy.NONE);
     published.refusals().forEach(refusal -> warnings.println("crossfade: refused " + refusal));
     return published;
-  }
-
-  /** Hadoop would only say that the client "cannot authenticate via:[TOKEN, KERBEROS]". */
-  static void requireCredentials() throws IOException {
-    UserGroupInformation user = UserGroupInformation.getLoginUser();
-    UserGroupInformation real = user.getRealUser() == null ? user : user.getRealUser();
-    if (UserGroupInformation.isSecurityEnabled()
-        && !real.hasKerberosCredentials()
-        && user.getTokens().isEmpty()) {
-      throw new CrossfadeException(
-          "the cluster uses Kerberos, and there is no valid ticket in a file cache. Run kinit");
-    }
   }
 
   Policy inForce(PublishedPolicy published) {

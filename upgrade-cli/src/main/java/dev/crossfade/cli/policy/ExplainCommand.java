@@ -2,6 +2,8 @@ package dev.crossfade.cli.policy;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.crossfade.cli.conf.ClusterOptions;
+import dev.crossfade.cli.live.Login;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Printable;
@@ -102,7 +104,7 @@ final class ExplainCommand implements Callable<Integer> {
     if (clientLine != null && clientLine != 2 && clientLine != 3) {
       throw new CommandLine.ParameterException(spec.commandLine(), "--client must be 2 or 3.");
     }
-    Cluster cluster = options.open();
+    Cluster cluster = Cluster.of(options);
     spec.commandLine()
         .getOut()
         .println(id == null ? explainDescribed(cluster) : explain(parse(id), cluster));
@@ -125,7 +127,7 @@ final class ExplainCommand implements Callable<Integer> {
   }
 
   private String explain(ApplicationId application, Cluster cluster) throws IOException {
-    Cluster.requireCredentials();
+    Login.require();
     Optional<Pin> pin = new PinStore(cluster.state).find(application);
     if (pin.isPresent() && file == null) {
       return application + " is pinned to " + pin.get().decision() + ".";

@@ -1,5 +1,6 @@
 package dev.crossfade.cli.policy;
 
+import dev.crossfade.cli.conf.ClusterOptions;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.policy.Policy;
@@ -86,7 +87,7 @@ final class SetCommand implements Callable<Integer> {
         && shares.isEmpty()) {
       throw new CommandLine.ParameterException(spec.commandLine(), "Say what to change.");
     }
-    Cluster cluster = options.open();
+    Cluster cluster = Cluster.of(options);
     Optional<Policy> fromFile = file == null ? Optional.empty() : Optional.of(cluster.read(file));
     PublishedPolicy published = cluster.published(spec.commandLine().getErr());
     Policy next = edit(fromFile.orElseGet(() -> cluster.inForce(published)), cluster.runtimeNames);

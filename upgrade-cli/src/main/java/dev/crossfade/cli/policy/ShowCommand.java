@@ -1,5 +1,6 @@
 package dev.crossfade.cli.policy;
 
+import dev.crossfade.cli.conf.ClusterOptions;
 import dev.crossfade.selector.policy.Policy;
 import dev.crossfade.selector.policy.PolicyText;
 import dev.crossfade.selector.state.PublishedPolicy;
@@ -21,7 +22,7 @@ final class ShowCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Cluster cluster = options.open();
+    Cluster cluster = Cluster.of(options);
     PublishedPolicy published = cluster.published(spec.commandLine().getErr());
     Policy policy = cluster.inForce(published);
     PrintWriter out = spec.commandLine().getOut();

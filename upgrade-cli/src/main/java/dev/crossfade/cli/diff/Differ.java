@@ -1,0 +1,135 @@
+package dev.crossfade.cli.diff;
+
+import dev.crossfade.cli.conf.Secrets;
+import dev.crossfade.cli.conf.Setting;
+import dev.crossfade.cli.conf.Values;
+import dev.crossfade.cli.diff.Difference.Kind;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+
+/** Finds the differences between two sides. */
+final class Differ {
+  private final Side a;
+  private final Side b;
+  private final Secrets secrets;
+  private final Values values;
+  private final Set<String> keys = new TreeSet<>();
+  private final List<Difference> differences = new ArrayList<>();
+  private final List<String> hidden = new ArrayList<>();
+
+  Differ(Side a, Side b) {
+    this.a = a;
+    this.b = b;
+    this.secrets = new Secrets(a.conf, b.conf);
+    this.values = new Values(b.release, a.release);
+    keys.addAll(a.conf.all().keySet());
+    keys.addAll(b.conf.all().keySet());
+    if (a.release != b.release) {
+      followRenames(a, b, this::compareRenamed);
+      followRenames(b, a, (key, name) -> compareRenamed(name, key));
+    }
+    keys.forEach(this::compare);
+    differences.sort(
+        Comparator.comparing((Difference difference) -> difference.kind)
+            .thenComparing(difference -> difference.a.key));
+  }
+
+  List<Difference> differences() {
+    return differences;
+  }
+
+  /** The secrets that a daemon would not tell, and that may therefore differ. */
+  List<String> hidden() {
+    return hidden;
+  }
+
+  /** Pairs each key that only the newer side deprecates with its successor. */
+  private void followRenames(Side older, Side newer, BiConsumer<String, String> comparison) {
+    newer
+        .release
+        .renames()
+        .forEach(
+            (key, names) -> {
+              if (older.release.renames().containsKey(key)) {
+                return;
+              }
+              keys.remove(key);
+              for (String name : names) {
+                boolean onlyName = older.mayRead(key) && !older.mayRead(name);
+                if (onlyName || older.conf.isSet(key)) {
+                  comparison.accept(key, name);
+                }
+                if (onlyName || !older.conf.find(name).isPresent()) {
+                  keys.remove(name);
+                }
+              }
+            });
+  }
+
+  private void compareRenamed(String keyOfA, String keyOfB) {
+    Optional<Kind> kind = kindOf(keyOfA, keyOfB);
+    if (kind.isPresent() || a.conf.isSet(keyOfA) || b.conf.isSet(keyOfB)) {
+      add(kind.orElse(Kind.RENAMED), keyOfA, keyOfB);
+    }
+  }
+
+  private void compare(String key) {
+    if (isOnlyReadBy(a, b, key)) {
+      add(Kind.ONLY_A_READS, key, key);
+    } else if (isOnlyReadBy(b, a, key)) {
+      add(Kind.ONLY_B_READS, key, key);
+    } else {
+      kindOf(key, key).ifPresent(kind -> add(kind, key, key));
+    }
+  }
+
+  private static boolean isOnlyReadBy(Side reader, Side other, String key) {
+    return reader.release != other.release
+        && reader.conf.isSet(key)
+        && other.conf.isSet(key)
+        && reader.release.uses().surelyReads(key)
+        && !other.mayRead(key);
+  }
+
+  private Optional<Kind> kindOf(String keyOfA, String keyOfB) {
+    Setting left = a.conf.all().get(keyOfA);
+    Setting right = b.conf.all().get(keyOfB);
+    if (left == null || right == null) {
+      return Optional.ofNullable(left == null ? right : left)
+          .filter(
+              setting ->
+                  (left == null ? a : b).couldHave(setting) && !setting.value().trim().isEmpty())
+          .map(setting -> setting.isDefault() ? Kind.ONE_DEFAULT : Kind.CHANGED);
+    }
+    boolean defaults = left.isDefault() && right.isDefault();
+    if (left.value().equals(Secrets.HIDDEN) || right.value().equals(Secrets.HIDDEN)) {
+      if (!defaults) {
+        hidden.add(keyOfA);
+      }
+      return Optional.empty();
+    }
+    return isSame(keyOfB, left, right)
+        ? Optional.empty()
+        : Optional.of(defaults ? Kind.DEFAULT : Kind.CHANGED);
+  }
+
+  private boolean isSame(String key, Setting left, Setting right) {
+    return left.isFinal() == right.isFinal()
+        && (secrets.isSecret(key)
+            ? left.value().trim().equals(right.value().trim())
+            : values.same(key, left.value(), right.value()));
+  }
+
+  private void add(Kind kind, String keyOfA, String keyOfB) {
+    differences.add(
+        new Difference(
+            kind,
+            new Difference.Value(keyOfA, a.conf, secrets),
+            new Difference.Value(keyOfB, b.conf, secrets)));
+  }
+}

@@ -1,0 +1,78 @@
+package dev.crossfade.cli.diff;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.crossfade.cli.conf.Effective;
+import dev.crossfade.cli.conf.Release;
+import dev.crossfade.cli.conf.Setting;
+import dev.crossfade.cli.conf.SiteFolder;
+import dev.crossfade.cli.live.Endpoint;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Printable;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One of the two things that are compared. */
+final class Side {
+  final String label;
+  final Release release;
+  final Effective conf;
+
+  /** The files that a daemon has loaded. Null for a folder, of which all are read. */
+  private final @Nullable Set<String> loadedFiles;
+
+  private Side(String label, Release release, Effective conf, @Nullable Set<String> loadedFiles) {
+    this.label = label;
+    this.release = release;
+    this.conf = conf;
+    this.loadedFiles = loadedFiles;
+  }
+
+  static Side of(SiteFolder folder, Release release) throws IOException {
+    return new Side(folder + " on " + release, release, release.read(folder), null);
+  }
+
+  static Side of(Endpoint daemon, Release release) {
+    Effective served;
+    try {
+      served = daemon.settings();
+    } catch (IOException e) {
+      throw new CrossfadeException(
+          "cannot read the daemon at " + daemon + ": " + Printable.withoutTrace(e), e);
+    }
+    // A daemon lists a key under the name that its own version has for it.
+    Map<String, Setting> current = new HashMap<>(served.all());
+    release
+        .renames()
+        .forEach(
+            (key, names) -> {
+              Setting setting = current.remove(key);
+              if (setting != null) {
+                names.forEach(
+                    name ->
+                        current.merge(name, setting, (own, old) -> own.isDefault() ? old : own));
+              }
+            });
+    Set<String> files = served.all().values().stream().map(Side::fileOf).collect(toSet());
+    return new Side("the daemon at " + daemon, release, new Effective(current), files);
+  }
+
+  /** False where the setting is from a file that this daemon has no use for. */
+  boolean couldHave(Setting setting) {
+    return loadedFiles == null
+        || !setting.source().endsWith(".xml")
+        || loadedFiles.contains(fileOf(setting));
+  }
+
+  private static String fileOf(Setting setting) {
+    return setting.source().replace("-default.", "-site.");
+  }
+
+  /** Whether this Hadoop has a use for the key, as far as anything in its jars suggests. */
+  boolean mayRead(String key) {
+    return release.uses().mayRead(key) || release.hasDefault(key);
+  }
+}
