@@ -5,6 +5,7 @@ import java.util.StringTokenizer;
 import org.apache.hadoop.conf.Configured;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.Mapper;
@@ -81,7 +82,7 @@ public final class PairedWordCount extends Configured implements Tool {
   }
 
   /** Its committer is the one piece of a job that runs in the ApplicationMaster. */
-  public static final class Output extends TextOutputFormat<Text, LongWritable> {
+  public static final class Output extends TextOutputFormat<Text, Writable> {
     @Override
     public synchronized OutputCommitter getOutputCommitter(TaskAttemptContext task)
         throws IOException {

@@ -1,13 +1,16 @@
 package dev.crossfade.cli.conf;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.sandbox.Jvms;
 import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Streams;
 import dev.crossfade.selector.runtime.HadoopHome;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -188,6 +191,14 @@ public final class Release {
       defaults = inside(() -> settingsOf(configuration.getConstructor().newInstance()));
     }
     return defaults.find(key).filter(Setting::isDefault).isPresent();
+  }
+
+  /** Whether a class holds this text, as one does a string that its code uses. */
+  public boolean classMentions(String type, String text) throws IOException {
+    try (InputStream in =
+        requireNonNull(loader.getResourceAsStream(type.replace('.', '/') + ".class"), type)) {
+      return new String(Streams.readUpTo(in, Integer.MAX_VALUE), ISO_8859_1).contains(text);
+    }
   }
 
   /** The first call reads all of Hadoop's classes. */

@@ -1,11 +1,9 @@
 package dev.crossfade.cli.rehearse;
 
+import dev.crossfade.cli.OwnJars;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Distribution;
-import dev.crossfade.sandbox.Jvms;
-import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -27,16 +25,12 @@ public final class Plugin {
   }
 
   static Plugin ofThisDistribution(Distribution older, Distribution newer) {
-    Path jar = Jvms.jarOf(Plugin.class).resolve("../../crossfade-nodemanager.jar").normalize();
-    if (!Files.isRegularFile(jar)) {
-      throw new CrossfadeException(jar + " is missing from this distribution");
-    }
-    return new Plugin(jar, older, newer);
+    return new Plugin(OwnJars.plugin(), older, newer);
   }
 
   /** The JVM option that gives a daemon the agent. */
   String agentOption() {
-    return "-javaagent:" + jar.resolveSibling("crossfade-agent.jar");
+    return "-javaagent:" + OwnJars.agentBeside(jar);
   }
 
   /** The properties of {@code yarn-site.xml}. */

@@ -1,0 +1,80 @@
+package dev.crossfade.it.checks;
+
+import dev.crossfade.cli.conf.SiteXml;
+import dev.crossfade.cli.doctor.Finding;
+import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.selector.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Writes configuration folders for the checks to read. */
+public final class SiteFiles {
+  /** The defaults that a careful site pins at their Hadoop 2 values. */
+  public static final Map<String, String> PINNED =
+      properties(
+          """
+          dfs.datanode.address=0.0.0.0:50010
+          dfs.datanode.http.address=0.0.0.0:50075
+          dfs.datanode.ipc.address=0.0.0.0:50020
+          dfs.image.transfer.bandwidthPerSec=0
+          dfs.namenode.acls.enabled=false
+          dfs.namenode.fs-limits.max-blocks-per-file=1048576
+          mapreduce.map.memory.mb=1024
+          mapreduce.reduce.memory.mb=1024
+          yarn.dispatcher.print-events-info.threshold=1000000
+          yarn.resourcemanager.max-completed-applications=10000
+          yarn.scheduler.maximum-allocation-vcores=32
+          """);
+
+  private SiteFiles() {}
+
+  /** Reads {@code KEY=VALUE} pairs, between line breaks or semicolons. */
+  public static Map<String, String> properties(String text) {
+    Map<String, String> properties = new LinkedHashMap<>();
+    for (String pair : Settings.split(text, "[\n;]")) {
+      properties.put(pair.split("=", 2)[0], pair.split("=", 2)[1]);
+    }
+    return properties;
+  }
+
+  /** Puts each property into its site file. One with an empty value is left out. */
+  public static Path write(Path folder, Map<String, String> properties) throws IOException {
+    for (String file :
+        List.of("core-site.xml", "hdfs-site.xml", "yarn-site.xml", "mapred-site.xml")) {
+      Map<String, String> own = new TreeMap<>(properties);
+      own.entrySet()
+          .removeIf(
+              entry -> entry.getValue().isEmpty() || !Finding.fileOf(entry.getKey()).equals(file));
+      writeFile(folder.resolve(file), SiteXml.of(own));
+    }
+    return folder;
+  }
+
+  public static void writeFile(Path file, String body) throws IOException {
+    Files.createDirectories(file.getParent());
+    Files.writeString(
+        file,
+        "<configuration xmlns:xi=\"http://www.w3.org/2001/XInclude\">\n"
+            + body
+            + "</configuration>\n");
+  }
+
+  /** Writes the scripts of an installed site, whose {@code kill} is the one in a folder. */
+  public static void writeScripts(Path folder, Path programs) throws IOException {
+    Files.writeString(
+        folder.resolve("hadoop-env.sh"),
+        """
+        for name in HDFS_{NAMENODE,SECONDARYNAMENODE,DATANODE}_OPTS MAPRED_HISTORYSERVER_OPTS \\
+            YARN_{RESOURCEMANAGER,NODEMANAGER}_OPTS; do export "$name=%s ${!name}"; done
+        """
+            .formatted(Hadoops.AGENT));
+    Files.writeString(
+        folder.resolve("yarn-env.sh"),
+        "YARN_USER_CLASSPATH=%s\nPATH=%s:$PATH\n".formatted(Hadoops.PLUGIN_JAR, programs));
+  }
+}

@@ -1,0 +1,130 @@
+package dev.crossfade.cli.doctor;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.crossfade.agent.PatchException;
+import dev.crossfade.agent.Patches;
+import dev.crossfade.cli.conf.Effective;
+import dev.crossfade.cli.live.DaemonKind;
+import dev.crossfade.cli.live.LiveDaemon;
+import dev.crossfade.selector.runtime.HadoopVersion;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+
+/** Whether a running daemon has the patches that it needs. */
+final class AgentRules {
+  static final String SASL_QOP =
+      "With SASL on, one 2.10 client that holds a Hadoop 3 token shuts all others out of a stock"
+          + " DataNode, and any client can lower its protection.";
+
+  private static final String RESTART = "Restart it with -javaagent:crossfade-agent.jar.";
+
+  private AgentRules() {}
+
+  static void check(Site site, LiveDaemon daemon, Effective conf, Consumer<Finding> found)
+      throws IOException {
+    DaemonKind kind = daemon.kind();
+    boolean hadoop2 = daemon.version().line() == 2;
+    if (hadoop2 && kind != DaemonKind.NODE_MANAGER && kind != DaemonKind.DATA_NODE) {
+      // The agent can wait for its next restart.
+      return;
+    }
+    JsonNode patches = daemon.endpoint().bean("Crossfade:name=Patches");
+    Set<String> off = idsIn(patches.path("Off"));
+    checkTurnedOff(String.join(",", off), "the agent's option", found);
+    for (String id : idsIn(patches.path("Failed"))) {
+      found.accept(
+          Finding.of(
+              Fault.PATCH_FAILED,
+              "The patch " + id + " has failed.",
+              "The daemon's .out file says why."));
+    }
+    if (patches.isMissingNode()) {
+      lackOfAgent(site, kind, hadoop2).ifPresent(found);
+    }
+    if (kind == DaemonKind.DATA_NODE) {
+      checkDataNode(daemon, conf, idsIn(patches.path("Applied")), found);
+    }
+  }
+
+  private static Optional<Finding> lackOfAgent(Site site, DaemonKind kind, boolean hadoop2) {
+    if (hadoop2) {
+      return kind != DaemonKind.NODE_MANAGER
+          ? Optional.empty()
+          : Optional.of(
+              Finding.of(
+                  Fault.AGENT,
+                  "A Hadoop 2 NodeManager has no agent, so restarts and newer clients can fail"
+                      + " containers.",
+                  RESTART));
+    }
+    if (site.hasWayBack()) {
+      return Optional.of(
+          Finding.of(
+              Fault.AGENT,
+              "A Hadoop 3 daemon has no agent, so it writes what Hadoop 2 cannot read.",
+              RESTART + " What it has already converted stays so: see the limits in way-back.md."));
+    }
+    return site.older.isHadoop2() && servesOldClients(kind)
+        ? Optional.of(
+            Finding.of(
+                Fault.AGENT,
+                "A Hadoop 3 daemon has no agent, which Hadoop 2 clients and jobs need of it.",
+                RESTART))
+        : Optional.empty();
+  }
+
+  /** Whether its patches outlast the commit. A DataNode's do only with SASL. */
+  static boolean servesOldClients(DaemonKind kind) {
+    return kind != DaemonKind.SECONDARY_NAME_NODE && kind != DaemonKind.DATA_NODE;
+  }
+
+  private static void checkDataNode(
+      LiveDaemon daemon, Effective conf, Set<String> applied, Consumer<Finding> found) {
+    if (needsSaslQop(daemon.version(), conf) && !applied.contains("sasl-qop")) {
+      found.accept(
+          Finding.of(
+              Fault.SASL_QOP, SASL_QOP, RESTART + " Do so before any NameNode is upgraded."));
+    }
+    if (daemon.status().path("volfails").asInt() > 0 && !applied.contains("failed-disk")) {
+      found.accept(
+          Finding.of(
+              Fault.FAILED_DISK,
+              "A DataNode has a failed disk and lacks the patch failed-disk, so a rolling upgrade"
+                  + " can make it drop the NameNode's commands.",
+              RESTART + " Or replace the disk."));
+    }
+  }
+
+  static boolean needsSaslQop(HadoopVersion version, Effective conf) {
+    return !Upgrade.is27(version)
+        && (!conf.text("dfs.data.transfer.protection").isEmpty()
+            || conf.is("dfs.encrypt.data.transfer", true));
+  }
+
+  static void checkTurnedOff(String list, String place, Consumer<Finding> found) {
+    try {
+      for (String id : Patches.idsIn(list)) {
+        found.accept(
+            Finding.of(
+                Fault.PATCH_OFF,
+                "The patch " + id + " is off, so the fault that patches.md lists for it is back.",
+                "Remove it from " + place + "."));
+      }
+    } catch (PatchException e) {
+      found.accept(
+          Finding.of(
+              Fault.BAD_SETTING,
+              "A daemon will not start: " + e.getMessage() + ".",
+              "Correct " + place + "."));
+    }
+  }
+
+  private static Set<String> idsIn(JsonNode list) {
+    Set<String> ids = new TreeSet<>();
+    list.forEach(id -> ids.add(id.asText()));
+    return ids;
+  }
+}

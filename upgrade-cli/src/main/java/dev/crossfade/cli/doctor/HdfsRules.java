@@ -1,0 +1,72 @@
+package dev.crossfade.cli.doctor;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.crossfade.cli.conf.Effective;
+import dev.crossfade.cli.live.LiveDaemon;
+import dev.crossfade.selector.Names;
+import java.io.IOException;
+import java.util.function.Consumer;
+
+/** Whether a running HDFS is fit for a rolling upgrade. */
+final class HdfsRules {
+  private HdfsRules() {}
+
+  static void checkActive(Site site, LiveDaemon nameNode, Consumer<Finding> found)
+      throws IOException {
+    JsonNode status = nameNode.status();
+    if (!status.path("Safemode").asText().isEmpty()) {
+      found.accept(
+          Finding.of(
+              Fault.HDFS_HEALTH,
+              "HDFS is in safe mode, so no application can be pinned or write.",
+              "See why with: hdfs dfsadmin -report"));
+    }
+    if (status.path("NumberOfMissingBlocks").asLong() > 0) {
+      found.accept(
+          Finding.of(
+              Fault.HDFS_HEALTH,
+              "Blocks are missing already, which would hide any that the roll loses.",
+              "Restore or delete the files in: hdfs fsck / -list-corruptfileblocks"));
+    }
+    if (!status.path("UpgradeFinalized").asBoolean(true)) {
+      found.accept(
+          Finding.of(
+              Fault.HDFS_HEALTH,
+              "An earlier upgrade is still open, and keeps old blocks on every disk.",
+              "Run: hdfs dfsadmin -finalizeUpgrade"));
+    }
+    if (site.older.isHadoop2()
+        && nameNode.version().line() > 2
+        && nameNode
+                .endpoint()
+                .bean("Hadoop:service=NameNode,name=ECBlockGroupsState")
+                .path("TotalECBlockGroups")
+                .asLong()
+            > 0) {
+      found.accept(
+          Finding.of(
+              Fault.ERASURE_CODING,
+              "Some files are erasure-coded, and jobs on Hadoop 2 cannot read those.",
+              "Run their readers on Hadoop 3, or copy the files to a replicated folder."));
+    }
+  }
+
+  static void checkHeadroom(
+      LiveDaemon dataNode, Effective conf, int percent, Consumer<Finding> found) {
+    JsonNode status = dataNode.status();
+    if (conf.text(Names.TRASH_LIMIT).isEmpty()
+        && status.path("remaining").asDouble() * 100
+            < status.path("capacity").asDouble() * percent) {
+      found.accept(
+          Finding.of(
+              Fault.DISK_HEADROOM,
+              "Less than "
+                  + percent
+                  + "% of a DataNode's space is free, and it keeps every deleted block until the"
+                  + " upgrade is finalized.",
+              "Free some space, or set "
+                  + Names.TRASH_LIMIT
+                  + " in core-site.xml, which can give up the rollback but not the downgrade."));
+    }
+  }
+}

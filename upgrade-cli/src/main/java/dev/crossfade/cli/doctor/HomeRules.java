@@ -1,0 +1,158 @@
+package dev.crossfade.cli.doctor;
+
+import dev.crossfade.cli.OwnJars;
+import dev.crossfade.cli.ShellWord;
+import dev.crossfade.cli.live.DaemonKind;
+import dev.crossfade.selector.Names;
+import dev.crossfade.selector.Settings;
+import dev.crossfade.selector.runtime.Component;
+import dev.crossfade.selector.runtime.HadoopHome;
+import dev.crossfade.selector.runtime.HadoopRuntime;
+import dev.crossfade.selector.runtime.HadoopVersion;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What is installed in the Hadoop homes of this host. */
+final class HomeRules {
+  private static final List<String> SUPPORTED = Arrays.asList("2.7", "2.10", "3.3", "3.4");
+  private static final String PLUGIN = "crossfade-nodemanager";
+
+  private final Site site;
+  private final Findings findings;
+
+  HomeRules(Site site, Findings findings) {
+    this.site = site;
+    this.findings = findings;
+  }
+
+  void check(Path ownPlugin) throws IOException {
+    Map<List<Path>, HadoopHome> homes = new LinkedHashMap<>();
+    for (Setup setup : site.setups()) {
+      homes.put(jarsOf(setup.home), setup.home);
+      checkPluginJar(setup, ownPlugin);
+    }
+    for (HadoopRuntime runtime : site.runtimes) {
+      homes.put(runtime.jars(), runtime.home());
+    }
+    homes.entrySet().parallelStream().forEach(home -> checkFit(home.getValue(), home.getKey()));
+    if (site.hasWayBack()) {
+      checkKill();
+    }
+  }
+
+  private static List<Path> jarsOf(HadoopHome home) throws IOException {
+    return home.jarsOn(home.classPath());
+  }
+
+  private void checkFit(HadoopHome home, List<Path> jars) {
+    if (SUPPORTED.stream().map(HadoopVersion::of).noneMatch(home.version()::sameMinorAs)) {
+      findings.add(
+          Finding.of(
+              Fault.UNSUPPORTED_VERSION,
+              home.root()
+                  + " is Hadoop "
+                  + home.version()
+                  + ", which the plugin and the patches are not made for.",
+              "Use a release of " + String.join(", ", SUPPORTED) + "."));
+      return;
+    }
+    site.upgrade
+        .failedPatches(jars)
+        .forEach(
+            (id, reason) ->
+                findings.add(
+                    Finding.of(
+                        Fault.PATCH_FAILED,
+                        String.format(
+                            "The patch %s does not fit %s, so a daemon that needs it will not"
+                                + " start: %s.",
+                            id, home.root(), reason),
+                        "Use Apache's build of that release, or do without the patch as patches.md"
+                            + " describes.")));
+    if (site.older.isHadoop2()
+        && jars.stream().noneMatch(jar -> nameOf(jar).startsWith("hadoop-distcp"))) {
+      findings.add(
+          Finding.of(
+              Fault.DISTCP,
+              home.root()
+                  + " has no hadoop-distcp jar, so DistCp fails there for a client of the other"
+                  + " major version.",
+              "Put that release's jar into " + home.jarFolder(Component.MAPREDUCE) + "."));
+    }
+  }
+
+  private void checkPluginJar(Setup setup, Path ownPlugin) throws IOException {
+    List<String> classPath = new ArrayList<>(setup.home.classPath());
+    for (String variable :
+        Arrays.asList("HADOOP_CLASSPATH", "HADOOP_USER_CLASSPATH", "YARN_USER_CLASSPATH")) {
+      classPath.addAll(
+          Settings.split(
+              setup.scripts.of(DaemonKind.NODE_MANAGER).getOrDefault(variable, ""), ":"));
+    }
+    Optional<Path> plugin =
+        setup.home.jarsOn(classPath).stream()
+            .filter(jar -> nameOf(jar).startsWith(PLUGIN) && Files.isReadable(jar))
+            .findFirst();
+    if (!plugin.isPresent()) {
+      findings.add(
+          Finding.of(
+              Fault.PLUGIN_JAR,
+              "The plugin's jar is not on the class path of "
+                  + setup
+                  + ", so a NodeManager that is set up for it will not start.",
+              String.format(
+                  "Run: ln -s %s %s/lib/",
+                  ShellWord.of(ownPlugin), ShellWord.of(setup.home.jarFolder(Component.YARN)))));
+    } else if (setup.conf.text(Names.AGENT_JAR).isEmpty()
+        && !Files.exists(OwnJars.agentBeside(plugin.get().toRealPath()))) {
+      findings.add(
+          Finding.set(
+              Fault.PLUGIN_JAR,
+              "There is no agent beside "
+                  + plugin.get().toRealPath()
+                  + ", so containers get no patches.",
+              Names.AGENT_JAR,
+              OwnJars.agentBeside(ownPlugin)));
+    }
+  }
+
+  /** It reads the program and never runs it: what it would misread means every process. */
+  private void checkKill() throws IOException {
+    Setup setup = site.older;
+    // Later releases call the kill in Bash, and end its options first.
+    if (PluginRules.usesLinuxExecutor(setup.conf)
+        || setup.release.classMentions("org.apache.hadoop.util.Shell", " -- -")) {
+      return;
+    }
+    Optional<Path> kill =
+        Settings.split(setup.scripts.of(DaemonKind.NODE_MANAGER).getOrDefault("PATH", ""), ":")
+            .stream()
+            .map(folder -> Paths.get(folder, "kill"))
+            .filter(Files::isExecutable)
+            .findFirst();
+    if (kill.isPresent() && Binaries.mentions(kill.get(), "procps-ng 4")) {
+      findings.add(
+          Finding.of(
+              Fault.KILL_COMMAND,
+              kill.get()
+                  + " is from procps-ng 4, which misreads the signals of "
+                  + setup
+                  + ": containers are neither stopped nor recovered, and other processes can be"
+                  + " hit.",
+              "In yarn-env.sh, put a folder first on PATH that holds a Bash script named kill, with"
+                  + " the one line: kill \"$@\""));
+    }
+  }
+
+  private static String nameOf(Path file) {
+    return String.valueOf(file.getFileName());
+  }
+}

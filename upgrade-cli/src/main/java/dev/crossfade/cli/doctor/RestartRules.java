@@ -1,0 +1,189 @@
+package dev.crossfade.cli.doctor;
+
+import dev.crossfade.cli.conf.Effective;
+import dev.crossfade.selector.Settings;
+import dev.crossfade.selector.runtime.HadoopVersion;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Whether a daemon's settings let it restart with no failed job or call. */
+final class RestartRules {
+  private static final String RM = "yarn.resourcemanager.";
+  private static final String NM = "yarn.nodemanager.";
+  private static final String ZOOKEEPER_STORE =
+      "org.apache.hadoop.yarn.server.resourcemanager.recovery.ZKRMStateStore";
+
+  private final Effective conf;
+  private final Consumer<Finding> found;
+
+  RestartRules(Effective conf, Consumer<Finding> found) {
+    this.conf = conf;
+    this.found = found;
+  }
+
+  void checkNodeManager(HadoopVersion version) {
+    if (!conf.is(NM + "recovery.enabled", true)) {
+      found.accept(
+          Finding.set(
+              Fault.NM_RECOVERY,
+              "Each restart of a NodeManager kills its containers. Drain each node for the restart"
+                  + " that turns recovery on.",
+              NM + "recovery.enabled",
+              true));
+    }
+    String supervised = NM + "recovery.supervised";
+    // The agent makes it the default, but a stock 2.10 must stop once to get the agent.
+    boolean needsValue = version.line() == 2 || conf.isSet(supervised);
+    if (!Upgrade.is27(version) && needsValue && !conf.is(supervised, true)) {
+      found.accept(
+          Finding.set(
+              Fault.NM_SUPERVISED,
+              "After 2.7, a NodeManager that is stopped in order kills its containers.",
+              supervised,
+              true));
+    }
+    if (!conf.text(NM + "address").matches(".*:0*[1-9]\\d*")) {
+      found.accept(
+          Finding.set(
+              Fault.NM_PORT,
+              "The NodeManager's port changes at each start, so it comes back as another node,"
+                  + " without its containers.",
+              NM + "address",
+              "${yarn.nodemanager.hostname}:45454"));
+    }
+    if (conf.text("mapreduce.shuffle.port").equals("0")) {
+      found.accept(
+          Finding.set(
+              Fault.NM_PORT,
+              "The shuffle's port changes at each start, so reducers lose the node's map output.",
+              "mapreduce.shuffle.port",
+              13562));
+    }
+    if (!conf.isSet(NM + "recovery.dir") && !conf.isSet("hadoop.tmp.dir")) {
+      found.accept(
+          Finding.of(
+              Fault.NM_RECOVERY_DIR,
+              "The NodeManager's recovery state is in /tmp, where the system deletes old files.",
+              "In yarn-site.xml, set "
+                  + NM
+                  + "recovery.dir to a lasting folder. Drain each node for that restart."));
+    }
+  }
+
+  void checkResourceManager() {
+    boolean paired = conf.is(RM + "ha.enabled", true);
+    String store = conf.text(RM + "store.class");
+    if (!paired) {
+      found.accept(
+          Finding.of(
+              Fault.YARN_HA,
+              "With one ResourceManager, nothing is submitted or scheduled while it restarts.",
+              "Add a standby, or accept the pause."));
+    }
+    for (String key :
+        Arrays.asList(RM + "recovery.enabled", RM + "work-preserving-recovery.enabled")) {
+      if (!conf.is(key, true)) {
+        found.accept(
+            Finding.set(
+                Fault.RM_RECOVERY,
+                "A restart or failover of the ResourceManager kills all running applications, as "
+                    + key
+                    + " is off.",
+                key,
+                true));
+      }
+    }
+    if (store.matches(".*\\.(Null|Memory)RMStateStore")
+        || (paired && store.endsWith(".LeveldbRMStateStore"))) {
+      found.accept(
+          Finding.set(
+              Fault.RM_RECOVERY,
+              "The next active ResourceManager will find no applications in its store.",
+              RM + "store.class",
+              ZOOKEEPER_STORE));
+    } else if (paired && store.endsWith(".FileSystemRMStateStore")) {
+      found.accept(
+          Finding.set(
+              Fault.FENCING,
+              "The ResourceManagers' store does not fence, so both can write to it in a failover.",
+              RM + "store.class",
+              ZOOKEEPER_STORE));
+    }
+  }
+
+  void checkNameNode() {
+    List<String> services = nameServices(conf);
+    if (services.isEmpty() || !services.stream().allMatch(service -> isPaired(conf, service))) {
+      found.accept(
+          Finding.of(
+              Fault.HDFS_HA,
+              "A NameNode has no standby, so its files are unavailable while it restarts.",
+              "Add a standby, or plan for the outage."));
+    }
+    services.stream().filter(service -> isPaired(conf, service)).forEach(this::checkFencing);
+  }
+
+  private void checkFencing(String service) {
+    String key = "dfs.ha.fencing.methods";
+    String methods = conf.text(conf.isSet(key + "." + service) ? key + "." + service : key);
+    boolean journals =
+        conf.all().keySet().stream()
+            .anyMatch(
+                name ->
+                    name.startsWith("dfs.namenode.shared.edits.dir")
+                        && conf.text(name).startsWith("qjournal:"));
+    if (methods.isEmpty()) {
+      String problem = "NameNodes do not fail over without a fencing method.";
+      found.accept(
+          journals
+              ? Finding.set(
+                  Fault.FAILOVER,
+                  problem + " JournalNodes admit one writer, so any will do.",
+                  key,
+                  "shell(/bin/true)")
+              : Finding.of(
+                  Fault.FAILOVER,
+                  problem,
+                  "In hdfs-site.xml, set "
+                      + key
+                      + " to one that cuts a NameNode off from the shared edits."));
+    } else if (journals
+        && Settings.split(methods, "\n").stream()
+            .allMatch(method -> method.startsWith("sshfence"))) {
+      found.accept(
+          Finding.of(
+              Fault.FENCING,
+              "With sshfence alone, there is no failover from a NameNode whose host is down.",
+              "In hdfs-site.xml, add shell(/bin/true) to " + key + ", on a line of its own."));
+    }
+  }
+
+  /** For the folder alone, as a NameNode does without. */
+  void checkClients() {
+    for (String service : nameServices(conf)) {
+      String key = "dfs.client.failover.proxy.provider." + service;
+      if (isPaired(conf, service) && conf.text(key).isEmpty()) {
+        found.accept(
+            Finding.set(
+                Fault.FAILOVER,
+                "Clients of " + service + " cannot follow a failover.",
+                key,
+                "org.apache.hadoop.hdfs.server.namenode.ha.ConfiguredFailoverProxyProvider"));
+      }
+    }
+  }
+
+  static List<String> nameServices(Effective conf) {
+    return conf.list(
+        conf.isSet("dfs.internal.nameservices") ? "dfs.internal.nameservices" : "dfs.nameservices");
+  }
+
+  static boolean hasNameNodePairs(Effective conf) {
+    return nameServices(conf).stream().anyMatch(service -> isPaired(conf, service));
+  }
+
+  private static boolean isPaired(Effective conf, String service) {
+    return conf.list("dfs.ha.namenodes." + service).size() > 1;
+  }
+}

@@ -1,0 +1,108 @@
+package dev.crossfade.cli.doctor;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.crossfade.cli.ShellWord;
+import dev.crossfade.cli.live.LiveDaemon;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Names;
+import dev.crossfade.selector.Settings;
+import dev.crossfade.selector.runtime.Runtimes;
+import dev.crossfade.selector.state.PolicyStore;
+import dev.crossfade.selector.state.PublishedPolicy;
+import dev.crossfade.selector.state.StateFolder;
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsAction;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.security.SecurityUtil;
+import org.apache.hadoop.security.UserGroupInformation;
+
+/**
+ * Whether NodeManagers can keep pins in the state folder, and use its policy. It writes nothing.
+ */
+final class StateRules {
+  private StateRules() {}
+
+  static void check(Configuration conf, LiveDaemon node, Findings findings) throws IOException {
+    String user = userOf(node, conf);
+    try {
+      StateFolder state = new StateFolder(conf);
+      FileSystem files = state.root().getFileSystem(conf);
+      if (files.exists(new Path(state.root(), "pins"))) {
+        // With nothing left to create, this is only the check that each node makes.
+        state.prepare(user);
+        checkPolicy(conf, state, findings);
+      } else if (!mayCreate(files, state.root(), user)) {
+        findings.add(
+            Finding.of(
+                Fault.STATE_FOLDER,
+                "User "
+                    + user
+                    + " cannot write to "
+                    + state.root()
+                    + ", so every container will fail.",
+                String.format(
+                    "As the HDFS superuser, run: hdfs dfs -mkdir -p %1$s && hdfs dfs -chown -R %2$s"
+                        + " %1$s",
+                    ShellWord.of(state.root()), ShellWord.of(user))));
+      }
+    } catch (CrossfadeException e) {
+      findings.add(
+          Finding.of(
+              Fault.STATE_FOLDER,
+              "Nodes will refuse the state folder, and fail every container.",
+              e.getMessage() + "."));
+    }
+  }
+
+  private static boolean mayCreate(FileSystem files, Path folder, String user) throws IOException {
+    Path existing = folder;
+    while (!files.exists(existing)) {
+      existing = existing.getParent();
+    }
+    FileStatus status = files.getFileStatus(existing);
+    FsPermission permission = status.getPermission();
+    return status.isDirectory()
+        && (status.getOwner().equals(user)
+            || files.getFileStatus(new Path("/")).getOwner().equals(user)
+            || (!existing.equals(folder)
+                && permission.getOtherAction().implies(FsAction.WRITE)
+                && permission.getStickyBit()));
+  }
+
+  private static void checkPolicy(Configuration conf, StateFolder state, Findings findings)
+      throws IOException {
+    if (!conf.getTrimmed(Names.RUNTIMES, "").isEmpty()) {
+      for (String refusal :
+          new PolicyStore(state, Runtimes.namesIn(new Settings(conf)))
+              .refresh(PublishedPolicy.NONE)
+              .refusals()) {
+        findings.add(
+            Finding.of(
+                Fault.POLICY,
+                "Nodes refuse a published policy, and use an older one. " + refusal,
+                "Publish a good one with: crossfade policy set"));
+      }
+    }
+  }
+
+  private static String userOf(LiveDaemon node, Configuration conf) throws IOException {
+    if (UserGroupInformation.isSecurityEnabled()) {
+      String principal =
+          SecurityUtil.getServerPrincipal(
+              conf.getTrimmed("yarn.nodemanager.principal", ""),
+              node.status().path("HostName").asText());
+      return UserGroupInformation.createRemoteUser(principal).getShortUserName();
+    }
+    for (JsonNode property :
+        node.endpoint().attribute("java.lang:type=Runtime", "SystemProperties")) {
+      if (property.path("key").asText().equals("user.name")) {
+        return property.path("value").asText();
+      }
+    }
+    throw new IOException(node + " does not tell its user");
+  }
+}

@@ -1,0 +1,59 @@
+package dev.crossfade.cli.doctor;
+
+import dev.crossfade.agent.Survey;
+import dev.crossfade.cli.conf.Release;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.runtime.HadoopHome;
+import dev.crossfade.selector.runtime.HadoopVersion;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The two Hadoops of an upgrade. Loading them is the slow part of an examination. */
+public final class Upgrade {
+  final HadoopHome oldHome;
+  final HadoopHome newHome;
+  final Release older;
+  final Release newer;
+  private final Map<List<Path>, Map<String, String>> failedPatches = new ConcurrentHashMap<>();
+
+  /** The homes may come in either order. */
+  public Upgrade(HadoopHome one, HadoopHome other) {
+    boolean inOrder = one.version().compareTo(other.version()) <= 0;
+    oldHome = inOrder ? one : other;
+    newHome = inOrder ? other : one;
+    List<Release> releases = Release.inAll(Arrays.asList(oldHome, newHome));
+    older = releases.get(0);
+    newer = releases.get(1);
+  }
+
+  boolean isFrom27() {
+    return is27(older.version());
+  }
+
+  static boolean is27(HadoopVersion version) {
+    return version.sameMinorAs(HadoopVersion.of("2.7"));
+  }
+
+  /** Why each patch that does not fit these jars fails, by its id. */
+  Map<String, String> failedPatches(List<Path> jars) {
+    return failedPatches.computeIfAbsent(jars, Upgrade::weave);
+  }
+
+  private static Map<String, String> weave(List<Path> jars) {
+    try {
+      return Survey.of(jars, Collections.emptySet()).failures();
+    } catch (IOException e) {
+      throw new CrossfadeException("cannot read Hadoop's jars: " + e, e);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return older + " to " + newer.version();
+  }
+}
