@@ -81,8 +81,7 @@ class LiveChecksIT {
                     String.join(":", Hadoops.OLD.classPath()),
                     Submitted.jarOfPackage(Shout.class, sandbox),
                     Shout.class.getName()));
-    shout =
-        "sh " + launcher + " -Dmapreduce.job.ubertask.enable=true -Dmapreduce.map.memory.mb=256";
+    shout = "sh " + launcher;
   }
 
   private Daemon addNode(Distribution hadoop) throws IOException {
@@ -159,9 +158,9 @@ class LiveChecksIT {
   @Test
   @Order(3)
   void anUnchangedJobMatchesAndGetsItsRule() throws Exception {
-    List<String> arguments = new ArrayList<>(List.of("compare", "--output", "/out/same/", "--"));
-    arguments.addAll(
-        List.of(shout.replace("ubertask.enable=true", "ubertask.enable=false").split(" ")));
+    List<String> arguments =
+        new ArrayList<>(List.of("compare", "--shadow-timeout=60", "--output", "/out/same/", "--"));
+    arguments.addAll(List.of(shout.split(" ")));
     arguments.addAll(List.of("Bob's report 2024-05-01", "/in", "hdfs://sandbox/out/same"));
     assertThat(crossfade(arguments.toArray(String[]::new)).succeed())
         .contains(
@@ -202,7 +201,8 @@ class LiveChecksIT {
             - name: leader-only
               leader-only: true
               command: test $CROSSFADE_RUNTIME = hadoop2
-            """);
+            """,
+            "--shadow-timeout=40");
     assertThat(jobs)
         .hasSize(6)
         .allSatisfy((name, job) -> assertThat(job.path("verdict").asText()).isEqualTo(name));
@@ -253,7 +253,7 @@ class LiveChecksIT {
   @Order(6)
   void aForceRuleFoolsNeitherTheProbeNorCompare() throws Exception {
     Cli.policy(oldNode, "set", "--rule", "force hadoop2").succeed();
-    assertThat(findings("--probe", "--headroom=0"))
+    assertThat(findings("--probe", "--probe-timeout=60", "--headroom=0"))
         .singleElement()
         .asString()
         .contains("probe", "asks for hadoop3 (Hadoop 3.3.6) runs on Hadoop 2.7.3");

@@ -14,6 +14,7 @@ import dev.crossfade.sandbox.SandboxException;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
+import java.net.UnknownHostException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -62,6 +63,10 @@ public final class Crossfade {
     }
     if (failure instanceof IOException) {
       return Printable.withoutTrace(failure);
+    }
+    // Hadoop's clients wrap it so.
+    if (failure.getCause() instanceof UnknownHostException) {
+      return "unknown host " + failure.getCause().getMessage();
     }
     throw failure;
   }

@@ -56,9 +56,7 @@ final class Comparison {
     } catch (IOException | CrossfadeException e) {
       result.judge(
           Verdict.INCONCLUSIVE,
-          e instanceof IOException
-              ? Printable.withoutTrace(e)
-              : e.getMessage() + ". No shadow ran.");
+          e instanceof IOException ? Printable.withoutTrace(e) : e.getMessage() + ".");
     }
     return result;
   }
@@ -87,7 +85,7 @@ final class Comparison {
     Output output = new Output(redirect.output, conf);
     if (output.isEmpty()) {
       throw new CrossfadeException(
-          "The leader wrote no file to its declared output " + redirect.output);
+          "No shadow ran, as the leader wrote no file to " + redirect.output);
     }
     return output;
   }

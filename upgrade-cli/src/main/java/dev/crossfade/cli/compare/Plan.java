@@ -18,6 +18,8 @@ final class Plan {
   final JobSpec job;
   final List<Redirect> redirects = new ArrayList<>();
   final List<String> shadowCommand;
+
+  /** The variables whose values differ in the shadow. */
   final Map<String, String> shadowEnvironment = new HashMap<>(System.getenv());
 
   /**
@@ -32,6 +34,10 @@ final class Plan {
           "no output is declared, so the shadow would overwrite the leader's. Declare it, or mark"
               + " the job leader-only");
     }
+    if (job.command.stream().anyMatch(word -> word.contains("\ufffd"))) {
+      throw new CrossfadeException(
+          "the command has characters that this locale has garbled. Set LC_ALL=C.UTF-8");
+    }
     List<String> command = job.command;
     for (String declared : job.leaderOnly ? Collections.<String>emptyList() : job.outputs) {
       Redirect redirect = redirect(declared, scratchRoot, conf);
@@ -39,6 +45,7 @@ final class Plan {
       shadowEnvironment.replaceAll((name, value) -> inVariable(name, value, redirect));
       redirects.add(redirect);
     }
+    shadowEnvironment.entrySet().removeAll(System.getenv().entrySet());
     this.shadowCommand = command;
   }
 

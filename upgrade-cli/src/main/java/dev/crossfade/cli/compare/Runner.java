@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +44,7 @@ final class Runner {
   }
 
   Run lead(Plan plan, String runtime) throws IOException {
-    return run(plan.job.command, System.getenv(), runtime, false, Long.MAX_VALUE);
+    return run(plan.job.command, Collections.emptyMap(), runtime, false, Long.MAX_VALUE);
   }
 
   Run shadow(Plan plan, String runtime, Duration limit) throws IOException {

@@ -66,7 +66,9 @@ final class Submissions implements Closeable {
           .getApplications(tagged)
           .getApplicationList()
           .forEach(report -> reports.put(report.getApplicationId(), report));
-      for (ApplicationId id : logged()) {
+      Set<ApplicationId> ids = logged();
+      ids.addAll(reports.keySet());
+      for (ApplicationId id : ids) {
         ApplicationReport known = reports.get(id);
         if (known == null || !ResourceManagerClient.isOver(known)) {
           reports.put(

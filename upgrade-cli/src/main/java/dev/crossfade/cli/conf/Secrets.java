@@ -39,9 +39,8 @@ public final class Secrets {
   private static final int MIN_SOUGHT_LENGTH = 4;
 
   private final Set<String> keys = new HashSet<>();
-  private final Set<String> values =
-      new TreeSet<>(
-          Comparator.comparing(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+  private final Set<String> values = new HashSet<>();
+  private final Set<Integer> lengths = new TreeSet<>(Comparator.reverseOrder());
 
   /** Finds the secrets in all of these, by the lists of all of these. */
   public Secrets(Effective... confs) {
@@ -75,6 +74,7 @@ public final class Secrets {
     keys.add(key);
     if (value.length() >= MIN_SOUGHT_LENGTH && !value.matches("(?i)true|false")) {
       values.add(value);
+      lengths.add(value.length());
     }
   }
 
@@ -87,10 +87,22 @@ public final class Secrets {
     if (isSecret(key)) {
       return HIDDEN;
     }
-    String shown = value;
-    for (String secret : values) {
-      shown = shown.replace(secret, HIDDEN);
+    StringBuilder shown = new StringBuilder();
+    for (int at = 0; at < value.length(); ) {
+      int length = secretAt(value, at);
+      shown.append(length == 0 ? value.substring(at, at + 1) : HIDDEN);
+      at += Math.max(1, length);
     }
     return SECRET_INSIDE.matcher(shown).replaceAll("$1$2" + HIDDEN);
+  }
+
+  /** The length of the longest secret that begins there, or 0. */
+  private int secretAt(String text, int at) {
+    for (int length : lengths) {
+      if (at + length <= text.length() && values.contains(text.substring(at, at + length))) {
+        return length;
+      }
+    }
+    return 0;
   }
 }

@@ -49,6 +49,7 @@ class PlanTest {
       textBlock =
           """
           /data/other                          | does not name the output
+          /data/out caf\ufffd                  | locale
           /data/out hdfs://alias/data/out      | may or may not
           /data/out $ROOT/data/out             | may or may not
           /data/out ${ROOT}/data/out           | may or may not
