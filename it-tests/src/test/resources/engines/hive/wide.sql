@@ -23,3 +23,6 @@ truncate table renamed;
 select * from renamed;
 drop table renamed;
 show tables;
+create table avro_sales (id int, name varchar(2), amount decimal(9,2)) stored as avro;
+insert into table avro_sales select id, name, amount from text_sales;
+select name, sum(amount) from avro_sales group by name;

@@ -31,6 +31,7 @@ import dev.crossfade.patch.rpc.RpcEnginePatch;
 import dev.crossfade.patch.security.BlockTokenPatch;
 import dev.crossfade.patch.security.GroupCheckPatch;
 import dev.crossfade.patch.security.SaslQopPatch;
+import dev.crossfade.patch.yarn.JobWebServerPatch;
 import dev.crossfade.patch.yarn.NmReacquirePatch;
 import dev.crossfade.patch.yarn.NmStatePatch;
 import dev.crossfade.patch.yarn.NmSupervisedPatch;
@@ -70,6 +71,7 @@ public final class Patches {
               new HistoryFormatPatch(),
               new InotifyPatch(),
               new JobDefaultsPatch(),
+              new JobWebServerPatch(),
               new LibJarsPatch(),
               new LogAliasPatch(),
               new LogLayoutPatch(),

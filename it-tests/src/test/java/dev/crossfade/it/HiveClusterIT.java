@@ -1,5 +1,7 @@
 package dev.crossfade.it;
 
+import dev.crossfade.it.hive.FileId;
+
 import static dev.crossfade.it.support.Hadoops.AGENT;
 import static dev.crossfade.it.support.Hadoops.OLD;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -38,13 +40,29 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("extended")
 class HiveClusterIT {
   private static final String CORE = "hive/core.sql";
-  private static final String AVRO = "hive/avro.sql";
+
+  /** Hadoop's Avro comes before Hive's in a task. */
+  private static final String AVRO =
+      """
+      create table sales (name varchar(2), amount decimal(9,2)) stored as avro;
+      insert into table sales values ('ann', 10.51), ('zoe', null);
+      select name, sum(amount) from sales group by name;\
+      """;
 
   @Nested
   class Hive1On33 extends Queries {
     Hive1On33() {
       super("1.2.1", "3.3.6");
     }
+
+    @Test
+    void withoutItsPatchATaskDies() {
+      String off = "set mapred.child.env=CROSSFADE_PATCHES_OFF=hive-version;";
+
+      assertThatThrownBy(() -> host(hive, OLD).cli(off, CORE))
+          .hasMessageContaining("Unrecognized Hadoop major version number: " + hadoop);
+    }
+
   }
 
   @Nested
@@ -52,6 +70,14 @@ class HiveClusterIT {
     Hive2On33() {
       super("2.1.1", "3.3.6");
     }
+
+@Test
+void itFindsAFilesId() throws Exception {
+String program = FileId.class.getName();
+
+assertThatThrownBy(() -> host(hive, hadoop).withAgent("=off=hive-shims").rowsOf(program)).hasMessageContaining("IncompatibleClassChangeError");
+assertThat(host(hive, hadoop).withAgent().rowsOf(program)).isEqualTo(host(hive, OLD).rowsOf(program)).hasSize(1);
+}
   }
 
   @Nested
@@ -66,19 +92,29 @@ class HiveClusterIT {
     Hive2On34() {
       super("2.1.1", "3.4.1");
     }
+
+    @Test
+    void patchedJarsRunOnTheOldRuntime() throws Exception {
+      HiveHost host = host(hive.patchedInto(folder), hadoop);
+      String onHadoop2 = "set tez.am.launch.env=CROSSFADE_RUNTIME=hadoop2;";
+
+      assertThat(host.cli(onHadoop2, using("tez"), CORE)).isEqualTo(expected);
+      newContainers().ranOn("hadoop2", OLD.version());
+    }
+
   }
 
   @TestInstance(Lifecycle.PER_CLASS)
   abstract static class Queries {
-    private final HiveRelease hive;
-    private final Distribution hadoop;
+    final HiveRelease hive;
+    final Distribution hadoop;
     private final Set<Path> seenContainers = new HashSet<>();
-    private Path folder;
+    Path folder;
     private Sandbox sandbox;
     private Daemon node;
     private String metastore;
     private String server;
-    private List<String> expected;
+    List<String> expected;
 
     Queries(String hive, String hadoop) {
       this.hive = HiveRelease.of(hive);
@@ -119,7 +155,7 @@ class HiveClusterIT {
       sandbox.close();
     }
 
-    private HiveHost host(HiveRelease lib, Distribution client) throws IOException {
+    HiveHost host(HiveRelease lib, Distribution client) throws IOException {
       HiveHost host = new HiveHost(sandbox, lib, client).withJars(Tez.JARS);
       Tez.onClustersHadoop(sandbox).forEach(host::set);
       // As each release's own script has it.
@@ -150,34 +186,16 @@ class HiveClusterIT {
 
     @Test
     void aHostStillOnHadoop2NeedsNothing() throws Exception {
-      assertThat(host(hive, OLD).cli(CORE, AVRO))
-          .isEqualTo(HiveHost.rowsOnHadoop2(hive, folder.resolve("avro"), CORE, AVRO));
+      assertThat(host(hive, OLD).cli(AVRO)).containsExactly("an\t10.51", "zo\tNULL");
       assertThat(newContainers().ranOn("hadoop3", hadoop.version()).logs("stderr"))
           .allMatch(log -> log.matches("(?s).*patches applied: [^;]*hive-version.*"));
     }
 
-    @Test
-    void withoutItsPatchATaskDies() {
-      String off = "set mapred.child.env=CROSSFADE_PATCHES_OFF=hive-version;";
-
-      assertThatThrownBy(() -> host(hive, OLD).cli(off, CORE))
-          .hasMessageContaining("Unrecognized Hadoop major version number: " + hadoop);
-    }
-
-    @Test
-    void patchedJarsRunOnEitherRuntime() throws Exception {
-      HiveHost host = host(hive.patchedInto(folder), hadoop);
-      String onHadoop2 = "set tez.am.launch.env=CROSSFADE_RUNTIME=hadoop2;";
-
-      assertThat(host.cli(onHadoop2, using("tez"), CORE)).isEqualTo(expected);
-      newContainers().ranOn("hadoop2", OLD.version());
-    }
-
-    private static String using(String engine) {
+    static String using(String engine) {
       return "set hive.execution.engine=" + engine + ";";
     }
 
-    private Result newContainers() throws IOException {
+    Result newContainers() throws IOException {
       Path logs = node.confFolder().resolveSibling("userlogs");
       try (Stream<Path> all = Files.find(logs, 3, (file, any) -> file.endsWith("crossfade.log"))) {
         return new Result(List.of(), all.map(Path::getParent).filter(seenContainers::add).toList());

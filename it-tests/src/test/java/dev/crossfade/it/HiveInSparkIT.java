@@ -1,30 +1,29 @@
 package dev.crossfade.it;
 
-import dev.crossfade.it.support.Hadoops;
-import org.junit.jupiter.api.BeforeEach;
-import dev.crossfade.it.hive.HiveHost;
-import org.junit.jupiter.api.AfterEach;
-import java.util.List;
-import dev.crossfade.it.hive.AsOnJava8;
-import org.junit.jupiter.api.io.TempDir;
-import dev.crossfade.sandbox.Client;
-import java.util.Map;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
-import dev.crossfade.sandbox.Sandbox;
-import dev.crossfade.it.support.Java;
-import dev.crossfade.sandbox.Distribution;
-import java.io.IOException;
-import dev.crossfade.it.engines.Sources;
-import dev.crossfade.sandbox.JavaProcess;
-import dev.crossfade.it.support.Jars;
-import org.junit.jupiter.api.Test;
-import dev.crossfade.it.hive.HiveRelease;
+import static dev.crossfade.it.support.Submitted.options;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.crossfade.it.support.Submitted.options;
-
+import dev.crossfade.it.engines.Sources;
+import dev.crossfade.it.hive.AsOnJava8;
+import dev.crossfade.it.hive.HiveHost;
+import dev.crossfade.it.hive.HiveRelease;
+import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Jars;
+import dev.crossfade.it.support.Java;
+import dev.crossfade.sandbox.Client;
+import dev.crossfade.sandbox.Distribution;
+import dev.crossfade.sandbox.JavaProcess;
+import dev.crossfade.sandbox.Sandbox;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Spark 2's fork of Hive in Spark's own isolated loader, with Hadoop 3 outside. */
 @Tag("extended")
@@ -53,15 +52,16 @@ class HiveInSparkIT {
     Client driver =
         driver(Stream.concat(spark.stream(), Java.jarsOf(Hadoops.NEW.home()).stream()).toList());
     // Its isolated loader has no parent, and so misses the JDK's modules.
-driver.addJavaOption("-Dspark.sql.hive.metastore.sharedPrefixes=java.sql,javax.sql");
-String[] program = {
+    driver.addJavaOption("-Dspark.sql.hive.metastore.sharedPrefixes=java.sql,javax.sql");
+    String[] program = {
       "engines.SparkTables", CREATE, "alter table t add partition (kind='odd')", "show partitions t"
     };
 
     JavaProcess stock = driver.run(AsOnJava8.class.getName(), program);
     assertThat(stock.exitCode()).isOne();
     assertThat(stock.output()).contains("Unrecognized Hadoop major version number: 3.3.6");
-    assertThat(driver.addJavaOption(Hadoops.AGENT).run(AsOnJava8.class.getName(), program).succeed())
+    assertThat(
+            driver.addJavaOption(Hadoops.AGENT).run(AsOnJava8.class.getName(), program).succeed())
         .contains("[[kind=odd]] on 3.3.6");
   }
 

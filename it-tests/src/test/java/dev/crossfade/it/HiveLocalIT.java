@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A wide range of HiveQL in local mode gives the rows that it gives on Hadoop 2.7.3. */
 @Tag("extended")
 class HiveLocalIT {
-  private static final String[] SCRIPTS = {"hive/core.sql", "hive/avro.sql", "hive/wide.sql"};
+  private static final String[] SCRIPTS = {"hive/core.sql", "hive/wide.sql"};
 
   @TempDir private Path folder;
 

@@ -1,19 +1,18 @@
 package dev.crossfade.it.hive;
 
-import dev.crossfade.sandbox.Jvms;
-
-import java.io.File;
-import java.util.ArrayList;
-import java.io.InputStream;
-import java.net.URLClassLoader;
-import java.util.List;
-import java.io.IOException;
-import java.util.Arrays;
-import java.io.PrintStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.crossfade.sandbox.Jvms;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
 import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.ClassWriter;
@@ -47,11 +46,11 @@ public final class AsOnJava8 extends URLClassLoader {
   }
 
   /** What it needs itself. */
-public static List<Path> classPath() {
-return List.of(Jvms.jarOf(AsOnJava8.class), Jvms.jarOf(ClassReader.class));
-}
+  public static List<Path> classPath() {
+    return List.of(Jvms.jarOf(AsOnJava8.class), Jvms.jarOf(ClassReader.class));
+  }
 
-static URL[] urlsOf(String classPath) throws IOException {
+  static URL[] urlsOf(String classPath) throws IOException {
     List<URL> urls = new ArrayList<>();
     for (String entry : classPath.split(":")) {
       urls.add(new File(entry).toURI().toURL());

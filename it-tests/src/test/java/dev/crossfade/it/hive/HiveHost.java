@@ -10,7 +10,6 @@ import dev.crossfade.sandbox.Client;
 import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.FreePorts;
 import dev.crossfade.sandbox.JavaProcess;
-import dev.crossfade.sandbox.Jvms;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.Wait;
 import java.io.IOException;
@@ -19,7 +18,6 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +31,7 @@ public final class HiveHost {
       "--add-opens=java.base/java.util.concurrent=ALL-UNNAMED"
           + " --add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED"
           + " --add-opens=java.base/java.util.regex=ALL-UNNAMED"
-+ " --add-opens=java.sql/java.sql=ALL-UNNAMED";
+          + " --add-opens=java.sql/java.sql=ALL-UNNAMED";
 
   private final Sandbox sandbox;
   private final HiveRelease hive;
@@ -82,7 +80,10 @@ public final class HiveHost {
   }
 
   public HiveHost withAgent() {
-    javaOptions += " " + Hadoops.AGENT;
+return withAgent("");
+}
+
+public HiveHost withAgent(String argument) { javaOptions += " " + Hadoops.AGENT + argument;
     return this;
   }
 

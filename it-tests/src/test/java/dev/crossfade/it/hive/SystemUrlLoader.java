@@ -1,10 +1,9 @@
 package dev.crossfade.it.hive;
 
-import java.net.URLClassLoader;
-import java.io.IOException;
 import java.io.File;
-
+import java.io.IOException;
 import java.net.URL;
+import java.net.URLClassLoader;
 
 /** For {@code -Djava.system.class.loader}, as Tez takes that one to be a URLClassLoader. */
 public final class SystemUrlLoader extends URLClassLoader {

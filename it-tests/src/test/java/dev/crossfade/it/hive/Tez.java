@@ -1,14 +1,12 @@
 package dev.crossfade.it.hive;
 
-import dev.crossfade.sandbox.MavenRepository;
-
-import dev.crossfade.it.support.Submitted;
-
 import dev.crossfade.it.engines.EngineCluster;
 import dev.crossfade.it.engines.Sources;
 import dev.crossfade.it.support.Jars;
 import dev.crossfade.it.support.Java;
+import dev.crossfade.it.support.Submitted;
 import dev.crossfade.sandbox.Distribution;
+import dev.crossfade.sandbox.MavenRepository;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +27,11 @@ public final class Tez {
           .resolve();
 
   /** In place of Tez's own options, which Java 17 refuses. */
-  private static final String JAVA_OPTIONS = "-Xmx384m -verbose:class " + HiveHost.OPENS + " -Djava.system.class.loader=" + SystemUrlLoader.class.getName();
+  private static final String JAVA_OPTIONS =
+      "-Xmx384m -verbose:class "
+          + HiveHost.OPENS
+          + " -Djava.system.class.loader="
+          + SystemUrlLoader.class.getName();
 
   private Tez() {}
 
@@ -58,12 +60,13 @@ public final class Tez {
         Files.createSymbolicLink(lib.resolve(jar.getFileName()), jar);
       }
       // YARN's class path has no MapReduce. These names keep them out of the check of versions.
-for (String part : List.of("core", "common")) {
-Path jar = MavenRepository.jar("org.apache.hadoop:hadoop-mapreduce-client-" + part + ":2.7.3");
-Files.createSymbolicLink(lib.resolve("tez-mapreduce-" + part + ".jar"), jar);
-}
-Files.copy(Submitted.jarOfPackage(SystemUrlLoader.class, sandbox), lib.resolve("java8.jar"));
-Sources.run("jar", "c0Mf", archive, "-C", lib.getParent(), ".");
+      for (String part : List.of("core", "common")) {
+        Path jar =
+            MavenRepository.jar("org.apache.hadoop:hadoop-mapreduce-client-" + part + ":2.7.3");
+        Files.createSymbolicLink(lib.resolve("tez-mapreduce-" + part + ".jar"), jar);
+      }
+      Files.copy(Submitted.jarOfPackage(SystemUrlLoader.class, sandbox), lib.resolve("java8.jar"));
+      Sources.run("jar", "c0Mf", archive, "-C", lib.getParent(), ".");
     }
     return Map.of(
         "tez.lib.uris",
