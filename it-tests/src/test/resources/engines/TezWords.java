@@ -47,8 +47,6 @@ public class TezWords extends Configured implements Tool {
   public int run(String[] arguments) throws Exception {
     TezConfiguration conf = new TezConfiguration(getConf());
     conf.set("gate", arguments[2]);
-    // Each task then shows a launch, some of them by a node that has changed its version.
-    conf.setBoolean(TezConfiguration.TEZ_AM_CONTAINER_REUSE_ENABLED, false);
     conf.setFloat("tez.shuffle-vertex-manager.min-src-fraction", 1);
     conf.setFloat("tez.shuffle-vertex-manager.max-src-fraction", 1);
     Vertex split =

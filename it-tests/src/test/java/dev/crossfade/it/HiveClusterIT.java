@@ -1,7 +1,5 @@
 package dev.crossfade.it;
 
-import dev.crossfade.it.hive.FileId;
-
 import static dev.crossfade.it.support.Hadoops.AGENT;
 import static dev.crossfade.it.support.Hadoops.OLD;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.crossfade.cli.rehearse.Plugin;
 import dev.crossfade.it.engines.Result;
+import dev.crossfade.it.hive.FileId;
 import dev.crossfade.it.hive.HiveHost;
 import dev.crossfade.it.hive.HiveRelease;
 import dev.crossfade.it.hive.Tez;
@@ -62,7 +61,6 @@ class HiveClusterIT {
       assertThatThrownBy(() -> host(hive, OLD).cli(off, CORE))
           .hasMessageContaining("Unrecognized Hadoop major version number: " + hadoop);
     }
-
   }
 
   @Nested
@@ -71,13 +69,16 @@ class HiveClusterIT {
       super("2.1.1", "3.3.6");
     }
 
-@Test
-void itFindsAFilesId() throws Exception {
-String program = FileId.class.getName();
+    @Test
+    void itFindsAFilesId() throws Exception {
+      String program = FileId.class.getName();
 
-assertThatThrownBy(() -> host(hive, hadoop).withAgent("=off=hive-shims").rowsOf(program)).hasMessageContaining("IncompatibleClassChangeError");
-assertThat(host(hive, hadoop).withAgent().rowsOf(program)).isEqualTo(host(hive, OLD).rowsOf(program)).hasSize(1);
-}
+      assertThatThrownBy(() -> host(hive, hadoop).withAgent("=off=hive-shims").rowsOf(program))
+          .hasMessageContaining("IncompatibleClassChangeError");
+      assertThat(host(hive, hadoop).withAgent().rowsOf(program))
+          .isEqualTo(host(hive, OLD).rowsOf(program))
+          .hasSize(1);
+    }
   }
 
   @Nested
@@ -101,7 +102,6 @@ assertThat(host(hive, hadoop).withAgent().rowsOf(program)).isEqualTo(host(hive, 
       assertThat(host.cli(onHadoop2, using("tez"), CORE)).isEqualTo(expected);
       newContainers().ranOn("hadoop2", OLD.version());
     }
-
   }
 
   @TestInstance(Lifecycle.PER_CLASS)
@@ -187,7 +187,7 @@ assertThat(host(hive, hadoop).withAgent().rowsOf(program)).isEqualTo(host(hive, 
     @Test
     void aHostStillOnHadoop2NeedsNothing() throws Exception {
       assertThat(host(hive, OLD).cli(AVRO)).containsExactly("an\t10.51", "zo\tNULL");
-      assertThat(newContainers().ranOn("hadoop3", hadoop.version()).logs("stderr"))
+      assertThat(newContainers().ranOn("hadoop3", hadoop.version()).logs())
           .allMatch(log -> log.matches("(?s).*patches applied: [^;]*hive-version.*"));
     }
 

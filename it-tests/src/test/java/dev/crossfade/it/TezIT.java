@@ -65,7 +65,7 @@ class TezIT {
     var result = mixed.runWhileNodesSwap(words(Tez.withItsOwn(OLD, mixed.sandbox()), ""));
 
     assertThat(result.ranOn("hadoop2", OLD.version()).lines()).isEqualTo(expected);
-    assertThat(result.logs("crossfade.log")).allMatch(log -> log.contains("self-contained"));
+    assertThat(result.logs()).allMatch(log -> log.contains("self-contained"));
   }
 
   private Workload words(Map<String, String> tez, String runtime) {

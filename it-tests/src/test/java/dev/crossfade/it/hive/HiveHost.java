@@ -80,10 +80,11 @@ public final class HiveHost {
   }
 
   public HiveHost withAgent() {
-return withAgent("");
-}
+    return withAgent("");
+  }
 
-public HiveHost withAgent(String argument) { javaOptions += " " + Hadoops.AGENT + argument;
+  public HiveHost withAgent(String argument) {
+    javaOptions += " " + Hadoops.AGENT + argument;
     return this;
   }
 

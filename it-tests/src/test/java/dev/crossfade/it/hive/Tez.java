@@ -83,8 +83,11 @@ public final class Tez {
         JAVA_OPTIONS,
         "tez.am.task.max.failed.attempts",
         "1",
-        "tez.am.sleep.time.before.exit.millis",
-        "500",
+        // Each task then shows a launch of its own.
+        "tez.am.container.reuse.enabled",
+        "false",
+        "tez.am.am-rm.heartbeat.interval-ms.max",
+        "200",
         "tez.runtime.io.sort.mb",
         "16");
   }
