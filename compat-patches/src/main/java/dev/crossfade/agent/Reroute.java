@@ -1,17 +1,5 @@
 package dev.crossfade.agent;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.ArrayList;
-import java.util.List;
-import net.bytebuddy.jar.asm.ClassReader;
-import net.bytebuddy.jar.asm.ClassVisitor;
-import net.bytebuddy.jar.asm.ClassWriter;
-import net.bytebuddy.jar.asm.MethodVisitor;
-import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.jar.asm.Type;
-import org.jspecify.annotations.Nullable;
-
 /**
  * Sends one class's calls of a method to a stand-in, where the caller is at fault and advice cannot
  * reach the call. It needs only ASM, which starts far sooner than Byte Buddy.
@@ -19,17 +7,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The stand-in is a static method with the callee's name, or {@code create} for a constructor.
  * It takes the receiver, if any, and then the arguments. {@code Object} may stand for any class.
  */
-public final class Reroute extends MethodVisitor {
-  private static final String CONSTRUCTOR = "<init>";
-
-  private final String callee;
-  private final Helper standIn;
-
-  private Reroute(MethodVisitor next, String callee, Helper standIn) {
-    super(Opcodes.ASM9, next);
-    this.callee = callee;
-    this.standIn = standIn;
-  }
+public final class Reroute {
+  private Reroute() {}
 
   /**
    * A change that is needed where the caller names the callee.
@@ -47,77 +26,7 @@ public final class Reroute extends MethodVisitor {
     return change.method != null && change.method.contains("/");
   }
 
-  static byte[] apply(Change change, byte[] classFile) {
-    String callee = requireNonNull(change.method);
-    Helper standIn = standInFor(nameIn(callee), Type.getInternalName(change.advice));
-    ClassWriter writer = new ClassWriter(0);
-    new ClassReader(classFile)
-        .accept(
-            new ClassVisitor(Opcodes.ASM9, writer) {
-              @Override
-              public MethodVisitor visitMethod(
-                  int access, String name, String descriptor, String signature, String[] thrown) {
-                MethodVisitor code = super.visitMethod(access, name, descriptor, signature, thrown);
-                // An earlier stand-in is ours, and means the call that it makes.
-                return name.startsWith("crossfade$") ? code : new Reroute(code, callee, standIn);
-              }
-            },
-            0);
-    return Graft.helpersInto(writer.toByteArray(), change.type);
-  }
-
-  private static String nameIn(String callee) {
+  static String nameIn(String callee) {
     return callee.substring(callee.indexOf('.') + 1, callee.indexOf('('));
-  }
-
-  private static Helper standInFor(String method, String standIns) {
-    String wanted = method.equals(CONSTRUCTOR) ? "create" : method;
-    List<Helper> found = new ArrayList<>();
-    Helper.visit(
-        standIns,
-        new ClassVisitor(Opcodes.ASM9) {
-          @Override
-          public @Nullable MethodVisitor visitMethod(
-              int access, String name, String descriptor, String signature, String[] thrown) {
-            if (name.equals(wanted)) {
-              found.add(new Helper(standIns, name, descriptor));
-            }
-            return null;
-          }
-        });
-    if (found.size() != 1) {
-      throw new PatchException(standIns + " must have one method named " + wanted);
-    }
-    return found.get(0);
-  }
-
-  @Override
-  public void visitMethodInsn(
-      int opcode, String owner, String name, String descriptor, boolean ofInterface) {
-    boolean constructs = name.equals(CONSTRUCTOR);
-    int receivers = opcode == Opcodes.INVOKESTATIC || constructs ? 0 : 1;
-    if (!(owner + "." + name + descriptor).startsWith(callee)
-        || receivers + Type.getArgumentCount(descriptor)
-            != Type.getArgumentCount(standIn.descriptor)) {
-      super.visitMethodInsn(opcode, owner, name, descriptor, ofInterface);
-      return;
-    }
-    super.visitMethodInsn(
-        Opcodes.INVOKESTATIC, standIn.owner, standIn.name, standIn.descriptor, false);
-    if (standIn.descriptor.endsWith(")Ljava/lang/Object;")) {
-      visitTypeInsn(
-          Opcodes.CHECKCAST, constructs ? owner : Type.getReturnType(descriptor).getInternalName());
-    }
-    if (constructs) {
-      // Drops the two references to the blank object that lie below the result.
-      visitInsn(Opcodes.DUP_X2);
-      visitInsn(Opcodes.POP);
-      visitInsn(Opcodes.POP2);
-    }
-  }
-
-  @Override
-  public void visitMaxs(int stack, int locals) {
-    super.visitMaxs(stack + 2, locals);
   }
 }

@@ -23,16 +23,18 @@ final class SharedHadoop extends ClassLoader {
     this.shared = new WeakReference<>(shared);
   }
 
-  /** Null if the loader's files are its classes, as usual. The view does not keep it alive. */
-  static @Nullable ClassLoader viewOf(ClassLoader loader) {
-    if (loader == getSystemClassLoader()) {
-      return null;
+  /**
+   * Usually the loader itself, which is about to define this class. A view does not keep it alive.
+   */
+  static ClassLoader viewOf(ClassLoader loader, String type) {
+    if (isHadoops(type) || loader == getSystemClassLoader()) {
+      return loader;
     }
     try {
       ClassLoader hadoop = Class.forName(LANDMARK, false, loader).getClassLoader();
-      return hadoop == null || hadoop == loader ? null : new SharedHadoop(loader, hadoop);
+      return hadoop == null || hadoop == loader ? loader : new SharedHadoop(loader, hadoop);
     } catch (ClassNotFoundException noHadoop) {
-      return null;
+      return loader;
     }
   }
 

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The changes that one Hadoop needs, and the outcome of each patch. */
 public final class Survey {
   /** Held here, as nothing else keeps it alive. */
+  @SuppressWarnings({"unused", "FieldCanBeLocal"})
   private final @Nullable ClassLoader view;
 
   private final ClassFiles hadoop;
@@ -34,8 +35,8 @@ public final class Survey {
 
   /** Only looks. Byte Buddy does not start until a class is woven. */
   Survey(ClassLoader loader, Host host, Set<String> off) {
-    view = SharedHadoop.viewOf(loader);
-    hadoop = new ClassFiles(view == null ? loader : view);
+    view = loader instanceof SharedHadoop ? loader : null;
+    hadoop = new ClassFiles(loader);
     for (Patch patch : Patches.ALL) {
       outcomes.put(patch.id(), off.contains(patch.id()) ? Outcome.OFF : plan(patch, host));
     }
@@ -101,7 +102,7 @@ public final class Survey {
     for (Map.Entry<Change, String> change : requireNonNull(needed.get(type)).entrySet()) {
       try {
         if (Reroute.isOne(change.getKey())) {
-          bytes = Reroute.apply(change.getKey(), bytes);
+          bytes = Rerouter.apply(change.getKey(), bytes);
         } else {
           weaver = weaver == null ? new Weaver(hadoop) : weaver;
           bytes = weaver.apply(change.getKey(), bytes);

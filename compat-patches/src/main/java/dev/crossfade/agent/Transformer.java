@@ -68,7 +68,7 @@ final class Transformer implements ClassFileTransformer {
   }
 
   private byte @Nullable [] patch(ClassLoader loader, String type, byte[] original) {
-    Survey survey = surveyOf(loader);
+    Survey survey = surveyOf(loader, type);
     if (!survey.changes(type)) {
       return null;
     }
@@ -86,12 +86,12 @@ final class Transformer implements ClassFileTransformer {
   }
 
   /** Takes no lock while it reads, as the loader's own locks may be held by other threads. */
-  private Survey surveyOf(ClassLoader loader) {
+  private Survey surveyOf(ClassLoader loader, String firstType) {
     Survey known = surveys.get(loader);
     if (known != null) {
       return known;
     }
-    Survey survey = new Survey(loader, host, off);
+    Survey survey = new Survey(SharedHadoop.viewOf(loader, firstType), host, off);
     for (Class<?> loaded : instrumentation.getInitiatedClasses(loader)) {
       String type = loaded.getName().replace('.', '/');
       if (loaded.getClassLoader() == loader && survey.changes(type)) {

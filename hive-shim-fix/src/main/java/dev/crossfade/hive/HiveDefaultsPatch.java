@@ -25,8 +25,9 @@ final class HiveDefaultsPatch extends Patch {
     super(
         "hive-defaults",
         readingAcls("hive.shims.Hadoop23Shims"),
-        readingAcls("hive.io.HdfsUtils"),
-        readingAcls("hive.io.HdfsUtils$HadoopFileStatus"),
+        // A later Hive, as in Spark 3, may have relied on Hadoop 3's default all along.
+        OldHive.only(readingAcls("hive.io.HdfsUtils")),
+        OldHive.only(readingAcls("hive.io.HdfsUtils$HadoopFileStatus")),
         readingMemory("hive.ql.exec.tez.DagUtils"),
         readingMemory("hive.ql.stats.StatsUtils"));
   }

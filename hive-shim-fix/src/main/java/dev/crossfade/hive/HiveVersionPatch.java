@@ -11,9 +11,8 @@ final class HiveVersionPatch extends Patch {
   HiveVersionPatch() {
     super(
         "hive-version",
-        OldHive.call(OldHive.SHIM_LOADER, "java/lang/Integer.parseInt(", MajorVersion.class)
-            // Hive 2.3, which knows Hadoop 3, has no shims for Jetty.
-            .when(OldHive.SHIM_LOADER, "getJettyShims"));
+        OldHive.only(
+            OldHive.call(OldHive.SHIM_LOADER, "java/lang/Integer.parseInt(", MajorVersion.class)));
   }
 
   static final class MajorVersion {

@@ -12,6 +12,11 @@ final class OldHive {
 
   private OldHive() {}
 
+  /** Leaves out Hive 2.3 and later, which know Hadoop 3 and have no shims for Jetty. */
+  static Change only(Change change) {
+    return change.when(SHIM_LOADER, "getJettyShims");
+  }
+
   /** A call of Hive's that needs a stand-in on Hadoop 3. */
   static Change call(String caller, String callee, Class<?> standIns) {
     return Reroute.of(caller, callee, standIns).when(HADOOP_3);

@@ -29,7 +29,8 @@ public final class JobWebServerPatch extends Patch {
   private static Change onHadoop3(String type, String method, Class<?> advice) {
     return new Change(type, method, advice)
         .in(Host.CONTAINER)
-        .when("yarn.webapp.WebApps$Builder", "org/eclipse/jetty/");
+        .when("yarn.webapp.WebApps$Builder", "org/eclipse/jetty/")
+        .when("org.eclipse.jetty.server.Handler");
   }
 
   static final class GoOn {

@@ -3,14 +3,11 @@ package dev.crossfade.it.hive;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.crossfade.sandbox.Jvms;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import net.bytebuddy.jar.asm.ClassReader;
@@ -27,7 +24,7 @@ public final class AsOnJava8 extends URLClassLoader {
   private static final String CLIENT = "org.apache.hadoop.hive.metastore.HiveMetaStoreClient";
 
   private AsOnJava8() throws IOException {
-    super(urlsOf(System.getProperty("java.class.path")), getPlatformClassLoader());
+    super(SystemUrlLoader.urlsOf(System.getProperty("java.class.path")), getPlatformClassLoader());
   }
 
   public static void main(String[] arguments) throws Exception {
@@ -48,14 +45,6 @@ public final class AsOnJava8 extends URLClassLoader {
   /** What it needs itself. */
   public static List<Path> classPath() {
     return List.of(Jvms.jarOf(AsOnJava8.class), Jvms.jarOf(ClassReader.class));
-  }
-
-  static URL[] urlsOf(String classPath) throws IOException {
-    List<URL> urls = new ArrayList<>();
-    for (String entry : classPath.split(":")) {
-      urls.add(new File(entry).toURI().toURL());
-    }
-    return urls.toArray(URL[]::new);
   }
 
   /** Hive 2's client casts a list's {@code toArray()} to URI[], which only Java 8 allows. */

@@ -19,7 +19,8 @@ public final class PickShims {
     ClassLoader hive =
         jars.length == 0
             ? system
-            : new URLClassLoader(AsOnJava8.urlsOf(jars[0]), ClassLoader.getPlatformClassLoader()) {
+            : new URLClassLoader(
+                SystemUrlLoader.urlsOf(jars[0]), ClassLoader.getPlatformClassLoader()) {
               @Override
               protected Class<?> loadClass(String name, boolean resolve)
                   throws ClassNotFoundException {

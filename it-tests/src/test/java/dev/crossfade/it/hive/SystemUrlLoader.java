@@ -4,11 +4,21 @@ import java.io.File;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.List;
 
 /** For {@code -Djava.system.class.loader}, as Tez takes that one to be a URLClassLoader. */
 public final class SystemUrlLoader extends URLClassLoader {
   public SystemUrlLoader(ClassLoader parent) {
     super(new URL[0], parent);
+  }
+
+  static URL[] urlsOf(String classPath) throws IOException {
+    List<URL> urls = new ArrayList<>();
+    for (String entry : classPath.split(":")) {
+      urls.add(new File(entry).toURI().toURL());
+    }
+    return urls.toArray(URL[]::new);
   }
 
   /** The JVM calls it for each agent. */
