@@ -32,6 +32,7 @@ import dev.crossfade.patch.rpc.RpcEnginePatch;
 import dev.crossfade.patch.security.BlockTokenPatch;
 import dev.crossfade.patch.security.GroupCheckPatch;
 import dev.crossfade.patch.security.SaslQopPatch;
+import dev.crossfade.patch.yarn.JobWebServerPatch;
 import dev.crossfade.patch.yarn.NmReacquirePatch;
 import dev.crossfade.patch.yarn.NmResyncPatch;
 import dev.crossfade.patch.yarn.NmStatePatch;
@@ -72,6 +73,7 @@ public final class Patches {
               new HistoryFormatPatch(),
               new InotifyPatch(),
               new JobDefaultsPatch(),
+              new JobWebServerPatch(),
               new LibJarsPatch(),
               new LogAliasPatch(),
               new LogLayoutPatch(),

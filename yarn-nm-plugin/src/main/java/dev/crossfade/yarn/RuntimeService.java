@@ -96,7 +96,7 @@ public class RuntimeService extends AuxiliaryService {
     Parts(Configuration conf) throws IOException {
       hook = LaunchHook.of(conf);
       settings = new NodeSettings(conf, System.getenv());
-      metrics = new NodeMetrics(settings.runtimes().names());
+      metrics = new NodeMetrics(settings);
       masters = new Masters(conf, settings);
       known =
           getRecoveryPath() == null

@@ -80,7 +80,11 @@ public final class HiveHost {
   }
 
   public HiveHost withAgent() {
-    javaOptions += " " + Hadoops.AGENT;
+    return withAgent("");
+  }
+
+  public HiveHost withAgent(String argument) {
+    javaOptions += " " + Hadoops.AGENT + argument;
     return this;
   }
 

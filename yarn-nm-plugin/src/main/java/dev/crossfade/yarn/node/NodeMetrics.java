@@ -1,10 +1,10 @@
 package dev.crossfade.yarn.node;
 
+import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.selector.state.PublishedPolicy;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.hadoop.metrics2.MetricsSource;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.metrics2.lib.MetricsRegistry;
@@ -28,8 +28,15 @@ public final class NodeMetrics {
       node.newGauge("PolicyRevision", "Policy of the latest decision; 0 is the local one", 0L);
   private final Map<String, RuntimeCounters> byRuntime = new LinkedHashMap<>();
 
-  public NodeMetrics(Set<String> runtimes) {
-    runtimes.forEach(name -> byRuntime.put(name, new RuntimeCounters(name)));
+  public NodeMetrics(NodeSettings settings) {
+    node.tag(
+        "PatchesContainers",
+        "Whether containers get patches",
+        String.valueOf(settings.agentJar().isPresent()));
+    settings
+        .runtimes()
+        .oldestFirst()
+        .forEach(runtime -> byRuntime.put(runtime.name(), new RuntimeCounters(runtime)));
   }
 
   public void register() {
@@ -94,8 +101,10 @@ public final class NodeMetrics {
     final MutableCounterLong selfContained =
         registry.newCounter("SelfContainedLaunched", "Containers with their own Hadoop", 0L);
 
-    RuntimeCounters(String runtime) {
-      registry.tag("Runtime", "The runtime's name", runtime);
+    RuntimeCounters(HadoopRuntime runtime) {
+      registry.tag("Runtime", "The runtime's name", runtime.name());
+      registry.tag("HadoopVersion", "The runtime's Hadoop", runtime.version().toString());
+      registry.tag("JavaRelease", "The runtime's Java", String.valueOf(runtime.jdk().release()));
     }
   }
 }
