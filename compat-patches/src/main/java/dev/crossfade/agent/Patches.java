@@ -21,6 +21,7 @@ import dev.crossfade.patch.mapreduce.AddOpensPatch;
 import dev.crossfade.patch.mapreduce.HistoryFormatPatch;
 import dev.crossfade.patch.mapreduce.JobDefaultsPatch;
 import dev.crossfade.patch.mapreduce.LibJarsPatch;
+import dev.crossfade.patch.mapreduce.UberJobPatch;
 import dev.crossfade.patch.mapreduce.UmbilicalPatch;
 import dev.crossfade.patch.namenode.EditsPatch;
 import dev.crossfade.patch.namenode.FsimagePatch;
@@ -92,6 +93,7 @@ public final class Patches {
               new SaslQopPatch(),
               new SnapshotBlocksPatch(),
               new TimeUnitsPatch(),
+              new UberJobPatch(),
               new UmbilicalPatch()));
 
   private Patches() {}

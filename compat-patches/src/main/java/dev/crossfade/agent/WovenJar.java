@@ -3,7 +3,10 @@ package dev.crossfade.agent;
 import dev.crossfade.selector.Streams;
 import java.io.IOException;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -25,6 +28,18 @@ public final class WovenJar {
   public static final String TOOLS = "crossfade-tools/";
 
   private WovenJar() {}
+
+  /** Takes the jar to write, the patches to leave out, and a Hadoop's jars. Prints the outcomes. */
+  public static void main(String[] arguments) throws IOException {
+    List<Path> jars = new ArrayList<>();
+    for (int i = 2; i < arguments.length; i++) {
+      jars.add(Paths.get(arguments[i]));
+    }
+    try (ZipOutputStream out =
+        new ZipOutputStream(Files.newOutputStream(Paths.get(arguments[0])))) {
+      System.out.println(write(jars, arguments[1], out));
+    }
+  }
 
   /**
    * Writes the jar and returns the line of outcomes. The NodeManager calls this by reflection.

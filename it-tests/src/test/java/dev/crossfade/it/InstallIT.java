@@ -11,6 +11,7 @@ import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Probe;
 import dev.crossfade.it.support.Puppet;
 import dev.crossfade.it.support.Spec;
+import dev.crossfade.it.support.Submitted;
 import dev.crossfade.it.support.Yarn;
 import dev.crossfade.jobs.PairedWordCount;
 import dev.crossfade.sandbox.Daemon;
@@ -18,6 +19,7 @@ import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.SandboxException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -157,6 +159,39 @@ class InstallIT {
                 assertThat(logs.resolve("crossfade.log"))
                     .content()
                     .contains("hadoop2 (self-contained: its own Hadoop 2.7.3"));
+    // The first container on a node has the agent, and later ones the classes woven meanwhile.
+    assertThat(second.containerLogs(job.application().toString()))
+        .map(logs -> Files.readString(logs.resolve("crossfade.log")))
+        .anyMatch(line -> line.contains("patches by the agent"));
+    await().until(() -> second.log().contains("containers on the Hadoop in"));
+    List<String> options =
+        Submitted.options(
+            "-Dmapreduce.application.framework.path=/framework.tar#framework",
+            "-Dmapreduce.application.classpath=$HADOOP_CONF_DIR," + classPath,
+            "-Ddfs.client.datanode-restart.timeout=30s");
+    await().until(() -> first.log().contains("containers on the Hadoop in"));
+    assertThat(Submitted.story(sandbox, yarn, Hadoops.NEW, options).succeed().logs())
+        .containsPattern("patches applied: [^;]*time-units")
+        .doesNotContain("by the agent", "_agent.jar");
+  }
+
+  @Test
+  @Order(3)
+  @Tag("extended")
+  void anUberJobOnTheNewRuntimeEndsUnderTheOldResourceManager() throws Exception {
+    List<String> uber =
+        Submitted.options(
+            "-Dmapreduce.job.ubertask.enable=true",
+            "-Dmapreduce.map.memory.mb=256",
+            "-Dmapreduce.reduce.memory.mb=256");
+    Submitted.story(
+            sandbox, yarn, Hadoops.OLD, Submitted.options(uber, Submitted.without("uber-job")))
+        .awaitLog("LocalContainerAllocator.heartbeat")
+        .kill();
+
+    Submitted job = Submitted.story(sandbox, yarn, Hadoops.OLD, uber).succeed();
+
+    assertThat(job.logs()).contains("Uberizing job", "map on 3.3.6");
   }
 
   @Test

@@ -9,6 +9,7 @@ import dev.crossfade.yarn.launch.Isolation;
 import dev.crossfade.yarn.launch.Launch;
 import dev.crossfade.yarn.launch.Launcher;
 import dev.crossfade.yarn.launch.PatchDelivery;
+import dev.crossfade.yarn.launch.PublicHadoop;
 import dev.crossfade.yarn.launch.RuntimeSwitch;
 import dev.crossfade.yarn.launch.RuntimeSwitches;
 import dev.crossfade.yarn.launch.Script;
@@ -16,6 +17,7 @@ import dev.crossfade.yarn.launch.ShippedHive;
 import dev.crossfade.yarn.node.NodeMetrics;
 import dev.crossfade.yarn.patch.PatchFolder;
 import dev.crossfade.yarn.patch.PatchKit;
+import dev.crossfade.yarn.patch.PublicKits;
 import dev.crossfade.yarn.pin.Pins;
 import java.io.IOException;
 import java.util.Optional;
@@ -27,6 +29,7 @@ final class Enforcer implements Launcher {
   private final RuntimeSwitches switches;
   private final Optional<PatchFolder> patches;
   private final NodeMetrics metrics;
+  private final PublicKits publicKits = new PublicKits(Background.threads("crossfade-weaver"));
 
   Enforcer(
       Pins pins,
@@ -69,7 +72,7 @@ final class Enforcer implements Launcher {
     String patching =
         kit.map(
                 present ->
-                    new PatchDelivery(toRuntime, runtime, present)
+                    deliveryFor(launch, pinned, runtime, present)
                         .addTo(
                             script.environment(),
                             pinned,
@@ -77,6 +80,20 @@ final class Enforcer implements Launcher {
             .orElse("patches off: this node has no crossfade-agent.jar");
     metrics.launched(runtime.name(), pinned.ownHadoop().isPresent());
     return script.logging(launch.logDir(), "Crossfade: runtime " + here + "; " + patching);
+  }
+
+  private PatchDelivery deliveryFor(
+      Launch launch, Decision pinned, HadoopRuntime runtime, PatchKit ofRuntime) {
+    if (pinned.ownHadoop().isPresent()) {
+      for (PublicHadoop candidate : PublicHadoop.candidatesIn(launch)) {
+        Optional<PatchKit> kit = publicKits.find(candidate, pinned.ownHadoop().get(), ofRuntime);
+        if (kit.isPresent()) {
+          return new PatchDelivery(
+              switches.to(runtime), runtime, kit.get(), Optional.of(candidate));
+        }
+      }
+    }
+    return new PatchDelivery(switches.to(runtime), runtime, ofRuntime, Optional.empty());
   }
 
   /** The node's paths mean nothing inside an image. */

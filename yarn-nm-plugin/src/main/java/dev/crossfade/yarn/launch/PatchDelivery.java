@@ -8,10 +8,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
- * Gives a container its patches. Where it loads the runtime's own jars, the woven classes go on its
- * class path, which is free. Elsewhere only the agent can tell what is needed, at some cost.
+ * Gives a container its patches. Where it loads jars that this node has woven, the woven classes go
+ * on its class path, which is free. Elsewhere only the agent can tell what is needed, at some cost.
  */
 public final class PatchDelivery {
   private static final String CLASS_PATH = "CLASSPATH";
@@ -19,8 +20,12 @@ public final class PatchDelivery {
   private final RuntimeSwitch toRuntime;
   private final HadoopRuntime runtime;
   private final PatchKit kit;
+  private final Optional<PublicHadoop> shared;
 
-  public PatchDelivery(RuntimeSwitch toRuntime, HadoopRuntime runtime, PatchKit kit) {
+  /** The kit is that of the shared Hadoop if there is one, and else the runtime's. */
+  public PatchDelivery(
+      RuntimeSwitch toRuntime, HadoopRuntime runtime, PatchKit kit, Optional<PublicHadoop> shared) {
+    this.shared = shared;
     this.toRuntime = toRuntime;
     this.runtime = runtime;
     this.kit = kit;
@@ -50,10 +55,12 @@ public final class PatchDelivery {
           .filter(jar -> !entries.contains(jar))
           .ifPresent(entries::add);
     }
+    int place =
+        shared.map(own -> entries.indexOf(own.firstEntry)).orElse(loadsRuntime ? hadoop : -1);
     boolean byClassPath =
-        loadsRuntime && !needsAgent && !environment.containsKey(Names.PATCHES_OFF_VARIABLE);
+        place >= 0 && !needsAgent && !environment.containsKey(Names.PATCHES_OFF_VARIABLE);
     if (byClassPath) {
-      entries.add(hadoop, Shell.escape(kit.wovenJar().toString()));
+      entries.add(place, Shell.escape(kit.wovenJar().toString()));
     }
     environment.replace(CLASS_PATH, String.join(":", entries));
     return byClassPath ? kit.outcomes() : addAgent(environment, decision);

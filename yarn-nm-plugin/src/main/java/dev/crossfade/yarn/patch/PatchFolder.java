@@ -129,7 +129,7 @@ public final class PatchFolder {
   }
 
   /** By a rename, so that a running container keeps the file that it has open. */
-  private static void publish(Path file, byte[] content) throws IOException {
+  static void publish(Path file, byte[] content) throws IOException {
     Path draft = Files.write(file.resolveSibling(file.getFileName() + ".new"), content);
     Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rw-r--r--"));
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);

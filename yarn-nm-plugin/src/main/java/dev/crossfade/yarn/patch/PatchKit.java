@@ -4,7 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 
-/** The two ways to give a container of one runtime its patches. */
+/** The two ways to give a container of one Hadoop its patches. */
 public final class PatchKit {
   static final String FOLDER = "crossfade-patches";
 
@@ -17,17 +17,32 @@ public final class PatchKit {
 
   private final Path wovenJar;
   private final Path agentJar;
+  private final String off;
   private final String agentOptions;
   private final String outcomes;
 
   public PatchKit(Path wovenJar, Path agentJar, String off, String outcomes) {
     this.wovenJar = wovenJar;
     this.agentJar = agentJar;
+    this.off = off;
     this.agentOptions =
         String.format(
             "-javaagent:%s%s -Dcrossfade.internal.woven-jar=%s",
             agentJar, off.isEmpty() ? "" : "=off=" + off.replaceAll("[,\\s\\h]+", ","), wovenJar);
     this.outcomes = outcomes;
+  }
+
+  /** The same agent, for another Hadoop. */
+  PatchKit with(Path otherJar, String otherOutcomes) {
+    return new PatchKit(otherJar, agentJar, off, otherOutcomes);
+  }
+
+  Path agentJar() {
+    return agentJar;
+  }
+
+  String off() {
+    return off;
   }
 
   boolean isIntact() {

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.BeforeEach;
@@ -70,7 +71,7 @@ class PatchDeliveryTest {
             "acl,\n distcp",
             "outcomes");
     remark =
-        new PatchDelivery(toRuntime, runtime, kit)
+        new PatchDelivery(toRuntime, runtime, kit, Optional.empty())
             .addTo(environment, new Decision("old", runtime.version(), own, "a test"), false);
     return environment;
   }

@@ -1,0 +1,81 @@
+package dev.crossfade.yarn.launch;
+
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.yarn.api.records.LocalResource;
+import org.apache.hadoop.yarn.api.records.LocalResourceType;
+import org.apache.hadoop.yarn.api.records.LocalResourceVisibility;
+import org.jspecify.annotations.Nullable;
+
+/** A Hadoop in a public archive, such as MapReduce's framework, which many jobs may share. */
+public final class PublicHadoop {
+  /** The first entry of the class path that leads into the archive. */
+  final String firstEntry;
+
+  private final Path archive;
+
+  /** This node's places for those entries, in their order. */
+  private final List<Path> entries;
+
+  private PublicHadoop(String firstEntry, Path archive, List<Path> entries) {
+    this.firstEntry = firstEntry;
+    this.archive = archive;
+    this.entries = entries;
+  }
+
+  /** Reads no file. Each is only a candidate, until its jars are looked at. */
+  public static List<PublicHadoop> candidatesIn(Launch launch) {
+    List<PublicHadoop> found = new ArrayList<>();
+    // Loose jars could come first, and then the archive's classes are not the ones that load.
+    if (launch.resources().keySet().stream().anyMatch(link -> link.matches("hadoop-.*\\.jar"))) {
+      return found;
+    }
+    String[] classPath = launch.environment().getOrDefault("CLASSPATH", "").split(":", -1);
+    launch
+        .localFiles()
+        .forEach(
+            (copy, links) ->
+                links.stream()
+                    .filter(link -> isPublicArchive(launch.resources().get(link)))
+                    .forEach(
+                        link ->
+                            at(link, Paths.get(copy.toUri().getPath()), classPath)
+                                .ifPresent(found::add)));
+    return found;
+  }
+
+  private static boolean isPublicArchive(@Nullable LocalResource resource) {
+    return resource != null
+        && resource.getVisibility() == LocalResourceVisibility.PUBLIC
+        && resource.getType() == LocalResourceType.ARCHIVE;
+  }
+
+  static Optional<PublicHadoop> at(String link, Path archive, String[] classPath) {
+    List<String> written = new ArrayList<>();
+    List<Path> entries = new ArrayList<>();
+    for (String entry : classPath) {
+      Optional<String> inside =
+          Shell.shippedPath(entry).filter(path -> path.startsWith(link + "/"));
+      if (inside.isPresent()) {
+        if (!inside.get().matches("[\\w./*+-]+") || inside.get().contains("..")) {
+          return Optional.empty();
+        }
+        written.add(entry);
+        entries.add(Paths.get(archive.toString(), inside.get().substring(link.length())));
+      }
+    }
+    return written.stream().findFirst().map(first -> new PublicHadoop(first, archive, entries));
+  }
+
+  /** The unpacked folder. The NodeManager never changes it, and never reuses its path. */
+  public Path archive() {
+    return archive;
+  }
+
+  public List<Path> entries() {
+    return entries;
+  }
+}

@@ -1,0 +1,171 @@
+package dev.crossfade.yarn.patch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.runtime.HadoopVersion;
+import dev.crossfade.yarn.launch.PublicHadoop;
+import java.io.File;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.io.MD5Hash;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Woven classes for the Hadoops that jobs bring in public archives. Each is woven once on a node,
+ * in the background, and until then its containers get the agent. The jars are a job's, so a
+ * process of its own reads them, and not the NodeManager.
+ */
+public final class PublicKits {
+  private static final Logger LOG = LoggerFactory.getLogger(PublicKits.class);
+  private static final int MOST_KNOWN = 1_000;
+  private static final int WEAVING_SECONDS = 60;
+  private static final String SOURCE = ".source";
+
+  private final Executor background;
+  private final Cache<String, CompletableFuture<Optional<PatchKit>>> kits =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MOST_KNOWN).build();
+
+  public PublicKits(ThreadFactory threads) {
+    // Its thread ends when it is idle, so there is nothing to stop.
+    background =
+        new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), threads);
+  }
+
+  /**
+   * Empty until the archive is woven, and for good if it is not that Hadoop, or a patch fails.
+   *
+   * @param ofRuntime the kit beside which to keep the new one
+   */
+  public Optional<PatchKit> find(PublicHadoop hadoop, HadoopVersion version, PatchKit ofRuntime) {
+    String key = ofRuntime.wovenJar().getParent() + " " + version + " " + hadoop.entries();
+    Optional<PatchKit> kit =
+        requireNonNull(
+                kits.get(
+                    key,
+                    first ->
+                        CompletableFuture.supplyAsync(
+                            () -> weave(hadoop, version, ofRuntime, key), background)))
+            .getNow(Optional.empty());
+    if (kit.isPresent() && !kit.get().isIntact()) {
+      kits.invalidate(key);
+      return Optional.empty();
+    }
+    return kit;
+  }
+
+  private static Optional<PatchKit> weave(
+      PublicHadoop hadoop, HadoopVersion version, PatchKit ofRuntime, String key) {
+    Path woven = ofRuntime.wovenJar().resolveSibling("_" + MD5Hash.digest(key) + ".jar");
+    try {
+      List<Path> jars = jarsOf(hadoop);
+      if (jars.stream()
+          .noneMatch(
+              jar ->
+                  jar.endsWith("hadoop-common-" + version + ".jar")
+                      || jar.endsWith("hadoop-client-api-" + version + ".jar"))) {
+        return Optional.empty();
+      }
+      deleteOrphansIn(requireNonNull(woven.getParent()));
+      Path source = Paths.get(woven + SOURCE);
+      Files.deleteIfExists(source);
+      Files.createSymbolicLink(source, hadoop.archive());
+      String outcomes = runWeaver(jars, ofRuntime, woven);
+      LOG.info("Crossfade gives containers on the Hadoop in {} {}", hadoop.archive(), outcomes);
+      return Optional.of(ofRuntime.with(woven, outcomes));
+    } catch (IOException e) {
+      LOG.warn(
+          "Containers on the Hadoop in {} keep the agent: {}",
+          hadoop.archive(),
+          Printable.line(e.toString()));
+      return Optional.empty();
+    }
+  }
+
+  private static List<Path> jarsOf(PublicHadoop hadoop) {
+    List<Path> jars = new ArrayList<>();
+    for (Path entry : hadoop.entries()) {
+      File[] listed =
+          entry.endsWith("*")
+              ? requireNonNull(entry.getParent())
+                  .toFile()
+                  .listFiles((folder, name) -> name.endsWith(".jar"))
+              : new File[] {entry.toFile()};
+      for (int i = 0; listed != null && i < listed.length; i++) {
+        jars.add(listed[i].toPath());
+      }
+    }
+    return jars;
+  }
+
+  /** The NodeManager deletes an archive only when no container uses it. */
+  private static void deleteOrphansIn(Path folder) throws IOException {
+    try (DirectoryStream<Path> sources = Files.newDirectoryStream(folder, "_*" + SOURCE)) {
+      for (Path source : sources) {
+        if (Files.notExists(source)) {
+          Files.deleteIfExists(Paths.get(source.toString().replaceFirst("\\.source$", "")));
+          Files.delete(source);
+        }
+      }
+    }
+  }
+
+  /** Returns the line of outcomes. */
+  private static String runWeaver(List<Path> jars, PatchKit ofRuntime, Path woven)
+      throws IOException {
+    Path draft = woven.resolveSibling("_draft");
+    Path said = woven.resolveSibling("_said");
+    List<String> command = new ArrayList<>();
+    Collections.addAll(
+        command,
+        Paths.get(System.getProperty("java.home"), "bin", "java").toString(),
+        "-Xmx128m",
+        "-XX:+UseSerialGC",
+        "-XX:TieredStopAtLevel=1",
+        "-cp",
+        ofRuntime.agentJar().toString(),
+        "dev.crossfade.agent.WovenJar",
+        draft.toString(),
+        ofRuntime.off());
+    jars.forEach(jar -> command.add(jar.toString()));
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(said.toFile());
+    builder.environment().clear();
+    Process weaver = builder.start();
+    try {
+      boolean succeeded =
+          weaver.waitFor(WEAVING_SECONDS, TimeUnit.SECONDS) && weaver.exitValue() == 0;
+      String text = new String(Files.readAllBytes(said), UTF_8).trim();
+      if (!succeeded) {
+        throw new IOException("the weaver failed: " + Printable.quote(text));
+      }
+      PatchFolder.publish(woven, Files.readAllBytes(draft));
+      return text;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    } finally {
+      weaver.destroyForcibly();
+      Files.deleteIfExists(draft);
+      Files.delete(said);
+    }
+  }
+}
