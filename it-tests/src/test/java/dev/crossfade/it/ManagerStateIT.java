@@ -65,17 +65,25 @@ class ManagerStateIT {
 
     @Test
     @Tag("extended")
-    void stock27CannotReadProtobufCredentials() throws Exception {
-      Daemon manager = startAlone(newer);
-      // Only with security does a ResourceManager read them when it recovers.
-      Puppet service = yarn.submit(withProtobufCredentials(labelled()));
-      service.master();
-      manager.downgradeTo(older);
-      assertRunning(service, 1);
+    void aWaitingApplicationWithProtobufCredentialsStartsOn27OnlyWithTheAgent() throws Exception {
+      Daemon manager = startAlone(older);
+      assertThat(submitAndDowngrade(manager.javaOptions(Hadoops.AGENT)).master().isAlive())
+          .isTrue();
 
-      service.master().kill();
+      submitAndDowngrade(manager.javaOptions());
 
       await().until(() -> manager.log().contains("Unknown version 1 in token storage"));
+    }
+
+    /** With the node down, as a launch would rewrite the credentials. */
+    private Puppet submitAndDowngrade(Daemon manager) throws Exception {
+      node.kill();
+      manager.upgradeTo(newer);
+      await().ignoreExceptions().until(yarn::nodes, Objects::nonNull);
+      Puppet waiting = yarn.submit(withProtobufCredentials(labelled()));
+      manager.downgradeTo(older);
+      node.start();
+      return waiting;
     }
 
     @Test
@@ -150,7 +158,7 @@ class ManagerStateIT {
     final Distribution newer;
     Sandbox sandbox;
     Yarn yarn;
-    private Daemon node;
+    Daemon node;
 
     Managers(Distribution older, Distribution newer) {
       this.older = older;
@@ -196,7 +204,7 @@ class ManagerStateIT {
       assertThat(sandbox.active(MANAGER)).isSameAs(patched);
       old.start();
       assertRunning(early, 1);
-      Puppet byPath = yarn.submit(withProtobufCredentials(byPath()));
+      Puppet byPath = yarn.submit(byPath());
       byPath.master();
       Puppet retried = runFourAttempts();
       Puppet ended = end();
