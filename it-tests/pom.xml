@@ -40,19 +40,6 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.awaitility</groupId>
-      <artifactId>awaitility</artifactId>
-      <version>4.3.0</version>
-      <scope>test</scope>
-    </dependency>
-    <!-- The KDC inside Hadoop's MiniKdc, which cannot change the lifetime of tickets as it runs. -->
-    <dependency>
-      <groupId>org.apache.kerby</groupId>
-      <artifactId>kerb-simplekdc</artifactId>
-      <version>2.0.3</version>
-      <scope>test</scope>
-    </dependency>
     <!-- To compile the programs that run on a Hadoop of the sandbox. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>

@@ -33,5 +33,11 @@
       <artifactId>maven-settings-builder</artifactId>
       <version>3.9.12</version>
     </dependency>
+    <!-- The KDC inside Hadoop's MiniKdc, which cannot change the lifetime of tickets as it runs. -->
+    <dependency>
+      <groupId>org.apache.kerby</groupId>
+      <artifactId>kerb-simplekdc</artifactId>
+      <version>2.0.3</version>
+    </dependency>
   </dependencies>
 </project>

@@ -17,7 +17,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code crossfade rehearse}, from the distribution. */
 class RehearseIT {
-  @TempDir Path folder;
+  private static final String CLEAN_CLIENT = "\n0 of \\d{2,} calls .* and 0 of \\d{2,} writes were lost";
+
+ @TempDir Path folder;
 
   @Test
   void everyJobSurvivesTheUpgrade(@TempDir Path vendor) throws Exception {
@@ -30,12 +32,13 @@ class RehearseIT {
     assertThat(out.replaceAll(" +", " "))
         .contains(
             "JOB CLIENT RUNTIME NODES USED RESULT",
-            "upgrade of nodemanager-1 2.7.3 hadoop2 (2.7.3) nm1 2.7.3>3.3.6, nm2 2.7.3 ok",
+            "upgrade of the masters 2.7.3 hadoop2 (2.7.3) nm1 2.7.3, nm2 2.7.3 ok",
+"upgrade of one worker 2.7.3 hadoop2 (2.7.3) nm1 2.7.3>3.3.6, nm2 2.7.3 ok",
             "MapReduce on mixed nodes 2.7.3 hadoop2 (2.7.3) nm1 3.3.6, nm2 2.7.3 ok",
             "MapReduce on mixed nodes 3.3.6 hadoop3 (3.3.6) nm1 3.3.6, nm2 2.7.3 ok",
             "MapReduce after the switch 2.7.3 hadoop3 (3.3.6)",
             "YARN application after the switch 2.7.3 hadoop3 (3.3.6)",
-            "8 of 8 jobs");
+            "8 of 8 jobs").containsPattern(CLEAN_CLIENT);
     assertThat(Machine.processesIn(folder)).isEmpty();
   }
 
@@ -55,6 +58,15 @@ class RehearseIT {
     assertThat(run.out())
         .contains("FAILED [1]", "TaskUmbilicalProtocol version mismatch")
         .doesNotContain("8 of 8");
+  }
+
+  @Tag("extended")
+  @ParameterizedTest
+  @ValueSource(strings = {"--ha --downgrade", "--ha --downgrade --secure"})
+  void aWholeClusterGoesUpDownAndUpAgain(String options) throws Exception {
+    String out = Cli.run(("rehearse " + options).split(" ")).succeed();
+
+    assertThat(out).contains("MapReduce during the downgrade", "in /rack-2").containsPattern(CLEAN_CLIENT);
   }
 
   @Tag("extended")

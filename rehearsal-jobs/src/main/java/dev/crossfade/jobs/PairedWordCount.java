@@ -1,5 +1,7 @@
 package dev.crossfade.jobs;
 
+
+
 import java.io.IOException;
 import java.util.StringTokenizer;
 import org.apache.hadoop.conf.Configured;
@@ -24,6 +26,9 @@ import org.apache.hadoop.util.ToolRunner;
  * therefore uses both nodes. The client submits the job and exits.
  */
 public final class PairedWordCount extends Configured implements Tool {
+  /** Makes it a job like any other: its maps wait for no partner, and may be retried. */
+  public static final String ORDINARY = "rehearsal.ordinary";
+
   private static final long POLL_MILLIS = 100;
 
   public static void main(String[] arguments) throws Exception {
@@ -34,8 +39,9 @@ public final class PairedWordCount extends Configured implements Tool {
   public int run(String[] arguments) throws Exception {
     getConf().set(JobFolder.KEY, arguments[0]);
     // A retry on the other node would hide the very fault that a rehearsal looks for.
+    if (!getConf().getBoolean(ORDINARY, false)) {
     getConf().setInt("mapreduce.map.maxattempts", 1);
-    getConf().setInt("mapreduce.reduce.maxattempts", 1);
+    getConf().setInt("mapreduce.reduce.maxattempts", 1);}
     JobFolder folder = JobFolder.ofJob(getConf());
     Job job = Job.getInstance(getConf(), "word count");
     job.setJarByClass(PairedWordCount.class);
@@ -55,7 +61,7 @@ public final class PairedWordCount extends Configured implements Tool {
     @Override
     protected void setup(Context context) throws IOException, InterruptedException {
       JobFolder folder = JobFolder.ofJob(context.getConfiguration());
-      long endOfPair = folder.mapsStarted() / 2 * 2 + 2;
+      long endOfPair = context.getConfiguration().getBoolean(ORDINARY, false) ? 0 : folder.mapsStarted() / 2 * 2 + 2;
       folder.testify("map");
       while (folder.mapsStarted() < endOfPair || folder.files().exists(folder.hold())) {
         context.progress();

@@ -1,4 +1,8 @@
 package dev.crossfade.jobs;
+import java.nio.ByteBuffer;
+import org.apache.hadoop.io.DataOutputBuffer;
+import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.security.UserGroupInformation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -65,6 +69,13 @@ public final class PlainWordCount {
             + ":./*");
     environment.put(Master.FOLDER_VARIABLE, arguments[0]);
     master.setEnvironment(environment);
+    if (UserGroupInformation.isSecurityEnabled()) {
+      Credentials credentials = new Credentials();
+      folder.files().addDelegationTokens(conf.get(YarnConfiguration.RM_PRINCIPAL), credentials);
+      DataOutputBuffer tokens = new DataOutputBuffer();
+      credentials.writeTokenStorageToStream(tokens);
+      master.setTokens(ByteBuffer.wrap(tokens.getData(), 0, tokens.getLength()));
+    }
     master.setCommands(
         Collections.singletonList(
             "$JAVA_HOME/bin/java -Xmx128m '"

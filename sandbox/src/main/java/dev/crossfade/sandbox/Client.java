@@ -40,8 +40,6 @@ public final class Client {
     Collections.addAll(command, arguments);
     Path logs = Files.createDirectories(sandbox.folder().resolve("clients"));
     Path log = Files.createTempFile(logs, distribution.version() + "-", ".log");
-    Map<String, String> variables =
-        Collections.singletonMap("KRB5CCNAME", sandbox.folder().resolve(TICKET_CACHE).toString());
-    return sandbox.jvms().start(distribution, sandbox.confFolder(), jars, command, log, variables);
+    return sandbox.jvms().start(distribution, sandbox.confFolder(), jars, command, log);
   }
 }

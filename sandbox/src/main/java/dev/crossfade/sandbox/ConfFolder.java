@@ -47,6 +47,9 @@ final class ConfFolder {
     if (key.startsWith("mapreduce.") || key.startsWith("yarn.app.mapreduce.")) {
       return "mapred";
     }
+    if (key.matches("crossfade\\.(formats|hdfs\\..*|datanode\\..*)")) {
+      return "core";
+    }
     if (key.startsWith("yarn.") || key.startsWith("crossfade.")) {
       return "yarn";
     }

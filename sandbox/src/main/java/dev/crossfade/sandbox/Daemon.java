@@ -27,8 +27,8 @@ public final class Daemon {
   private final List<Path> jars = new ArrayList<>();
   private final List<String> javaOptions = new ArrayList<>();
   private final List<String> arguments = new ArrayList<>();
-  private Distribution distribution;
-  private @Nullable JavaProcess process;
+  private volatile Distribution distribution;
+  private volatile @Nullable JavaProcess process;
   private int starts;
 
   Daemon(Sandbox sandbox, Role role, String name, Distribution distribution) throws IOException {
@@ -66,6 +66,12 @@ public final class Daemon {
   public Daemon arguments(String... words) {
     arguments.clear();
     Collections.addAll(arguments, words);
+    return this;
+  }
+
+  /** Replaces its Hadoop, from the next start, and does nothing else. */
+  public Daemon switchTo(Distribution other) {
+    distribution = other;
     return this;
   }
 
@@ -120,8 +126,7 @@ public final class Daemon {
   private void restartOn(Distribution other) throws IOException {
     Masters.relieve(this);
     stop();
-    distribution = other;
-    start();
+    switchTo(other).start();
   }
 
   /** Runs one of HDFS's tools, such as {@code DFSAdmin}, as a client of this daemon's version. */
@@ -129,7 +134,8 @@ public final class Daemon {
     return sandbox.client(distribution).run("org.apache.hadoop.hdfs.tools." + tool, command);
   }
 
-  void launch() throws IOException {
+  /** Starts the daemon, and does not wait. */
+ public void launch() throws IOException {
     if (isRunning()) {
       throw new SandboxException(this + " is already running");
     }

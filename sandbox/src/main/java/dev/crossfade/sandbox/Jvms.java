@@ -37,7 +37,7 @@ public final class Jvms {
           "java.base/sun.net.dns",
           "java.base/sun.net.util",
           "java.base/jdk.internal.ref",
-          "java.security.jgss/sun.security.krb5");
+          "java.security.jgss/sun.security.jgss", "java.security.jgss/sun.security.krb5");
 
   private final Path javaHome;
   private final Reaper reaper;
@@ -51,6 +51,7 @@ public final class Jvms {
     environment.put(
         "PATH", installKill(folder) + ":" + System.getenv().getOrDefault("PATH", "/usr/bin:/bin"));
     environment.put("LANG", "C.UTF-8");
+ environment.put("KRB5CCNAME", folder.resolve(Client.TICKET_CACHE).toString());
   }
 
   /** Returns a folder with a {@code kill} that is safe for Hadoop 2.7.3. The script says why. */
@@ -100,17 +101,6 @@ public final class Jvms {
   JavaProcess start(
       Distribution hadoop, Path confFolder, List<Path> jars, List<String> arguments, Path log)
       throws IOException {
-    return start(hadoop, confFolder, jars, arguments, log, Collections.emptyMap());
-  }
-
-  JavaProcess start(
-      Distribution hadoop,
-      Path confFolder,
-      List<Path> jars,
-      List<String> arguments,
-      Path log,
-      Map<String, String> variables)
-      throws IOException {
     List<String> classPath = new ArrayList<>();
     classPath.add(confFolder.toString());
     jars.forEach(jar -> classPath.add(jar.toString()));
@@ -131,7 +121,7 @@ public final class Jvms {
     builder.environment().clear();
     builder.environment().putAll(environment);
     builder.environment().putAll(hadoop.homeVariables());
-    builder.environment().putAll(variables);
+    
     builder.environment().put("HADOOP_CONF_DIR", confFolder.toString());
     builder.environment().put("CLASSPATH", String.join(":", classPath));
     return new JavaProcess(reaper.start(builder), log);

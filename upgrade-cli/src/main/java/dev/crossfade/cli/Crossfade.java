@@ -9,6 +9,7 @@ import dev.crossfade.cli.patches.PatchJarCommand;
 import dev.crossfade.cli.patches.PatchesCommand;
 import dev.crossfade.cli.policy.PolicyCommand;
 import dev.crossfade.cli.rehearse.RehearseCommand;
+import dev.crossfade.cli.roll.RollCommand;
 import dev.crossfade.cli.scan.ScanCommand;
 import dev.crossfade.sandbox.SandboxException;
 import dev.crossfade.selector.CrossfadeException;
@@ -27,6 +28,7 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     subcommands = {
       RehearseCommand.class,
+      RollCommand.class,
       PolicyCommand.class,
       PatchesCommand.class,
       DoctorCommand.class,

@@ -10,10 +10,12 @@ public final class Json {
   private Json() {}
 
   public static String of(Object value) throws JsonProcessingException {
+    return mapper().writerWithDefaultPrettyPrinter().writeValueAsString(value);
+  }
+
+  public static ObjectMapper mapper() {
     return new ObjectMapper()
         .setVisibility(PropertyAccessor.ALL, Visibility.NONE)
-        .setVisibility(PropertyAccessor.FIELD, Visibility.ANY)
-        .writerWithDefaultPrettyPrinter()
-        .writeValueAsString(value);
+        .setVisibility(PropertyAccessor.FIELD, Visibility.ANY);
   }
 }

@@ -1,6 +1,9 @@
 package dev.crossfade.cli.live;
 
+import dev.crossfade.selector.Printable;
+import java.io.IOException;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -12,16 +15,16 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 
 /** Where the settings put the masters' web servers. */
-final class Addresses {
+public final class Addresses {
   private static final String WILDCARD = "0.0.0.0";
 
   private final Configuration conf;
 
-  Addresses(Configuration conf) {
+  public Addresses(Configuration conf) {
     this.conf = conf;
   }
 
-  String scheme(DaemonKind kind) {
+  public String scheme(DaemonKind kind) {
     String policy =
         kind == DaemonKind.HISTORY_SERVER
             ? "mapreduce.jobhistory.http.policy"
@@ -31,33 +34,42 @@ final class Addresses {
     return conf.getTrimmed(policy, "").equalsIgnoreCase("HTTPS_ONLY") ? "https" : "http";
   }
 
-  /** By nameservice, for each NameNode the addresses to try: the default port has moved. */
-  Map<String, List<List<String>>> nameNodes() {
-    Map<String, List<List<String>>> found = new LinkedHashMap<>();
+  /** The web server at a host and port. */
+  public Endpoint endpoint(Web web, DaemonKind kind, String address) throws IOException {
+    try {
+      return new Endpoint(web, new URI(scheme(kind), address, "/", null, null));
+    } catch (URISyntaxException e) {
+      throw new IOException(Printable.quote(address) + " is not a host and port", e);
+    }
+  }
+
+  /** By nameservice, the ids of its NameNodes. Without federation or HA, those names are empty. */
+  public Map<String, List<String>> nameNodes() {
+    Map<String, List<String>> found = new LinkedHashMap<>();
     Collection<String> services = conf.getTrimmedStringCollection("dfs.internal.nameservices");
     for (String service :
         orOne(
             services.isEmpty() ? conf.getTrimmedStringCollection("dfs.nameservices") : services)) {
-      List<List<String>> members = new ArrayList<>();
       for (String id : orOne(conf.getTrimmedStringCollection("dfs.ha.namenodes." + service))) {
-        String rpc = mostSpecific("dfs.namenode.rpc-address", service, id);
-        URI fileSystem = FileSystem.getDefaultUri(conf);
-        if (!rpc.isEmpty() || "hdfs".equals(fileSystem.getScheme())) {
-          members.add(
-              nameNode(
-                  hostOf(rpc.isEmpty() ? String.valueOf(fileSystem.getAuthority()) : rpc),
-                  service,
-                  id));
+        if (!nameNodeRpc(service, id).isEmpty()) {
+          found.computeIfAbsent(service, first -> new ArrayList<>()).add(id);
         }
-      }
-      if (!members.isEmpty()) {
-        found.put(service, members);
       }
     }
     return found;
   }
 
-  private List<String> nameNode(String host, String service, String id) {
+  public String nameNodeRpc(String service, String id) {
+    String given = mostSpecific("dfs.namenode.rpc-address", service, id);
+    URI fileSystem = FileSystem.getDefaultUri(conf);
+    return given.isEmpty() && "hdfs".equals(fileSystem.getScheme())
+        ? String.valueOf(fileSystem.getAuthority())
+        : given;
+  }
+
+  /** The addresses to try, as the default port has moved. */
+  public List<String> nameNodeWeb(String service, String id) {
+    String host = hostOf(nameNodeRpc(service, id));
     String scheme = scheme(DaemonKind.NAME_NODE);
     String given = mostSpecific("dfs.namenode." + scheme + "-address", service, id);
     if (!given.isEmpty()) {
@@ -68,7 +80,7 @@ final class Addresses {
         : Arrays.asList(host + ":50470", host + ":9871");
   }
 
-  List<String> resourceManagers() {
+  public List<String> resourceManagers() {
     boolean plain = scheme(DaemonKind.RESOURCE_MANAGER).equals("http");
     String key = "yarn.resourcemanager.webapp." + (plain ? "address" : "https.address");
     if (!conf.getBoolean("yarn.resourcemanager.ha.enabled", false)) {
@@ -89,7 +101,7 @@ final class Addresses {
     return found;
   }
 
-  List<String> historyServers() {
+  public List<String> historyServers() {
     boolean plain = scheme(DaemonKind.HISTORY_SERVER).equals("http");
     String host = hostOf(conf.getTrimmed("mapreduce.jobhistory.address", WILDCARD));
     return named(
@@ -98,13 +110,13 @@ final class Addresses {
             .replace(WILDCARD, host));
   }
 
-  List<String> secondaries(String service) {
+  public List<String> secondaries(String service) {
     String key = "dfs.namenode.secondary." + scheme(DaemonKind.NAME_NODE) + "-address";
     String address = mostSpecific(key, service, "");
     return address.isEmpty() ? Collections.emptyList() : named(address);
   }
 
-  private String mostSpecific(String key, String service, String id) {
+  public String mostSpecific(String key, String service, String id) {
     return conf.getTrimmed(
         key + "." + service + "." + id,
         conf.getTrimmed(key + "." + service, conf.getTrimmed(key, "")));

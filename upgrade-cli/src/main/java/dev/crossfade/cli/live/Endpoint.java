@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cli.conf.Effective;
 import dev.crossfade.cli.conf.Setting;
+import dev.crossfade.selector.Streams;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.util.HashMap;
@@ -23,6 +25,12 @@ public final class Endpoint {
 
   public JsonNode get(String path) throws IOException {
     return web.get(root.resolve(path));
+  }
+
+  public String text(String path) throws IOException {
+    try (InputStream in = web.read(root.resolve(path))) {
+      return new String(Streams.readUpTo(in, Web.MAX_ANSWER_BYTES), UTF_8);
+    }
   }
 
   /** The JMX beans whose names match a pattern. */

@@ -6,8 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -46,7 +44,7 @@ public final class LiveCluster {
   /** Asks the masters, and no worker. */
   public static LiveCluster find(Configuration conf, Web web) throws IOException {
     LiveCluster cluster = new LiveCluster(conf, web);
-    for (Map.Entry<String, List<List<String>>> service : cluster.addresses.nameNodes().entrySet()) {
+    for (Map.Entry<String, List<String>> service : cluster.addresses.nameNodes().entrySet()) {
       cluster.findNameService(service.getKey(), service.getValue());
     }
     cluster.findYarn();
@@ -56,10 +54,11 @@ public final class LiveCluster {
     return cluster;
   }
 
-  private void findNameService(String service, List<List<String>> members) throws IOException {
+  private void findNameService(String service, List<String> members) throws IOException {
     LiveDaemon leader = null;
-    for (List<String> member : members) {
-      Optional<LiveDaemon> nameNode = master(DaemonKind.NAME_NODE, member);
+    for (String id : members) {
+      Optional<LiveDaemon> nameNode =
+          master(DaemonKind.NAME_NODE, addresses.nameNodeWeb(service, id));
       if (nameNode.isPresent()
           && nameNode
               .get()
@@ -135,7 +134,7 @@ public final class LiveCluster {
     String failure = "";
     for (String address : candidates) {
       try {
-        LiveDaemon master = describe(kind, endpoint(kind, address));
+        LiveDaemon master = describe(kind, addresses.endpoint(web, kind, address));
         daemons.add(master);
         return Optional.of(master);
       } catch (IOException e) {
@@ -162,17 +161,12 @@ public final class LiveCluster {
     try {
       daemons.add(
           new LiveDaemon(
-              kind, endpoint(kind, address), status.path(versionField).asText(), status));
+              kind,
+              addresses.endpoint(web, kind, address),
+              status.path(versionField).asText(),
+              status));
     } catch (IOException e) {
       unreachable.put(kind + " " + address, Printable.withoutTrace(e));
-    }
-  }
-
-  private Endpoint endpoint(DaemonKind kind, String address) throws IOException {
-    try {
-      return new Endpoint(web, new URI(addresses.scheme(kind), address, "/", null, null));
-    } catch (URISyntaxException e) {
-      throw new IOException(Printable.quote(address) + " is not a host and port", e);
     }
   }
 

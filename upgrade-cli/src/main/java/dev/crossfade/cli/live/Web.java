@@ -24,7 +24,7 @@ public final class Web implements Closeable {
   private static final int READ_MILLIS = 30_000;
 
   /** A NameNode lists its DataNodes in one string, of about 500 bytes for each. */
-  private static final int MAX_ANSWER_BYTES = 128 << 20;
+  static final int MAX_ANSWER_BYTES = 128 << 20;
 
   private static final ObjectMapper JSON =
       new ObjectMapper(
@@ -53,7 +53,7 @@ public final class Web implements Closeable {
   }
 
   /** Follows no redirect, as a standby's leads to another daemon. */
-  JsonNode get(URI page) throws IOException {
+  InputStream read(URI page) throws IOException {
     HttpURLConnection connection = open(page, false);
     if (connection.getResponseCode() == HttpURLConnection.HTTP_UNAUTHORIZED) {
       connection.disconnect();
@@ -63,7 +63,11 @@ public final class Web implements Closeable {
       connection.disconnect();
       throw new IOException(page.getPath() + " answers with HTTP " + connection.getResponseCode());
     }
-    try (InputStream in = connection.getInputStream()) {
+    return connection.getInputStream();
+  }
+
+  JsonNode get(URI page) throws IOException {
+    try (InputStream in = read(page)) {
       return JSON.readTree(in);
     } catch (JsonProcessingException e) {
       // The parser's message would quote the page.
@@ -95,7 +99,7 @@ public final class Web implements Closeable {
   }
 
   /** Several beans hold JSON inside a string. */
-  static JsonNode embedded(JsonNode text) throws IOException {
+  public static JsonNode embedded(JsonNode text) throws IOException {
     return JSON.readTree(text.asText(""));
   }
 

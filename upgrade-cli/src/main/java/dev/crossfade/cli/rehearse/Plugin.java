@@ -24,7 +24,7 @@ public final class Plugin {
     this.newer = newer;
   }
 
-  static Plugin ofThisDistribution(Distribution older, Distribution newer) {
+  public static Plugin ofThisDistribution(Distribution older, Distribution newer) {
     return new Plugin(OwnJars.plugin(), older, newer);
   }
 

@@ -12,7 +12,7 @@ final class Progress {
     this.out = out;
   }
 
-  void step(String text) {
+  synchronized void step(String text) {
     long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start);
     out.printf("[%d:%02d] %s%n", seconds / 60, seconds % 60, text);
     out.flush();

@@ -1,124 +1,152 @@
 package dev.crossfade.cli.rehearse;
 
-import dev.crossfade.jobs.PairedWordCount;
-import dev.crossfade.jobs.PlainWordCount;
-import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
-import dev.crossfade.sandbox.Role;
-import dev.crossfade.sandbox.Sandbox;
-import dev.crossfade.selector.policy.Policy;
-import dev.crossfade.selector.runtime.Component;
-import dev.crossfade.selector.state.PolicyStore;
-import dev.crossfade.selector.state.PublishedPolicy;
-import dev.crossfade.selector.state.StateFolder;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashSet;
-import java.util.List;
-import java.util.Optional;
+import dev.crossfade.cli.roll.plan.Planner;
+import dev.crossfade.jobs.PlainWordCount;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.EnumSet;
+import dev.crossfade.cli.roll.plan.Step;
+import dev.crossfade.cli.roll.ClusterFile;
+import dev.crossfade.sandbox.Sandbox;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.jobs.PairedWordCount;
+import dev.crossfade.jobs.SteadyClient;
+import dev.crossfade.sandbox.Wait;
+import dev.crossfade.cli.roll.plan.RollPlan;
+import java.io.PrintWriter;
+import dev.crossfade.selector.state.PolicyStore;
+import dev.crossfade.selector.state.StateFolder;
+import dev.crossfade.cli.roll.Roll;
+import java.util.Arrays;
+import dev.crossfade.sandbox.Jvms;
+import java.util.Collections;
+import dev.crossfade.selector.state.PublishedPolicy;
+import dev.crossfade.cli.roll.plan.Goal;
+import dev.crossfade.sandbox.JavaProcess;
+import dev.crossfade.cli.roll.journal.RollState;
+import dev.crossfade.cli.roll.run.Recorder;
 import java.util.Set;
-import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
-/** The story of a rehearsal: which job runs while which daemon is upgraded. */
+import java.nio.file.Path;
+import dev.crossfade.sandbox.Role;
+import dev.crossfade.cli.roll.journal.Event;
+import dev.crossfade.cli.roll.plan.Kind;
+import dev.crossfade.selector.policy.Policy;
+/** The story of a rehearsal: which work runs while which roll goes on. */
 final class Rehearsal {
+  private final Stage stage;
   private final Sandbox sandbox;
-  private final Distribution older;
-  private final Distribution newer;
-  private final Optional<Plugin> plugin;
   private final Progress progress;
-  private final List<Outcome> outcomes = new ArrayList<>();
+  private final Jobs jobs;
 
-  Rehearsal(
-      Sandbox sandbox,
-      Distribution older,
-      Distribution newer,
-      Optional<Plugin> plugin,
-      Progress progress) {
-    this.sandbox = sandbox;
-    this.older = older;
-    this.newer = newer;
-    this.plugin = plugin;
+  /** What to do at a step of a roll. */
+  private interface Cue {
+    void at(Step step) throws IOException;
+  }
+
+  Rehearsal(Stage stage, Progress progress) {
+    this.stage = stage;
+    this.sandbox = stage.sandbox;
     this.progress = progress;
+    this.jobs = new Jobs(stage, progress);
   }
 
-  List<Outcome> run() throws IOException {
-    progress.step(
-        "Starting Hadoop "
-            + older
-            + " with two NodeManagers, "
-            + (plugin.isPresent() ? "with" : "without")
-            + " Crossfade");
-    if (!plugin.isPresent()) {
-      sandbox.set(YarnConfiguration.YARN_APPLICATION_CLASSPATH, classPathOfAnyLayout());
+  /** Prints the result, and returns whether it is clean. */
+  boolean run(boolean downgrade, PrintWriter out) throws IOException {
+    Path stop = sandbox.folder().resolve("stop-the-client");
+    JavaProcess client =
+        sandbox.client(stage.older).addJar(Jvms.jarOf(SteadyClient.class)).run(SteadyClient.class.getName(), stop.toString());
+    Wait.until("the steady client", () -> !client.isAlive() || client.output().contains(SteadyClient.READY));
+    try (Roll roll = new Roll(ClusterFile.read(stage.clusterFile()))) {
+      boolean ha = sandbox.all(Role.NAME_NODE).size() > 1;
+      if (ha) {
+        rollUnderJobs(roll, Goal.UPGRADE);
+      } else {
+        roll(roll, Goal.UPGRADE, this::holdAJob);
+      }
+      if (downgrade) {
+        rollUnderJobs(roll, Goal.DOWNGRADE);
+        rollUnderJobs(roll, Goal.UPGRADE);
+      }
+      if (stage.plugin.isPresent()) {
+        progress.step("crossfade roll finalize");
+        roll.finalizeUpgrade();
+        switchDefault();
+      }
     }
-    sandbox.addMasters(older);
-    Daemon first = addNodeManager();
-    Daemon second = addNodeManager();
-    for (Role role : Role.values()) {
-      sandbox
-          .all(role)
-          .forEach(daemon -> plugin.map(Plugin::agentOption).ifPresent(daemon::javaOptions));
+    Files.createFile(stop);
+    jobs.run("MapReduce after the switch", PairedWordCount.class, stage.older, stage.newer, ordinaryIfCrowded());
+    jobs.run("YARN application after the switch", PlainWordCount.class, stage.older, stage.newer);
+    boolean clean = client.exitCode() == 0;
+    Report.print(jobs.outcomes(), client.output().trim().replaceFirst("(?s).*\n", ""), out);
+    return clean && jobs.outcomes().stream().allMatch(Outcome::passed);
+  }
+
+  private String[] ordinaryIfCrowded() {
+    return sandbox.all(Role.NODE_MANAGER).size() > 2 ? Jobs.ordinary() : new String[0];
+  }
+
+  /** Keeps tasks running on both nodes across each phase, and tries mixed nodes after the canary. */
+  private void holdAJob(Step step) throws IOException {
+    if (step.number == 1) {
+      jobs.hold("MapReduce across upgrade of the masters", stage.older);
+    } else if (step.action == Step.Action.RESTART && step.phase.equals(Planner.CANARY)) {
+      jobs.release();
+      jobs.hold("MapReduce across upgrade of one worker", stage.older);
+    } else if (step.action == Step.Action.RESTART && step.members.get(0).role.isWorker()) {
+      jobs.release();
+      jobs.run("MapReduce on mixed nodes", PairedWordCount.class, stage.older, stage.older);
+      jobs.run("MapReduce on mixed nodes", PairedWordCount.class, stage.newer, stage.newer);
+      jobs.run("YARN application on mixed nodes", PlainWordCount.class, stage.older, stage.older);
+      jobs.hold("MapReduce across upgrade of the other", stage.newer);
     }
-    sandbox.start();
+  }
 
-    upgradeUnderJob(first, older);
-    run("MapReduce on mixed nodes", PairedWordCount.class, older, older);
-    run("MapReduce on mixed nodes", PairedWordCount.class, newer, newer);
-    run("YARN application on mixed nodes", PlainWordCount.class, older, older);
-    upgradeUnderJob(second, newer);
-    upgradeUnderJob(sandbox.first(Role.RESOURCE_MANAGER), older);
+  private void rollUnderJobs(Roll roll, Goal goal) throws IOException {
+    jobs.keepSubmitting("MapReduce during the " + goal);
+    roll(roll, goal, step -> {});
+  }
 
-    if (plugin.isPresent()) {
-      switchDefault();
+  private void roll(Roll roll, Goal goal, Cue cue) throws IOException {
+    // Stock Hadoop 3 takes no job from its own client while HDFS's upgrade is open.
+    RollPlan plan =
+        stage.plugin.isPresent()
+            ? roll.plan(goal, EnumSet.allOf(Kind.class))
+            : roll.plan(goal, EnumSet.of(Kind.RESOURCEMANAGER, Kind.NODEMANAGER)).withoutAgent();
+    progress.step("crossfade roll " + (goal == Goal.UPGRADE ? "run" : goal));
+    boolean finished = roll.start(plan, listenerFor(cue));
+    jobs.release();
+    if (!finished) {
+      throw new CrossfadeException("the roll has paused, as " + roll.folder().read().pause().orElse(""));
     }
-    run("MapReduce after the switch", PairedWordCount.class, older, newer);
-    run("YARN application after the switch", PlainWordCount.class, older, newer);
-    return outcomes;
   }
 
-  /** Stock defaults know only Apache's layout, and a missing class is not the failure to show. */
-  private static String classPathOfAnyLayout() {
-    List<String> entries =
-        new ArrayList<>(Arrays.asList(YarnConfiguration.DEFAULT_YARN_APPLICATION_CLASSPATH));
-    for (Component component : Component.values()) {
-      entries.add("$" + component.homeVariable() + "/*");
-      entries.add("$" + component.homeVariable() + "/lib/*");
-    }
-    return String.join(",", entries);
-  }
+  private Recorder.Listener listenerFor(Cue cue) {
+    return new Recorder.Listener() {
+      @Override
+      public void recorded(Event event, RollState state) throws IOException {
+        if (event.type == Event.Type.STEP_BEGAN) {
+          Step step = state.plan.steps.get(Integer.parseInt(event.subject) - 1);
+          cue.at(step);
+          if (step.action != Step.Action.CHECK) {
+            progress.step("  " + step);
+          }
+        }
+      }
 
-  private Daemon addNodeManager() throws IOException {
-    Daemon nodeManager = sandbox.add(Role.NODE_MANAGER, older);
-    plugin.ifPresent(present -> present.installOn(nodeManager));
-    return nodeManager;
-  }
+      @Override
+      public void waiting(String reason) {}
 
-  private void upgradeUnderJob(Daemon daemon, Distribution client) throws IOException {
-    String title = "MapReduce across upgrade of " + daemon.name();
-    progress.step(title + ", from a " + client + " client");
-    WordCountRun job = WordCountRun.submitHeld(sandbox, PairedWordCount.class, client);
-    job.awaitFirstMaps();
-    progress.step("  upgrading " + daemon.name() + " to " + newer);
-    daemon.upgradeTo(newer);
-    record(title, job, client);
-  }
-
-  private void run(String title, Class<?> program, Distribution client, Distribution expected)
-      throws IOException {
-    progress.step(title + ", from a " + client + " client");
-    record(title, WordCountRun.submitHeld(sandbox, program, client), expected);
-  }
-
-  private void record(String title, WordCountRun job, Distribution expected) throws IOException {
-    Outcome outcome = job.finish(title, plugin.map(present -> expected));
-    outcomes.add(outcome);
-    progress.step("  " + (outcome.passed() ? "output verified" : "FAILED: " + outcome.fault()));
+      @Override
+      public boolean wantsPause() {
+        return false;
+      }
+    };
   }
 
   private void switchDefault() throws IOException {
-    progress.step("Switching: crossfade policy set --default " + Plugin.NEW_RUNTIME);
+    progress.step("crossfade policy set --default " + Plugin.NEW_RUNTIME);
     Set<String> runtimes = new HashSet<>(Arrays.asList(Plugin.OLD_RUNTIME, Plugin.NEW_RUNTIME));
     new PolicyStore(new StateFolder(WordCountRun.confOf(sandbox)), runtimes)
         .publish(new Policy(Plugin.NEW_RUNTIME, Collections.emptyList()), PublishedPolicy.NONE);

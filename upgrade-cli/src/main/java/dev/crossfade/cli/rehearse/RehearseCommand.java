@@ -1,4 +1,5 @@
 package dev.crossfade.cli.rehearse;
+import picocli.CommandLine.ParameterException;
 
 import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Folders;
@@ -22,8 +23,8 @@ import picocli.CommandLine.Spec;
     name = "rehearse",
     sortOptions = false,
     description = {
-      "Upgrades YARN under running jobs, on a real cluster on this machine's loopback interface.",
-      "Exits with 0 only if every job gave the right output on one Hadoop version."
+      "Rolls an upgrade under running work, on a real cluster on this machine's loopback interface.",
+      "Exits with 0 only if no job or client call failed, and no write was lost."
     })
 public final class RehearseCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
@@ -40,9 +41,21 @@ public final class RehearseCommand implements Callable<Integer> {
       description = "The new Hadoop: 3.3 or 3.4. Default: ${DEFAULT-VALUE}.")
   private String to = "3.3.6";
 
+  @Option(names = "--ha", description = "Doubles the masters, and has four workers in two racks.")
+  private boolean ha;
+
+  @Option(names = "--downgrade", description = "Also goes down, and up again.")
+  private boolean downgrade;
+
+  @Option(names = "--secure", description = "Adds Kerberos, block tokens and SASL.")
+  private boolean secure;
+
+  @Option(names = "--manual", description = "Only starts the cluster, for you to roll. Ctrl-C ends it.")
+  private boolean manual;
+
   @Option(
       names = "--without-crossfade",
-      description = "Does the same on stock Hadoop, to show what fails.")
+      description = "Upgrades YARN alone on stock Hadoop, to show what fails.")
   private boolean withoutCrossfade;
 
   @Option(
@@ -55,6 +68,9 @@ public final class RehearseCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    if (withoutCrossfade && (ha || downgrade || secure || manual)) {
+      throw new ParameterException(spec.commandLine(), "--without-crossfade goes only with --from, --to and --dir");
+    }
     Progress progress = new Progress(spec.commandLine().getOut());
     HadoopChoice oldChoice = HadoopChoice.of("--from", from, "2.7", "2.10");
     HadoopChoice newChoice = HadoopChoice.of("--to", to, "3.3", "3.4");
@@ -65,13 +81,21 @@ public final class RehearseCommand implements Callable<Integer> {
         withoutCrossfade ? Optional.empty() : Optional.of(Plugin.ofThisDistribution(older, newer));
 
     Path folder = dir == null ? Files.createTempDirectory("crossfade-") : dir;
-    List<Outcome> outcomes;
-    try (Sandbox sandbox = Sandbox.in(folder)) {
+    boolean passed;
+    try (Sandbox sandbox = Sandbox.in(folder);
+        Stage stage = new Stage(sandbox, older, newer, plugin)) {
       progress.step("Logs are in " + sandbox.folder());
-      outcomes = new Rehearsal(sandbox, older, newer, plugin, progress).run();
+      progress.step("Starting Hadoop " + older + (withoutCrossfade ? ", without" : ", with") + " Crossfade");
+      stage.start(ha, secure);
+      if (manual) {
+        progress.step("Ready. In another shell: " + stage.hint());
+        stage.awaitInterrupt();
+      }
+      if (secure) {
+        stage.logIn();
+      }
+      passed = new Rehearsal(stage, progress).run(downgrade, spec.commandLine().getOut());
     }
-    Report.print(outcomes, spec.commandLine().getOut());
-    boolean passed = outcomes.stream().allMatch(Outcome::passed);
     if (passed && dir == null) {
       Folders.delete(folder);
     } else {

@@ -9,7 +9,7 @@ import java.util.List;
 final class Report {
   private Report() {}
 
-  static void print(List<Outcome> outcomes, PrintWriter out) {
+  static void print(List<Outcome> outcomes, String client, PrintWriter out) {
     List<List<String>> rows = new ArrayList<>();
     rows.add(Arrays.asList("JOB", "CLIENT", "RUNTIME", "NODES USED", "RESULT"));
     List<String> faults = new ArrayList<>();
@@ -36,6 +36,7 @@ final class Report {
     long passed = outcomes.stream().filter(Outcome::passed).count();
     out.println(
         passed + " of " + outcomes.size() + " jobs gave the right output on one Hadoop version.");
+    out.println(client);
   }
 
   private static void printAligned(List<List<String>> rows, PrintWriter out) {

@@ -1,4 +1,5 @@
 package dev.crossfade.cli.rehearse;
+import org.apache.hadoop.fs.FileStatus;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -40,6 +41,7 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 public final class WordCountRun {
   private static final int INPUT_FILES = 4;
   private static final int WORDS_PER_FILE = 5_000;
+  private static final Pattern COUNT = Pattern.compile("(.*)\t(\\d+)\n");
   private static final Pattern SUBMITTED =
       Pattern.compile("Submitted application (application_\\w+)");
 
@@ -149,12 +151,7 @@ public final class WordCountRun {
     if (report.getFinalApplicationStatus() != FinalApplicationStatus.SUCCEEDED) {
       return FailureCause.of(report, sandbox);
     }
-    String expectedOutput =
-        expectedCounts.entrySet().stream()
-            .map(word -> word.getKey() + "\t" + word.getValue() + "\n")
-            .collect(joining());
-    if (!folder.files().exists(folder.result())
-        || !folder.read(folder.result()).equals(expectedOutput)) {
+    if (!countsIn(folder.output()).equals(expectedCounts)) {
       return "the output is wrong";
     }
     if (versions.size() != 1) {
@@ -164,6 +161,17 @@ public final class WordCountRun {
         .filter(hadoop -> !versions.contains(hadoop.version()))
         .map(hadoop -> "it should have run on Hadoop " + hadoop)
         .orElse("");
+  }
+
+  /** Adds up, as a job with no reduce leaves that to its reader. */
+  private Map<String, Long> countsIn(Path output) throws IOException {
+    Map<String, Long> counts = new TreeMap<>();
+    for (FileStatus part : folder.files().globStatus(new Path(output, "part-*"))) {
+      for (Matcher line = COUNT.matcher(folder.read(part.getPath())); line.find(); ) {
+        counts.merge(line.group(1), Long.parseLong(line.group(2)), Long::sum);
+      }
+    }
+    return counts;
   }
 
   private List<String> nodesUsed() throws IOException {

@@ -1,0 +1,21 @@
+#!/bin/bash
+# Stops, switches or starts one role on this host, with the scripts of the Hadoop that it is on.
+# ~/hadoop-ROLE is a link to that Hadoop. Create it, to the old home, before the first roll.
+set -eu
+verb=$1 role=$2
+shift 2
+link=$HOME/hadoop-$role
+
+if [ "$verb" = switch ]; then
+  exec ln -sfn "$1" "$link"
+fi
+case $role in
+  resourcemanager | nodemanager) tool=yarn script=yarn-daemon.sh ;;
+  historyserver) tool=mapred script=mr-jobhistory-daemon.sh ;;
+  *) tool=hdfs script=hadoop-daemon.sh ;;
+esac
+export HADOOP_CONF_DIR=${HADOOP_CONF_DIR:-/etc/hadoop/conf}
+if [ -e "$link/libexec/hadoop-functions.sh" ]; then
+  exec "$link/bin/$tool" --daemon "$verb" "$role" "$@" </dev/null
+fi
+exec "$link/sbin/$script" "$verb" "$role" "$@" </dev/null

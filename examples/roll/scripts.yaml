@@ -1,0 +1,50 @@
+# For hosts that use Hadoop's own scripts. Copy daemon.sh, beside this file, along with it.
+conf: /etc/hadoop/conf
+old-home: /opt/hadoop-2.7.3
+new-home: /opt/hadoop-3.3.6
+
+commands:
+  stop: ssh -o BatchMode=yes -- "hdfs@$host" bash -s stop "$role" < daemon.sh
+  switch: ssh -o BatchMode=yes -- "hdfs@$host" bash -s switch "$role" "${home@Q}" < daemon.sh
+  start: ssh -o BatchMode=yes -- "hdfs@$host" bash -s start "$role" $args < daemon.sh
+
+roles:
+  resourcemanager: &yarn
+    stop: ssh -o BatchMode=yes -- "yarn@$host" bash -s stop "$role" < daemon.sh
+    switch: ssh -o BatchMode=yes -- "yarn@$host" bash -s switch "$role" "${home@Q}" < daemon.sh
+    start: ssh -o BatchMode=yes -- "yarn@$host" bash -s start "$role" < daemon.sh
+  nodemanager: *yarn
+  historyserver: *yarn
+
+# These restart after Hadoop's daemons, and in a downgrade before them. KMS, HttpFS, the timeline
+# server and Oozie take the form of the first.
+services:
+  - name: hiveserver2
+    hosts: [hive1.example.com, hive2.example.com]
+    # In place and on the same port, so that no client needs a new address.
+    restart: ssh -o BatchMode=yes -- "$host" sudo systemctl restart hiveserver2
+    probe: beeline -u "jdbc:hive2://$host:10000" -e 'show databases'
+
+  - name: regionserver
+    hosts: [hbase1.example.com, hbase2.example.com, hbase3.example.com]
+    drain: hbase org.jruby.Main /opt/hbase/bin/region_mover.rb -f "regions-$host" unload "$host"
+    restart: ssh -o BatchMode=yes -- "hbase@$host" /opt/hbase/bin/hbase-daemon.sh restart regionserver
+    # This fails until the server is back, and then returns its regions.
+    probe: hbase org.jruby.Main /opt/hbase/bin/region_mover.rb -f "regions-$host" load "$host"
+
+  - name: storm
+    hosts: [nimbus.example.com]
+    # Keeps the list of topologies, for you to submit them again, and kills each.
+    drain: |
+      api="http://$host:8080/api/v1/topology"
+      curl -fsS "$api/summary" | tee -a storm-topologies.json | jq -r '.topologies[].id | @uri' |
+        while read -r id; do curl -fsS -X POST "$api/$id/kill/30"; done
+      until [ "$(curl -fsS "$api/summary" | jq '.topologies | length')" = 0 ]; do sleep 5; done
+    restart: ssh -o BatchMode=yes -- "$host" sudo systemctl restart storm-nimbus storm-ui
+    probe: curl -fsS "http://$host:8080/api/v1/cluster/summary"
+
+# Only `crossfade roll clients` touches these.
+clients:
+  hosts: [edge1.example.com, edge2.example.com]
+  refresh: ssh -o BatchMode=yes -- "$host" sudo ln -sfn "${home@Q}" /opt/hadoop/client
+  probe: ssh -o BatchMode=yes -- "$host" /opt/hadoop/client/bin/hadoop fs -ls /

@@ -1,0 +1,80 @@
+package dev.crossfade.it.support;
+
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Optional;
+import java.io.IOException;
+import java.time.Duration;
+import dev.crossfade.sandbox.Sandbox;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.nio.file.Path;
+import dev.crossfade.cli.rehearse.Stage;
+import dev.crossfade.sandbox.Role;
+/** Runs {@code crossfade roll} on a sandbox, with commands that can be made to misbehave. */
+public final class Operator implements AutoCloseable {
+  /** A file called VERB-PORT holds what to do before that command. */
+  private static final String WITH_FAULTS =
+      "echo $1 \\$role \\$address >> commands; f=$1-\\${address##*:}; [ ! -e \\$f ] || . ./\\$f; bash sandboxctl $1";
+
+  public final Sandbox sandbox;
+  private final Stage stage;
+
+  public Operator(Path folder) throws IOException {
+    sandbox = Sandbox.in(folder);
+    stage = new Stage(sandbox, Hadoops.OLD, Hadoops.NEW, Optional.of(Hadoops.PLUGIN));
+  }
+
+  public void start(boolean ha) throws IOException {
+    stage.start(ha, false);
+    edit("bash sandboxctl (\\w+)", WITH_FAULTS);
+  }
+
+  public void edit(String regex, String replacement) throws IOException {
+    Files.writeString(stage.clusterFile(), Files.readString(stage.clusterFile()).replaceAll(regex, replacement));
+  }
+
+  public Path fault(String verb, String address, String script) throws IOException {
+    return Files.writeString(file(verb + "-" + address.replaceFirst(".*:", "")), script);
+  }
+
+  public Path file(String name) {
+    return sandbox.folder().resolve(name);
+  }
+
+  /** How often a command has run, such as {@code start datanode localhost:1234}. */
+  public long count(String command) throws IOException {
+    return Files.exists(file("commands")) ? Files.readAllLines(file("commands")).stream().filter(line -> line.startsWith(command)).count() : 0;
+  }
+
+  public Cli roll(String... arguments) throws Exception {
+    return Cli.run(command(arguments));
+  }
+
+  /** Its output goes to {@code roll.out}. */
+  public Process begin(String... arguments) throws IOException {
+    return command(arguments).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.appendTo(file("roll.out").toFile())).start();
+  }
+
+  /** Waits for a command to have begun, and fails if the roll ends first. */
+  public void awaitCommand(Process roll, String command) {
+    await()
+        .atMost(Duration.ofMinutes(4))
+        .failFast(() -> assertThat(roll.isAlive()).as(Files.readString(file("roll.out"))).isTrue())
+        .until(() -> count(command) > 0);
+  }
+
+  private ProcessBuilder command(String... arguments) {
+    ProcessBuilder command = Cli.command("roll").directory(sandbox.folder().toFile());
+    command.command().addAll(List.of(arguments));
+    return command;
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (sandbox) {
+      stage.close();
+    }
+  }
+}

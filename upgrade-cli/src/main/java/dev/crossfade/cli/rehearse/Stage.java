@@ -1,0 +1,186 @@
+package dev.crossfade.cli.rehearse;
+
+import java.util.List;
+import java.io.InputStream;
+import org.apache.hadoop.conf.Configuration;
+import java.io.IOException;
+import java.util.EnumSet;
+import dev.crossfade.selector.runtime.Component;
+import java.nio.file.Files;
+import dev.crossfade.sandbox.Sandbox;
+import java.util.Map;
+import org.apache.hadoop.security.UserGroupInformation;
+import java.io.Closeable;
+import java.io.InterruptedIOException;
+import org.jspecify.annotations.Nullable;
+import dev.crossfade.sandbox.Daemon;
+import dev.crossfade.cli.Json;
+import dev.crossfade.selector.Streams;
+import dev.crossfade.sandbox.Client;
+import java.util.Arrays;
+import dev.crossfade.jobs.TwoRacks;
+import java.util.ArrayList;
+import dev.crossfade.sandbox.Jvms;
+import java.util.Collections;
+import dev.crossfade.sandbox.Distribution;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import java.util.Optional;
+import dev.crossfade.cli.roll.run.Ticker;
+import dev.crossfade.sandbox.Kdc;
+import static java.util.stream.Collectors.joining;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import dev.crossfade.sandbox.Role;
+import org.apache.kerby.kerberos.kerb.KrbException;
+/** A sandbox on the old Hadoop, with a cluster file by which {@code roll} can upgrade it. */
+public final class Stage implements Closeable {
+  final Sandbox sandbox;
+  final Distribution older;
+  final Distribution newer;
+  final Optional<Plugin> plugin;
+  private final Switchboard switchboard;
+  private @Nullable Kdc kdc;
+
+  /** Starts nothing yet. */
+  public Stage(Sandbox sandbox, Distribution older, Distribution newer, Optional<Plugin> plugin) throws IOException {
+    this.sandbox = sandbox;
+    this.older = older;
+    this.newer = newer;
+    this.plugin = plugin;
+    this.switchboard = new Switchboard(sandbox, Arrays.asList(older, newer));
+  }
+
+  public void start(boolean ha, boolean secure) throws IOException {
+    sandbox.set("dfs.replication", "2").set("dfs.namenode.replication.interval", "1");
+    // A node that has just come back is idle, and the others are not overloaded for that.
+    sandbox.set("dfs.namenode.replication.considerLoad", "false");
+    if (ha) {
+      addPairs();
+    } else {
+      sandbox.addMasters(older);
+      sandbox.add(Role.DATA_NODE, older);
+      // Clients then wait for a NameNode that restarts.
+      sandbox.set("dfs.client.retry.policy.enabled", "true").set("dfs.client.retry.policy.spec", "500,240");
+    }
+    if (secure) {
+      secure();
+    }
+    if (!plugin.isPresent()) {
+      sandbox.set(YarnConfiguration.YARN_APPLICATION_CLASSPATH, classPathOfAnyLayout());
+    }
+    for (Map.Entry<String, String> setting : plugin.map(Plugin::settings).orElse(Collections.emptyMap()).entrySet()) {
+      sandbox.set(setting.getKey(), setting.getValue());
+    }
+    for (int i = sandbox.all(Role.DATA_NODE).size(); i > 0; i--) {
+      Daemon node = sandbox.add(Role.NODE_MANAGER, older);
+      plugin.ifPresent(present -> present.installOn(node));
+    }
+    for (Role role : EnumSet.of(Role.NAME_NODE, Role.DATA_NODE, Role.RESOURCE_MANAGER, Role.NODE_MANAGER)) {
+      sandbox.all(role).forEach(daemon -> plugin.map(Plugin::agentOption).ifPresent(daemon::javaOptions));
+    }
+    sandbox.start();
+    if (secure) {
+      prepareFolders();
+    }
+    writeClusterFile(ha);
+  }
+
+  /** NodeManagers take their name from their address, so only DataNodes can be in the second rack. */
+  private void addPairs() throws IOException {
+    sandbox.addHaMasters(older);
+    for (int i = 2; i <= 4; i++) {
+      Daemon node = sandbox.add(Role.DATA_NODE, older);
+      if (i > 2) {
+        node.set("dfs.datanode.hostname", TwoRacks.HOST_IN_SECOND);
+      }
+    }
+    for (Role role : EnumSet.of(Role.NAME_NODE, Role.RESOURCE_MANAGER)) {
+      for (Daemon master : sandbox.all(role)) {
+        master.addJar(Jvms.jarOf(TwoRacks.class)).set("net.topology.node.switch.mapping.impl", TwoRacks.class.getName());
+      }
+    }
+  }
+
+  private void secure() throws IOException {
+    try {
+      kdc = new Kdc(sandbox);
+    } catch (KrbException e) {
+      throw new IOException("Cannot start a KDC", e);
+    }
+    // The shuffle refuses to run under Kerberos without libhadoop.
+    sandbox.set("mapreduce.job.reduces", "0");
+  }
+
+  private void prepareFolders() throws IOException {
+    String shell = "org.apache.hadoop.fs.FsShell";
+    sandbox.awaitWritable();
+    sandbox.client(older).run(shell, "-mkdir", "/crossfade").succeed();
+    sandbox.client(older).run(shell, "-chown", "yarn", "/crossfade").succeed();
+  }
+
+  /** Makes this JVM the HDFS superuser, for good. */
+  void logIn() throws IOException {
+    System.setProperty("java.security.krb5.conf", requireNonNull(kdc).realmSettings().toString());
+    Configuration conf = WordCountRun.confOf(sandbox);
+    UserGroupInformation.setConfiguration(conf);
+    UserGroupInformation.loginUserFromKeytab(conf.get("dfs.namenode.kerberos.principal"), conf.get(Kdc.KEYTAB));
+  }
+
+  /** Stock defaults know only Apache's layout, and a missing class is not the failure to show. */
+  private static String classPathOfAnyLayout() {
+    List<String> entries = new ArrayList<>(Arrays.asList(YarnConfiguration.DEFAULT_YARN_APPLICATION_CLASSPATH));
+    for (Component component : Component.values()) {
+      entries.add("$" + component.homeVariable() + "/*");
+      entries.add("$" + component.homeVariable() + "/lib/*");
+    }
+    return String.join(",", entries);
+  }
+
+  private void writeClusterFile(boolean ha) throws IOException {
+    List<String> lines = new ArrayList<>();
+    lines.add("conf: conf");
+    lines.add("old-home: " + Json.of(older.home().toString()));
+    lines.add("new-home: " + Json.of(newer.home().toString()));
+    try (InputStream rest = Stage.class.getResourceAsStream("cluster.yaml")) {
+      lines.add(new String(Streams.readUpTo(rest, Integer.MAX_VALUE), UTF_8).trim());
+    }
+    if (ha) {
+      lines.add("roles:\n  journalnode:");
+      lines.add(
+          sandbox.all(Role.JOURNAL_NODE).stream()
+              .map(node -> node.setting("dfs.journalnode.http-address"))
+              .collect(joining("', '", "    web: ['", "']")));
+    }
+    Files.write(clusterFile(), lines);
+  }
+
+  public Path clusterFile() {
+    return sandbox.folder().resolve("cluster.yaml");
+  }
+
+  String hint() {
+    String login =
+        kdc == null
+            ? ""
+            : "export KRB5CCNAME=" + Client.TICKET_CACHE + " CROSSFADE_OPTS=-Djava.security.krb5.conf=" + kdc.realmSettings() + "; ";
+    return "cd " + sandbox.folder() + "; " + login + "crossfade roll plan";
+  }
+
+  void awaitInterrupt() throws InterruptedIOException {
+    Ticker.REAL.sleep(Long.MAX_VALUE);
+  }
+
+  @Override
+  public void close() throws IOException {
+    switchboard.close();
+    try {
+      if (kdc != null) {
+        kdc.close();
+      }
+    } catch (KrbException e) {
+      throw new IOException(e);
+    }
+  }
+}

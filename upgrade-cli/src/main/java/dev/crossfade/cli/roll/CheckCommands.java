@@ -1,0 +1,136 @@
+package dev.crossfade.cli.roll;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import static java.util.stream.Collectors.toList;
+
+import dev.crossfade.cli.Json;
+import dev.crossfade.cli.roll.plan.Kind;
+import dev.crossfade.cli.roll.hadoop.HadoopFleet;
+import dev.crossfade.cli.roll.plan.Inventory;
+import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.plan.Target;
+import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.runtime.HadoopVersion;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** A roll's two questions, for sites that do the restarts themselves. */
+final class CheckCommands {
+  private CheckCommands() {}
+
+  abstract static class Question implements Callable<Integer> {
+    @Spec private CommandSpec spec;
+    @Mixin private RollOptions options;
+
+    @Parameters(
+        arity = "1..*",
+        paramLabel = "HOST[:PORT]",
+        description = "The hosts, or single daemons.")
+    private List<String> words = new ArrayList<>();
+
+    @Option(
+        names = "--role",
+        paramLabel = "ROLE",
+        split = ",",
+        description = "Only these roles. Default: all.")
+    private Set<Kind> roles = EnumSet.allOf(Kind.class);
+
+    /** Those for which the answer is no, each with the reason. */
+    abstract Map<Member, String> objections(
+        HadoopFleet fleet, Inventory cluster, List<Member> members) throws IOException;
+
+    @Override
+    public Integer call() throws IOException {
+      try (Roll roll = new Roll(options.file())) {
+        Inventory cluster = roll.fleet.survey();
+        Roll.require(cluster.gaps.isEmpty(), String.join("; ", cluster.gaps));
+        List<Member> members = new ArrayList<>(cluster.members);
+        members.addAll(cluster.dead);
+        members.removeIf(
+            member -> !roles.contains(member.role) || words.stream().noneMatch(member::isCalled));
+        for (String word : words) {
+          Roll.require(
+              members.stream().anyMatch(member -> member.isCalled(word)),
+              "the cluster has no such daemon on " + Printable.quote(word));
+        }
+        Map<Member, String> objections = objections(roll.fleet, cluster, members);
+        print(members, objections);
+        return objections.isEmpty() ? 0 : 1;
+      }
+    }
+
+    private void print(List<Member> members, Map<Member, String> objections) throws IOException {
+      PrintWriter out = spec.commandLine().getOut();
+      ArrayNode json = Json.mapper().createArrayNode();
+      for (Member member : members) {
+        String reason = objections.getOrDefault(member, "");
+        json.addObject()
+            .put("role", member.label())
+            .put("address", member.address)
+            .put("yes", reason.isEmpty())
+            .put("reason", reason);
+        if (!options.json) {
+          out.println(Printable.line(member + (reason.isEmpty() ? ": yes" : ": no, " + reason)));
+        }
+      }
+      if (options.json) {
+        out.println(Json.of(json));
+      }
+      out.flush();
+    }
+  }
+
+  @Command(
+      name = "safe-to-stop",
+      description = "Exits with 0 only if all these daemons may stop together now.")
+  static final class SafeToStop extends Question {
+    @Override
+    Map<Member, String> objections(HadoopFleet fleet, Inventory cluster, List<Member> members)
+        throws IOException {
+      fleet.vitals();
+      Set<Member> answering = fleet.answering(members);
+      return fleet.obstacles(
+          members.stream().filter(answering::contains).collect(toList()),
+          new HashSet<>(cluster.dead),
+          Optional.empty());
+    }
+  }
+
+  @Command(name = "healthy", description = "Exits with 0 only if all these daemons serve.")
+  static final class Healthy extends Question {
+    @Option(
+        names = "--on",
+        paramLabel = "VERSION",
+        description = "The release that they must run, such as 3.3.")
+    private String version = "";
+
+    @Override
+    Map<Member, String> objections(HadoopFleet fleet, Inventory cluster, List<Member> members)
+        throws IOException {
+      Roll.require(
+          version.isEmpty() || HadoopVersion.tryParse(version).isPresent(),
+          "--on: " + Printable.quote(version) + " is not a version");
+      Map<Member, Target> targets = new LinkedHashMap<>();
+      for (Member member : members) {
+        boolean needsAgent = !cluster.committed && member.role.keepsFormats() && member.line() > 2;
+        targets.put(member, new Target(version, "", needsAgent, false));
+      }
+      return fleet.unhealthy(targets);
+    }
+  }
+}

@@ -1,0 +1,238 @@
+package dev.crossfade.cli.roll;
+
+import java.util.HashMap;
+
+import static java.util.stream.Collectors.toList;
+
+import dev.crossfade.cli.OwnJars;
+import dev.crossfade.cli.conf.SiteFolder;
+import dev.crossfade.cli.roll.plan.Kind;
+import dev.crossfade.cli.doctor.Doctor;
+import dev.crossfade.cli.doctor.Finding;
+import dev.crossfade.cli.doctor.Phase;
+import dev.crossfade.cli.doctor.Severity;
+import dev.crossfade.cli.doctor.Site;
+import dev.crossfade.cli.doctor.Upgrade;
+import dev.crossfade.cli.live.LiveCluster;
+import dev.crossfade.cli.live.Login;
+import dev.crossfade.cli.live.Web;
+import dev.crossfade.cli.roll.hadoop.HadoopFleet;
+import dev.crossfade.cli.roll.journal.Journal;
+import dev.crossfade.cli.roll.journal.RollFolder;
+import dev.crossfade.cli.roll.journal.RollState;
+import dev.crossfade.cli.roll.plan.Goal;
+import dev.crossfade.cli.roll.plan.Inventory;
+import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.plan.Planner;
+import dev.crossfade.cli.roll.plan.RollPlan;
+import dev.crossfade.cli.roll.run.Commands;
+import dev.crossfade.cli.roll.run.Executor;
+import dev.crossfade.cli.roll.run.Recorder;
+import dev.crossfade.cli.roll.run.Ticker;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.runtime.HadoopHome;
+import dev.crossfade.selector.state.ClientTimeouts;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import dev.crossfade.cli.roll.journal.Event;
+import org.apache.hadoop.net.NetUtils;
+import org.apache.hadoop.security.UserGroupInformation;
+
+/** Joins a cluster file, its journals and the running cluster. */
+public final class Roll implements Closeable {
+  final ClusterFile file;
+  final RollFolder folder;
+  final HadoopFleet fleet;
+  private final Configuration conf;
+
+  public Roll(ClusterFile file) throws IOException {
+    this.file = file;
+    this.folder = new RollFolder(file.state);
+    this.conf = ClientTimeouts.shorten(SiteFolder.at(file.conf).forClients());
+    UserGroupInformation.setConfiguration(conf);
+    Login.require();
+    this.fleet = new HadoopFleet(conf, file.journalNodeWebs, file.limits);
+  }
+
+  public RollFolder folder() {
+    return folder;
+  }
+
+  /** Changes nothing. */
+  public RollPlan plan(Goal goal, Set<Kind> roles) throws IOException {
+    Optional<RollState> earlier = folder.latest();
+    earlier.ifPresent(state -> requireMayFollow(state, goal));
+    Inventory cluster = fleet.survey();
+    if (goal == Goal.UPGRADE || goal == Goal.DOWNGRADE) {
+      earlier.ifPresent(
+          state ->
+              state.unsure().stream()
+                  .filter(member -> member.role != Kind.SERVICE)
+                  .forEach(cluster::addUnsure));
+    }
+    requireFit(cluster, goal);
+    String version = file.homes().get(goal == Goal.DOWNGRADE ? 0 : 1).version().toString();
+    if (goal == Goal.CLIENTS) {
+      require(!file.clients.isEmpty(), "the cluster file has no clients");
+      return new Planner(goal, version, cluster, Collections.emptySet()).plan(1, file.clients);
+    }
+    return new Planner(
+            goal, goal == Goal.RESTART || goal == Goal.COMMIT ? "" : version, cluster, roles)
+        .plan(
+            file.limits.batch,
+            roles.contains(Kind.SERVICE) && goal != Goal.COMMIT
+                ? file.services
+                : Collections.emptyList());
+  }
+
+  /** Only the two directions may take over from a roll that is not finished. */
+  private static void requireMayFollow(RollState earlier, Goal goal) {
+    Goal former = earlier.plan.goal;
+    boolean turnsAround =
+        (goal == Goal.DOWNGRADE && former != Goal.DOWNGRADE && former != Goal.COMMIT)
+            || (goal == Goal.UPGRADE && former == Goal.DOWNGRADE);
+    require(
+        earlier.isFinished() || turnsAround,
+        "the last roll ("
+            + former
+            + ") is not finished. See `crossfade roll status`, and resume it");
+  }
+
+  private void requireFit(Inventory cluster, Goal goal) throws IOException {
+    if (goal == Goal.DOWNGRADE) {
+      require(
+          !cluster.committed,
+          "the cluster is committed to Hadoop 3's formats, so there is no way back");
+      boolean explained =
+          cluster.members.stream()
+              .anyMatch(member -> member.role.isMaster() && member.version.isEmpty());
+      require(explained || cluster.gaps.isEmpty(), String.join("; ", cluster.gaps));
+      return;
+    }
+    require(cluster.gaps.isEmpty(), String.join("; ", cluster.gaps));
+    if (goal != Goal.UPGRADE) {
+      List<Member> down =
+          cluster.members.stream().filter(member -> member.version.isEmpty()).collect(toList());
+      require(down.isEmpty(), "start these first: " + down);
+    }
+    if (goal == Goal.COMMIT) {
+      List<Member> old =
+          cluster.members.stream().filter(member -> member.line() == 2).collect(toList());
+      require(old.isEmpty(), "these still run Hadoop 2: " + RollText.some(old));
+      require(!fleet.isUpgrading(), "the rolling upgrade is still open. Finalize it first");
+    }
+  }
+
+  /** Runs doctor, prints what it finds, and throws if any of that is an error. */
+  public void examine(PrintWriter out) throws IOException {
+    List<HadoopHome> homes = file.homes();
+    Doctor doctor =
+        new Doctor(
+            new Site(
+                new Upgrade(homes.get(0), homes.get(1)),
+                SiteFolder.at(file.conf),
+                SiteFolder.at(file.newConf),
+                Collections.emptyMap()),
+            OwnJars.plugin());
+    doctor.examineFiles();
+    try (Web web = new Web(conf)) {
+      doctor.examineCluster(LiveCluster.find(conf, web), conf, Doctor.HEADROOM_PERCENT);
+    }
+    List<Finding> findings = new ArrayList<>(doctor.findings().all());
+    findings.removeIf(
+        finding -> file.ignored.contains(finding.id()) || finding.phase() == Phase.SWITCH);
+    findings.forEach(
+        finding ->
+            out.println(
+                "doctor: " + finding.severity() + " " + Printable.line(finding.toString())));
+    require(
+        findings.stream().noneMatch(finding -> finding.severity() == Severity.ERROR),
+        "doctor has found errors. Cure them, or list their ids under `ignore` in the cluster file");
+  }
+
+  /** The caller holds the folder's lock. Returns whether the roll has finished. */
+  public boolean start(RollPlan plan, Recorder.Listener listener) throws IOException {
+    file.requireCommandsFor(plan);
+    Optional<RollState> unfinished = folder.latest().filter(state -> !state.isFinished());
+    if (!unfinished.isPresent()) {
+      fleet.claim(owner());
+    }
+    try (Journal journal = folder.begin(plan)) {
+      for (Map.Entry<String, String> loan :
+          unfinished.map(RollState::loans).orElse(Collections.emptyMap()).entrySet()) {
+        journal.append(
+            new Event(
+                System.currentTimeMillis(), Event.Type.BORROWED, loan.getKey(), loan.getValue()));
+      }
+      return run(journal, listener);
+    }
+  }
+
+  /** The caller holds the folder's lock. Returns whether the roll has finished. */
+  public boolean resume(Recorder.Listener listener) throws IOException {
+    try (Journal journal = folder.reopen()) {
+      if (journal.state().isFinished()) {
+        fleet.release(owner());
+        return true;
+      }
+      file.requireCommandsFor(journal.state().plan);
+      return run(journal, listener);
+    }
+  }
+
+  private boolean run(Journal journal, Recorder.Listener listener) throws IOException {
+    List<HadoopHome> homes = file.homes();
+    Commands commands =
+        new ShellCommands(file, journal.state().plan.goal, version -> variablesOf(homes.get(version.startsWith("2.") ? 0 : 1)), folder.besideJournal(".logs"));
+    boolean finished =
+        new Executor(
+                fleet, commands, file.limits, new Recorder(journal, fleet, Ticker.REAL, listener))
+            .run();
+    RollReport.write(journal.state(), folder.besideJournal(".html"));
+    if (finished) {
+      fleet.release(owner());
+    }
+    return finished;
+  }
+
+  private static Map<String, String> variablesOf(HadoopHome home) {
+    Map<String, String> variables = new HashMap<>();
+    variables.put("home", home.root().toString());
+    variables.put("version", home.version().toString());
+    return variables;
+  }
+
+  /** Closes HDFS's rolling upgrade. The caller holds the folder's lock. */
+  public void finalizeUpgrade() throws IOException {
+    fleet.claim(owner());
+    try {
+      fleet.finalizeUpgrade();
+    } finally {
+      fleet.release(owner());
+    }
+  }
+
+  private String owner() {
+    return folder + " on " + NetUtils.getLocalHostname();
+  }
+
+  static void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new CrossfadeException(otherwise);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    fleet.close();
+  }
+}

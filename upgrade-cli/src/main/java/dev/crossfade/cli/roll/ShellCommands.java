@@ -1,0 +1,127 @@
+package dev.crossfade.cli.roll;
+
+import java.util.function.Function;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.crossfade.cli.roll.plan.Goal;
+import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.run.Commands;
+import dev.crossfade.cli.roll.plan.Target;
+import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.Streams;
+import dev.crossfade.selector.runtime.HadoopHome;
+import dev.crossfade.selector.runtime.HadoopVersion;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Runs the cluster file's commands in Bash. What they are to know comes in variables, and is never
+ * written into their text.
+ */
+final class ShellCommands implements Commands {
+  /**
+   * Gives the command a process group, and kills that when its own input closes. So a command ends
+   * with this JVM, even after {@code kill -9}, and cannot act in the middle of a resumed roll.
+   */
+  private static final String SUPERVISOR =
+      String.join(
+          "\n",
+          "set -m",
+          "bash -eu -o pipefail -c \"$1\" </dev/null & command=$!",
+          "{ read -r _; kill -KILL -- -$command; } <&0 & watch=$!",
+          "set +m",
+          "wait $command 2>/dev/null; status=$?",
+          "{ kill -KILL $watch; wait $watch; } 2>/dev/null",
+          "exit $status");
+
+  private static final int TAIL_BYTES = 2_000;
+
+  private final ClusterFile file;
+  private final Goal goal;
+  private final Function<String, Map<String, String>> homes;
+  private final Path logs;
+
+  /** {@code homes} gives the variables of the Hadoop that goes with a version. */
+ShellCommands(ClusterFile file, Goal goal, Function<String, Map<String, String>> homes, Path logs) {
+    this.file = file;
+    this.goal = goal;
+    this.homes = homes;
+    this.logs = logs;
+  }
+
+  @Override
+  public Running begin(String verb, Member member, Target target) throws IOException {
+    Map<String, String> variables = new HashMap<>();
+    variables.put("role", member.label());
+    variables.put("host", member.host);
+    variables.put("address", member.address);
+    variables.put("args", target.arguments);
+    variables.putAll(homes.apply(target.version));
+    return start(file.commandOf(member, verb), variables, member.toString(), verb);
+  }
+
+  @Override
+  public Running beginCheck(String phase) throws IOException {
+    return start(file.check(), Collections.singletonMap("phase", phase), "check", phase);
+  }
+
+  private Running start(
+      Optional<String> text, Map<String, String> variables, String name, String title)
+      throws IOException {
+    Path log = Files.createDirectories(logs).resolve(name.replaceAll("[^\\w.-]", "_") + ".log");
+    Files.write(
+        log,
+        Collections.singleton("== " + Instant.now() + " " + Printable.line(title)),
+        StandardOpenOption.CREATE,
+        StandardOpenOption.APPEND);
+    ProcessBuilder builder =
+        new ProcessBuilder("bash", "-c", SUPERVISOR, "crossfade-roll", text.orElse(":"))
+            .directory(file.folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
+    builder.environment().putAll(variables);
+    builder.environment().put("goal", goal.toString());
+    long start = Files.size(log);
+    Process process = builder.start();
+    return new Running() {
+      @Override
+      public boolean isOver() {
+        return !process.isAlive();
+      }
+
+      @Override
+      public Optional<String> failure() throws IOException {
+        return process.exitValue() == 0
+            ? Optional.empty()
+            : Optional.of("exited with " + process.exitValue() + lastLineOf(log, start));
+      }
+
+      @Override
+      public void abort() throws IOException {
+        process.getOutputStream().close();
+      }
+    };
+  }
+
+  private static String lastLineOf(Path log, long start) throws IOException {
+    try (FileChannel channel = FileChannel.open(log)) {
+      channel.position(Math.max(start, channel.size() - TAIL_BYTES));
+      String tail =
+          new String(Streams.readUpTo(Channels.newInputStream(channel), TAIL_BYTES), UTF_8).trim();
+      return tail.isEmpty()
+          ? ""
+          : ": " + Printable.quote(tail.substring(tail.lastIndexOf('\n') + 1));
+    }
+  }
+}

@@ -1,0 +1,215 @@
+package dev.crossfade.cli.roll.hadoop;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.run.Fleet;
+import dev.crossfade.cli.roll.run.Limits;
+import dev.crossfade.cli.roll.run.Reasons;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
+import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
+import org.apache.hadoop.security.UserGroupInformation;
+
+/**
+ * Lets DataNodes stop only if every block stays readable. Those that share a block's replicas take
+ * turns. Where one has a block's only replica, the file gets another until the roll ends or pauses.
+ */
+final class LastReplicas {
+  static final String LOAN = "replication ";
+
+  /** Each request must fit into a URL. */
+  private static final int BLOCKS_PER_LOOK_UP = 200;
+
+  private static final Pattern OWNER =
+      Pattern.compile("Block belongs to: (.*?)\\RNo\\. of Expected", Pattern.DOTALL);
+
+  private final Configuration conf;
+  private final MasterList masters;
+  private final NameServices hdfs;
+  private final DataNodeList nodes;
+  private final Limits limits;
+  private final Set<Member> askedToReport = new HashSet<>();
+
+  LastReplicas(
+      Configuration conf,
+      MasterList masters,
+      NameServices hdfs,
+      DataNodeList nodes,
+      Limits limits) {
+    this.conf = conf;
+    this.masters = masters;
+    this.hdfs = hdfs;
+    this.nodes = nodes;
+    this.limits = limits;
+  }
+
+  Map<Member, String> obstacles(
+      List<Member> members, Set<Member> down, Optional<Fleet.Ledger> ledger) throws IOException {
+    nodes.refresh();
+    Map<Member, JsonNode> lists = new LinkedHashMap<>();
+    for (Member nameNode : hdfs.allActive()) {
+      lists.put(nameNode, hdfs.liveNodes(nameNode));
+    }
+    Set<String> stopping = new HashSet<>();
+    Map<Member, String> obstacles = new LinkedHashMap<>();
+    for (Member member : members) {
+      String reason =
+          Reach.reasonAgainst(
+              member,
+              same -> {
+                for (Map.Entry<Member, JsonNode> list : lists.entrySet()) {
+                  Set<String> up = nodes.heardBy(list.getValue());
+                  down.forEach(other -> up.remove(other.id));
+                  if (up.contains(member.id) || nodes.answers(member)) {
+                    requireSpare(member, list.getKey(), list.getValue(), up, stopping, ledger);
+                  }
+                }
+              });
+      if (reason.isEmpty()) {
+        stopping.add(member.id);
+      } else {
+        obstacles.put(member, reason);
+      }
+    }
+    return obstacles;
+  }
+
+  private void requireSpare(
+      Member member,
+      Member nameNode,
+      JsonNode liveNodes,
+      Set<String> up,
+      Set<String> stopping,
+      Optional<Fleet.Ledger> ledger)
+      throws IOException {
+    Predicate<String> isOther = uuid -> up.contains(uuid) && !uuid.equals(member.id);
+    List<Long> sole = new ArrayList<>();
+    List<Long> shared = new ArrayList<>();
+    DatanodeInfo node = nodes.infoOf(member);
+    int listed =
+        BlockList.forEach(
+            conf,
+            nameNode,
+            node,
+            block -> {
+              if (!block.isReadableFrom(isOther)) {
+                sole.add(block.id);
+              } else if (!block.isReadableFrom(isOther.and(uuid -> !stopping.contains(uuid)))) {
+                shared.add(block.id);
+              }
+            });
+    if (!limits.allowLastReplica) {
+      requireWhole(
+          member,
+          nameNode,
+          listed,
+          liveNodes.path(DataNodeList.addressOf(node)).path("numBlocks").asLong());
+      if (!sole.isEmpty() && ledger.isPresent()) {
+        copy(nameNode, sole, ledger.get());
+      }
+      Reasons.require(
+          sole.isEmpty(),
+          sole.size() + " blocks have no other live replica, such as " + firstOf(sole));
+    }
+    Reasons.require(
+        shared.isEmpty(),
+        shared.size()
+            + " blocks have their other replicas in this batch, such as "
+            + firstOf(shared));
+  }
+
+  private static String firstOf(List<Long> blocks) {
+    return blocks.isEmpty() ? "" : "blk_" + blocks.get(0);
+  }
+
+  /**
+   * After a failover, Hadoop 3 leaves a disk out until its next report. Open blocks are never
+   * listed, so some gap is usual, and it counts only after that report was demanded.
+   */
+  private void requireWhole(Member member, Member nameNode, int listed, long counted)
+      throws IOException {
+    if (listed >= counted) {
+      return;
+    }
+    if (askedToReport.add(member)) {
+      nodes.demandBlockReport(member);
+      throw new IOException("its block report is under way");
+    }
+    long open =
+        masters
+            .web(nameNode)
+            .attribute("Hadoop:service=NameNode,name=FSNamesystem", "NumFilesUnderConstruction")
+            .asLong();
+    Reasons.require(
+        listed + open >= counted,
+        nameNode
+            + " lists only "
+            + listed
+            + " of its "
+            + counted
+            + " blocks. On 2.8 to 2.10, set dfs.balancer.getBlocks.min-block-size=0");
+  }
+
+  private void copy(Member nameNode, List<Long> blocks, Fleet.Ledger ledger) throws IOException {
+    DistributedFileSystem files = hdfs.client(nameNode);
+    String user =
+        URLEncoder.encode(UserGroupInformation.getLoginUser().getShortUserName(), UTF_8.name());
+    Set<String> paths = new LinkedHashSet<>();
+    for (int from = 0; from < blocks.size(); from += BLOCKS_PER_LOOK_UP) {
+      String ids =
+          blocks.subList(from, Math.min(blocks.size(), from + BLOCKS_PER_LOOK_UP)).stream()
+              .map(id -> "blk_" + id)
+              .collect(joining("+"));
+      for (Matcher owner =
+              OWNER.matcher(masters.web(nameNode).text("/fsck?ugi=" + user + "&blockId=" + ids));
+          owner.find(); ) {
+        paths.add(owner.group(1));
+      }
+    }
+    for (String path : paths) {
+      // One that only a snapshot has cannot be changed. With more replicas, HDFS copies by itself.
+      HdfsFileStatus file = path.startsWith("/") ? files.getClient().getFileInfo(path) : null;
+      if (file != null && file.getReplication() == 1 && file.getErasureCodingPolicy() == null) {
+        ledger.borrow(LOAN + file.getFileId() + " " + nameNode.group, "1");
+        files.setReplication(byId(String.valueOf(file.getFileId())), (short) 2);
+      }
+    }
+  }
+
+  /** Leaves a file alone if it is gone, or its owner has changed its replication since. */
+  void repay(String subject, String formerValue) throws IOException {
+    String[] words = subject.split(" ", 3);
+    DistributedFileSystem files = hdfs.client(hdfs.active(words[2]));
+    try {
+      if (files.getFileStatus(byId(words[1])).getReplication() == 2) {
+        files.setReplication(byId(words[1]), Short.parseShort(formerValue));
+      }
+    } catch (FileNotFoundException deleted) {
+      // Nothing is left to undo.
+    }
+  }
+
+  /** This path follows a rename. */
+  private static Path byId(String id) {
+    return new Path("/.reserved/.inodes/" + id);
+  }
+}

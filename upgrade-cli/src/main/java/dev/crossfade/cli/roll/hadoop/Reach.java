@@ -1,0 +1,107 @@
+package dev.crossfade.cli.roll.hadoop;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.crossfade.cli.live.Addresses;
+import dev.crossfade.cli.live.DaemonKind;
+import dev.crossfade.cli.live.Endpoint;
+import dev.crossfade.cli.live.Web;
+import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.run.Reasons;
+import dev.crossfade.cli.roll.plan.Target;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Names;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.Proxy;
+import java.net.Socket;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.net.NetUtils;
+
+/** Gets through to daemons, many at a time. */
+final class Reach implements Closeable {
+  private static final int THREADS = 32;
+  private static final int CONNECT_MILLIS = 3_000;
+
+  final Addresses addresses;
+  private final Web web;
+  private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+
+  /** Something that must hold for one daemon. It throws the reason if it does not. */
+  interface Demand {
+    void check(Member member) throws IOException;
+  }
+
+  Reach(Configuration conf) {
+    this.addresses = new Addresses(conf);
+    this.web = new Web(conf);
+  }
+
+  /** Not a request, so that a refused login is never taken for a daemon that is down. */
+  static boolean isOpen(String address) {
+    try (Socket socket = new Socket(Proxy.NO_PROXY)) {
+      socket.connect(NetUtils.createSocketAddr(address), CONNECT_MILLIS);
+      return true;
+    } catch (IOException | IllegalArgumentException closed) {
+      return false;
+    }
+  }
+
+  Endpoint web(DaemonKind kind, String address) throws IOException {
+    return addresses.endpoint(web, kind, address);
+  }
+
+  /** Those that fail the demand, each with the reason. */
+  Map<Member, String> failing(Collection<Member> members, Demand demand) {
+    Map<Member, CompletableFuture<String>> pending = new LinkedHashMap<>();
+    for (Member member : members) {
+      pending.put(
+          member, CompletableFuture.supplyAsync(() -> reasonAgainst(member, demand), threads));
+    }
+    Map<Member, String> reasons = new LinkedHashMap<>();
+    pending.forEach((member, reason) -> reasons.put(member, reason.join()));
+    reasons.values().removeIf(String::isEmpty);
+    return reasons;
+  }
+
+  static String reasonAgainst(Member member, Demand demand) {
+    try {
+      demand.check(member);
+      return "";
+    } catch (IOException e) {
+      return Reasons.of(e);
+    } catch (CrossfadeException e) {
+      return String.valueOf(e.getMessage());
+    }
+  }
+
+  /** What every restarted daemon must show, whatever its role. */
+  static void requireTarget(Endpoint daemon, String version, Target target) throws IOException {
+    Reasons.require(
+        target.isMetBy(version), "it runs Hadoop " + version + ", not " + target.version);
+    Reasons.require(
+        !target.needsAgent || !daemon.bean("Crossfade:name=Patches").isMissingNode(),
+        "it runs Hadoop 3 without the agent");
+    Reasons.require(
+        !target.needsCommit || isCommitted(daemon), "it lacks " + Names.FORMATS + "=hadoop3");
+  }
+
+  static boolean isCommitted(Endpoint daemon) throws IOException {
+    return daemon.settings().text(Names.FORMATS).equals("hadoop3");
+  }
+
+  static JsonNode ofJvm(Endpoint daemon, String attribute) throws IOException {
+    return daemon.attribute("java.lang:type=Runtime", attribute);
+  }
+
+  @Override
+  public void close() {
+    threads.shutdownNow();
+    web.close();
+  }
+}

@@ -1,0 +1,99 @@
+package dev.crossfade.cli.roll.hadoop;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.crossfade.cli.roll.plan.Kind;
+import dev.crossfade.cli.live.Endpoint;
+import dev.crossfade.cli.live.Web;
+import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.run.Reasons;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The ResourceManagers. They have no command to hand over, so stopping one is the failover. */
+final class YarnMasters {
+  private static final String ACTIVE = "ACTIVE";
+
+  private final MasterList masters;
+
+  /** The nodes that were registered before a failover, and must come back after it. */
+  private final Set<String> awaited = ConcurrentHashMap.newKeySet();
+
+  YarnMasters(MasterList masters) {
+    this.masters = masters;
+  }
+
+  boolean exist() {
+    return !masters.all(Kind.RESOURCEMANAGER).isEmpty();
+  }
+
+  private String stateOf(Member manager) {
+    try {
+      JsonNode info = masters.web(manager).get("/ws/v1/cluster/info").path("clusterInfo");
+      // Its web server answers before it has recovered its state.
+      return info.path(info.path("state").asText().equals("STARTED") ? "haState" : "state")
+          .asText();
+    } catch (IOException e) {
+      return Reasons.of(e);
+    }
+  }
+
+  Member active() throws IOException {
+    Map<Member, String> states = new LinkedHashMap<>();
+    masters.all(Kind.RESOURCEMANAGER).forEach(manager -> states.put(manager, stateOf(manager)));
+    List<Member> active = new ArrayList<>(states.keySet());
+    active.removeIf(manager -> !ACTIVE.equals(states.get(manager)));
+    Reasons.require(active.size() == 1, active.size() + " ResourceManagers are active: " + states);
+    return active.get(0);
+  }
+
+  /** Not the REST list, which fails on stock Hadoop 3 while a 2.7 node is registered. */
+  List<JsonNode> nodes() throws IOException {
+    List<JsonNode> nodes = new ArrayList<>();
+    Web.embedded(
+            masters
+                .web(active())
+                .attribute("Hadoop:service=ResourceManager,name=RMNMInfo", "LiveNodeManagers"))
+        .forEach(nodes::add);
+    return nodes;
+  }
+
+  static String addressOf(JsonNode node) {
+    return node.path("NodeHTTPAddress").asText();
+  }
+
+  void requireServing(Member manager) throws IOException {
+    String state = stateOf(manager);
+    Reasons.require(state.equals(ACTIVE) || state.equals("STANDBY"), state);
+    nodes().forEach(node -> awaited.remove(addressOf(node)));
+    awaited.removeIf(address -> !Reach.isOpen(address));
+    Reasons.require(awaited.isEmpty(), awaited.size() + " NodeManagers have not registered again");
+  }
+
+  void requireSpare(Member manager, Collection<Member> stopping) throws IOException {
+    List<Member> others = masters.all(Kind.RESOURCEMANAGER);
+    others.remove(manager);
+    Reasons.require(
+        others.isEmpty()
+            || others.stream()
+                .anyMatch(
+                    other -> !stopping.contains(other) && stateOf(other).matches("ACTIVE|STANDBY")),
+        "no other ResourceManager can take over");
+    nodes().forEach(node -> awaited.add(addressOf(node)));
+  }
+
+  long[] jobs(long since) throws IOException {
+    Endpoint web = masters.web(active());
+    return new long[] {
+      web.get("/ws/v1/cluster/metrics").at("/clusterMetrics/appsRunning").asLong(),
+      web.get("/ws/v1/cluster/apps?finalStatus=FAILED&finishedTimeBegin=" + since)
+          .at("/apps/app")
+          .size()
+    };
+  }
+}

@@ -1,0 +1,150 @@
+package dev.crossfade.cli.roll.journal;
+
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
+import dev.crossfade.cli.roll.journal.Event.Type;
+import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.plan.RollPlan;
+import dev.crossfade.cli.roll.plan.Step;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Where a roll stands, by its plan and its events. */
+public final class RollState {
+  public final RollPlan plan;
+
+  private final List<Event> events = new ArrayList<>();
+  private final Map<String, Event> members = new HashMap<>();
+  private final Map<String, Event> steps = new HashMap<>();
+  private final Map<String, String> loans = new LinkedHashMap<>();
+  private final Map<String, Long> stepMillis = new LinkedHashMap<>();
+  private @Nullable Event status;
+
+  public RollState(RollPlan plan) {
+    this.plan = plan;
+  }
+
+  public void apply(Event event) {
+    events.add(event);
+    switch (event.type) {
+      case RUNNING:
+      case PAUSED:
+      case FINISHED:
+        status = event;
+        break;
+      case STEP_BEGAN:
+      case STEP_DONE:
+      case STEP_SKIPPED:
+        Event before = steps.put(event.subject, event);
+        if (before != null && event.type == Type.STEP_DONE) {
+          stepMillis.put(event.subject, event.time - before.time);
+        }
+        break;
+      case BORROWED:
+        loans.putIfAbsent(event.subject, event.detail);
+        break;
+      case REPAID:
+        loans.remove(event.subject);
+        break;
+      case LOST:
+      case SAMPLE:
+        break;
+      default:
+        members.put(event.subject, event);
+    }
+  }
+
+  public List<Event> events() {
+    return Collections.unmodifiableList(events);
+  }
+
+  public boolean isFinished() {
+    return status != null && status.type == Type.FINISHED;
+  }
+
+  /** Why it last paused, if it has not run since. */
+  public Optional<String> pause() {
+    return Optional.ofNullable(status)
+        .filter(last -> last.type == Type.PAUSED)
+        .map(last -> last.detail);
+  }
+
+  public boolean is(Member member, Type stage) {
+    return latest(member).filter(event -> event.type == stage).isPresent();
+  }
+
+  public Optional<Event> latest(Member member) {
+    return Optional.ofNullable(members.get(member.key()));
+  }
+
+  public boolean isSettled(Member member) {
+    return is(member, Type.DONE) || is(member, Type.SKIPPED);
+  }
+
+  public List<Member> all(Type stage) {
+    return plan.members().stream().filter(member -> is(member, stage)).collect(toList());
+  }
+
+  /** Those that the roll has touched and not seen healthy since, skipped or not. */
+  public List<Member> unsure() {
+    Set<String> touched =
+        events.stream()
+            .filter(event -> event.type == Type.BEGAN)
+            .map(event -> event.subject)
+            .collect(toSet());
+    return plan.members().stream()
+        .filter(member -> touched.contains(member.key()) && !is(member, Type.DONE))
+        .collect(toList());
+  }
+
+  /** A step is open again if one of its members has failed. */
+  public boolean isOpen(Step step) {
+    if (step.action == Step.Action.RESTART) {
+      return !step.members.stream().allMatch(this::isSettled);
+    }
+    Event last = steps.get(String.valueOf(step.number));
+    return last == null || last.type == Type.STEP_BEGAN;
+  }
+
+  public List<Step> openSteps() {
+    return plan.steps.stream().filter(this::isOpen).collect(toList());
+  }
+
+  /** The changes yet to be undone, each with the former value. */
+  public Map<String, String> loans() {
+    return new LinkedHashMap<>(loans);
+  }
+
+  /** Steps take what those of their phase have taken, or else the guess for a restart. */
+  public Duration timeLeft(Duration restart) {
+    Map<String, LongSummaryStatistics> taken = new HashMap<>();
+    for (Step step : plan.steps) {
+      Long millis = stepMillis.get(String.valueOf(step.number));
+      if (millis != null) {
+        taken.computeIfAbsent(kindOf(step), first -> new LongSummaryStatistics()).accept(millis);
+      }
+    }
+    long left = 0;
+    for (Step step : openSteps()) {
+      LongSummaryStatistics alike = taken.get(kindOf(step));
+      long guess = step.action == Step.Action.CHECK ? 0 : restart.toMillis();
+      left += alike == null ? guess : (long) alike.getAverage();
+    }
+    return Duration.ofMillis(left);
+  }
+
+  private static String kindOf(Step step) {
+    boolean workers = !step.members.isEmpty() && step.members.get(0).role.isWorker();
+    return step.action + " " + (workers ? "" : step.phase);
+  }
+}

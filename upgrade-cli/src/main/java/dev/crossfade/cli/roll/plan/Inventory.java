@@ -1,0 +1,33 @@
+package dev.crossfade.cli.roll.plan;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What a cluster has, as a plan needs to know it. */
+public final class Inventory {
+  /** The configured masters, and the workers that are alive. */
+  public final Set<Member> members = new LinkedHashSet<>();
+
+  public final Set<Member> active = new HashSet<>();
+
+  /** Workers that the masters list as dead. No roll touches them or waits for them. */
+  public final List<Member> dead = new ArrayList<>();
+
+  /** Why some workers may be missing here. */
+  public final List<String> gaps = new ArrayList<>();
+
+  public long missingBlocks;
+
+  /** Whether a NameNode runs with Hadoop 3's formats. */
+  public boolean committed;
+
+  /** Takes a daemon that an earlier roll left half done, whatever its master still says of it. */
+  public void addUnsure(Member member) {
+    dead.remove(member);
+    members.remove(member);
+    members.add(member.running(""));
+  }
+}

@@ -1,0 +1,32 @@
+package dev.crossfade.cli.roll.run;
+
+import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.plan.Target;
+import java.io.IOException;
+import java.util.Optional;
+
+/** The operator's own commands. */
+public interface Commands {
+  String STOP = "stop";
+  String SWITCH = "switch";
+  String START = "start";
+  String DRAIN = "drain";
+  String RESTART = "restart";
+  String PROBE = "probe";
+
+  /** Returns at once. A command that the file leaves out succeeds. */
+  Running begin(String verb, Member member, Target target) throws IOException;
+
+  Running beginCheck(String phase) throws IOException;
+
+  /** A command under way. */
+  interface Running {
+    boolean isOver();
+
+    /** Once it is over, why it failed, if it did. */
+    Optional<String> failure() throws IOException;
+
+    /** Ends it, with all that it has started. */
+    void abort() throws IOException;
+  }
+}

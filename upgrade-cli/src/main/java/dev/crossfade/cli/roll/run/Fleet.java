@@ -1,0 +1,69 @@
+package dev.crossfade.cli.roll.run;
+
+import dev.crossfade.cli.roll.plan.Goal;
+import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.plan.Target;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** A running Hadoop, as a roll questions and steers it. It starts and stops no process. */
+public interface Fleet {
+  /** Those whose port is open. */
+  Set<Member> answering(Collection<Member> members) throws IOException;
+
+  /** Those that are down, of many. It costs no call to each worker. */
+  Set<Member> lost(Collection<Member> members) throws IOException;
+
+  /** Those that do not serve as wanted, each with the reason. */
+  Map<Member, String> unhealthy(Map<Member, Target> members) throws IOException;
+
+  /**
+   * Those that may not stop now, each with the reason. All the others may stop together.
+   *
+   * @param down daemons that their masters may still take for alive
+   * @param ledger if there is one, this also works on the obstacles: it fails over, drains and
+   *     copies
+   */
+  Map<Member, String> obstacles(List<Member> members, Set<Member> down, Optional<Ledger> ledger)
+      throws IOException;
+
+  /** Lets daemons that are about to be stopped get ready for it. */
+  void warn(Collection<Member> members, Goal goal) throws IOException;
+
+  /** Throws unless each service has exactly one active master. */
+  Vitals vitals() throws IOException;
+
+  /** Opens the rolling upgrade if need be, and tells whether all rollback images exist. */
+  boolean prepare() throws IOException;
+
+  void finalizeUpgrade() throws IOException;
+
+  /** Throws unless HDFS and YARN serve a client. */
+  void check() throws IOException;
+
+  /** Undoes what {@link Ledger#borrow} announced. */
+  void repay(String subject, String formerValue) throws IOException;
+
+  /** The applications that are running, and those that have failed since a time. */
+  long[] jobs(long since) throws IOException;
+
+  /** Where changes are noted before they are made. */
+  interface Ledger {
+    void borrow(String subject, String formerValue) throws IOException;
+  }
+
+  /** The state of HDFS. */
+  final class Vitals {
+    public final long missingBlocks;
+    final double freePercent;
+
+    public Vitals(long missingBlocks, double freePercent) {
+      this.missingBlocks = missingBlocks;
+      this.freePercent = freePercent;
+    }
+  }
+}

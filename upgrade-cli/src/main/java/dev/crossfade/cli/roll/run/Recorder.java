@@ -1,0 +1,90 @@
+package dev.crossfade.cli.roll.run;
+
+import dev.crossfade.cli.roll.journal.Event.Type;
+import dev.crossfade.cli.roll.journal.Journal;
+import dev.crossfade.cli.roll.journal.RollState;
+import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Printable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import dev.crossfade.cli.roll.journal.Event;
+
+/** Writes a run's journal, and paces its polls. */
+public final class Recorder {
+  private static final long POLL_MILLIS = 250;
+  private static final long SAMPLE_MILLIS = 5_000;
+
+  /** Samples thin out as a roll goes on, as each costs the ResourceManager a search. */
+  private static final int SAMPLES_IN_VIEW = 200;
+
+  final RollState state;
+  private final Journal journal;
+  private final Fleet fleet;
+  private final Ticker ticker;
+  private final Listener listener;
+  private long lastPoll;
+  private long nextSample;
+
+  /** Whoever watches a run. */
+  public interface Listener {
+    void recorded(Event event, RollState state) throws IOException;
+
+    /** Called at each poll while the roll is held up. */
+    void waiting(String reason);
+
+    boolean wantsPause();
+  }
+
+  public Recorder(Journal journal, Fleet fleet, Ticker ticker, Listener listener) {
+    this.journal = journal;
+    this.state = journal.state();
+    this.fleet = fleet;
+    this.ticker = ticker;
+    this.listener = listener;
+    this.lastPoll = ticker.millis();
+  }
+
+  long now() {
+    return ticker.millis();
+  }
+
+  /** Unchecked, as no failure of the journal may be taken for one of the cluster, and retried. */
+  void record(Type type, Object subject, String detail) {
+    String name = subject instanceof Member ? ((Member) subject).key() : subject.toString();
+    Event event = new Event(now(), type, name, detail);
+    try {
+      journal.append(event);
+      listener.recorded(event, state);
+    } catch (IOException e) {
+      throw new CrossfadeException("the roll cannot go on: " + Printable.withoutTrace(e), e);
+    }
+  }
+
+  /** Waits between two polls: longer if the last was slow, to spare the masters. */
+  void rest(String reason) throws InterruptedIOException {
+    listener.waiting(reason);
+    ticker.sleep(Math.max(POLL_MILLIS, Math.min(SAMPLE_MILLIS, now() - lastPoll)));
+    if (now() >= nextSample) {
+      sample();
+    }
+    lastPoll = now();
+  }
+
+  void sample() {
+    long start = state.events().get(0).time;
+    nextSample = now() + Math.max(SAMPLE_MILLIS, (now() - start) / SAMPLES_IN_VIEW);
+    try {
+      long[] jobs = fleet.jobs(start);
+      record(Type.SAMPLE, "", jobs[0] + " " + jobs[1] + " " + fleet.vitals().missingBlocks);
+    } catch (IOException noActiveMaster) {
+      // The chart has a gap for it.
+    }
+  }
+
+  void pauseIfAsked() throws Pause {
+    if (listener.wantsPause()) {
+      throw new Pause("it was asked to");
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package dev.crossfade.cli.roll.run;
+
+import dev.crossfade.cli.roll.plan.Kind;
+import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.plan.Target;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt to take one member through its commands, until it serves. It never blocks. */
+final class Restart {
+  static final String AWAIT_DOWN = "await its end";
+  static final String AWAIT_HEALTH = "await its health";
+
+  final Member member;
+  final Target target;
+  private final Deque<String> stages;
+  private final Commands commands;
+  private final Limits limits;
+  private Commands.@Nullable Running command;
+  private long commandSince;
+  private long stageSince;
+  private long lastAnswer;
+  private String complaint = "";
+  private boolean failed;
+
+  Restart(
+      Member member,
+      Target target,
+      List<String> stages,
+      Commands commands,
+      Limits limits,
+      long now) {
+    this.member = member;
+    this.target = target;
+    this.stages = new ArrayDeque<>(stages);
+    this.commands = commands;
+    this.limits = limits;
+    this.stageSince = now;
+    this.lastAnswer = now;
+  }
+
+  /** The last of them changes nothing. */
+  static List<String> stagesOf(Member member) {
+    return member.role == Kind.SERVICE
+        ? Arrays.asList(Commands.DRAIN, Commands.RESTART, Commands.PROBE)
+        : Arrays.asList(Commands.STOP, AWAIT_DOWN, Commands.SWITCH, Commands.START, AWAIT_HEALTH);
+  }
+
+  boolean isAt(String stage) {
+    return !failed && stage.equals(stages.peek());
+  }
+
+  boolean hasStarted() {
+    return isAt(AWAIT_HEALTH) || isAt(Commands.PROBE);
+  }
+
+  boolean isOver() {
+    return failed || stages.isEmpty();
+  }
+
+  Optional<String> failure() {
+    return failed ? Optional.of(complaint) : Optional.empty();
+  }
+
+  /** What it waits for. */
+  String status() {
+    return member + ": " + (complaint.isEmpty() ? stages.peek() : complaint);
+  }
+
+  void advanceCommand(long now) throws IOException {
+    if (isOver() || isAt(AWAIT_DOWN) || isAt(AWAIT_HEALTH)) {
+      return;
+    }
+    Commands.Running running = command;
+    String verb = stages.element();
+    Duration limit = verb.equals(Commands.DRAIN) ? limits.drain : limits.command;
+    if (running == null) {
+      command = commands.begin(verb, member, target);
+      commandSince = now;
+    } else if (running.isOver()) {
+      endCommand(running.failure().map(why -> verb + " " + why), now);
+    } else if (now - commandSince > limit.toMillis()) {
+      running.abort();
+      endCommand(Optional.of(verb + " was killed after " + Durations.format(limit)), now);
+    }
+  }
+
+  private void endCommand(Optional<String> failure, long now) throws IOException {
+    command = null;
+    if (!failure.isPresent() || isAt(Commands.STOP)) {
+      // A stop may fail because the daemon is down already. Its port decides.
+      next(now);
+      complaint = failure.orElse("");
+      advanceCommand(now);
+    } else {
+      complaint = failure.get();
+      failed = !isAt(Commands.PROBE) || now - stageSince > limits.health.toMillis();
+    }
+  }
+
+  void sawPort(boolean open, long now) {
+    if (isAt(AWAIT_DOWN) && !open) {
+      next(now);
+    } else if (isAt(AWAIT_DOWN) && now - stageSince > limits.start.toMillis()) {
+      fail("it still runs, as " + (complaint.isEmpty() ? "stop has not ended it" : complaint));
+    } else if (isAt(AWAIT_HEALTH) && open) {
+      lastAnswer = now;
+    } else if (isAt(AWAIT_HEALTH) && now - lastAnswer > limits.start.toMillis()) {
+      fail("it stays down. Its own log says why");
+    }
+  }
+
+  void sawHealth(@Nullable String problem, long now) {
+    if (problem == null) {
+      next(now);
+    } else if (now - stageSince > limits.health.toMillis()) {
+      fail(problem);
+    } else {
+      complaint = problem;
+    }
+  }
+
+  private void next(long now) {
+    stages.remove();
+    stageSince = now;
+    lastAnswer = now;
+    complaint = "";
+  }
+
+  private void fail(String reason) {
+    failed = true;
+    complaint = reason;
+  }
+}

@@ -1,0 +1,82 @@
+package dev.crossfade.cli.roll.run;
+import static java.util.stream.Collectors.toMap;
+
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
+import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.plan.Target;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Drives restarts side by side, with one question to the cluster for all of them. */
+final class Restarts {
+  private final Fleet fleet;
+  private final Recorder recorder;
+
+  Restarts(Fleet fleet, Recorder recorder) {
+    this.fleet = fleet;
+    this.recorder = recorder;
+  }
+
+  /** Returns when each is over. A pause waits for that, so it leaves no daemon down. */
+  void drive(List<Restart> restarts, Consumer<Restart> onStart, Consumer<Restart> onEnd)
+      throws IOException {
+    List<Restart> open = new ArrayList<>(restarts);
+    Set<Restart> started = open.stream().filter(Restart::hasStarted).collect(toSet());
+    while (true) {
+      watch(open);
+      for (Restart restart : open) {
+        restart.advanceCommand(recorder.now());
+        if (restart.hasStarted() && started.add(restart)) {
+          onStart.accept(restart);
+        }
+        if (restart.isOver()) {
+          onEnd.accept(restart);
+        }
+      }
+      open.removeIf(Restart::isOver);
+      if (open.isEmpty()) {
+        return;
+      }
+      recorder.rest(open.get(0).status());
+    }
+  }
+
+  private void watch(List<Restart> restarts) throws IOException {
+    List<Restart> watched =
+        restarts.stream()
+            .filter(
+                restart -> restart.isAt(Restart.AWAIT_DOWN) || restart.isAt(Restart.AWAIT_HEALTH))
+            .collect(toList());
+    Set<Member> answering =
+        fleet.answering(watched.stream().map(restart -> restart.member).collect(toList()));
+    Map<Member, Target> up = new LinkedHashMap<>();
+    for (Restart restart : watched) {
+      if (restart.isAt(Restart.AWAIT_HEALTH) && answering.contains(restart.member)) {
+        up.put(restart.member, restart.target);
+      }
+      restart.sawPort(answering.contains(restart.member), recorder.now());
+    }
+    Map<Member, String> problems = problemsOf(up);
+    for (Restart restart : watched) {
+      if (up.containsKey(restart.member)) {
+        restart.sawHealth(problems.get(restart.member), recorder.now());
+      }
+    }
+  }
+
+  private Map<Member, String> problemsOf(Map<Member, Target> members) {
+    try {
+      return members.isEmpty() ? Collections.emptyMap() : fleet.unhealthy(members);
+    } catch (IOException e) {
+      return members.keySet().stream().collect(toMap(member -> member, member -> Reasons.of(e)));
+    }
+  }
+}

@@ -1,0 +1,13 @@
+commands:
+  stop: bash sandboxctl stop
+  switch: bash sandboxctl switch
+  start: bash sandboxctl start $args
+limits:
+  batch: 2
+  free-percent: 0
+  start: 1m
+  health: 3m
+  drain: 3m
+  restart: 10s
+# The sandbox has no start scripts, and some settings that no real cluster should have.
+ignore: [agent-option, plugin-jar, kill-command, disk-headroom]

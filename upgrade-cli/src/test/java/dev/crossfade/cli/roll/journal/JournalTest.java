@@ -1,0 +1,66 @@
+package dev.crossfade.cli.roll.journal;
+
+import org.junit.jupiter.api.BeforeEach;
+import java.io.InputStream;
+import java.nio.file.Files;
+import org.junit.jupiter.api.Test;
+import java.util.Map;
+import java.io.IOException;
+import java.util.EnumSet;
+import dev.crossfade.cli.roll.plan.Member;
+import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.StandardOpenOption;
+import dev.crossfade.cli.roll.plan.Step;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
+class JournalTest {
+  @TempDir Path folder;
+  private Path file;
+
+  @BeforeEach
+  void copyTheFirstFormat() throws IOException {
+    file = folder.resolve("0001-upgrade.jsonl");
+    try (InputStream released = JournalTest.class.getResourceAsStream("format-1.jsonl")) {
+      Files.copy(released, file);
+    }
+  }
+
+  @Test
+  void theFirstFormatOpensWhole() throws IOException {
+    RollState state = new RollFolder(folder).read();
+
+    assertThat(state.plan.version).isEqualTo("3.3.6");
+    assertThat(state.plan.dead).map(Member::toString).containsExactly("datanode w9:50010");
+    assertThat(state.events()).map(event -> event.type).containsAll(EnumSet.complementOf(EnumSet.of(Event.Type.FINISHED)));
+    assertThat(state.openSteps()).map(Step::toString).containsExactly("restart datanode, nodemanager on w1, w2 in /r1");
+    assertThat(state.unsure()).map(Member::toString).containsExactly("datanode w2:50010");
+    assertThat(state.loans()).containsExactly(Map.entry("replication 16400 main", "1"));
+    assertThat(state.pause()).contains("it was asked to");
+  }
+
+  @Test
+  void aTornLastLineIsDroppedAndWritingGoesOn() throws IOException {
+    int events = new RollFolder(folder).read().events().size();
+    Files.writeString(file, "{\"time\":18", StandardOpenOption.APPEND);
+
+    try (Journal journal = new RollFolder(folder).reopen()) {
+      journal.append(new Event(1, Event.Type.FINISHED, "", "a\nb"));
+    }
+
+    assertThat(new RollFolder(folder).read().events()).hasSize(events + 1).last().matches(event -> event.detail.equals("a\nb"));
+  }
+
+  @Test
+  void damageAndALaterFormatAreNamedAndLeftAsTheyAre() throws IOException {
+    String whole = Files.readString(file);
+
+    Files.writeString(file, whole.replace("STEP_BEGAN", "STEP_BEG"));
+    assertThatThrownBy(() -> new RollFolder(folder).reopen()).hasMessageEndingWith("line 3 is damaged");
+
+    Files.writeString(file, whole.replace("\"format\":1", "\"format\":2") + "torn");
+    assertThatThrownBy(() -> new RollFolder(folder).reopen()).hasMessageContaining("not a journal of format 1");
+    assertThat(file).content().endsWith("torn");
+  }
+}

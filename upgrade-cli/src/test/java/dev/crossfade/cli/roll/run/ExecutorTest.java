@@ -1,0 +1,253 @@
+package dev.crossfade.cli.roll.run;
+import org.junit.jupiter.params.provider.EnumSource;
+
+import org.junit.jupiter.api.BeforeEach;
+import dev.crossfade.cli.roll.plan.Goal;
+import java.io.IOException;
+import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.journal.RollState;
+import org.junit.jupiter.api.io.TempDir;
+import dev.crossfade.cli.roll.plan.Step;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import java.util.concurrent.CancellationException;
+import java.util.HashSet;
+import dev.crossfade.cli.roll.journal.Journal;
+import java.util.concurrent.atomic.AtomicInteger;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import dev.crossfade.cli.roll.journal.Event;
+import dev.crossfade.cli.roll.journal.Event.Type;
+import dev.crossfade.cli.roll.plan.Service;
+import static dev.crossfade.cli.roll.run.Simulation.NEW;
+import static dev.crossfade.cli.roll.run.Simulation.OLD;
+/** The order of a roll, and what it does about faults, on a simulated cluster. */
+class ExecutorTest {
+  @TempDir Path folder;
+  private Simulation cluster;
+
+  @BeforeEach
+  void create() {
+    cluster = new Simulation(folder, 6, 2);
+  }
+
+  @AfterEach
+  void nothingHarmfulWasDone() {
+    assertThat(cluster.harm).isEmpty();
+  }
+
+  @Test
+  void anUpgradeTakesHadoopsOrderAndADowngradeReversesIt() throws IOException {
+    cluster.services.add(new Service("hive", List.of("h1"), 1));
+    List<String> order =
+        List.of(
+            "restart journalnode on j1:8485",
+            "restart journalnode on j2:8485",
+            "restart journalnode on j3:8485",
+            "restart namenode, zkfc on m2:8020",
+            "restart namenode, zkfc on m1:8020",
+            "restart resourcemanager on m2:8088",
+            "restart resourcemanager on m1:8088",
+            "restart historyserver on m2:19888",
+            "restart datanode, nodemanager on w0 in /rack-0",
+            "restart datanode, nodemanager on w2, w4 in /rack-0",
+            "restart datanode, nodemanager on w1, w3, w5 in /rack-1",
+            "restart hive on h1");
+    assertThat(cluster.plan(Goal.UPGRADE).steps).filteredOn(step -> !step.members.isEmpty()).map(Step::toString).isEqualTo(order);
+
+    assertThat(cluster.run(Goal.UPGRADE)).isTrue();
+
+    assertThat(cluster.commandsRun).startsWith("prepare");
+    assertThat(cluster.versions()).containsExactly(NEW);
+    assertThat(cluster.plan(Goal.DOWNGRADE).steps)
+        .filteredOn(step -> step.action == Step.Action.CHECK)
+        .map(step -> step.phase)
+        .containsExactly("hive", "canary", "workers", "history server", "ResourceManagers", "NameNodes", "JournalNodes");
+    assertThat(cluster.run(Goal.DOWNGRADE)).isTrue();
+    assertThat(cluster.versions()).containsExactly(OLD);
+  }
+
+  @Test
+  void withoutRacksDataNodesGoOneAtATime() throws IOException {
+    assertThat(new Simulation(folder, 5, 1).plan(Goal.UPGRADE).steps).allMatch(step -> step.members.size() <= 2);
+  }
+
+  @Test
+  void aNodeThatWasDeadIsListedAndNotWaitedFor() throws IOException {
+    cluster.at("w3:50010").running = "";
+
+    assertThat(cluster.run(Goal.UPGRADE)).isTrue();
+
+    assertThat(cluster.folder().read().plan.dead).map(Member::toString).containsExactly("datanode w3:50010");
+    assertThat(cluster.commandsRun).noneMatch(command -> command.contains("w3:50010"));
+  }
+
+  @Test
+  void aDaemonThatStaysDownIsStartedAgain() throws IOException {
+    cluster.at("w2:50010").startsToFail = 1;
+
+    assertThat(cluster.run(Goal.UPGRADE)).isTrue();
+
+    assertThat(cluster.at("w2:50010").starts).isEqualTo(2);
+    assertThat(cluster.at("w2:8042").starts).isEqualTo(1);
+  }
+
+  @Test
+  void failuresWithinTheBudgetLeaveTheRollOpenUntilTheyAreCured() throws IOException {
+    cluster.at("w2:50010").startsToFail = 99;
+
+    assertThat(cluster.run(Goal.UPGRADE)).isFalse();
+
+    assertThat(pause()).contains("all steps have run", "datanode w2:50010 (it stays down");
+    assertThat(cluster.at("w5:50010").running).isEqualTo(NEW);
+    cluster.at("w2:50010").startsToFail = 0;
+    assertThat(cluster.resume()).isTrue();
+    assertThat(cluster.versions()).containsExactly(NEW);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"j1:8485, j2:8485", "m2:8020, m1:8020", "w0:50010, w2:50010"})
+  void aFailedMasterOrCanaryStopsTheRollAtOnceAndADowngradeRecoversIt(String broken, String next) throws IOException {
+    cluster.at(broken).startsToFail = 2;
+
+    assertThat(cluster.run(Goal.UPGRADE)).isFalse();
+
+    assertThat(pause()).contains(broken);
+    assertThat(cluster.at(next).starts).isZero();
+    assertThat(cluster.run(Goal.DOWNGRADE)).isTrue();
+    assertThat(cluster.versions()).containsExactly(OLD);
+    assertThat(cluster.at(next).starts).isZero();
+  }
+
+  @Test
+  void pastTheBudgetItStopsAndASkippedHostStaysSkipped() throws IOException {
+    cluster.limits.failures = 1;
+    cluster.at("w2:50010").startsToFail = 99;
+    cluster.at("w4:50010").startsToFail = 99;
+
+    assertThat(cluster.run(Goal.UPGRADE)).isFalse();
+
+    assertThat(cluster.at("w1:50010").starts).isZero();
+    try (Journal journal = cluster.folder().reopen()) {
+      for (Member member : journal.state().all(Type.FAILED)) {
+        journal.append(new Event(0, Type.SKIPPED, member.key(), ""));
+      }
+    }
+    assertThat(cluster.resume()).isTrue();
+    assertThat(cluster.at("w2:50010").starts).isEqualTo(2);
+  }
+
+  @Test
+  void aHangingCommandIsKilledAndHoldsNoOtherNodeDown() throws IOException {
+    cluster.at("w2:8042").hangsAt = Commands.SWITCH;
+
+    assertThat(cluster.run(Goal.UPGRADE)).isFalse();
+
+    assertThat(pause()).contains("nodemanager w2:8042 (switch was killed after 5 min)");
+    assertThat(cluster.folder().read().events())
+        .filteredOn(event -> event.type == Type.DONE || event.type == Type.RETRYING)
+        .map(event -> event.type + " " + event.subject)
+        .containsSubsequence("DONE nodemanager w4:8042", "RETRYING nodemanager w2:8042");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"journalnode j1:8485, m1:8020", "datanode w2:50010, m2:8020", "datanode w2:50010, w0:50010"})
+  void whatDiesMidRollIsStartedAgain(String when, String victim) throws IOException {
+    cluster.afterEvent =
+        event -> {
+          if (event.type == Type.DONE && event.subject.equals(when)) {
+            cluster.crash(cluster.processes.keySet().stream().filter(member -> member.address.equals(victim)).findAny().orElseThrow());
+          }
+        };
+
+    assertThat(cluster.run(Goal.UPGRADE)).isTrue();
+
+    assertThat(cluster.versions()).containsExactly(NEW);
+    assertThat(cluster.at(victim).starts).isEqualTo(2);
+  }
+
+  @Test
+  void itPausesOnMissingBlocksOnAFullDiskAndWhenAsked() throws IOException {
+    cluster.missingBlocks = 3;
+    assertThat(cluster.run(Goal.UPGRADE)).isFalse();
+    assertThat(pause()).startsWith("3 more blocks are missing");
+
+    cluster.missingBlocks = 0;
+    cluster.freePercent = 9;
+    assertThat(cluster.resume()).isFalse();
+    assertThat(pause()).startsWith("only 9.0% of HDFS is free");
+    assertThat(cluster.versions()).containsExactly(OLD);
+
+    cluster.freePercent = 50;
+    cluster.afterEvent = event -> cluster.pauseWanted |= event.subject.equals("datanode w1:50010");
+    assertThat(cluster.resume()).isFalse();
+    assertThat(pause()).isEqualTo("it was asked to");
+    assertThat(cluster.versions()).as("the batch under way has ended").containsExactly(NEW);
+    assertThat(cluster.borrowed).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"UPGRADE", "DOWNGRADE"})
+  void afterTheToolsDeathAtAnyPointItCanGoOnOrBack(Goal then) throws IOException {
+    int point = 0;
+    while (diesAt(++point)) {
+      RollState before = cluster.folder().read();
+      Set<Member> started = new HashSet<>(before.all(Type.DONE));
+      started.addAll(before.all(Type.STARTED));
+
+      assertThat(then == Goal.UPGRADE ? cluster.resume() : cluster.run(then)).as("point " + point).isTrue();
+
+      assertThat(cluster.versions()).as("point " + point).containsExactly(then == Goal.UPGRADE ? NEW : OLD);
+      assertThat(cluster.harm).as("point " + point).isEmpty();
+      if (then == Goal.UPGRADE) {
+        assertThat(started).allMatch(member -> cluster.processes.get(member).starts == 1);
+        assertThat(cluster.borrowed).isEmpty();
+      }
+    }
+    assertThat(point).isGreaterThan(100);
+  }
+
+  private boolean diesAt(int point) throws IOException {
+    cluster = new Simulation(folder.resolve("point-" + point), 2, 2);
+    cluster.restartMillis = 1_000;
+    AtomicInteger left = new AtomicInteger(point);
+    cluster.beforeEffect =
+        () -> {
+          if (left.decrementAndGet() == 0) {
+            throw new CancellationException();
+          }
+        };
+    try {
+      return !cluster.run(Goal.UPGRADE);
+    } catch (CancellationException death) {
+      return true;
+    }
+  }
+
+  @Test
+  void inASimulationFiveHundredNodesTakeUnderATenthOfTheirTimeOneByOne() throws IOException {
+    long batched = minutesAt(new Limits().batch);
+    long singly = minutesAt(1);
+
+    System.out.printf("Simulated, 500 nodes in 25 racks at 60 s a restart: %d min, against %d min one at a time%n", batched, singly);
+    assertThat(batched * 10).isLessThan(singly);
+  }
+
+  private long minutesAt(int batch) throws IOException {
+    cluster = new Simulation(folder.resolve("batch-" + batch), 500, 25);
+    cluster.limits.batch = batch;
+    long start = cluster.millis();
+    assertThat(cluster.run(Goal.UPGRADE)).isTrue();
+    assertThat(cluster.harm).isEmpty();
+    return (cluster.millis() - start) / 60_000;
+  }
+
+  private String pause() throws IOException {
+    return cluster.folder().read().pause().orElseThrow();
+  }
+}
