@@ -1,20 +1,21 @@
 package dev.crossfade.it;
 
-import dev.crossfade.it.support.Hadoops;
-import org.junit.jupiter.api.Tag;
-import dev.crossfade.it.support.Operator;
-import dev.crossfade.cli.rehearse.WordCountRun;
-import dev.crossfade.sandbox.Daemon;
-import org.junit.jupiter.api.Test;
-import dev.crossfade.sandbox.Sandbox;
-import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.crossfade.it.support.Hadoops.path;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Path;
+import dev.crossfade.cli.rehearse.WordCountRun;
+import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Operator;
+import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Role;
+import dev.crossfade.sandbox.Sandbox;
+import java.nio.file.Path;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** A roll of pairs that loses its active NameNode and its own process, and turns back half way. */
 @Tag("extended")
 class HaRollIT {
@@ -23,15 +24,19 @@ class HaRollIT {
     try (Operator operator = new Operator(folder)) {
       operator.start(true);
       Sandbox sandbox = operator.sandbox;
-      DistributedFileSystem hdfs = (DistributedFileSystem) FileSystem.newInstance(WordCountRun.confOf(sandbox));
+      DistributedFileSystem hdfs =
+          (DistributedFileSystem) FileSystem.newInstance(WordCountRun.confOf(sandbox));
       hdfs.mkdirs(path("/past"));
       hdfs.allowSnapshot(path("/past"));
       Daemon active = sandbox.active(Role.NAME_NODE);
       Daemon dead = sandbox.all(Role.DATA_NODE).get(3);
       dead.kill();
-      assertThat(operator.roll("safe-to-stop", "localhost", "--role", "journalnode").out()).contains("no, only 0 of 3 JournalNodes");
-      assertThat(operator.roll("safe-to-stop", active.setting("dfs.namenode.rpc-address")).out()).contains("no, it is the active NameNode");
-      assertThat(operator.roll("plan").succeed()).containsPattern("Dead, and left as they are: datanode");
+      assertThat(operator.roll("safe-to-stop", "localhost", "--role", "journalnode").out())
+          .contains("no, only 0 of 3 JournalNodes");
+      assertThat(operator.roll("safe-to-stop", active.setting("dfs.namenode.rpc-address")).out())
+          .contains("no, it is the active NameNode");
+      assertThat(operator.roll("plan").succeed())
+          .containsPattern("Dead, and left as they are: datanode");
       operator.edit("ignore: \\[", "ignore: [unreachable, ");
 
       Process roll = operator.begin("run");
@@ -40,10 +45,12 @@ class HaRollIT {
       operator.awaitCommand(roll, "start resourcemanager");
       roll.destroyForcibly().waitFor();
 
-      assertThat(sandbox.all(Role.NAME_NODE)).allMatch(node -> node.isRunning() && node.distribution().equals(Hadoops.NEW));
+      assertThat(sandbox.all(Role.NAME_NODE))
+          .allMatch(node -> node.isRunning() && node.distribution().equals(Hadoops.NEW));
       hdfs.createSnapshot(path("/past"), "meanwhile");
       operator.roll("downgrade").succeed();
-      assertThat(operator.roll("healthy", "localhost", "--on", "2.7").succeed()).contains("namenode");
+      assertThat(operator.roll("healthy", "localhost", "--on", "2.7").succeed())
+          .contains("namenode");
       assertThat(hdfs.exists(path("/past/.snapshot/meanwhile"))).isTrue();
       assertThat(operator.count("stop datanode")).isZero();
       assertThat(dead.isRunning()).isFalse();

@@ -17,9 +17,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code crossfade rehearse}, from the distribution. */
 class RehearseIT {
-  private static final String CLEAN_CLIENT = "\n0 of \\d{2,} calls .* and 0 of \\d{2,} writes were lost";
+  private static final String CLEAN_CLIENT =
+      "\n0 of \\d{2,} calls .* and 0 of \\d{2,} writes were lost";
 
- @TempDir Path folder;
+  @TempDir Path folder;
 
   @Test
   void everyJobSurvivesTheUpgrade(@TempDir Path vendor) throws Exception {
@@ -33,12 +34,13 @@ class RehearseIT {
         .contains(
             "JOB CLIENT RUNTIME NODES USED RESULT",
             "upgrade of the masters 2.7.3 hadoop2 (2.7.3) nm1 2.7.3, nm2 2.7.3 ok",
-"upgrade of one worker 2.7.3 hadoop2 (2.7.3) nm1 2.7.3>3.3.6, nm2 2.7.3 ok",
+            "upgrade of one worker 2.7.3 hadoop2 (2.7.3) nm1 2.7.3>3.3.6, nm2 2.7.3 ok",
             "MapReduce on mixed nodes 2.7.3 hadoop2 (2.7.3) nm1 3.3.6, nm2 2.7.3 ok",
             "MapReduce on mixed nodes 3.3.6 hadoop3 (3.3.6) nm1 3.3.6, nm2 2.7.3 ok",
             "MapReduce after the switch 2.7.3 hadoop3 (3.3.6)",
             "YARN application after the switch 2.7.3 hadoop3 (3.3.6)",
-            "8 of 8 jobs").containsPattern(CLEAN_CLIENT);
+            "8 of 8 jobs")
+        .containsPattern(CLEAN_CLIENT);
     assertThat(Machine.processesIn(folder)).isEmpty();
   }
 
@@ -66,7 +68,9 @@ class RehearseIT {
   void aWholeClusterGoesUpDownAndUpAgain(String options) throws Exception {
     String out = Cli.run(("rehearse " + options).split(" ")).succeed();
 
-    assertThat(out).contains("MapReduce during the downgrade", "in /rack-2").containsPattern(CLEAN_CLIENT);
+    assertThat(out)
+        .contains("MapReduce during the downgrade", "in /rack-2")
+        .containsPattern(CLEAN_CLIENT);
   }
 
   @Tag("extended")

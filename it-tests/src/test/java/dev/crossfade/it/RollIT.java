@@ -1,35 +1,36 @@
 package dev.crossfade.it;
 
-import org.junit.jupiter.api.Order;
-import java.nio.file.Files;
-import dev.crossfade.it.support.Hadoops;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.TestMethodOrder;
-import org.junit.jupiter.api.BeforeAll;
-import dev.crossfade.it.support.Spec;
-import dev.crossfade.it.support.Yarn;
-import dev.crossfade.cli.rehearse.WordCountRun;
-import java.io.OutputStream;
-import dev.crossfade.it.support.Cli;
-import java.util.List;
-import dev.crossfade.it.support.Probe;
-import java.io.IOException;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Tag;
-import dev.crossfade.it.support.Operator;
-import dev.crossfade.sandbox.Daemon;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.crossfade.it.support.Hadoops.path;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import java.nio.file.Path;
+import dev.crossfade.cli.rehearse.WordCountRun;
+import dev.crossfade.it.support.Cli;
+import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Operator;
+import dev.crossfade.it.support.Probe;
+import dev.crossfade.it.support.Spec;
+import dev.crossfade.it.support.Yarn;
+import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Role;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.yarn.api.records.NodeState;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestInstance.Lifecycle;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+
 /** One cluster without HA, from the install to the commit, with faults on the way. */
 @Tag("extended")
 @TestInstance(Lifecycle.PER_CLASS)
@@ -53,7 +54,11 @@ class RollIT {
         clients: {hosts: [c, d], refresh: echo \\$version >> \\$host}
         """);
     hdfs = FileSystem.newInstance(WordCountRun.confOf(operator.sandbox));
-    List<String> nodes = operator.sandbox.all(Role.DATA_NODE).stream().map(node -> node.setting("dfs.datanode.address")).sorted().toList();
+    List<String> nodes =
+        operator.sandbox.all(Role.DATA_NODE).stream()
+            .map(node -> node.setting("dfs.datanode.address"))
+            .sorted()
+            .toList();
     canary = nodes.get(0);
     last = nodes.get(1);
   }
@@ -70,11 +75,15 @@ class RollIT {
     try (OutputStream out = hdfs.create(path("/single"), (short) 1)) {
       out.write(1);
     }
-    String holder = hdfs.getFileBlockLocations(path("/single"), 0, 1)[0].getNames()[0].replace("127.0.0.1", "localhost");
+    String holder =
+        hdfs.getFileBlockLocations(path("/single"), 0, 1)[0].getNames()[0].replace(
+            "127.0.0.1", "localhost");
 
-    assertThat(operator.roll("plan").succeed()).contains("canary", "restart web on a", "upgrade to 3.3.6: 8 restarts");
+    assertThat(operator.roll("plan").succeed())
+        .contains("canary", "restart web on a", "upgrade to 3.3.6: 8 restarts");
     assertThat(operator.roll("plan", "--json").succeed()).contains("\"args\" : \"-withCrossfade\"");
-    assertThat(operator.roll("healthy", "localhost", "--on", "2.7").succeed()).doesNotContain("no,");
+    assertThat(operator.roll("healthy", "localhost", "--on", "2.7").succeed())
+        .doesNotContain("no,");
     assertNo(operator.roll("healthy", canary, "--on", "3.3"), "it runs Hadoop 2.7.3, not 3.3");
     assertNo(operator.roll("safe-to-stop", holder), "1 blocks have no other live replica");
     assertThat(operator.roll("commit", "--yes").fail()).contains("these still run Hadoop 2");
@@ -113,7 +122,10 @@ class RollIT {
   }
 
   private static long smallestNode(Yarn yarn) throws Exception {
-    return yarn.client().getNodeReports(NodeState.RUNNING).stream().mapToLong(node -> node.getCapability().getMemorySize()).min().orElseThrow();
+    return yarn.client().getNodeReports(NodeState.RUNNING).stream()
+        .mapToLong(node -> node.getCapability().getMemorySize())
+        .min()
+        .orElseThrow();
   }
 
   @Test
@@ -124,12 +136,15 @@ class RollIT {
     Process roll = operator.begin("run");
     operator.awaitCommand(roll, "switch namenode");
     assertThat(operator.roll("resume").fail()).contains("a roll is running");
-    ProcessHandle command = ProcessHandle.of(Long.parseLong(Files.readString(operator.file("hanging")).trim())).orElseThrow();
+    ProcessHandle command =
+        ProcessHandle.of(Long.parseLong(Files.readString(operator.file("hanging")).trim()))
+            .orElseThrow();
 
     roll.destroyForcibly().waitFor();
 
     await().until(() -> !command.isAlive());
-    assertThat(operator.roll("status").succeed()).contains("upgrade: interrupted", "restart namenode");
+    assertThat(operator.roll("status").succeed())
+        .contains("upgrade: interrupted", "restart namenode");
     Files.delete(hang);
   }
 
@@ -147,12 +162,16 @@ class RollIT {
     assertThat(hdfs.open(path("/single"))).hasBinaryContent(new byte[] {1});
     assertThat(operator.roll("finalize", "--yes").fail()).contains("not finished");
     Files.copy(operator.file("cluster.yaml"), operator.file("other.yaml"));
-    assertThat(operator.roll("restart", "-f", "other.yaml").fail()).contains("another roll is not finished");
+    assertThat(operator.roll("restart", "-f", "other.yaml").fail())
+        .contains("another roll is not finished");
     node.javaOptions(Hadoops.AGENT);
   }
 
   private Daemon dataNodeAt(String address) {
-    return operator.sandbox.all(Role.DATA_NODE).stream().filter(node -> node.setting("dfs.datanode.address").equals(address)).findAny().orElseThrow();
+    return operator.sandbox.all(Role.DATA_NODE).stream()
+        .filter(node -> node.setting("dfs.datanode.address").equals(address))
+        .findAny()
+        .orElseThrow();
   }
 
   @Test
@@ -168,7 +187,9 @@ class RollIT {
     assertThat(operator.file("a")).hasContent("drain\n3.3.6");
     assertThat(operator.file("b")).doesNotExist();
     assertThat(hdfs.getFileStatus(path("/single")).getReplication()).isEqualTo((short) 1);
-    assertThat(operator.file("cluster.roll/0002-upgrade.html")).content().contains("switch was killed");
+    assertThat(operator.file("cluster.roll/0002-upgrade.html"))
+        .content()
+        .contains("switch was killed");
   }
 
   @Test
@@ -178,11 +199,13 @@ class RollIT {
     operator.roll("clients").succeed();
     assertThat(operator.file("d")).hasContent("3.3.6");
     assertThat(operator.roll("commit", "--yes").fail()).contains("Finalize it first");
-    assertThat(operator.roll("finalize").err()).contains("gives up the rollback", "Still on Hadoop 2: none", "add --yes");
+    assertThat(operator.roll("finalize").err())
+        .contains("gives up the rollback", "Still on Hadoop 2: none", "add --yes");
     operator.roll("finalize", "--yes").succeed();
     assertThat(operator.roll("commit").err()).contains("gives up the downgrade", "add --yes");
 
-    assertThat(operator.roll("commit", "--yes", "--json").succeed()).contains("\"type\":\"FINISHED\"");
+    assertThat(operator.roll("commit", "--yes", "--json").succeed())
+        .contains("\"type\":\"FINISHED\"");
 
     assertThat(operator.roll("downgrade").fail()).contains("there is no way back");
     Path storage = Path.of(operator.sandbox.first(Role.NAME_NODE).setting("hadoop.tmp.dir"));

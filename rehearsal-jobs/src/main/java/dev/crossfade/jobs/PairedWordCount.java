@@ -1,7 +1,5 @@
 package dev.crossfade.jobs;
 
-
-
 import java.io.IOException;
 import java.util.StringTokenizer;
 import org.apache.hadoop.conf.Configured;
@@ -40,8 +38,9 @@ public final class PairedWordCount extends Configured implements Tool {
     getConf().set(JobFolder.KEY, arguments[0]);
     // A retry on the other node would hide the very fault that a rehearsal looks for.
     if (!getConf().getBoolean(ORDINARY, false)) {
-    getConf().setInt("mapreduce.map.maxattempts", 1);
-    getConf().setInt("mapreduce.reduce.maxattempts", 1);}
+      getConf().setInt("mapreduce.map.maxattempts", 1);
+      getConf().setInt("mapreduce.reduce.maxattempts", 1);
+    }
     JobFolder folder = JobFolder.ofJob(getConf());
     Job job = Job.getInstance(getConf(), "word count");
     job.setJarByClass(PairedWordCount.class);
@@ -61,7 +60,10 @@ public final class PairedWordCount extends Configured implements Tool {
     @Override
     protected void setup(Context context) throws IOException, InterruptedException {
       JobFolder folder = JobFolder.ofJob(context.getConfiguration());
-      long endOfPair = context.getConfiguration().getBoolean(ORDINARY, false) ? 0 : folder.mapsStarted() / 2 * 2 + 2;
+      long endOfPair =
+          context.getConfiguration().getBoolean(ORDINARY, false)
+              ? 0
+              : folder.mapsStarted() / 2 * 2 + 2;
       folder.testify("map");
       while (folder.mapsStarted() < endOfPair || folder.files().exists(folder.hold())) {
         context.progress();

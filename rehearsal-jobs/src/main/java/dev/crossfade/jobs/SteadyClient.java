@@ -1,22 +1,22 @@
 package dev.crossfade.jobs;
 
-import java.util.List;
 import java.io.EOFException;
-import java.util.Locale;
-import java.time.Instant;
-import org.apache.hadoop.util.VersionInfo;
-import java.io.OutputStream;
-import org.apache.hadoop.fs.FSDataInputStream;
-import org.apache.hadoop.conf.Configuration;
-import java.io.IOException;
-import java.util.Arrays;
-import java.util.ArrayList;
-import org.apache.hadoop.fs.FSDataOutputStream;
-import java.util.Random;
 import java.io.File;
-
-import org.apache.hadoop.fs.Path;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.util.VersionInfo;
+
 /**
  * Writes and reads HDFS until a local file appears, and then reads back all that was acknowledged.
  * It never repeats a call. Its last line is the result, and it exits with 0 only if that is clean.
@@ -77,8 +77,14 @@ public final class SteadyClient {
     }
     System.out.printf(
         Locale.ROOT,
-        "%d of %d calls of a %s client failed, and %d of %d writes were lost. The longest took %.1f s.%n",
-        failures, calls, VersionInfo.getVersion(), lost, logged + written.size(), longestNanos / 1e9);
+        "%d of %d calls of a %s client failed, and %d of %d writes were lost. The longest took %.1f"
+            + " s.%n",
+        failures,
+        calls,
+        VersionInfo.getVersion(),
+        lost,
+        logged + written.size(),
+        longestNanos / 1e9);
     return failures == 0 && lost == 0;
   }
 

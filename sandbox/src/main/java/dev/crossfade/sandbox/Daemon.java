@@ -135,7 +135,7 @@ public final class Daemon {
   }
 
   /** Starts the daemon, and does not wait. */
- public void launch() throws IOException {
+  public void launch() throws IOException {
     if (isRunning()) {
       throw new SandboxException(this + " is already running");
     }

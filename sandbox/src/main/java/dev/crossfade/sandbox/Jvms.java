@@ -14,7 +14,6 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +36,8 @@ public final class Jvms {
           "java.base/sun.net.dns",
           "java.base/sun.net.util",
           "java.base/jdk.internal.ref",
-          "java.security.jgss/sun.security.jgss", "java.security.jgss/sun.security.krb5");
+          "java.security.jgss/sun.security.jgss",
+          "java.security.jgss/sun.security.krb5");
 
   private final Path javaHome;
   private final Reaper reaper;
@@ -51,7 +51,7 @@ public final class Jvms {
     environment.put(
         "PATH", installKill(folder) + ":" + System.getenv().getOrDefault("PATH", "/usr/bin:/bin"));
     environment.put("LANG", "C.UTF-8");
- environment.put("KRB5CCNAME", folder.resolve(Client.TICKET_CACHE).toString());
+    environment.put("KRB5CCNAME", folder.resolve(Client.TICKET_CACHE).toString());
   }
 
   /** Returns a folder with a {@code kill} that is safe for Hadoop 2.7.3. The script says why. */
@@ -121,7 +121,7 @@ public final class Jvms {
     builder.environment().clear();
     builder.environment().putAll(environment);
     builder.environment().putAll(hadoop.homeVariables());
-    
+
     builder.environment().put("HADOOP_CONF_DIR", confFolder.toString());
     builder.environment().put("CLASSPATH", String.join(":", classPath));
     return new JavaProcess(reaper.start(builder), log);

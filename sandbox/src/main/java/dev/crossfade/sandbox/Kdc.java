@@ -1,15 +1,12 @@
 package dev.crossfade.sandbox;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
-import org.apache.kerby.kerberos.kerb.client.KrbClient;
-import java.util.UUID;
 import org.apache.kerby.kerberos.kerb.KrbException;
+import org.apache.kerby.kerberos.kerb.client.KrbClient;
 import org.apache.kerby.kerberos.kerb.server.KdcConfigKey;
 import org.apache.kerby.kerberos.kerb.server.SimpleKdcServer;
 
@@ -48,7 +45,17 @@ public class Kdc implements AutoCloseable {
     startKdc();
     kdc.createAndExportPrincipals(keytab.toFile(), PRINCIPALS);
     issueTicketsFor(USUAL_LIFETIME);
-    Files.write(realmSettings, Arrays.asList("[libdefaults]", "  default_realm = " + REALM, "  udp_preference_limit = 1", "  dns_lookup_kdc = false", "[realms]", "  " + REALM + " = {", "    kdc = localhost:" + kdc.getKdcTcpPort(), "  }"));
+    Files.write(
+        realmSettings,
+        Arrays.asList(
+            "[libdefaults]",
+            "  default_realm = " + REALM,
+            "  udp_preference_limit = 1",
+            "  dns_lookup_kdc = false",
+            "[realms]",
+            "  " + REALM + " = {",
+            "    kdc = localhost:" + kdc.getKdcTcpPort(),
+            "  }"));
     kinit(HDFS, sandbox.folder().resolve(Client.TICKET_CACHE));
     secure(sandbox);
   }

@@ -1,22 +1,23 @@
 package dev.crossfade.it.support;
 
-import java.nio.file.Files;
-import java.util.List;
-import java.util.Optional;
-import java.io.IOException;
-import java.time.Duration;
-import dev.crossfade.sandbox.Sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import java.nio.file.Path;
 import dev.crossfade.cli.rehearse.Stage;
-import dev.crossfade.sandbox.Role;
+import dev.crossfade.sandbox.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
 /** Runs {@code crossfade roll} on a sandbox, with commands that can be made to misbehave. */
 public final class Operator implements AutoCloseable {
   /** A file called VERB-PORT holds what to do before that command. */
   private static final String WITH_FAULTS =
-      "echo $1 \\$role \\$address >> commands; f=$1-\\${address##*:}; [ ! -e \\$f ] || . ./\\$f; bash sandboxctl $1";
+      "echo $1 \\$role \\$address >> commands; f=$1-\\${address##*:}; [ ! -e \\$f ] || . ./\\$f;"
+          + " bash sandboxctl $1";
 
   public final Sandbox sandbox;
   private final Stage stage;
@@ -32,7 +33,8 @@ public final class Operator implements AutoCloseable {
   }
 
   public void edit(String regex, String replacement) throws IOException {
-    Files.writeString(stage.clusterFile(), Files.readString(stage.clusterFile()).replaceAll(regex, replacement));
+    Files.writeString(
+        stage.clusterFile(), Files.readString(stage.clusterFile()).replaceAll(regex, replacement));
   }
 
   public Path fault(String verb, String address, String script) throws IOException {
@@ -45,7 +47,11 @@ public final class Operator implements AutoCloseable {
 
   /** How often a command has run, such as {@code start datanode localhost:1234}. */
   public long count(String command) throws IOException {
-    return Files.exists(file("commands")) ? Files.readAllLines(file("commands")).stream().filter(line -> line.startsWith(command)).count() : 0;
+    return Files.exists(file("commands"))
+        ? Files.readAllLines(file("commands")).stream()
+            .filter(line -> line.startsWith(command))
+            .count()
+        : 0;
   }
 
   public Cli roll(String... arguments) throws Exception {
@@ -54,7 +60,10 @@ public final class Operator implements AutoCloseable {
 
   /** Its output goes to {@code roll.out}. */
   public Process begin(String... arguments) throws IOException {
-    return command(arguments).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.appendTo(file("roll.out").toFile())).start();
+    return command(arguments)
+        .redirectErrorStream(true)
+        .redirectOutput(ProcessBuilder.Redirect.appendTo(file("roll.out").toFile()))
+        .start();
   }
 
   /** Waits for a command to have begun, and fails if the roll ends first. */

@@ -1,12 +1,12 @@
 package dev.crossfade.cli.rehearse;
 
-import java.util.List;
-import java.util.concurrent.FutureTask;
-import java.io.IOException;
-import dev.crossfade.sandbox.Distribution;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.apache.hadoop.util.functional.FutureIO;
 import dev.crossfade.jobs.PairedWordCount;
+import dev.crossfade.sandbox.Distribution;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
+import org.apache.hadoop.util.functional.FutureIO;
 import org.jspecify.annotations.Nullable;
 
 /** A rehearsal's jobs, and their outcomes. One runs at a time. */
@@ -30,7 +30,8 @@ final class Jobs {
     return new String[] {"-D" + PairedWordCount.ORDINARY + "=true"};
   }
 
-  void run(String title, Class<?> program, Distribution client, Distribution expected, String... options)
+  void run(
+      String title, Class<?> program, Distribution client, Distribution expected, String... options)
       throws IOException {
     record(title, WordCountRun.submitHeld(stage.sandbox, program, client, options), expected);
   }
@@ -72,7 +73,12 @@ final class Jobs {
     Outcome outcome = job.finish(title, stage.plugin.map(present -> expected));
     outcomes.add(outcome);
     progress.step(
-        "  " + title + ", from a " + outcome.client + " client: " + (outcome.passed() ? "ok" : "FAILED: " + outcome.fault()));
+        "  "
+            + title
+            + ", from a "
+            + outcome.client
+            + " client: "
+            + (outcome.passed() ? "ok" : "FAILED: " + outcome.fault()));
   }
 
   List<Outcome> outcomes() {

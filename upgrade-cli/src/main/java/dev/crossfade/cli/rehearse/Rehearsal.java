@@ -1,38 +1,38 @@
 package dev.crossfade.cli.rehearse;
 
-import java.util.HashSet;
-import dev.crossfade.cli.roll.plan.Planner;
-import dev.crossfade.jobs.PlainWordCount;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.util.EnumSet;
-import dev.crossfade.cli.roll.plan.Step;
 import dev.crossfade.cli.roll.ClusterFile;
-import dev.crossfade.sandbox.Sandbox;
-import dev.crossfade.selector.CrossfadeException;
-import dev.crossfade.jobs.PairedWordCount;
-import dev.crossfade.jobs.SteadyClient;
-import dev.crossfade.sandbox.Wait;
-import dev.crossfade.cli.roll.plan.RollPlan;
-import java.io.PrintWriter;
-import dev.crossfade.selector.state.PolicyStore;
-import dev.crossfade.selector.state.StateFolder;
 import dev.crossfade.cli.roll.Roll;
-import java.util.Arrays;
-import dev.crossfade.sandbox.Jvms;
-import java.util.Collections;
-import dev.crossfade.selector.state.PublishedPolicy;
-import dev.crossfade.cli.roll.plan.Goal;
-import dev.crossfade.sandbox.JavaProcess;
+import dev.crossfade.cli.roll.journal.Event;
 import dev.crossfade.cli.roll.journal.RollState;
+import dev.crossfade.cli.roll.plan.Goal;
+import dev.crossfade.cli.roll.plan.Kind;
+import dev.crossfade.cli.roll.plan.Planner;
+import dev.crossfade.cli.roll.plan.RollPlan;
+import dev.crossfade.cli.roll.plan.Step;
 import dev.crossfade.cli.roll.run.Recorder;
+import dev.crossfade.jobs.PairedWordCount;
+import dev.crossfade.jobs.PlainWordCount;
+import dev.crossfade.jobs.SteadyClient;
+import dev.crossfade.sandbox.JavaProcess;
+import dev.crossfade.sandbox.Jvms;
+import dev.crossfade.sandbox.Role;
+import dev.crossfade.sandbox.Sandbox;
+import dev.crossfade.sandbox.Wait;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.policy.Policy;
+import dev.crossfade.selector.state.PolicyStore;
+import dev.crossfade.selector.state.PublishedPolicy;
+import dev.crossfade.selector.state.StateFolder;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.Set;
 
-import java.nio.file.Path;
-import dev.crossfade.sandbox.Role;
-import dev.crossfade.cli.roll.journal.Event;
-import dev.crossfade.cli.roll.plan.Kind;
-import dev.crossfade.selector.policy.Policy;
 /** The story of a rehearsal: which work runs while which roll goes on. */
 final class Rehearsal {
   private final Stage stage;
@@ -56,8 +56,13 @@ final class Rehearsal {
   boolean run(boolean downgrade, PrintWriter out) throws IOException {
     Path stop = sandbox.folder().resolve("stop-the-client");
     JavaProcess client =
-        sandbox.client(stage.older).addJar(Jvms.jarOf(SteadyClient.class)).run(SteadyClient.class.getName(), stop.toString());
-    Wait.until("the steady client", () -> !client.isAlive() || client.output().contains(SteadyClient.READY));
+        sandbox
+            .client(stage.older)
+            .addJar(Jvms.jarOf(SteadyClient.class))
+            .run(SteadyClient.class.getName(), stop.toString());
+    Wait.until(
+        "the steady client",
+        () -> !client.isAlive() || client.output().contains(SteadyClient.READY));
     try (Roll roll = new Roll(ClusterFile.read(stage.clusterFile()))) {
       boolean ha = sandbox.all(Role.NAME_NODE).size() > 1;
       if (ha) {
@@ -76,7 +81,12 @@ final class Rehearsal {
       }
     }
     Files.createFile(stop);
-    jobs.run("MapReduce after the switch", PairedWordCount.class, stage.older, stage.newer, ordinaryIfCrowded());
+    jobs.run(
+        "MapReduce after the switch",
+        PairedWordCount.class,
+        stage.older,
+        stage.newer,
+        ordinaryIfCrowded());
     jobs.run("YARN application after the switch", PlainWordCount.class, stage.older, stage.newer);
     boolean clean = client.exitCode() == 0;
     Report.print(jobs.outcomes(), client.output().trim().replaceFirst("(?s).*\n", ""), out);
@@ -87,7 +97,9 @@ final class Rehearsal {
     return sandbox.all(Role.NODE_MANAGER).size() > 2 ? Jobs.ordinary() : new String[0];
   }
 
-  /** Keeps tasks running on both nodes across each phase, and tries mixed nodes after the canary. */
+  /**
+   * Keeps tasks running on both nodes across each phase, and tries mixed nodes after the canary.
+   */
   private void holdAJob(Step step) throws IOException {
     if (step.number == 1) {
       jobs.hold("MapReduce across upgrade of the masters", stage.older);
@@ -118,7 +130,8 @@ final class Rehearsal {
     boolean finished = roll.start(plan, listenerFor(cue));
     jobs.release();
     if (!finished) {
-      throw new CrossfadeException("the roll has paused, as " + roll.folder().read().pause().orElse(""));
+      throw new CrossfadeException(
+          "the roll has paused, as " + roll.folder().read().pause().orElse(""));
     }
   }
 

@@ -1,5 +1,4 @@
 package dev.crossfade.cli.rehearse;
-import picocli.CommandLine.ParameterException;
 
 import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Folders;
@@ -8,7 +7,6 @@ import dev.crossfade.selector.CrossfadeException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -16,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** {@code crossfade rehearse}. */
@@ -23,7 +22,8 @@ import picocli.CommandLine.Spec;
     name = "rehearse",
     sortOptions = false,
     description = {
-      "Rolls an upgrade under running work, on a real cluster on this machine's loopback interface.",
+      "Rolls an upgrade under running work, on a real cluster on this machine's loopback"
+          + " interface.",
       "Exits with 0 only if no job or client call failed, and no write was lost."
     })
 public final class RehearseCommand implements Callable<Integer> {
@@ -50,7 +50,9 @@ public final class RehearseCommand implements Callable<Integer> {
   @Option(names = "--secure", description = "Adds Kerberos, block tokens and SASL.")
   private boolean secure;
 
-  @Option(names = "--manual", description = "Only starts the cluster, for you to roll. Ctrl-C ends it.")
+  @Option(
+      names = "--manual",
+      description = "Only starts the cluster, for you to roll. Ctrl-C ends it.")
   private boolean manual;
 
   @Option(
@@ -69,7 +71,8 @@ public final class RehearseCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     if (withoutCrossfade && (ha || downgrade || secure || manual)) {
-      throw new ParameterException(spec.commandLine(), "--without-crossfade goes only with --from, --to and --dir");
+      throw new ParameterException(
+          spec.commandLine(), "--without-crossfade goes only with --from, --to and --dir");
     }
     Progress progress = new Progress(spec.commandLine().getOut());
     HadoopChoice oldChoice = HadoopChoice.of("--from", from, "2.7", "2.10");
@@ -85,7 +88,8 @@ public final class RehearseCommand implements Callable<Integer> {
     try (Sandbox sandbox = Sandbox.in(folder);
         Stage stage = new Stage(sandbox, older, newer, plugin)) {
       progress.step("Logs are in " + sandbox.folder());
-      progress.step("Starting Hadoop " + older + (withoutCrossfade ? ", without" : ", with") + " Crossfade");
+      progress.step(
+          "Starting Hadoop " + older + (withoutCrossfade ? ", without" : ", with") + " Crossfade");
       stage.start(ha, secure);
       if (manual) {
         progress.step("Ready. In another shell: " + stage.hint());

@@ -1,39 +1,40 @@
 package dev.crossfade.cli.rehearse;
 
-import java.util.List;
-import java.io.InputStream;
-import org.apache.hadoop.conf.Configuration;
-import java.io.IOException;
-import java.util.EnumSet;
-import dev.crossfade.selector.runtime.Component;
-import java.nio.file.Files;
-import dev.crossfade.sandbox.Sandbox;
-import java.util.Map;
-import org.apache.hadoop.security.UserGroupInformation;
-import java.io.Closeable;
-import java.io.InterruptedIOException;
-import org.jspecify.annotations.Nullable;
-import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.cli.Json;
-import dev.crossfade.selector.Streams;
-import dev.crossfade.sandbox.Client;
-import java.util.Arrays;
-import dev.crossfade.jobs.TwoRacks;
-import java.util.ArrayList;
-import dev.crossfade.sandbox.Jvms;
-import java.util.Collections;
-import dev.crossfade.sandbox.Distribution;
-import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import java.util.Optional;
-import dev.crossfade.cli.roll.run.Ticker;
-import dev.crossfade.sandbox.Kdc;
-import static java.util.stream.Collectors.joining;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
-import java.nio.file.Path;
+import dev.crossfade.cli.Json;
+import dev.crossfade.cli.roll.run.Ticker;
+import dev.crossfade.jobs.TwoRacks;
+import dev.crossfade.sandbox.Client;
+import dev.crossfade.sandbox.Daemon;
+import dev.crossfade.sandbox.Distribution;
+import dev.crossfade.sandbox.Jvms;
+import dev.crossfade.sandbox.Kdc;
 import dev.crossfade.sandbox.Role;
+import dev.crossfade.sandbox.Sandbox;
+import dev.crossfade.selector.Streams;
+import dev.crossfade.selector.runtime.Component;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.kerby.kerberos.kerb.KrbException;
+import org.jspecify.annotations.Nullable;
+
 /** A sandbox on the old Hadoop, with a cluster file by which {@code roll} can upgrade it. */
 public final class Stage implements Closeable {
   final Sandbox sandbox;
@@ -44,7 +45,8 @@ public final class Stage implements Closeable {
   private @Nullable Kdc kdc;
 
   /** Starts nothing yet. */
-  public Stage(Sandbox sandbox, Distribution older, Distribution newer, Optional<Plugin> plugin) throws IOException {
+  public Stage(Sandbox sandbox, Distribution older, Distribution newer, Optional<Plugin> plugin)
+      throws IOException {
     this.sandbox = sandbox;
     this.older = older;
     this.newer = newer;
@@ -62,7 +64,9 @@ public final class Stage implements Closeable {
       sandbox.addMasters(older);
       sandbox.add(Role.DATA_NODE, older);
       // Clients then wait for a NameNode that restarts.
-      sandbox.set("dfs.client.retry.policy.enabled", "true").set("dfs.client.retry.policy.spec", "500,240");
+      sandbox
+          .set("dfs.client.retry.policy.enabled", "true")
+          .set("dfs.client.retry.policy.spec", "500,240");
     }
     if (secure) {
       secure();
@@ -70,15 +74,19 @@ public final class Stage implements Closeable {
     if (!plugin.isPresent()) {
       sandbox.set(YarnConfiguration.YARN_APPLICATION_CLASSPATH, classPathOfAnyLayout());
     }
-    for (Map.Entry<String, String> setting : plugin.map(Plugin::settings).orElse(Collections.emptyMap()).entrySet()) {
+    for (Map.Entry<String, String> setting :
+        plugin.map(Plugin::settings).orElse(Collections.emptyMap()).entrySet()) {
       sandbox.set(setting.getKey(), setting.getValue());
     }
     for (int i = sandbox.all(Role.DATA_NODE).size(); i > 0; i--) {
       Daemon node = sandbox.add(Role.NODE_MANAGER, older);
       plugin.ifPresent(present -> present.installOn(node));
     }
-    for (Role role : EnumSet.of(Role.NAME_NODE, Role.DATA_NODE, Role.RESOURCE_MANAGER, Role.NODE_MANAGER)) {
-      sandbox.all(role).forEach(daemon -> plugin.map(Plugin::agentOption).ifPresent(daemon::javaOptions));
+    for (Role role :
+        EnumSet.of(Role.NAME_NODE, Role.DATA_NODE, Role.RESOURCE_MANAGER, Role.NODE_MANAGER)) {
+      sandbox
+          .all(role)
+          .forEach(daemon -> plugin.map(Plugin::agentOption).ifPresent(daemon::javaOptions));
     }
     sandbox.start();
     if (secure) {
@@ -87,7 +95,9 @@ public final class Stage implements Closeable {
     writeClusterFile(ha);
   }
 
-  /** NodeManagers take their name from their address, so only DataNodes can be in the second rack. */
+  /**
+   * NodeManagers take their name from their address, so only DataNodes can be in the second rack.
+   */
   private void addPairs() throws IOException {
     sandbox.addHaMasters(older);
     for (int i = 2; i <= 4; i++) {
@@ -98,7 +108,9 @@ public final class Stage implements Closeable {
     }
     for (Role role : EnumSet.of(Role.NAME_NODE, Role.RESOURCE_MANAGER)) {
       for (Daemon master : sandbox.all(role)) {
-        master.addJar(Jvms.jarOf(TwoRacks.class)).set("net.topology.node.switch.mapping.impl", TwoRacks.class.getName());
+        master
+            .addJar(Jvms.jarOf(TwoRacks.class))
+            .set("net.topology.node.switch.mapping.impl", TwoRacks.class.getName());
       }
     }
   }
@@ -125,12 +137,14 @@ public final class Stage implements Closeable {
     System.setProperty("java.security.krb5.conf", requireNonNull(kdc).realmSettings().toString());
     Configuration conf = WordCountRun.confOf(sandbox);
     UserGroupInformation.setConfiguration(conf);
-    UserGroupInformation.loginUserFromKeytab(conf.get("dfs.namenode.kerberos.principal"), conf.get(Kdc.KEYTAB));
+    UserGroupInformation.loginUserFromKeytab(
+        conf.get("dfs.namenode.kerberos.principal"), conf.get(Kdc.KEYTAB));
   }
 
   /** Stock defaults know only Apache's layout, and a missing class is not the failure to show. */
   private static String classPathOfAnyLayout() {
-    List<String> entries = new ArrayList<>(Arrays.asList(YarnConfiguration.DEFAULT_YARN_APPLICATION_CLASSPATH));
+    List<String> entries =
+        new ArrayList<>(Arrays.asList(YarnConfiguration.DEFAULT_YARN_APPLICATION_CLASSPATH));
     for (Component component : Component.values()) {
       entries.add("$" + component.homeVariable() + "/*");
       entries.add("$" + component.homeVariable() + "/lib/*");
@@ -164,7 +178,11 @@ public final class Stage implements Closeable {
     String login =
         kdc == null
             ? ""
-            : "export KRB5CCNAME=" + Client.TICKET_CACHE + " CROSSFADE_OPTS=-Djava.security.krb5.conf=" + kdc.realmSettings() + "; ";
+            : "export KRB5CCNAME="
+                + Client.TICKET_CACHE
+                + " CROSSFADE_OPTS=-Djava.security.krb5.conf="
+                + kdc.realmSettings()
+                + "; ";
     return "cd " + sandbox.folder() + "; " + login + "crossfade roll plan";
   }
 

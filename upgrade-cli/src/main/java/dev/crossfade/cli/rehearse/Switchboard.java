@@ -1,30 +1,31 @@
 package dev.crossfade.cli.rehearse;
 
-import java.util.List;
-import java.util.Locale;
-import org.apache.hadoop.util.Shell;
-import dev.crossfade.sandbox.Daemon;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import dev.crossfade.cli.roll.run.Commands;
-import dev.crossfade.selector.Names;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.util.Arrays;
-import java.util.concurrent.ExecutorService;
-import java.io.RandomAccessFile;
-import dev.crossfade.sandbox.Distribution;
-import dev.crossfade.sandbox.Sandbox;
-import dev.crossfade.selector.CrossfadeException;
-import java.util.stream.Stream;
-import dev.crossfade.cli.roll.plan.Goal;
-import java.util.concurrent.Executors;
-import java.io.Closeable;
-import dev.crossfade.selector.Printable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.file.Path;
+import dev.crossfade.cli.roll.plan.Goal;
+import dev.crossfade.cli.roll.run.Commands;
+import dev.crossfade.sandbox.Daemon;
+import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Role;
+import dev.crossfade.sandbox.Sandbox;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Names;
+import dev.crossfade.selector.Printable;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+import org.apache.hadoop.util.Shell;
+
 /**
  * Lets a cluster file's commands stop, switch and start a sandbox's daemons. Its script passes each
  * request through a named pipe, and waits for the answer on another.
@@ -61,12 +62,21 @@ final class Switchboard implements Closeable {
     }
   }
 
-  /** The words are the answer's pipe, a verb, the role, the address, the version, the goal and the arguments. */
+  /**
+   * The words are the answer's pipe, a verb, the role, the address, the version, the goal and the
+   * arguments.
+   */
   private void answer(List<String> words) {
-    try (RandomAccessFile reply = new RandomAccessFile(sandbox.folder().resolve(words.get(0)).toFile(), "rw")) {
+    try (RandomAccessFile reply =
+        new RandomAccessFile(sandbox.folder().resolve(words.get(0)).toFile(), "rw")) {
       String result = "done";
       try {
-        obey(words.get(1), find(words.get(2), words.get(3)), words.get(4), words.get(5), words.subList(6, words.size()));
+        obey(
+            words.get(1),
+            find(words.get(2), words.get(3)),
+            words.get(4),
+            words.get(5),
+            words.subList(6, words.size()));
       } catch (IOException | RuntimeException e) {
         result = Printable.line(e.toString());
       }
@@ -76,14 +86,16 @@ final class Switchboard implements Closeable {
     }
   }
 
-  private void obey(String verb, Daemon daemon, String version, String goal, List<String> arguments) throws IOException {
+  private void obey(String verb, Daemon daemon, String version, String goal, List<String> arguments)
+      throws IOException {
     synchronized (daemon) {
       if (verb.equals(Commands.STOP)) {
         daemon.stop();
       } else if (verb.equals(Commands.START)) {
         daemon.arguments(arguments.toArray(new String[0])).launch();
       } else {
-        daemon.switchTo(versions.stream().filter(hadoop -> hadoop.version().equals(version)).findAny().get());
+        daemon.switchTo(
+            versions.stream().filter(hadoop -> hadoop.version().equals(version)).findAny().get());
         if (goal.equals(Goal.COMMIT.toString())) {
           daemon.set(Names.FORMATS, "hadoop3");
         }
@@ -95,7 +107,9 @@ final class Switchboard implements Closeable {
     return Stream.of(Role.values())
         .filter(candidate -> candidate.toString().toLowerCase(Locale.ROOT).endsWith(role))
         .flatMap(candidate -> sandbox.all(candidate).stream())
-        .filter(daemon -> sandbox.all(daemon.role()).size() == 1 || address.endsWith(":" + portOf(daemon)))
+        .filter(
+            daemon ->
+                sandbox.all(daemon.role()).size() == 1 || address.endsWith(":" + portOf(daemon)))
         .findAny()
         .orElseThrow(() -> new CrossfadeException("the sandbox has no " + role + " at " + address));
   }

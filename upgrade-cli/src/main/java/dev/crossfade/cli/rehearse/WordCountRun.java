@@ -1,8 +1,6 @@
 package dev.crossfade.cli.rehearse;
-import org.apache.hadoop.fs.FileStatus;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import dev.crossfade.jobs.JobFolder;
 import dev.crossfade.sandbox.Daemon;
@@ -31,6 +29,7 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;

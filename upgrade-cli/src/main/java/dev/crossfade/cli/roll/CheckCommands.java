@@ -1,12 +1,12 @@
 package dev.crossfade.cli.roll;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import static java.util.stream.Collectors.toList;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.crossfade.cli.Json;
-import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.hadoop.HadoopFleet;
 import dev.crossfade.cli.roll.plan.Inventory;
+import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.plan.Member;
 import dev.crossfade.cli.roll.plan.Target;
 import dev.crossfade.selector.Printable;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.crossfade.cli.YamlNode;
 import dev.crossfade.cli.conf.SiteFolder;
-import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.doctor.Fault;
+import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.plan.Member;
 import dev.crossfade.cli.roll.plan.RollPlan;
 import dev.crossfade.cli.roll.plan.Service;

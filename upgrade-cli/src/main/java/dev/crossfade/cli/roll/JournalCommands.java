@@ -1,5 +1,6 @@
 package dev.crossfade.cli.roll;
 
+import dev.crossfade.cli.roll.journal.Event;
 import dev.crossfade.cli.roll.journal.Journal;
 import dev.crossfade.cli.roll.journal.RollFolder;
 import dev.crossfade.cli.roll.journal.RollState;
@@ -12,7 +13,6 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import dev.crossfade.cli.roll.journal.Event;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;

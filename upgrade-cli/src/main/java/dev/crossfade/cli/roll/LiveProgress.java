@@ -2,6 +2,7 @@ package dev.crossfade.cli.roll;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.crossfade.cli.Json;
+import dev.crossfade.cli.roll.journal.Event;
 import dev.crossfade.cli.roll.journal.RollState;
 import dev.crossfade.cli.roll.plan.Member;
 import dev.crossfade.cli.roll.run.Durations;
@@ -10,7 +11,6 @@ import dev.crossfade.selector.Printable;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Optional;
-import dev.crossfade.cli.roll.journal.Event;
 
 /** Tells the operator what a roll does, as lines of text or of JSON. */
 final class LiveProgress implements Recorder.Listener {

@@ -1,12 +1,9 @@
 package dev.crossfade.cli.roll;
 
-import java.util.HashMap;
-
 import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.cli.OwnJars;
 import dev.crossfade.cli.conf.SiteFolder;
-import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.doctor.Doctor;
 import dev.crossfade.cli.doctor.Finding;
 import dev.crossfade.cli.doctor.Phase;
@@ -17,11 +14,13 @@ import dev.crossfade.cli.live.LiveCluster;
 import dev.crossfade.cli.live.Login;
 import dev.crossfade.cli.live.Web;
 import dev.crossfade.cli.roll.hadoop.HadoopFleet;
+import dev.crossfade.cli.roll.journal.Event;
 import dev.crossfade.cli.roll.journal.Journal;
 import dev.crossfade.cli.roll.journal.RollFolder;
 import dev.crossfade.cli.roll.journal.RollState;
 import dev.crossfade.cli.roll.plan.Goal;
 import dev.crossfade.cli.roll.plan.Inventory;
+import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.plan.Member;
 import dev.crossfade.cli.roll.plan.Planner;
 import dev.crossfade.cli.roll.plan.RollPlan;
@@ -38,12 +37,12 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
-import dev.crossfade.cli.roll.journal.Event;
 import org.apache.hadoop.net.NetUtils;
 import org.apache.hadoop.security.UserGroupInformation;
 
@@ -192,7 +191,11 @@ public final class Roll implements Closeable {
   private boolean run(Journal journal, Recorder.Listener listener) throws IOException {
     List<HadoopHome> homes = file.homes();
     Commands commands =
-        new ShellCommands(file, journal.state().plan.goal, version -> variablesOf(homes.get(version.startsWith("2.") ? 0 : 1)), folder.besideJournal(".logs"));
+        new ShellCommands(
+            file,
+            journal.state().plan.goal,
+            version -> variablesOf(homes.get(version.startsWith("2.") ? 0 : 1)),
+            folder.besideJournal(".logs"));
     boolean finished =
         new Executor(
                 fleet, commands, file.limits, new Recorder(journal, fleet, Ticker.REAL, listener))

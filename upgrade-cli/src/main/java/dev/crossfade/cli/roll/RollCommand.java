@@ -2,10 +2,10 @@ package dev.crossfade.cli.roll;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.journal.RollState;
 import dev.crossfade.cli.roll.plan.Goal;
 import dev.crossfade.cli.roll.plan.Inventory;
+import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.plan.Member;
 import dev.crossfade.cli.roll.plan.RollPlan;
 import dev.crossfade.selector.Names;

@@ -1,11 +1,12 @@
 package dev.crossfade.cli.roll;
-import static java.util.stream.Collectors.toMap;
-import static java.util.stream.Collectors.groupingBy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toMap;
 
+import dev.crossfade.cli.roll.journal.Event;
 import dev.crossfade.cli.roll.journal.Event.Type;
 import dev.crossfade.cli.roll.journal.RollState;
 import dev.crossfade.cli.roll.plan.Member;
@@ -27,7 +28,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
-import dev.crossfade.cli.roll.journal.Event;
 import org.apache.hadoop.http.HtmlQuoting;
 
 /** A roll as one page of HTML, with no script and nothing to fetch. */

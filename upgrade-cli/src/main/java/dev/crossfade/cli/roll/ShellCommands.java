@@ -1,17 +1,13 @@
 package dev.crossfade.cli.roll;
 
-import java.util.function.Function;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.crossfade.cli.roll.plan.Goal;
 import dev.crossfade.cli.roll.plan.Member;
-import dev.crossfade.cli.roll.run.Commands;
 import dev.crossfade.cli.roll.plan.Target;
+import dev.crossfade.cli.roll.run.Commands;
 import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.Streams;
-import dev.crossfade.selector.runtime.HadoopHome;
-import dev.crossfade.selector.runtime.HadoopVersion;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -21,9 +17,9 @@ import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Runs the cluster file's commands in Bash. What they are to know comes in variables, and is never
@@ -37,12 +33,13 @@ final class ShellCommands implements Commands {
   private static final String SUPERVISOR =
       String.join(
           "\n",
+          "exec 2>/dev/null", // Its own remarks on its jobs are not the command's output.
           "set -m",
-          "bash -eu -o pipefail -c \"$1\" </dev/null & command=$!",
+          "bash -eu -o pipefail -c \"$1\" </dev/null 2>&1 & command=$!",
           "{ read -r _; kill -KILL -- -$command; } <&0 & watch=$!",
           "set +m",
-          "wait $command 2>/dev/null; status=$?",
-          "{ kill -KILL $watch; wait $watch; } 2>/dev/null",
+          "wait $command; status=$?",
+          "kill -KILL $watch; wait $watch",
           "exit $status");
 
   private static final int TAIL_BYTES = 2_000;
@@ -53,7 +50,8 @@ final class ShellCommands implements Commands {
   private final Path logs;
 
   /** {@code homes} gives the variables of the Hadoop that goes with a version. */
-ShellCommands(ClusterFile file, Goal goal, Function<String, Map<String, String>> homes, Path logs) {
+  ShellCommands(
+      ClusterFile file, Goal goal, Function<String, Map<String, String>> homes, Path logs) {
     this.file = file;
     this.goal = goal;
     this.homes = homes;

@@ -1,33 +1,34 @@
 package dev.crossfade.cli.roll;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.crossfade.selector.CrossfadeException;
-import dev.crossfade.cli.roll.plan.Goal;
-import java.util.List;
-import dev.crossfade.cli.roll.plan.Kind;
-import dev.crossfade.cli.roll.plan.Inventory;
-import dev.crossfade.cli.roll.plan.RollPlan;
-import dev.crossfade.cli.roll.plan.Target;
-import java.nio.file.Files;
-import java.util.Optional;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.crossfade.cli.roll.plan.Planner;
-import java.util.Map;
-import java.io.IOException;
-import java.util.EnumSet;
-import dev.crossfade.cli.roll.plan.Member;
-import dev.crossfade.cli.roll.journal.RollState;
-import org.junit.jupiter.api.io.TempDir;
-import dev.crossfade.cli.roll.run.Commands;
-import org.junit.jupiter.params.provider.CsvSource;
-import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
-import java.nio.file.Path;
 import dev.crossfade.cli.roll.journal.Event;
+import dev.crossfade.cli.roll.journal.RollState;
+import dev.crossfade.cli.roll.plan.Goal;
+import dev.crossfade.cli.roll.plan.Inventory;
+import dev.crossfade.cli.roll.plan.Kind;
+import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.plan.Planner;
+import dev.crossfade.cli.roll.plan.RollPlan;
+import dev.crossfade.cli.roll.plan.Target;
+import dev.crossfade.cli.roll.run.Commands;
+import dev.crossfade.selector.CrossfadeException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** The cluster file, and what becomes of its text and of hosts' names. */
 class ClusterFileTest {
   private static final String ODD_HOST = "$(touch hit);'\"<script>`touch hit`";
@@ -63,7 +64,14 @@ class ClusterFileTest {
 
   @Test
   void aFileFromWindowsGivesTheSameCommands() throws IOException {
-    ClusterFile file = read("\ufeffconf: .\r\ncommands:\r\n  stop: |\r\n    one\r\n    two\r\nlimits: {health: 2 H}\r\n");
+    ClusterFile file =
+        read(
+            "\ufeffconf: .\r\n"
+                + "commands:\r\n"
+                + "  stop: |\r\n"
+                + "    one\r\n"
+                + "    two\r\n"
+                + "limits: {health: 2 H}\r\n");
 
     assertThat(file.commandOf(worker("w"), Commands.STOP)).contains("one\ntwo");
     assertThat(file.limits.health).hasHours(2);
@@ -84,7 +92,8 @@ class ClusterFileTest {
     ClusterFile file = read(example.replaceAll("(?m)^((new-)?conf|(old|new)-home):.*", "$1: ."));
 
     for (Kind role : EnumSet.complementOf(EnumSet.of(Kind.SERVICE))) {
-      assertThatCode(() -> file.requireCommandsFor(planOf(Member.at(role, "", "h:1")))).doesNotThrowAnyException();
+      assertThatCode(() -> file.requireCommandsFor(planOf(Member.at(role, "", "h:1"))))
+          .doesNotThrowAnyException();
     }
   }
 
@@ -95,12 +104,16 @@ class ClusterFileTest {
 
     RollReport.write(state, folder.resolve("report.html"));
 
-    assertThat(folder.resolve("report.html")).content().contains("&lt;script&gt;").doesNotContain("<script", "<img", "<b>");
+    assertThat(folder.resolve("report.html"))
+        .content()
+        .contains("&lt;script&gt;")
+        .doesNotContain("<script", "<img", "<b>");
   }
 
   @Test
   void aHostsNameStaysTextInACommand() throws IOException {
-    Commands.Running command = begin("printf %s \"$host\" > seen; echo $host; echo no such unit; exit 3");
+    Commands.Running command =
+        begin("printf %s \"$host\" > seen; echo $host; echo no such unit; exit 3");
 
     await().until(command::isOver);
 
@@ -127,7 +140,9 @@ class ClusterFileTest {
   private ProcessHandle processIn(String file) {
     return await()
         .ignoreExceptions()
-        .until(() -> ProcessHandle.of(Long.parseLong(Files.readString(folder.resolve(file)).trim())), Optional::isPresent)
+        .until(
+            () -> ProcessHandle.of(Long.parseLong(Files.readString(folder.resolve(file)).trim())),
+            Optional::isPresent)
         .orElseThrow();
   }
 
@@ -144,6 +159,7 @@ class ClusterFileTest {
   private static RollPlan planOf(Member member) {
     Inventory cluster = new Inventory();
     cluster.members.add(member);
-    return new Planner(Goal.UPGRADE, "3.3.6", cluster, EnumSet.allOf(Kind.class)).plan(1, List.of());
+    return new Planner(Goal.UPGRADE, "3.3.6", cluster, EnumSet.allOf(Kind.class))
+        .plan(1, List.of());
   }
 }

@@ -1,5 +1,4 @@
 package dev.crossfade.cli.roll.hadoop;
-import org.apache.hadoop.ipc.RPC;
 
 import dev.crossfade.cli.roll.plan.Member;
 import java.io.IOException;
@@ -15,6 +14,7 @@ import org.apache.hadoop.hdfs.protocolPB.PBHelperClient;
 import org.apache.hadoop.ipc.ProtobufHelper;
 import org.apache.hadoop.ipc.ProtobufRpcEngine2;
 import org.apache.hadoop.ipc.ProtocolInfo;
+import org.apache.hadoop.ipc.RPC;
 import org.apache.hadoop.net.NetUtils;
 import org.apache.hadoop.security.KerberosInfo;
 import org.apache.hadoop.thirdparty.protobuf.ByteString;

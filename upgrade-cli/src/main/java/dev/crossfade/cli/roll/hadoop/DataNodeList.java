@@ -1,18 +1,17 @@
 package dev.crossfade.cli.roll.hadoop;
-import org.apache.hadoop.ipc.RPC;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.live.DaemonKind;
 import dev.crossfade.cli.live.Endpoint;
 import dev.crossfade.cli.roll.plan.Inventory;
+import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.plan.Target;
 import dev.crossfade.cli.roll.run.Reasons;
 import dev.crossfade.cli.roll.run.Ticker;
-import dev.crossfade.cli.roll.plan.Target;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -28,6 +27,7 @@ import org.apache.hadoop.hdfs.client.BlockReportOptions;
 import org.apache.hadoop.hdfs.protocol.ClientDatanodeProtocol;
 import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
 import org.apache.hadoop.hdfs.protocol.HdfsConstants.DatanodeReportType;
+import org.apache.hadoop.ipc.RPC;
 
 /** The DataNodes, as the NameNodes list them. */
 final class DataNodeList {

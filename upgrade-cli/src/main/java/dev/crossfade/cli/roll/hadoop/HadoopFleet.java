@@ -3,14 +3,14 @@ package dev.crossfade.cli.roll.hadoop;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
-import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.plan.Goal;
 import dev.crossfade.cli.roll.plan.Inventory;
+import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.plan.Target;
 import dev.crossfade.cli.roll.run.Fleet;
 import dev.crossfade.cli.roll.run.Limits;
 import dev.crossfade.cli.roll.run.Reasons;
-import dev.crossfade.cli.roll.plan.Target;
 import dev.crossfade.selector.CrossfadeException;
 import java.io.Closeable;
 import java.io.IOException;

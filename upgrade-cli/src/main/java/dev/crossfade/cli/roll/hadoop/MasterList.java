@@ -2,10 +2,10 @@ package dev.crossfade.cli.roll.hadoop;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.live.Addresses;
 import dev.crossfade.cli.live.DaemonKind;
 import dev.crossfade.cli.live.Endpoint;
+import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.plan.Member;
 import dev.crossfade.cli.roll.run.Reasons;
 import dev.crossfade.selector.CrossfadeException;

@@ -1,8 +1,8 @@
 package dev.crossfade.cli.roll.hadoop;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.live.Web;
+import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.plan.Member;
 import dev.crossfade.cli.roll.run.Fleet;
 import dev.crossfade.cli.roll.run.Reasons;

@@ -1,19 +1,18 @@
 package dev.crossfade.cli.roll.hadoop;
-import static java.util.stream.Collectors.groupingBy;
-import org.apache.hadoop.ipc.RPC;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cli.conf.Effective;
-import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.live.DaemonKind;
 import dev.crossfade.cli.live.Endpoint;
 import dev.crossfade.cli.roll.plan.Inventory;
+import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.plan.Target;
 import dev.crossfade.cli.roll.run.Fleet;
 import dev.crossfade.cli.roll.run.Reasons;
-import dev.crossfade.cli.roll.plan.Target;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -23,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.ipc.RPC;
 import org.apache.hadoop.yarn.api.ApplicationClientProtocol;
 import org.apache.hadoop.yarn.api.protocolrecords.GetClusterNodesRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.GetNewApplicationRequest;

@@ -1,9 +1,9 @@
 package dev.crossfade.cli.roll.hadoop;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.live.Endpoint;
 import dev.crossfade.cli.live.Web;
+import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.plan.Member;
 import dev.crossfade.cli.roll.run.Reasons;
 import java.io.IOException;

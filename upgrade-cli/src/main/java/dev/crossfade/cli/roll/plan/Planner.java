@@ -1,4 +1,5 @@
 package dev.crossfade.cli.roll.plan;
+import static java.util.stream.Collectors.partitioningBy;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
@@ -18,6 +19,7 @@ import java.util.function.Predicate;
 /** Orders the restarts as Hadoop's manual does, or in reverse for a downgrade. */
 public final class Planner {
   public static final String CANARY = "canary";
+  private static final String RECOVER = "recover";
 
   private final Goal goal;
   private final String version;
@@ -81,7 +83,7 @@ public final class Planner {
         member -> member.version.isEmpty() && member.role != Kind.SECONDARYNAMENODE;
     masterPhases(isDown)
         .values()
-        .forEach(down -> down.forEach(members -> add("recover", Action.RESTART, members)));
+        .forEach(down -> down.forEach(members -> add(RECOVER, Action.RESTART, members)));
     reversed(services).forEach(this::addService);
     addWorkers(batchSize);
     Map<String, List<List<Member>>> phases = masterPhases(isDown.negate());
@@ -130,12 +132,12 @@ public final class Planner {
     return batches;
   }
 
+  /** Those that an earlier roll may have left down come back before any other goes. */
   private void addWorkers(int batchSize) {
-    List<List<Member>> batches =
-        Batches.of(
-            wanted.stream().filter(member -> member.role.isWorker()).collect(toList()),
-            cluster.members,
-            batchSize);
+    Map<Boolean, List<Member>> byBeingUnsure =
+        wanted.stream().filter(member -> member.role.isWorker()).collect(partitioningBy(member -> member.version.isEmpty()));
+    addPhase(RECOVER, Batches.of(requireNonNull(byBeingUnsure.get(true)), cluster.members, batchSize));
+    List<List<Member>> batches = Batches.of(requireNonNull(byBeingUnsure.get(false)), cluster.members, batchSize);
     int canary = Math.min(1, batches.size());
     addPhase(CANARY, batches.subList(0, canary));
     addPhase("workers", batches.subList(canary, batches.size()));

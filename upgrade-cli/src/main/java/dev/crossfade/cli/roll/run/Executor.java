@@ -3,10 +3,10 @@ package dev.crossfade.cli.roll.run;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
-import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.journal.Event.Type;
 import dev.crossfade.cli.roll.journal.RollState;
 import dev.crossfade.cli.roll.plan.Goal;
+import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.plan.Member;
 import dev.crossfade.cli.roll.plan.Planner;
 import dev.crossfade.cli.roll.plan.RollPlan;

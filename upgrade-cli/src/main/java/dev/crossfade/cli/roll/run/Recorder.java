@@ -1,5 +1,6 @@
 package dev.crossfade.cli.roll.run;
 
+import dev.crossfade.cli.roll.journal.Event;
 import dev.crossfade.cli.roll.journal.Event.Type;
 import dev.crossfade.cli.roll.journal.Journal;
 import dev.crossfade.cli.roll.journal.RollState;
@@ -8,7 +9,6 @@ import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import dev.crossfade.cli.roll.journal.Event;
 
 /** Writes a run's journal, and paces its polls. */
 public final class Recorder {

@@ -1,7 +1,7 @@
 package dev.crossfade.cli.roll.run;
-import static java.util.stream.Collectors.toMap;
 
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.crossfade.cli.roll.plan.Member;

@@ -1,20 +1,21 @@
 package dev.crossfade.cli.roll.journal;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.io.InputStream;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
-import java.util.Map;
-import java.io.IOException;
-import java.util.EnumSet;
-import dev.crossfade.cli.roll.plan.Member;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.StandardOpenOption;
-import dev.crossfade.cli.roll.plan.Step;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.plan.Step;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.EnumSet;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class JournalTest {
   @TempDir Path folder;
   private Path file;
@@ -33,8 +34,12 @@ class JournalTest {
 
     assertThat(state.plan.version).isEqualTo("3.3.6");
     assertThat(state.plan.dead).map(Member::toString).containsExactly("datanode w9:50010");
-    assertThat(state.events()).map(event -> event.type).containsAll(EnumSet.complementOf(EnumSet.of(Event.Type.FINISHED)));
-    assertThat(state.openSteps()).map(Step::toString).containsExactly("restart datanode, nodemanager on w1, w2 in /r1");
+    assertThat(state.events())
+        .map(event -> event.type)
+        .containsAll(EnumSet.complementOf(EnumSet.of(Event.Type.FINISHED)));
+    assertThat(state.openSteps())
+        .map(Step::toString)
+        .containsExactly("restart datanode, nodemanager on w1, w2 in /r1");
     assertThat(state.unsure()).map(Member::toString).containsExactly("datanode w2:50010");
     assertThat(state.loans()).containsExactly(Map.entry("replication 16400 main", "1"));
     assertThat(state.pause()).contains("it was asked to");
@@ -49,7 +54,10 @@ class JournalTest {
       journal.append(new Event(1, Event.Type.FINISHED, "", "a\nb"));
     }
 
-    assertThat(new RollFolder(folder).read().events()).hasSize(events + 1).last().matches(event -> event.detail.equals("a\nb"));
+    assertThat(new RollFolder(folder).read().events())
+        .hasSize(events + 1)
+        .last()
+        .matches(event -> event.detail.equals("a\nb"));
   }
 
   @Test
@@ -57,10 +65,12 @@ class JournalTest {
     String whole = Files.readString(file);
 
     Files.writeString(file, whole.replace("STEP_BEGAN", "STEP_BEG"));
-    assertThatThrownBy(() -> new RollFolder(folder).reopen()).hasMessageEndingWith("line 3 is damaged");
+    assertThatThrownBy(() -> new RollFolder(folder).reopen())
+        .hasMessageEndingWith("line 3 is damaged");
 
     Files.writeString(file, whole.replace("\"format\":1", "\"format\":2") + "torn");
-    assertThatThrownBy(() -> new RollFolder(folder).reopen()).hasMessageContaining("not a journal of format 1");
+    assertThatThrownBy(() -> new RollFolder(folder).reopen())
+        .hasMessageContaining("not a journal of format 1");
     assertThat(file).content().endsWith("torn");
   }
 }

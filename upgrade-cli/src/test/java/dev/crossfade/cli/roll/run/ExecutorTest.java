@@ -1,31 +1,32 @@
 package dev.crossfade.cli.roll.run;
-import org.junit.jupiter.params.provider.EnumSource;
 
-import org.junit.jupiter.api.BeforeEach;
-import dev.crossfade.cli.roll.plan.Goal;
-import java.io.IOException;
-import dev.crossfade.cli.roll.plan.Member;
-import dev.crossfade.cli.roll.journal.RollState;
-import org.junit.jupiter.api.io.TempDir;
-import dev.crossfade.cli.roll.plan.Step;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.List;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.CancellationException;
-import java.util.HashSet;
-import dev.crossfade.cli.roll.journal.Journal;
-import java.util.concurrent.atomic.AtomicInteger;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.nio.file.Path;
-import dev.crossfade.cli.roll.journal.Event;
-import dev.crossfade.cli.roll.journal.Event.Type;
-import dev.crossfade.cli.roll.plan.Service;
 import static dev.crossfade.cli.roll.run.Simulation.NEW;
 import static dev.crossfade.cli.roll.run.Simulation.OLD;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.crossfade.cli.roll.journal.Event;
+import dev.crossfade.cli.roll.journal.Event.Type;
+import dev.crossfade.cli.roll.journal.Journal;
+import dev.crossfade.cli.roll.journal.RollState;
+import dev.crossfade.cli.roll.plan.Goal;
+import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.plan.Service;
+import dev.crossfade.cli.roll.plan.Step;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
 /** The order of a roll, and what it does about faults, on a simulated cluster. */
 class ExecutorTest {
   @TempDir Path folder;
@@ -58,7 +59,10 @@ class ExecutorTest {
             "restart datanode, nodemanager on w2, w4 in /rack-0",
             "restart datanode, nodemanager on w1, w3, w5 in /rack-1",
             "restart hive on h1");
-    assertThat(cluster.plan(Goal.UPGRADE).steps).filteredOn(step -> !step.members.isEmpty()).map(Step::toString).isEqualTo(order);
+    assertThat(cluster.plan(Goal.UPGRADE).steps)
+        .filteredOn(step -> !step.members.isEmpty())
+        .map(Step::toString)
+        .isEqualTo(order);
 
     assertThat(cluster.run(Goal.UPGRADE)).isTrue();
 
@@ -67,14 +71,22 @@ class ExecutorTest {
     assertThat(cluster.plan(Goal.DOWNGRADE).steps)
         .filteredOn(step -> step.action == Step.Action.CHECK)
         .map(step -> step.phase)
-        .containsExactly("hive", "canary", "workers", "history server", "ResourceManagers", "NameNodes", "JournalNodes");
+        .containsExactly(
+            "hive",
+            "canary",
+            "workers",
+            "history server",
+            "ResourceManagers",
+            "NameNodes",
+            "JournalNodes");
     assertThat(cluster.run(Goal.DOWNGRADE)).isTrue();
     assertThat(cluster.versions()).containsExactly(OLD);
   }
 
   @Test
   void withoutRacksDataNodesGoOneAtATime() throws IOException {
-    assertThat(new Simulation(folder, 5, 1).plan(Goal.UPGRADE).steps).allMatch(step -> step.members.size() <= 2);
+    assertThat(new Simulation(folder, 5, 1).plan(Goal.UPGRADE).steps)
+        .allMatch(step -> step.members.size() <= 2);
   }
 
   @Test
@@ -83,7 +95,9 @@ class ExecutorTest {
 
     assertThat(cluster.run(Goal.UPGRADE)).isTrue();
 
-    assertThat(cluster.folder().read().plan.dead).map(Member::toString).containsExactly("datanode w3:50010");
+    assertThat(cluster.folder().read().plan.dead)
+        .map(Member::toString)
+        .containsExactly("datanode w3:50010");
     assertThat(cluster.commandsRun).noneMatch(command -> command.contains("w3:50010"));
   }
 
@@ -112,7 +126,8 @@ class ExecutorTest {
 
   @ParameterizedTest
   @CsvSource({"j1:8485, j2:8485", "m2:8020, m1:8020", "w0:50010, w2:50010"})
-  void aFailedMasterOrCanaryStopsTheRollAtOnceAndADowngradeRecoversIt(String broken, String next) throws IOException {
+  void aFailedMasterOrCanaryStopsTheRollAtOnceAndADowngradeRecoversIt(String broken, String next)
+      throws IOException {
     cluster.at(broken).startsToFail = 2;
 
     assertThat(cluster.run(Goal.UPGRADE)).isFalse();
@@ -156,12 +171,20 @@ class ExecutorTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"journalnode j1:8485, m1:8020", "datanode w2:50010, m2:8020", "datanode w2:50010, w0:50010"})
+  @CsvSource({
+    "journalnode j1:8485, m1:8020",
+    "datanode w2:50010, m2:8020",
+    "datanode w2:50010, w0:50010"
+  })
   void whatDiesMidRollIsStartedAgain(String when, String victim) throws IOException {
     cluster.afterEvent =
         event -> {
           if (event.type == Type.DONE && event.subject.equals(when)) {
-            cluster.crash(cluster.processes.keySet().stream().filter(member -> member.address.equals(victim)).findAny().orElseThrow());
+            cluster.crash(
+                cluster.processes.keySet().stream()
+                    .filter(member -> member.address.equals(victim))
+                    .findAny()
+                    .orElseThrow());
           }
         };
 
@@ -200,9 +223,13 @@ class ExecutorTest {
       Set<Member> started = new HashSet<>(before.all(Type.DONE));
       started.addAll(before.all(Type.STARTED));
 
-      assertThat(then == Goal.UPGRADE ? cluster.resume() : cluster.run(then)).as("point " + point).isTrue();
+      assertThat(then == Goal.UPGRADE ? cluster.resume() : cluster.run(then))
+          .as("point " + point)
+          .isTrue();
 
-      assertThat(cluster.versions()).as("point " + point).containsExactly(then == Goal.UPGRADE ? NEW : OLD);
+      assertThat(cluster.versions())
+          .as("point " + point)
+          .containsExactly(then == Goal.UPGRADE ? NEW : OLD);
       assertThat(cluster.harm).as("point " + point).isEmpty();
       if (then == Goal.UPGRADE) {
         assertThat(started).allMatch(member -> cluster.processes.get(member).starts == 1);
@@ -234,7 +261,10 @@ class ExecutorTest {
     long batched = minutesAt(new Limits().batch);
     long singly = minutesAt(1);
 
-    System.out.printf("Simulated, 500 nodes in 25 racks at 60 s a restart: %d min, against %d min one at a time%n", batched, singly);
+    System.out.printf(
+        "Simulated, 500 nodes in 25 racks at 60 s a restart: %d min, against %d min one at a"
+            + " time%n",
+        batched, singly);
     assertThat(batched * 10).isLessThan(singly);
   }
 

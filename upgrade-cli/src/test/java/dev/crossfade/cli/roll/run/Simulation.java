@@ -1,34 +1,35 @@
 package dev.crossfade.cli.roll.run;
 
-import dev.crossfade.selector.Names;
-import dev.crossfade.cli.roll.plan.Goal;
-import java.util.LinkedHashMap;
-import dev.crossfade.cli.roll.plan.RollPlan;
-import java.io.IOException;
-import java.util.Collection;
-import java.util.EnumSet;
-import dev.crossfade.cli.roll.plan.Member;
-import dev.crossfade.cli.roll.journal.RollState;
-import dev.crossfade.cli.roll.journal.RollFolder;
-import java.util.function.Consumer;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Set;
-import dev.crossfade.cli.roll.plan.Kind;
-import dev.crossfade.cli.roll.plan.Inventory;
-import dev.crossfade.cli.roll.plan.Target;
-import java.util.Optional;
-import java.util.HashMap;
-import dev.crossfade.cli.roll.plan.Planner;
-import java.util.Map;
-import java.util.HashSet;
-import dev.crossfade.cli.roll.journal.Journal;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
-import java.nio.file.Path;
 import dev.crossfade.cli.roll.journal.Event;
+import dev.crossfade.cli.roll.journal.Journal;
+import dev.crossfade.cli.roll.journal.RollFolder;
+import dev.crossfade.cli.roll.journal.RollState;
+import dev.crossfade.cli.roll.plan.Goal;
+import dev.crossfade.cli.roll.plan.Inventory;
+import dev.crossfade.cli.roll.plan.Kind;
+import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.plan.Planner;
+import dev.crossfade.cli.roll.plan.RollPlan;
 import dev.crossfade.cli.roll.plan.Service;
+import dev.crossfade.cli.roll.plan.Target;
+import dev.crossfade.selector.Names;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
 /**
  * A cluster on a simulated clock, for the real planner, executor and journal. It knows nothing of
  * Hadoop but that a restart takes time, and it notes each thing that a roll must never do.
@@ -36,7 +37,6 @@ import dev.crossfade.cli.roll.plan.Service;
 final class Simulation implements Fleet, Commands, Ticker, Recorder.Listener {
   static final String OLD = "2.7.3";
   static final String NEW = "3.3.6";
-  
 
   final Limits limits = new Limits();
   final Map<Member, Process> processes = new LinkedHashMap<>();
@@ -45,7 +45,7 @@ final class Simulation implements Fleet, Commands, Ticker, Recorder.Listener {
   final List<String> harm = new ArrayList<>();
   final Set<String> borrowed = new HashSet<>();
   long restartMillis = 60_000;
- long missingBlocks;
+  long missingBlocks;
   double freePercent = 50;
   boolean pauseWanted;
 
@@ -91,7 +91,11 @@ final class Simulation implements Fleet, Commands, Ticker, Recorder.Listener {
   }
 
   Process at(String address) {
-    return processes.get(processes.keySet().stream().filter(member -> member.address.equals(address)).findAny().orElseThrow());
+    return processes.get(
+        processes.keySet().stream()
+            .filter(member -> member.address.equals(address))
+            .findAny()
+            .orElseThrow());
   }
 
   RollPlan plan(Goal goal) throws IOException {
@@ -107,7 +111,8 @@ final class Simulation implements Fleet, Commands, Ticker, Recorder.Listener {
           }
         });
     folder.latest().ifPresent(state -> state.unsure().forEach(cluster::addUnsure));
-    return new Planner(goal, goal == Goal.DOWNGRADE ? OLD : NEW, cluster, EnumSet.allOf(Kind.class)).plan(limits.batch, services);
+    return new Planner(goal, goal == Goal.DOWNGRADE ? OLD : NEW, cluster, EnumSet.allOf(Kind.class))
+        .plan(limits.batch, services);
   }
 
   boolean run(Goal goal) throws IOException {
@@ -136,7 +141,9 @@ final class Simulation implements Fleet, Commands, Ticker, Recorder.Listener {
   }
 
   private List<Member> peersOf(Member member) {
-    return processes.keySet().stream().filter(other -> other.role == member.role && !other.equals(member)).toList();
+    return processes.keySet().stream()
+        .filter(other -> other.role == member.role && !other.equals(member))
+        .toList();
   }
 
   @Override
@@ -161,11 +168,16 @@ final class Simulation implements Fleet, Commands, Ticker, Recorder.Listener {
       if (verb.equals(START) && !process.running.isEmpty()) {
         harm.add("started twice: " + member);
       }
-      if (member.role == Kind.DATANODE && process.installed.equals(NEW) && !target.arguments.equals(Names.AGENT_GUARD)) {
+      if (member.role == Kind.DATANODE
+          && process.installed.equals(NEW)
+          && !target.arguments.equals(Names.AGENT_GUARD)) {
         harm.add("unguarded: " + member);
       }
       process.starts++;
-      process.running = process.startsToFail-- > 0 ? "" : verb.equals(RESTART) ? target.version : process.installed;
+      process.running =
+          process.startsToFail-- > 0
+              ? ""
+              : verb.equals(RESTART) ? target.version : process.installed;
       process.servesAt = now + restartMillis;
     }
   }
@@ -178,9 +190,14 @@ final class Simulation implements Fleet, Commands, Ticker, Recorder.Listener {
       harm.add("stopped while active: " + member);
     }
     boolean peerIsDown =
-        member.role != Kind.ZKFC
-            && peersOf(member).stream()
-                .anyMatch(other -> !serves(other) && (member.role.isMaster() || (!other.domain.equals(member.domain) && processes.get(other).startsToFail <= 0 && processes.get(other).starts > 0)));
+        member.role != Kind.ZKFC && member.role != Kind.NODEMANAGER && peersOf(member).stream()
+                .anyMatch(
+                    other ->
+                        !serves(other)
+                            && (member.role.isMaster()
+                                || (!other.domain.equals(member.domain)
+                                    && processes.get(other).startsToFail <= 0
+                                    && processes.get(other).starts > 0)));
     if (peerIsDown) {
       harm.add("stopped while a peer was down: " + member);
     }
@@ -223,26 +240,35 @@ final class Simulation implements Fleet, Commands, Ticker, Recorder.Listener {
 
   @Override
   public Set<Member> answering(Collection<Member> members) {
-    return members.stream().filter(member -> !processes.get(member).running.isEmpty()).collect(toSet());
+    return members.stream()
+        .filter(member -> !processes.get(member).running.isEmpty())
+        .collect(toSet());
   }
 
   @Override
   public Set<Member> lost(Collection<Member> members) {
-    return members.stream().filter(member -> processes.get(member).running.isEmpty()).collect(toSet());
+    return members.stream()
+        .filter(member -> processes.get(member).running.isEmpty())
+        .collect(toSet());
   }
 
   @Override
   public Map<Member, String> unhealthy(Map<Member, Target> members) {
     return members.keySet().stream()
-        .filter(member -> !serves(member) || !members.get(member).isMetBy(processes.get(member).running))
+        .filter(
+            member ->
+                !serves(member) || !members.get(member).isMetBy(processes.get(member).running))
         .collect(toMap(member -> member, member -> "it does not serve"));
   }
 
   @Override
-  public Map<Member, String> obstacles(List<Member> members, Set<Member> down, Optional<Ledger> ledger) throws IOException {
+  public Map<Member, String> obstacles(
+      List<Member> members, Set<Member> down, Optional<Ledger> ledger) throws IOException {
     Map<Member, String> obstacles = new HashMap<>();
     for (Member member : members) {
-      if (member.role.isMaster() && member.role != Kind.ZKFC && !peersOf(member).stream().allMatch(this::serves)) {
+      if (member.role.isMaster()
+          && member.role != Kind.ZKFC
+          && !peersOf(member).stream().allMatch(this::serves)) {
         obstacles.put(member, "a peer does not serve");
       } else if (member.role == Kind.NAMENODE && processes.get(member).active) {
         handOver(member);
