@@ -1,7 +1,7 @@
 package dev.crossfade.cli.roll.plan;
-import static java.util.stream.Collectors.partitioningBy;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.cli.roll.plan.Step.Action;
@@ -135,9 +135,13 @@ public final class Planner {
   /** Those that an earlier roll may have left down come back before any other goes. */
   private void addWorkers(int batchSize) {
     Map<Boolean, List<Member>> byBeingUnsure =
-        wanted.stream().filter(member -> member.role.isWorker()).collect(partitioningBy(member -> member.version.isEmpty()));
-    addPhase(RECOVER, Batches.of(requireNonNull(byBeingUnsure.get(true)), cluster.members, batchSize));
-    List<List<Member>> batches = Batches.of(requireNonNull(byBeingUnsure.get(false)), cluster.members, batchSize);
+        wanted.stream()
+            .filter(member -> member.role.isWorker())
+            .collect(partitioningBy(member -> member.version.isEmpty()));
+    addPhase(
+        RECOVER, Batches.of(requireNonNull(byBeingUnsure.get(true)), cluster.members, batchSize));
+    List<List<Member>> batches =
+        Batches.of(requireNonNull(byBeingUnsure.get(false)), cluster.members, batchSize);
     int canary = Math.min(1, batches.size());
     addPhase(CANARY, batches.subList(0, canary));
     addPhase("workers", batches.subList(canary, batches.size()));

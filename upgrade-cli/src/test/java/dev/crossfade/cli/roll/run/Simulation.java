@@ -190,7 +190,9 @@ final class Simulation implements Fleet, Commands, Ticker, Recorder.Listener {
       harm.add("stopped while active: " + member);
     }
     boolean peerIsDown =
-        member.role != Kind.ZKFC && member.role != Kind.NODEMANAGER && peersOf(member).stream()
+        member.role != Kind.ZKFC
+            && member.role != Kind.NODEMANAGER
+            && peersOf(member).stream()
                 .anyMatch(
                     other ->
                         !serves(other)
