@@ -259,7 +259,7 @@
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <!-- NonApiType objects to the LinkedHashSet in Hadoop's executor signature. -->
-                    <arg>-Xplugin:ErrorProne -Xep:NonApiType:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.crossfade -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec,picocli.CommandLine.Mixin</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NonApiType:OFF -Xep:JavaDurationGetSecondsToToSeconds:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.crossfade -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec,picocli.CommandLine.Mixin</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

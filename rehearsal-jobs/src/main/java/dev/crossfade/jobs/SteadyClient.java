@@ -95,7 +95,7 @@ public final class SteadyClient {
         found++;
       }
     } catch (EOFException shortLog) {
-      shortLog.printStackTrace();
+      System.err.println("The log ends after " + found + " of " + logged + " records");
     }
     return found;
   }
