@@ -80,7 +80,7 @@ class RollIT {
             "127.0.0.1", "localhost");
 
     assertThat(operator.roll("plan").succeed())
-        .contains("canary", "restart web on a", "upgrade to 3.3.6: 8 restarts");
+        .contains("canary", "restart web on a", "upgrade to 3.3.6: 9 restarts");
     assertThat(operator.roll("plan", "--json").succeed()).contains("\"args\" : \"-withCrossfade\"");
     assertThat(operator.roll("healthy", "localhost", "--on", "2.7").succeed())
         .doesNotContain("no,");

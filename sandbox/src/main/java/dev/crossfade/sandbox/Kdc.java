@@ -80,7 +80,8 @@ public class Kdc implements AutoCloseable {
     for (String daemon : Arrays.asList("dfs.namenode", "dfs.journalnode")) {
       sandbox.set(daemon + ".kerberos.internal.spnego.principal", "HTTP/localhost@" + REALM);
     }
-    login(sandbox, "dfs.datanode.kerberos.principal", HDFS, "dfs.datanode.keytab.file");
+    login(sandbox, "mapreduce.jobhistory.principal", HDFS, "mapreduce.jobhistory.keytab");
+ login(sandbox, "dfs.datanode.kerberos.principal", HDFS, "dfs.datanode.keytab.file");
     login(
         sandbox,
         "dfs.web.authentication.kerberos.principal",

@@ -53,7 +53,8 @@ final class Rehearsal {
   }
 
   /** Prints the result, and returns whether it is clean. */
-  boolean run(boolean downgrade, PrintWriter out) throws IOException {
+  @SuppressWarnings("try") // The lock is held, and not used.
+ boolean run(boolean downgrade, PrintWriter out) throws IOException {
     Path stop = sandbox.folder().resolve("stop-the-client");
     JavaProcess client =
         sandbox
@@ -63,7 +64,7 @@ final class Rehearsal {
     Wait.until(
         "the steady client",
         () -> !client.isAlive() || client.output().contains(SteadyClient.READY));
-    try (Roll roll = new Roll(ClusterFile.read(stage.clusterFile()))) {
+    try (Roll roll = new Roll(ClusterFile.read(stage.clusterFile())); Closeable lock = roll.folder().lock()) {
       boolean ha = sandbox.all(Role.NAME_NODE).size() > 1;
       if (ha) {
         rollUnderJobs(roll, Goal.UPGRADE);
@@ -139,7 +140,7 @@ final class Rehearsal {
     return new Recorder.Listener() {
       @Override
       public void recorded(Event event, RollState state) throws IOException {
-        if (event.type == Event.Type.STEP_BEGAN) {
+        if (event.type == Event.Mark.STEP_BEGAN) {
           Step step = state.plan.steps.get(Integer.parseInt(event.subject) - 1);
           cue.at(step);
           if (step.action != Step.Action.CHECK) {

@@ -109,13 +109,13 @@ final class JournalCommands {
       for (Step step : state.openSteps()) {
         boolean whole = word.equals("all") || word.equals(String.valueOf(step.number));
         if (whole) {
-          events.add(new Event(now, Event.Type.STEP_SKIPPED, String.valueOf(step.number), ""));
+          events.add(new Event(now, Event.Mark.STEP_SKIPPED, String.valueOf(step.number), ""));
         }
         for (Member member : step.members) {
           if (step.action == Step.Action.RESTART
               && !state.isSettled(member)
               && (whole || member.isCalled(word))) {
-            events.add(new Event(now, Event.Type.SKIPPED, member.key(), ""));
+            events.add(new Event(now, Event.Mark.SKIPPED, member.key(), ""));
           }
         }
       }

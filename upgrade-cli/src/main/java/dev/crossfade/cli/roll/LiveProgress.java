@@ -31,7 +31,7 @@ final class LiveProgress implements Recorder.Listener {
   public void recorded(Event event, RollState state) {
     if (json) {
       ObjectNode line = Json.mapper().valueToTree(event);
-      if (event.type == Event.Type.STEP_BEGAN) {
+      if (event.type == Event.Mark.STEP_BEGAN) {
         line.put("secondsLeft", state.timeLeft(roll.file.limits.restart).getSeconds());
       }
       out.println(line);

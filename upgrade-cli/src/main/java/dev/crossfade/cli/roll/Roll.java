@@ -170,7 +170,7 @@ public final class Roll implements Closeable {
           unfinished.map(RollState::loans).orElse(Collections.emptyMap()).entrySet()) {
         journal.append(
             new Event(
-                System.currentTimeMillis(), Event.Type.BORROWED, loan.getKey(), loan.getValue()));
+                System.currentTimeMillis(), Event.Mark.BORROWED, loan.getKey(), loan.getValue()));
       }
       return run(journal, listener);
     }

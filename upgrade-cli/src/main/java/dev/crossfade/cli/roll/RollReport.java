@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 
 import dev.crossfade.cli.roll.journal.Event;
-import dev.crossfade.cli.roll.journal.Event.Type;
+import dev.crossfade.cli.roll.journal.Event.Mark;
 import dev.crossfade.cli.roll.journal.RollState;
 import dev.crossfade.cli.roll.plan.Member;
 import dev.crossfade.cli.roll.plan.RollPlan;
@@ -69,9 +69,9 @@ final class RollReport {
     List<long[]> samples = samples();
     addFigure("State", state.isFinished() ? "finished" : "not finished");
     addFigure("Time", Durations.format(Duration.ofMillis(length)));
-    addFigure("Restarts", state.all(Type.DONE).size() + " of " + plan.members().size());
-    addFigure("Failed", state.all(Type.FAILED).size());
-    addFigure("Skipped", state.all(Type.SKIPPED).size());
+    addFigure("Restarts", state.all(Mark.DONE).size() + " of " + plan.members().size());
+    addFigure("Failed", state.all(Mark.FAILED).size());
+    addFigure("Skipped", state.all(Mark.SKIPPED).size());
     addFigure(
         "Failed jobs",
         samples.stream()
@@ -96,7 +96,7 @@ final class RollReport {
   /** Each is a time and its three counts. */
   private List<long[]> samples() {
     return state.events().stream()
-        .filter(event -> event.type == Type.SAMPLE)
+        .filter(event -> event.type == Mark.SAMPLE)
         .map(
             event ->
                 Stream.of((event.time + " " + event.detail).split(" ", -1))
@@ -161,15 +161,15 @@ final class RollReport {
     List<Event> events = eventsByMember.getOrDefault(member.key(), Collections.emptyList());
     for (int i = 0; i < events.size(); i++) {
       Event event = events.get(i);
-      boolean lasts = event.type == Type.BEGAN || event.type == Type.STARTED;
+      boolean lasts = event.type == Mark.BEGAN || event.type == Mark.STARTED;
       long end =
           !lasts ? event.time : i + 1 < events.size() ? events.get(i + 1).time : start + length;
-      if (event.type == Type.SKIPPED) {
+      if (event.type == Mark.SKIPPED) {
         page.append("<small>skipped</small>");
-      } else if (event.type != Type.DONE) {
+      } else if (event.type != Mark.DONE) {
         add(
             "<i class=%s style='left:%s%%;width:%s%%' title='%s'></i>",
-            !lasts ? "bad" : event.type == Type.BEGAN ? "down" : "wait",
+            !lasts ? "bad" : event.type == Mark.BEGAN ? "down" : "wait",
             percent(event.time - start),
             percent(end - event.time),
             lasts ? Durations.format(Duration.ofMillis(end - event.time)) : textOf(event));
@@ -184,7 +184,7 @@ final class RollReport {
     List<Event> errors = new ArrayList<>(state.events());
     errors.removeIf(
         event ->
-            !EnumSet.of(Type.RETRYING, Type.FAILED, Type.LOST, Type.PAUSED).contains(event.type));
+            !EnumSet.of(Mark.RETRYING, Mark.FAILED, Mark.LOST, Mark.PAUSED).contains(event.type));
     page.append("<h2>Errors and pauses</h2>")
         .append(errors.isEmpty() ? "<p>None.</p>" : "")
         .append("<table>");
@@ -200,7 +200,7 @@ final class RollReport {
   }
 
   private static String textOf(Event event) {
-    return event.type == Type.LOST ? "found down, and started again" : event.detail;
+    return event.type == Mark.LOST ? "found down, and started again" : event.detail;
   }
 
   private String percent(long millis) {

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.crossfade.cli.Json;
-import dev.crossfade.cli.roll.journal.Event.Type;
+import dev.crossfade.cli.roll.journal.Event.Mark;
 import dev.crossfade.cli.roll.journal.RollState;
 import dev.crossfade.cli.roll.plan.Member;
 import dev.crossfade.cli.roll.plan.RollPlan;
@@ -65,7 +65,7 @@ final class RollText {
         "%s: %s. %d of %d restarts are done.%n",
         state.plan.goal,
         conditionOf(state, running),
-        state.all(Type.DONE).size(),
+        state.all(Mark.DONE).size(),
         state.plan.members().size());
     state.pause().ifPresent(reason -> out.println("Why: " + Printable.line(reason)));
     if (!open.isEmpty()) {
@@ -76,8 +76,8 @@ final class RollText {
           Printable.line(open.get(0).toString()),
           Durations.format(state.timeLeft(limits.restart)));
     }
-    printIfAny("Failed", state.all(Type.FAILED), out);
-    printIfAny("Skipped", state.all(Type.SKIPPED), out);
+    printIfAny("Failed", state.all(Mark.FAILED), out);
+    printIfAny("Skipped", state.all(Mark.SKIPPED), out);
     printIfAny("Dead at the start", state.plan.dead, out);
   }
 
@@ -88,10 +88,10 @@ final class RollText {
     json.put("reason", state.pause().orElse(""));
     json.put("openSteps", state.openSteps().stream().map(step -> step.number).collect(toList()));
     json.put("restarts", state.plan.members().size());
-    json.put("done", state.all(Type.DONE).size());
+    json.put("done", state.all(Mark.DONE).size());
     json.put("secondsLeft", state.timeLeft(limits.restart).getSeconds());
-    json.put("failed", state.all(Type.FAILED));
-    json.put("skipped", state.all(Type.SKIPPED));
+    json.put("failed", state.all(Mark.FAILED));
+    json.put("skipped", state.all(Mark.SKIPPED));
     json.put("dead", state.plan.dead);
     return Json.of(json);
   }

@@ -100,7 +100,7 @@ class ClusterFileTest {
   @Test
   void aHostsNameStaysTextInThePage() throws IOException {
     RollState state = new RollState(planOf(worker(ODD_HOST).in("/<b>")));
-    state.apply(new Event(0, Event.Type.FAILED, worker(ODD_HOST).key(), "'><img src=x>"));
+    state.apply(new Event(0, Event.Mark.FAILED, worker(ODD_HOST).key(), "'><img src=x>"));
 
     RollReport.write(state, folder.resolve("report.html"));
 

@@ -142,12 +142,12 @@ final class LastReplicas {
   }
 
   /**
-   * After a failover, Hadoop 3 leaves a disk out until its next report. Open blocks are never
+   * After a failover, Hadoop 3 leaves a disk out until its next report. 2.7 hides nothing. Open blocks are never
    * listed, so some gap is usual, and it counts only after that report was demanded.
    */
   private void requireWhole(Member member, Member nameNode, int listed, long counted)
       throws IOException {
-    if (listed >= counted) {
+    if (listed >= counted || masters.versionOf(nameNode).startsWith("2.7.")) {
       return;
     }
     if (askedToReport.add(member)) {

@@ -8,7 +8,7 @@ public final class Event {
   /** In milliseconds since 1970. */
   public final long time;
 
-  public final Type type;
+  public final Mark type;
 
   /** A step's number, a member's key or a loan's subject, by the type. */
   public final String subject;
@@ -18,7 +18,7 @@ public final class Event {
   @JsonCreator
   public Event(
       @JsonProperty(value = "time", required = true) long time,
-      @JsonProperty(value = "type", required = true) Type type,
+      @JsonProperty(value = "type", required = true) Mark type,
       @JsonProperty(value = "subject", required = true) String subject,
       @JsonProperty(value = "detail", required = true) String detail) {
     this.time = time;
@@ -28,7 +28,7 @@ public final class Event {
   }
 
   /** The names are part of the journal's format. */
-  public enum Type {
+  public enum Mark {
     RUNNING,
     PAUSED,
     FINISHED,

@@ -3,7 +3,7 @@ package dev.crossfade.cli.roll.journal;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
-import dev.crossfade.cli.roll.journal.Event.Type;
+import dev.crossfade.cli.roll.journal.Event.Mark;
 import dev.crossfade.cli.roll.plan.Member;
 import dev.crossfade.cli.roll.plan.RollPlan;
 import dev.crossfade.cli.roll.plan.Step;
@@ -46,7 +46,7 @@ public final class RollState {
       case STEP_DONE:
       case STEP_SKIPPED:
         Event before = steps.put(event.subject, event);
-        if (before != null && event.type == Type.STEP_DONE) {
+        if (before != null && event.type == Mark.STEP_DONE) {
           stepMillis.put(event.subject, event.time - before.time);
         }
         break;
@@ -69,17 +69,17 @@ public final class RollState {
   }
 
   public boolean isFinished() {
-    return status != null && status.type == Type.FINISHED;
+    return status != null && status.type == Mark.FINISHED;
   }
 
   /** Why it last paused, if it has not run since. */
   public Optional<String> pause() {
     return Optional.ofNullable(status)
-        .filter(last -> last.type == Type.PAUSED)
+        .filter(last -> last.type == Mark.PAUSED)
         .map(last -> last.detail);
   }
 
-  public boolean is(Member member, Type stage) {
+  public boolean is(Member member, Mark stage) {
     return latest(member).filter(event -> event.type == stage).isPresent();
   }
 
@@ -88,10 +88,10 @@ public final class RollState {
   }
 
   public boolean isSettled(Member member) {
-    return is(member, Type.DONE) || is(member, Type.SKIPPED);
+    return is(member, Mark.DONE) || is(member, Mark.SKIPPED);
   }
 
-  public List<Member> all(Type stage) {
+  public List<Member> all(Mark stage) {
     return plan.members().stream().filter(member -> is(member, stage)).collect(toList());
   }
 
@@ -99,11 +99,11 @@ public final class RollState {
   public List<Member> unsure() {
     Set<String> touched =
         events.stream()
-            .filter(event -> event.type == Type.BEGAN)
+            .filter(event -> event.type == Mark.BEGAN)
             .map(event -> event.subject)
             .collect(toSet());
     return plan.members().stream()
-        .filter(member -> touched.contains(member.key()) && !is(member, Type.DONE))
+        .filter(member -> touched.contains(member.key()) && !is(member, Mark.DONE))
         .collect(toList());
   }
 
@@ -113,7 +113,7 @@ public final class RollState {
       return !step.members.stream().allMatch(this::isSettled);
     }
     Event last = steps.get(String.valueOf(step.number));
-    return last == null || last.type == Type.STEP_BEGAN;
+    return last == null || last.type == Mark.STEP_BEGAN;
   }
 
   public List<Step> openSteps() {

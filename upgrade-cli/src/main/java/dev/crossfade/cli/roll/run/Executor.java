@@ -3,7 +3,7 @@ package dev.crossfade.cli.roll.run;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
-import dev.crossfade.cli.roll.journal.Event.Type;
+import dev.crossfade.cli.roll.journal.Event.Mark;
 import dev.crossfade.cli.roll.journal.RollState;
 import dev.crossfade.cli.roll.plan.Goal;
 import dev.crossfade.cli.roll.plan.Kind;
@@ -51,13 +51,13 @@ public final class Executor {
 
   /** Returns whether the roll is finished. Otherwise it is paused, and the journal says why. */
   public boolean run() throws IOException {
-    recorder.record(Type.RUNNING, "", "");
+    recorder.record(Mark.RUNNING, "", "");
     try {
       for (Step step : state.openSteps()) {
         recorder.pauseIfAsked();
-        recorder.record(Type.STEP_BEGAN, step.number, "");
+        recorder.record(Mark.STEP_BEGAN, step.number, "");
         perform(step);
-        recorder.record(Type.STEP_DONE, step.number, "");
+        recorder.record(Mark.STEP_DONE, step.number, "");
       }
       if (!failed.isEmpty()) {
         throw stayDown("all steps have run, but ");
@@ -65,11 +65,11 @@ public final class Executor {
       await("undoing its changes", this::repay);
     } catch (Pause pause) {
       String left = attempt(this::repay).map(why -> ". Not yet undone: " + why).orElse("");
-      recorder.record(Type.PAUSED, "", pause.getMessage() + left);
+      recorder.record(Mark.PAUSED, "", pause.getMessage() + left);
       return false;
     }
     recorder.sample();
-    recorder.record(Type.FINISHED, "", "");
+    recorder.record(Mark.FINISHED, "", "");
     return true;
   }
 
@@ -113,13 +113,13 @@ public final class Executor {
     awaitThoseStarted(step);
     for (List<Member> left = leftOf(step); !left.isEmpty(); left = leftOf(step)) {
       List<Member> cleared = clear(step, left);
-      cleared.forEach(member -> recorder.record(Type.BEGAN, member, ""));
+      cleared.forEach(member -> recorder.record(Mark.BEGAN, member, ""));
       attempt(() -> fleet.warn(cleared, plan.goal));
       restarts.drive(
           cleared.stream()
               .map(member -> restartOf(member, plan.after(member), Restart.stagesOf(member)))
               .collect(toList()),
-          started -> recorder.record(Type.STARTED, started.member, ""),
+          started -> recorder.record(Mark.STARTED, started.member, ""),
           ended -> settle(ended, attempts.merge(ended.member, 1, Integer::sum) >= ATTEMPTS));
       checkBudget(step);
     }
@@ -129,7 +129,7 @@ public final class Executor {
   private void awaitThoseStarted(Step step) throws IOException {
     List<Restart> started = new ArrayList<>();
     for (Member member : step.members) {
-      if (state.is(member, Type.STARTED)) {
+      if (state.is(member, Mark.STARTED)) {
         List<String> stages = Restart.stagesOf(member);
         started.add(
             restartOf(
@@ -150,8 +150,8 @@ public final class Executor {
     if (failure.isPresent() && isLastAttempt) {
       failed.add(restart.member);
     }
-    Type unlucky = isLastAttempt ? Type.FAILED : Type.RETRYING;
-    recorder.record(failure.isPresent() ? unlucky : Type.DONE, restart.member, failure.orElse(""));
+    Mark unlucky = isLastAttempt ? Mark.FAILED : Mark.RETRYING;
+    recorder.record(failure.isPresent() ? unlucky : Mark.DONE, restart.member, failure.orElse(""));
   }
 
   /** Waits until some may stop. Starting what is down already can only help, and never waits. */
@@ -182,7 +182,7 @@ public final class Executor {
         fleet.obstacles(
             left,
             failed,
-            Optional.of((subject, value) -> recorder.record(Type.BORROWED, subject, value)));
+            Optional.of((subject, value) -> recorder.record(Mark.BORROWED, subject, value)));
     List<Member> cleared = new ArrayList<>(left);
     cleared.removeAll(obstacles.keySet());
     Reasons.require(!cleared.isEmpty(), left.get(0) + ": " + obstacles.get(left.get(0)));
@@ -218,8 +218,8 @@ public final class Executor {
     attempt(() -> lost.addAll(fleet.lost(watched)));
     List<Restart> revivals = new ArrayList<>();
     for (Member member : lost) {
-      recorder.record(Type.LOST, member, "");
-      Target target = state.is(member, Type.DONE) ? plan.after(member) : plan.before(member);
+      recorder.record(Mark.LOST, member, "");
+      Target target = state.is(member, Mark.DONE) ? plan.after(member) : plan.before(member);
       revivals.add(restartOf(member, target, Restart.stagesOf(member)));
     }
     restarts.drive(
@@ -233,7 +233,7 @@ public final class Executor {
             && member.role != Kind.SECONDARYNAMENODE
             && !member.version.isEmpty()
             && !state.latest(member).isPresent();
-    return waitsForItsTurn || (member.role != Kind.SERVICE && state.is(member, Type.DONE));
+    return waitsForItsTurn || (member.role != Kind.SERVICE && state.is(member, Mark.DONE));
   }
 
   private void checkBudget(Step step) throws Pause {
@@ -274,7 +274,7 @@ public final class Executor {
   private void repay() throws IOException {
     for (Map.Entry<String, String> loan : state.loans().entrySet()) {
       fleet.repay(loan.getKey(), loan.getValue());
-      recorder.record(Type.REPAID, loan.getKey(), "");
+      recorder.record(Mark.REPAID, loan.getKey(), "");
     }
   }
 

@@ -1,7 +1,7 @@
 package dev.crossfade.cli.roll.run;
 
 import dev.crossfade.cli.roll.journal.Event;
-import dev.crossfade.cli.roll.journal.Event.Type;
+import dev.crossfade.cli.roll.journal.Event.Mark;
 import dev.crossfade.cli.roll.journal.Journal;
 import dev.crossfade.cli.roll.journal.RollState;
 import dev.crossfade.cli.roll.plan.Member;
@@ -50,7 +50,7 @@ public final class Recorder {
   }
 
   /** Unchecked, as no failure of the journal may be taken for one of the cluster, and retried. */
-  void record(Type type, Object subject, String detail) {
+  void record(Mark type, Object subject, String detail) {
     String name = subject instanceof Member ? ((Member) subject).key() : subject.toString();
     Event event = new Event(now(), type, name, detail);
     try {
@@ -76,7 +76,7 @@ public final class Recorder {
     nextSample = now() + Math.max(SAMPLE_MILLIS, (now() - start) / SAMPLES_IN_VIEW);
     try {
       long[] jobs = fleet.jobs(start);
-      record(Type.SAMPLE, "", jobs[0] + " " + jobs[1] + " " + fleet.vitals().missingBlocks);
+      record(Mark.SAMPLE, "", jobs[0] + " " + jobs[1] + " " + fleet.vitals().missingBlocks);
     } catch (IOException noActiveMaster) {
       // The chart has a gap for it.
     }

@@ -36,7 +36,7 @@ class JournalTest {
     assertThat(state.plan.dead).map(Member::toString).containsExactly("datanode w9:50010");
     assertThat(state.events())
         .map(event -> event.type)
-        .containsAll(EnumSet.complementOf(EnumSet.of(Event.Type.FINISHED)));
+        .containsAll(EnumSet.complementOf(EnumSet.of(Event.Mark.FINISHED)));
     assertThat(state.openSteps())
         .map(Step::toString)
         .containsExactly("restart datanode, nodemanager on w1, w2 in /r1");
@@ -51,7 +51,7 @@ class JournalTest {
     Files.writeString(file, "{\"time\":18", StandardOpenOption.APPEND);
 
     try (Journal journal = new RollFolder(folder).reopen()) {
-      journal.append(new Event(1, Event.Type.FINISHED, "", "a\nb"));
+      journal.append(new Event(1, Event.Mark.FINISHED, "", "a\nb"));
     }
 
     assertThat(new RollFolder(folder).read().events())

@@ -5,7 +5,7 @@ import static dev.crossfade.cli.roll.run.Simulation.OLD;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.cli.roll.journal.Event;
-import dev.crossfade.cli.roll.journal.Event.Type;
+import dev.crossfade.cli.roll.journal.Event.Mark;
 import dev.crossfade.cli.roll.journal.Journal;
 import dev.crossfade.cli.roll.journal.RollState;
 import dev.crossfade.cli.roll.plan.Goal;
@@ -149,8 +149,8 @@ class ExecutorTest {
 
     assertThat(cluster.at("w1:50010").starts).isZero();
     try (Journal journal = cluster.folder().reopen()) {
-      for (Member member : journal.state().all(Type.FAILED)) {
-        journal.append(new Event(0, Type.SKIPPED, member.key(), ""));
+      for (Member member : journal.state().all(Mark.FAILED)) {
+        journal.append(new Event(0, Mark.SKIPPED, member.key(), ""));
       }
     }
     assertThat(cluster.resume()).isTrue();
@@ -165,7 +165,7 @@ class ExecutorTest {
 
     assertThat(pause()).contains("nodemanager w2:8042 (switch was killed after 5 min)");
     assertThat(cluster.folder().read().events())
-        .filteredOn(event -> event.type == Type.DONE || event.type == Type.RETRYING)
+        .filteredOn(event -> event.type == Mark.DONE || event.type == Mark.RETRYING)
         .map(event -> event.type + " " + event.subject)
         .containsSubsequence("DONE nodemanager w4:8042", "RETRYING nodemanager w2:8042");
   }
@@ -179,7 +179,7 @@ class ExecutorTest {
   void whatDiesMidRollIsStartedAgain(String when, String victim) throws IOException {
     cluster.afterEvent =
         event -> {
-          if (event.type == Type.DONE && event.subject.equals(when)) {
+          if (event.type == Mark.DONE && event.subject.equals(when)) {
             cluster.crash(
                 cluster.processes.keySet().stream()
                     .filter(member -> member.address.equals(victim))
@@ -220,8 +220,8 @@ class ExecutorTest {
     int point = 0;
     while (diesAt(++point)) {
       RollState before = cluster.folder().read();
-      Set<Member> started = new HashSet<>(before.all(Type.DONE));
-      started.addAll(before.all(Type.STARTED));
+      Set<Member> started = new HashSet<>(before.all(Mark.DONE));
+      started.addAll(before.all(Mark.STARTED));
 
       assertThat(then == Goal.UPGRADE ? cluster.resume() : cluster.run(then))
           .as("point " + point)

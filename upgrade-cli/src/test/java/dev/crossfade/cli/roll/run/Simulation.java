@@ -329,7 +329,7 @@ final class Simulation implements Fleet, Commands, Ticker, Recorder.Listener {
   @Override
   public void recorded(Event event, RollState state) {
     afterEvent.accept(event);
-    if (event.type != Event.Type.SAMPLE) {
+    if (event.type != Event.Mark.SAMPLE) {
       beforeEffect.run();
     }
   }
