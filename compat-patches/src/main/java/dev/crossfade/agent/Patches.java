@@ -21,6 +21,7 @@ import dev.crossfade.patch.mapreduce.AddOpensPatch;
 import dev.crossfade.patch.mapreduce.HistoryFormatPatch;
 import dev.crossfade.patch.mapreduce.JobDefaultsPatch;
 import dev.crossfade.patch.mapreduce.LibJarsPatch;
+import dev.crossfade.patch.mapreduce.UberJobPatch;
 import dev.crossfade.patch.mapreduce.UmbilicalPatch;
 import dev.crossfade.patch.namenode.EditsPatch;
 import dev.crossfade.patch.namenode.FsimagePatch;
@@ -32,6 +33,7 @@ import dev.crossfade.patch.rpc.RpcEnginePatch;
 import dev.crossfade.patch.security.BlockTokenPatch;
 import dev.crossfade.patch.security.GroupCheckPatch;
 import dev.crossfade.patch.security.SaslQopPatch;
+import dev.crossfade.patch.yarn.JobWebServerPatch;
 import dev.crossfade.patch.yarn.NmReacquirePatch;
 import dev.crossfade.patch.yarn.NmResyncPatch;
 import dev.crossfade.patch.yarn.NmStatePatch;
@@ -72,6 +74,7 @@ public final class Patches {
               new HistoryFormatPatch(),
               new InotifyPatch(),
               new JobDefaultsPatch(),
+              new JobWebServerPatch(),
               new LibJarsPatch(),
               new LogAliasPatch(),
               new LogLayoutPatch(),
@@ -90,6 +93,7 @@ public final class Patches {
               new SaslQopPatch(),
               new SnapshotBlocksPatch(),
               new TimeUnitsPatch(),
+              new UberJobPatch(),
               new UmbilicalPatch()));
 
   private Patches() {}
