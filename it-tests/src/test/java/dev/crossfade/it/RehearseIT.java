@@ -34,7 +34,6 @@ class RehearseIT {
         .contains(
             "JOB CLIENT RUNTIME NODES USED RESULT",
             "upgrade of the masters 2.7.3 hadoop2 (2.7.3) nm1 2.7.3, nm2 2.7.3 ok",
-            
             "upgrade of one worker 2.7.3 hadoop2 (2.7.3) nm1 2.7.3>3.3.6, nm2 2.7.3 ok",
             "MapReduce on mixed nodes 2.7.3 hadoop2 (2.7.3) nm1 3.3.6, nm2 2.7.3 ok",
             "MapReduce on mixed nodes 3.3.6 hadoop3 (3.3.6) nm1 3.3.6, nm2 2.7.3 ok",

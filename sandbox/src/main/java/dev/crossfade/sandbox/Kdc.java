@@ -81,7 +81,7 @@ public class Kdc implements AutoCloseable {
       sandbox.set(daemon + ".kerberos.internal.spnego.principal", "HTTP/localhost@" + REALM);
     }
     login(sandbox, "mapreduce.jobhistory.principal", HDFS, "mapreduce.jobhistory.keytab");
- login(sandbox, "dfs.datanode.kerberos.principal", HDFS, "dfs.datanode.keytab.file");
+    login(sandbox, "dfs.datanode.kerberos.principal", HDFS, "dfs.datanode.keytab.file");
     login(
         sandbox,
         "dfs.web.authentication.kerberos.principal",

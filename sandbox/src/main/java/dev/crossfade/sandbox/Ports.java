@@ -13,9 +13,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class Ports {
   private static final int FIRST = 20_000;
   private static final int COUNT = 12_000;
-  
-/** It starts low, so that the ports of a rehearsal ascend, and a roll takes its nodes in order. */
-private static final AtomicInteger NEXT =
+
+  /**
+   * It starts low, so that the ports of a rehearsal ascend, and a roll takes its nodes in order.
+   */
+  private static final AtomicInteger NEXT =
       new AtomicInteger(ThreadLocalRandom.current().nextInt(COUNT / 2));
 
   private Ports() {}

@@ -23,6 +23,7 @@ import dev.crossfade.selector.policy.Policy;
 import dev.crossfade.selector.state.PolicyStore;
 import dev.crossfade.selector.state.PublishedPolicy;
 import dev.crossfade.selector.state.StateFolder;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -54,7 +55,7 @@ final class Rehearsal {
 
   /** Prints the result, and returns whether it is clean. */
   @SuppressWarnings("try") // The lock is held, and not used.
- boolean run(boolean downgrade, PrintWriter out) throws IOException {
+  boolean run(boolean downgrade, PrintWriter out) throws IOException {
     Path stop = sandbox.folder().resolve("stop-the-client");
     JavaProcess client =
         sandbox
@@ -64,7 +65,8 @@ final class Rehearsal {
     Wait.until(
         "the steady client",
         () -> !client.isAlive() || client.output().contains(SteadyClient.READY));
-    try (Roll roll = new Roll(ClusterFile.read(stage.clusterFile())); Closeable lock = roll.folder().lock()) {
+    try (Roll roll = new Roll(ClusterFile.read(stage.clusterFile()));
+        Closeable lock = roll.folder().lock()) {
       boolean ha = sandbox.all(Role.NAME_NODE).size() > 1;
       if (ha) {
         rollUnderJobs(roll, Goal.UPGRADE);

@@ -69,8 +69,8 @@ public final class Stage implements Closeable {
           .set("dfs.client.retry.policy.spec", "500,240");
     }
     sandbox.add(Role.HISTORY_SERVER, older);
- if (secure) {
- secure();
+    if (secure) {
+      secure();
     }
     if (!plugin.isPresent()) {
       sandbox.set(YarnConfiguration.YARN_APPLICATION_CLASSPATH, classPathOfAnyLayout());
@@ -84,7 +84,12 @@ public final class Stage implements Closeable {
       plugin.ifPresent(present -> present.installOn(node));
     }
     for (Role role :
-        EnumSet.of(Role.NAME_NODE, Role.DATA_NODE, Role.RESOURCE_MANAGER, Role.NODE_MANAGER, Role.HISTORY_SERVER)) {
+        EnumSet.of(
+            Role.NAME_NODE,
+            Role.DATA_NODE,
+            Role.RESOURCE_MANAGER,
+            Role.NODE_MANAGER,
+            Role.HISTORY_SERVER)) {
       sandbox
           .all(role)
           .forEach(daemon -> plugin.map(Plugin::agentOption).ifPresent(daemon::javaOptions));

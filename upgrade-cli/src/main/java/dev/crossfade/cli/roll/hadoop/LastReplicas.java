@@ -142,8 +142,9 @@ final class LastReplicas {
   }
 
   /**
-   * After a failover, Hadoop 3 leaves a disk out until its next report. 2.7 hides nothing. Open blocks are never
-   * listed, so some gap is usual, and it counts only after that report was demanded.
+   * After a failover, Hadoop 3 leaves a disk out until its next report. 2.7 hides nothing. Open
+   * blocks are never listed, so some gap is usual, and it counts only after that report was
+   * demanded.
    */
   private void requireWhole(Member member, Member nameNode, int listed, long counted)
       throws IOException {
