@@ -10,4 +10,4 @@ limits:
   drain: 3m
   restart: 10s
 # The sandbox has no start scripts, and some settings that no real cluster should have.
-ignore: [agent-option, plugin-jar, kill-command, disk-headroom]
+ignore: [nm-port, agent-option, plugin-jar, kill-command, disk-headroom]
