@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -13,6 +14,9 @@ import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.DataOutputBuffer;
+import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.util.ClassUtil;
 import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
 import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
@@ -65,6 +69,13 @@ public final class PlainWordCount {
             + ":./*");
     environment.put(Master.FOLDER_VARIABLE, arguments[0]);
     master.setEnvironment(environment);
+    if (UserGroupInformation.isSecurityEnabled()) {
+      Credentials credentials = new Credentials();
+      folder.files().addDelegationTokens(conf.get(YarnConfiguration.RM_PRINCIPAL), credentials);
+      DataOutputBuffer tokens = new DataOutputBuffer();
+      credentials.writeTokenStorageToStream(tokens);
+      master.setTokens(ByteBuffer.wrap(tokens.getData(), 0, tokens.getLength()));
+    }
     master.setCommands(
         Collections.singletonList(
             "$JAVA_HOME/bin/java -Xmx128m '"

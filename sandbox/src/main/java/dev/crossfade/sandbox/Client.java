@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 
 /** A stock Hadoop client of one version, pointed at a sandbox. */
 public final class Client {
@@ -40,8 +39,6 @@ public final class Client {
     Collections.addAll(command, arguments);
     Path logs = Files.createDirectories(sandbox.folder().resolve("clients"));
     Path log = Files.createTempFile(logs, distribution.version() + "-", ".log");
-    Map<String, String> variables =
-        Collections.singletonMap("KRB5CCNAME", sandbox.folder().resolve(TICKET_CACHE).toString());
-    return sandbox.jvms().start(distribution, sandbox.confFolder(), jars, command, log, variables);
+    return sandbox.jvms().start(distribution, sandbox.confFolder(), jars, command, log);
   }
 }
