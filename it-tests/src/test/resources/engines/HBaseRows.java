@@ -59,6 +59,9 @@ public class HBaseRows {
     Admin admin = hbase.getAdmin();
     if (!admin.tableExists(NAME)) {
       admin.createTable(new HTableDescriptor(NAME).addFamily(new HColumnDescriptor(COLUMN)));
+      // The crash takes ZooKeeper with it, and without that HBase does not replay its catalog's log.
+      admin.flush(TableName.NAMESPACE_TABLE_NAME);
+      admin.flush(TableName.META_TABLE_NAME);
     }
     Table table = hbase.getTable(NAME);
     int count = 0;
