@@ -23,6 +23,7 @@ import org.apache.hadoop.hive.serde2.avro.TypeInfoToSchema;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.apache.hadoop.hive.shims.HadoopShims;
 import org.apache.hadoop.hive.shims.ShimLoader;
+import org.apache.hadoop.util.GenericOptionsParser;
 
 /** Makes each call of Hive's that meets a change in Hadoop 3. The argument is an empty folder. */
 public class HiveCalls {
@@ -67,6 +68,7 @@ public class HiveCalls {
     print("realm", () -> hive.shims.getKerberosNameShim("a/b@C").getDefaultRealm());
     print("role-order", () -> grant(false).compareTo(grant(true)));
     print("tez-memory", () -> DagUtils.getContainerResource(hive.conf).getMemory());
+    print("tool-options", HiveCalls::toolOptions);
     System.exit(0);
   }
 
@@ -161,6 +163,11 @@ public class HiveCalls {
       ShimLoader.getSchedulerShims().refreshDefaultQueue(site, user);
       queues.add(site.get("mapreduce.job.queuename"));
     }
+  }
+
+  private static Object toolOptions() throws Exception {
+    GenericOptionsParser parser = new GenericOptionsParser(new String[] {"-D", "a=b", "rest"});
+    return parser.getConfiguration().get("a") + Arrays.toString(parser.getRemainingArgs());
   }
 
   private static HiveRoleGrant grant(boolean option) {

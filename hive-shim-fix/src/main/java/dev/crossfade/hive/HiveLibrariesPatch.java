@@ -15,12 +15,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Hive and Hadoop 3 bring different releases of the same libraries. In a MapReduce task Hadoop's
  * come first, and Hive misses methods of Guava and Avro. Hive 2's script puts its own first, and
- * Hadoop's clients of WebHDFS and the KMS miss one of Jackson.
+ * Hadoop misses methods of Jackson, for WebHDFS and the KMS, and of Commons CLI, for its tools.
  */
 final class HiveLibrariesPatch extends Patch {
   private static final String COLLECT = "com/google/common/collect/";
   private static final String EMPTY_ITERATOR = COLLECT + "Iterators.emptyIterator(";
   private static final String MAPPER = "com.fasterxml.jackson.databind.ObjectMapper";
+  private static final String OPTION = "org.apache.commons.cli.Option";
   private static final String SERDE = "hive.serde2.avro.";
   private static final String JSON_PROPERTY = "org/apache/avro/Schema.getJsonProp(";
 
@@ -45,7 +46,18 @@ final class HiveLibrariesPatch extends Patch {
                 + "Ljava/lang/String;Lorg/codehaus/jackson/JsonNode;)",
             Avro.class),
         withOldJackson("util.JsonSerialization"),
-        withOldJackson("hdfs.web.JsonUtilClient"));
+        withOldJackson("hdfs.web.JsonUtilClient"),
+        withOldCli(".builder(Ljava/lang/String;)"),
+        withOldCli("$Builder.argName("),
+        withOldCli("$Builder.hasArg()"),
+        withOldCli("$Builder.desc("),
+        withOldCli("$Builder.build("));
+  }
+
+  private static Change withOldCli(String method) {
+    return call("util.GenericOptionsParser", OPTION.replace('.', '/') + method, Cli.class)
+        .when(OPTION)
+        .unless(OPTION, "$Builder");
   }
 
   private static Change withOldJackson(String caller) {
@@ -53,6 +65,36 @@ final class HiveLibrariesPatch extends Patch {
         .when(MAPPER)
         // In a class file a name follows its length, which tells it from readerForUpdating.
         .unless(MAPPER, "\treaderFor");
+  }
+
+  /** The option stands for its own builder. It goes as a Cloneable, so that nothing casts it. */
+  static final class Cli {
+    static Cloneable builder(String name) throws ReflectiveOperationException {
+      return (Cloneable)
+          Class.forName(OPTION).getConstructor(String.class, String.class).newInstance(name, "");
+    }
+
+    static Cloneable argName(Object option, String name) throws ReflectiveOperationException {
+      return set(option, "setArgName", String.class, name);
+    }
+
+    static Cloneable hasArg(Object option) throws ReflectiveOperationException {
+      return set(option, "setArgs", int.class, 1);
+    }
+
+    static Cloneable desc(Object option, String text) throws ReflectiveOperationException {
+      return set(option, "setDescription", String.class, text);
+    }
+
+    static Object build(Object option) {
+      return option;
+    }
+
+    private static Cloneable set(Object option, String setter, Class<?> type, Object value)
+        throws ReflectiveOperationException {
+      option.getClass().getMethod(setter, type).invoke(option, value);
+      return (Cloneable) option;
+    }
   }
 
   /** Jackson 2.6 renamed it. */

@@ -113,7 +113,11 @@ class HiveIT {
     assertThat(calls.of(patched, hadoop, true)).isEqualTo(calls.onHadoop2);
     assertThat(calls.of(patched, OLD, true)).isEqualTo(calls.onHadoop2);
     assertThat(calls.wrongIn(calls.of(patched, hadoop, false)))
-        .isEqualTo(hive.equals("2.1.1") ? "json" : "");
+        .as("the calls that lie in Hadoop's jars")
+        .isEqualTo(
+            ((hive.equals("2.1.1") ? "json" : "")
+                    + (version.equals("3.3.6") ? "" : " tool-options"))
+                .strip());
     for (boolean hadoopFirst : List.of(true, false)) {
       assertThat(calls.of(calls.hive, hadoop, hadoopFirst, AGENT)).isEqualTo(calls.onHadoop2);
     }
@@ -137,7 +141,7 @@ class HiveIT {
       this.onHadoop2 = of(hive, OLD, true);
       // Hive 1.2.1 cannot start the DistCp of any Hadoop here.
       assertThat(onHadoop2)
-          .hasSize(10)
+          .hasSize(11)
           .filteredOn(line -> line.contains("fails"))
           .allMatch(line -> line.contains("Cannot get DistCp constructor"));
     }

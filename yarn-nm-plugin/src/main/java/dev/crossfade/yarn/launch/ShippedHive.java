@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Tells whether a container may load Hive, whose classes only the agent can patch. It reads only
- * what is on this node, and in doubt says yes: a needless agent costs some milliseconds.
+ * what is on this node, and in doubt says yes: a needless agent only slows the start.
  */
 public final class ShippedHive {
   private static final Pattern HIVE_JAR = Pattern.compile("(.*/)?hive-(exec|shims)[^/]*\\.jar");
