@@ -38,6 +38,13 @@ public record Result(List<String> lines, List<Path> containers) {
     return this;
   }
 
+  /** What each container has logged, in Crossfade's log and on its standard streams. */
+  public List<String> logs() {
+    return containers.stream()
+        .map(logs -> read(logs, "crossfade.log") + read(logs, "stdout") + read(logs, "stderr"))
+        .toList();
+  }
+
   /** The log of this name, of each container. */
   public List<String> logs(String name) {
     return containers.stream().map(container -> read(container, name)).toList();

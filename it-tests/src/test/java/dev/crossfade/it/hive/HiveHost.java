@@ -10,7 +10,6 @@ import dev.crossfade.sandbox.Client;
 import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.FreePorts;
 import dev.crossfade.sandbox.JavaProcess;
-import dev.crossfade.sandbox.Jvms;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.Wait;
 import java.io.IOException;
@@ -31,6 +30,7 @@ public final class HiveHost {
   public static final String OPENS =
       "--add-opens=java.base/java.util.concurrent=ALL-UNNAMED"
           + " --add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED"
+          + " --add-opens=java.base/java.util.regex=ALL-UNNAMED"
           + " --add-opens=java.sql/java.sql=ALL-UNNAMED";
 
   private final Sandbox sandbox;
@@ -177,7 +177,7 @@ public final class HiveHost {
         options(
             conf,
             hadoopFirst ? options(hadoops, own) : options(own, hadoops),
-            Jvms.jarOf(AsOnJava8.class));
+            AsOnJava8.classPath());
     String all = javaOptions + " -Djava.io.tmpdir=" + conf;
     Client client =
         sandbox.client(

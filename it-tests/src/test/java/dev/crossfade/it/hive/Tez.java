@@ -4,7 +4,9 @@ import dev.crossfade.it.engines.EngineCluster;
 import dev.crossfade.it.engines.Sources;
 import dev.crossfade.it.support.Jars;
 import dev.crossfade.it.support.Java;
+import dev.crossfade.it.support.Submitted;
 import dev.crossfade.sandbox.Distribution;
+import dev.crossfade.sandbox.MavenRepository;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,11 +27,15 @@ public final class Tez {
           .resolve();
 
   /** In place of Tez's own options, which Java 17 refuses. */
-  private static final String JAVA_OPTIONS = "-Xmx384m -verbose:class " + HiveHost.OPENS;
+  private static final String JAVA_OPTIONS =
+      "-Xmx384m -verbose:class "
+          + HiveHost.OPENS
+          + " -Djava.system.class.loader="
+          + SystemUrlLoader.class.getName();
 
   private Tez() {}
 
-  /** The settings of a Tez that uses each node's Hadoop. */
+  /** The settings of a Tez that uses each node's Hadoop, but for two jars of MapReduce 2.7. */
   public static Map<String, String> onClustersHadoop(Sandbox sandbox) throws IOException {
     return settings(sandbox, "tez-minimal", List.of());
   }
@@ -53,6 +59,13 @@ public final class Tez {
       for (Path jar : byArtifact.values()) {
         Files.createSymbolicLink(lib.resolve(jar.getFileName()), jar);
       }
+      // YARN's class path has no MapReduce. These names keep them out of the check of versions.
+      for (String part : List.of("core", "common")) {
+        Path jar =
+            MavenRepository.jar("org.apache.hadoop:hadoop-mapreduce-client-" + part + ":2.7.3");
+        Files.createSymbolicLink(lib.resolve("tez-mapreduce-" + part + ".jar"), jar);
+      }
+      Files.copy(Submitted.jarOfPackage(SystemUrlLoader.class, sandbox), lib.resolve("java8.jar"));
       Sources.run("jar", "c0Mf", archive, "-C", lib.getParent(), ".");
     }
     return Map.of(

@@ -26,8 +26,13 @@ public final class PatchDelivery {
     this.kit = kit;
   }
 
-  /** Changes the environment of a switched container, and returns a remark for its log. */
-  public String addTo(Map<String, String> environment, Decision decision) {
+  /**
+   * Changes the environment of a switched container, and returns a remark for its log.
+   *
+   * @param needsAgent whether it brings classes that need patches, which the runtime's do not
+   *     include
+   */
+  public String addTo(Map<String, String> environment, Decision decision, boolean needsAgent) {
     environment.computeIfPresent(
         RuntimeSwitch.JAVA_OPTIONS, (name, options) -> PatchKit.withoutAgent(options));
     List<String> entries =
@@ -37,10 +42,16 @@ public final class PatchDelivery {
     while (hadoop < entries.size() && !isRuntimeJars(entries.get(hadoop))) {
       hadoop++;
     }
+    boolean loadsRuntime = hadoop < entries.size() && !decision.ownHadoop().isPresent();
+    if (loadsRuntime) {
+      toRuntime
+          .movedClasses()
+          .map(jar -> Shell.escape(jar.toString()))
+          .filter(jar -> !entries.contains(jar))
+          .ifPresent(entries::add);
+    }
     boolean byClassPath =
-        hadoop < entries.size()
-            && !decision.ownHadoop().isPresent()
-            && !environment.containsKey(Names.PATCHES_OFF_VARIABLE);
+        loadsRuntime && !needsAgent && !environment.containsKey(Names.PATCHES_OFF_VARIABLE);
     if (byClassPath) {
       entries.add(hadoop, Shell.escape(kit.wovenJar().toString()));
     }
