@@ -22,8 +22,8 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class AuditVersionBenchmark {
   private static final String FULL_JIT = "-XX:TieredStopAtLevel=4";
-  private static final int WARM_UP_ROUNDS = 60;
-  private static final int ROUNDS = 100;
+  private static final int WARM_UP_ROUNDS = 40;
+  private static final int ROUNDS = 60;
   private static final int CALLS = 500;
 
   @Test
@@ -41,7 +41,7 @@ class AuditVersionBenchmark {
           "500 calls a connection: "
               + measure(caller, nameNodes, CALLS, CALLS)
               + "1 call a connection:    "
-              + measure(caller, nameNodes, 10, 1);
+              + measure(caller, nameNodes, 5, 1);
       assertThat(patched.first(Role.NAME_NODE).log().endsWith("\tversion=3.3.6\n")).isTrue();
       Files.writeString(Path.of("target/audit-version-benchmark.txt"), report);
       System.out.print(report);

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Times the scan of a jar with all of Spark SQL and Hive in it, against only inflating that jar.
  */
 class ScanBenchmark {
-  private static final int ROUNDS = 3;
+  private static final int ROUNDS = 2;
 
   @Test
   void run(@TempDir Path folder) throws Exception {
