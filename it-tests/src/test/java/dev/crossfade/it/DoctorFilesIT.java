@@ -3,101 +3,31 @@ package dev.crossfade.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.crossfade.cli.conf.SiteFolder;
 import dev.crossfade.cli.conf.SiteXml;
-import dev.crossfade.cli.doctor.Doctor;
 import dev.crossfade.cli.doctor.Fault;
 import dev.crossfade.cli.doctor.Finding;
 import dev.crossfade.cli.doctor.Findings;
-import dev.crossfade.cli.doctor.Site;
-import dev.crossfade.cli.doctor.Upgrade;
 import dev.crossfade.it.checks.SiteFiles;
+import dev.crossfade.it.checks.SoundSite;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.selector.runtime.HadoopHome;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Doctor's rules on folders and homes: a sound site has no finding, and each fault has its own. */
-class DoctorFilesIT {
-  private static final Upgrade MAIN_PAIR = upgrade(Hadoops.OLD.home(), Hadoops.NEW.home());
-
-  @TempDir Path folder;
-  private Upgrade upgrade = MAIN_PAIR;
-  private final Map<String, String> properties = new LinkedHashMap<>(SiteFiles.PINNED);
-  private Path conf;
-
-  private static Upgrade upgrade(Path older, Path newer) {
-    return new Upgrade(HadoopHome.at(older), HadoopHome.at(newer));
-  }
-
-  @BeforeEach
-  void writeASoundSite() throws IOException {
-    conf = folder.resolve("conf");
-    properties.putAll(Hadoops.PLUGIN.settings());
-    set(
-        """
-        fs.defaultFS=hdfs://main
-        dfs.nameservices=main
-        dfs.ha.namenodes.main=a,b
-        dfs.namenode.http-address.main.a=localhost:1
-        dfs.namenode.http-address.main.b=localhost:2
-        dfs.namenode.shared.edits.dir=qjournal://localhost:3/main
-        dfs.ha.fencing.methods=shell(true)
-        dfs.client.failover.proxy.provider.main=Provider
-        yarn.nodemanager.address=0.0.0.0:45454
-        yarn.nodemanager.recovery.enabled=true
-        yarn.nodemanager.recovery.dir=/var/lib/yarn
-        yarn.resourcemanager.ha.enabled=true
-        yarn.resourcemanager.recovery.enabled=true
-        yarn.resourcemanager.store.class=org.apache.hadoop.yarn.server.resourcemanager.recovery.ZKRMStateStore
-        """);
-    program("bin/kill", "#!/bin/bash\nkill \"$@\"\n");
-    SiteFiles.writeScripts(conf, folder.resolve("bin"));
-  }
-
-  private void set(String changes) throws IOException {
-    properties.putAll(SiteFiles.properties(changes));
-    SiteFiles.write(conf, properties);
-  }
-
-  private Path program(String name, String text) throws IOException {
-    Path file = folder.resolve(name);
-    Files.createDirectories(file.getParent());
-    return Files.setPosixFilePermissions(
-        Files.writeString(file, text), PosixFilePermissions.fromString("rwxr-xr-x"));
-  }
-
-  private Findings examine(Path newConf) throws IOException {
-    Doctor doctor =
-        new Doctor(
-            new Site(upgrade, SiteFolder.at(conf), SiteFolder.at(newConf), Map.of()),
-            Hadoops.PLUGIN_JAR);
-    doctor.examineFiles();
-    return doctor.findings();
-  }
-
-  /** Asserts that all findings have this id, and returns them. */
-  private List<Finding> assertOnly(String id, String... words) throws IOException {
-    List<Finding> found = examine(conf).all();
-    assertThat(found).as(id).isNotEmpty().allMatch(finding -> finding.id().toString().equals(id));
-    assertThat(words).allMatch(found.toString()::contains, found.toString());
-    return found;
-  }
-
+class DoctorFilesIT extends SoundSite {
   @Test
   void aSoundSiteHasNoFinding() throws IOException {
     Findings findings = examine(conf);
@@ -347,7 +277,34 @@ class DoctorFilesIT {
   }
 
   @Test
-  void theCommandPrintsXmlAndJsonAndEditsNothing() throws Exception {
+  @Tag("extended")
+  void aBuildThatThePatchesDoNotFitIsReported() throws IOException {
+    Path split = Hadoops.splitCopy(Hadoops.NEW, folder.resolve("vendor"));
+    Files.createSymbolicLink(
+        split.resolve("hadoop-distcp.jar"),
+        Hadoops.NEW.home().resolve("share/hadoop/tools/lib/hadoop-distcp-3.3.6.jar"));
+    set("crossfade.runtime.hadoop3.home=" + split);
+    try (var jar = ownCopyOf(split.resolve("../hadoop-hdfs/hadoop-hdfs-3.3.6.jar"))) {
+      Files.delete(jar.getPath("org/apache/hadoop/hdfs/server/datanode/DatanodeUtil.class"));
+    }
+    upgrade = upgrade(Hadoops.OLD.home(), split);
+    assertOnly("patch-failed", "datanode-trash");
+    try (var jar = ownCopyOf(split.resolve("hadoop-common-3.3.6.jar"))) {
+      Files.writeString(jar.getPath("common-version-info.properties"), "version=3.1.1.3.1.0.0-78");
+    }
+    upgrade = upgrade(Hadoops.OLD.home(), split);
+    assertOnly("unsupported-version", "3.1.1.3.1.0.0-78");
+  }
+
+  /** Replaces a link to a jar by a copy, and opens that. */
+  private static FileSystem ownCopyOf(Path link) throws IOException {
+    Path original = link.toRealPath();
+    Files.delete(link);
+    return FileSystems.newFileSystem(Files.copy(original, link));
+  }
+
+  @Test
+  void theCommandPrintsXmlAndEditsNothing() throws Exception {
     set("yarn.nodemanager.aux-services=a&b;yarn.resourcemanager.ha.enabled=false");
     String before = Files.readString(conf.resolve("yarn-site.xml"));
     Cli xml = Cli.run("doctor", "--offline", "--conf", conf.toString(), "--xml");
@@ -357,6 +314,13 @@ class DoctorFilesIT {
             "<!-- yarn-site.xml -->",
             "<value>a&amp;b,crossfade</value>",
             "more than a property: 1");
+    assertThat(conf.resolve("yarn-site.xml")).hasContent(before);
+  }
+
+  @Test
+  @Tag("extended")
+  void acceptedFindingsDoNotFailTheCommand() throws Exception {
+    set("yarn.nodemanager.aux-services=;yarn.resourcemanager.ha.enabled=false");
     String json =
         Cli.run(
                 "doctor",
@@ -369,7 +333,6 @@ class DoctorFilesIT {
             .succeed();
     assertThat(new ObjectMapper().readTree(json).get("findings")).isEmpty();
     assertThat(Cli.run("doctor", "--ignore", "nonesuch").exitCode()).isEqualTo(2);
-    assertThat(conf.resolve("yarn-site.xml")).hasContent(before);
   }
 
   @Test
