@@ -21,6 +21,8 @@
         <include>NOTICE</include>
         <include>README.md</include>
         <include>docs/*.md</include>
+        <include>docs/*.png</include>
+        <include>examples/roll/*</include>
       </includes>
     </fileSet>
   </fileSets>

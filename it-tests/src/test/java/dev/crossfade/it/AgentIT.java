@@ -72,7 +72,8 @@ class AgentIT {
             row ->
                 declared.put(
                     row.group(1),
-                    List.of(row.group(2).split(", ")).contains(line) ? "applied" : "not needed"));
+                    // A home holds no Hive.
+List.of(row.group(2).split(", ")).contains(line) && !row.group(1).startsWith("hive-") ? "applied" : "not needed"));
     return declared;
   }
 

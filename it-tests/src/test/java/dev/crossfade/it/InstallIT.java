@@ -130,6 +130,7 @@ class InstallIT {
 
   @Test
   @Order(3)
+  @Tag("extended")
   void aFrameworkTarballOverridesTheDefault() throws Exception {
     Path tarball = sandbox.folder().resolve("framework.tar");
     assertThat(

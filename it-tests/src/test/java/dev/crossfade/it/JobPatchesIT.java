@@ -142,6 +142,7 @@ class JobPatchesIT {
     }
 
     @Test
+    @Tag("extended")
     void libJarsReachEveryContainerOnTheNewRuntime() throws Exception {
       List<String> library = Submitted.shippingLibrary(sandbox);
       node.javaOptions(Hadoops.AGENT + "=off=libjars").kill();

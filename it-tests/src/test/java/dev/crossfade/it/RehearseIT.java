@@ -80,9 +80,18 @@ class RehearseIT {
     assertThat(Cli.run("rehearse", "--from", from, "--to", to).succeed()).contains("8 of 8 jobs");
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"TERM", "KILL"})
-  void allListensOnLoopbackAndNothingOutlivesASignal(String signal) throws Exception {
+  @Test
+  void allListensOnLoopbackAndNothingOutlivesAKill() throws Exception {
+    endBy("KILL");
+  }
+
+  @Test
+  @Tag("extended")
+  void nothingOutlivesAnOrderlyEnd() throws Exception {
+    endBy("TERM");
+  }
+
+  private void endBy(String signal) throws Exception {
     Process rehearsal =
         Cli.command("rehearse", "--dir", folder.toString()).redirectErrorStream(true).start();
     try {

@@ -52,6 +52,7 @@ public final class Executor {
   /** Returns whether the roll is finished. Otherwise it is paused, and the journal says why. */
   public boolean run() throws IOException {
     recorder.record(Mark.RUNNING, "", "");
+    recorder.sample();
     try {
       for (Step step : state.openSteps()) {
         recorder.pauseIfAsked();
