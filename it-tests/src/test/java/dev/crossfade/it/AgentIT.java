@@ -73,7 +73,10 @@ class AgentIT {
                 declared.put(
                     row.group(1),
                     // A home holds no Hive.
-List.of(row.group(2).split(", ")).contains(line) && !row.group(1).startsWith("hive-") ? "applied" : "not needed"));
+                    List.of(row.group(2).split(", ")).contains(line)
+                            && !row.group(1).startsWith("hive-")
+                        ? "applied"
+                        : "not needed"));
     return declared;
   }
 
