@@ -70,8 +70,10 @@ final class HiveLibrariesPatch extends Patch {
   /** The option stands for its own builder. It goes as a Cloneable, so that nothing casts it. */
   static final class Cli {
     static Cloneable builder(String name) throws ReflectiveOperationException {
-      return (Cloneable)
-          Class.forName(OPTION).getConstructor(String.class, String.class).newInstance(name, "");
+      return Class.forName(OPTION)
+          .asSubclass(Cloneable.class)
+          .getConstructor(String.class, String.class)
+          .newInstance(name, "");
     }
 
     static Cloneable argName(Object option, String name) throws ReflectiveOperationException {
