@@ -17,8 +17,9 @@ class AddressesTest {
 
   @Test
   void aLoneNameNodeMayBeOnEitherVersionsPort() {
-    assertThat(of("fs.defaultFS=hdfs://nn:8020").nameNodes())
-        .isEqualTo(Map.of("", List.of(List.of("nn:50070", "nn:9870"))));
+    Addresses addresses = of("fs.defaultFS=hdfs://nn:8020");
+    assertThat(addresses.nameNodes()).isEqualTo(Map.of("", List.of("")));
+    assertThat(addresses.nameNodeWeb("", "")).containsExactly("nn:50070", "nn:9870");
   }
 
   @Test
@@ -33,8 +34,9 @@ class AddressesTest {
             "dfs.namenode.rpc-address.own.b=two:8020",
             "dfs.namenode.https-address=0.0.0.0:7",
             "dfs.namenode.https-address.own.b=web:8");
-    assertThat(addresses.nameNodes())
-        .isEqualTo(Map.of("own", List.of(List.of("one:7"), List.of("web:8"))));
+    assertThat(addresses.nameNodes()).isEqualTo(Map.of("own", List.of("a", "b")));
+    assertThat(addresses.nameNodeWeb("own", "a")).containsExactly("one:7");
+    assertThat(addresses.nameNodeWeb("own", "b")).containsExactly("web:8");
   }
 
   @Test
