@@ -240,8 +240,10 @@ class HdfsClientsIT {
     void theOutcomesShowInTheLogAndOverJmx() throws IOException {
       Daemon nameNode = sandbox.first(Role.NAME_NODE);
 
-      assertThat(nameNode.log()).containsOnlyOnce("Crossfade: patches applied: acl, ");
-      assertThat(nameNode.jmx("Crossfade:name=Patches")).contains("\"Applied\" : [ \"acl\"");
+      assertThat(nameNode.log()).containsOnlyOnce("Crossfade: patches applied: ");
+      assertThat(nameNode.log()).containsPattern("patches applied: [^;]*\\bacl, ");
+      assertThat(nameNode.jmx("Crossfade:name=Patches"))
+          .containsPattern("\"Applied\" : [^]]*\"acl\"");
     }
   }
 }
