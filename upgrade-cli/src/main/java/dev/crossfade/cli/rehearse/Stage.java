@@ -56,6 +56,8 @@ public final class Stage implements Closeable {
 
   public void start(boolean ha, boolean secure) throws IOException {
     sandbox.set("dfs.replication", "2").set("dfs.namenode.replication.interval", "1");
+    // HDFS also sends copies to a DataNode that is down, and by default retries after 5 minutes.
+    sandbox.set("dfs.namenode.replication.pending.timeout-sec", "3");
     // A node that has just come back is idle, and the others are not overloaded for that.
     sandbox.set("dfs.namenode.replication.considerLoad", "false");
     if (ha) {
@@ -127,6 +129,13 @@ public final class Stage implements Closeable {
     } catch (KrbException e) {
       throw new IOException("Cannot start a KDC", e);
     }
+    // Hadoop 3 transfers images and edits under these. The sandbox's probes know no SPNEGO.
+    String web = "hadoop.http.authentication.";
+    sandbox
+        .set(web + "type", "kerberos")
+        .set(web + "kerberos.principal", "${dfs.web.authentication.kerberos.principal}")
+        .set(web + "kerberos.keytab", "${" + Kdc.KEYTAB + "}")
+        .set(web + "kerberos.endpoint.whitelist", "/jmx");
     // The shuffle refuses to run under Kerberos without libhadoop.
     sandbox.set("mapreduce.job.reduces", "0");
   }

@@ -1,6 +1,7 @@
 package dev.crossfade.cli.roll.hadoop;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,10 +9,12 @@ import dev.crossfade.cli.roll.plan.Member;
 import dev.crossfade.cli.roll.run.Fleet;
 import dev.crossfade.cli.roll.run.Limits;
 import dev.crossfade.cli.roll.run.Reasons;
+import dev.crossfade.cli.roll.run.Ticker;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -39,6 +42,8 @@ final class LastReplicas {
   /** Each request must fit into a URL. */
   private static final int BLOCKS_PER_LOOK_UP = 200;
 
+  private static final long REPORT_MILLIS = 60_000;
+
   private static final Pattern OWNER =
       Pattern.compile("Block belongs to: (.*?)\\RNo\\. of Expected", Pattern.DOTALL);
 
@@ -47,7 +52,9 @@ final class LastReplicas {
   private final NameServices hdfs;
   private final DataNodeList nodes;
   private final Limits limits;
-  private final Set<Member> askedToReport = new HashSet<>();
+
+  /** When each was last asked for a block report. */
+  private final Map<Member, Long> askedToReport = new HashMap<>();
 
   LastReplicas(
       Configuration conf,
@@ -66,8 +73,13 @@ final class LastReplicas {
       List<Member> members, Set<Member> down, Optional<Fleet.Ledger> ledger) throws IOException {
     nodes.refresh();
     Map<Member, JsonNode> lists = new LinkedHashMap<>();
+    Map<Member, Set<String>> heard = new HashMap<>();
     for (Member nameNode : hdfs.allActive()) {
-      lists.put(nameNode, hdfs.liveNodes(nameNode));
+      JsonNode list = hdfs.liveNodes(nameNode);
+      Set<String> up = nodes.heardBy(list);
+      down.forEach(other -> up.remove(other.id));
+      lists.put(nameNode, list);
+      heard.put(nameNode, up);
     }
     Set<String> stopping = new HashSet<>();
     Map<Member, String> obstacles = new LinkedHashMap<>();
@@ -77,8 +89,7 @@ final class LastReplicas {
               member,
               same -> {
                 for (Map.Entry<Member, JsonNode> list : lists.entrySet()) {
-                  Set<String> up = nodes.heardBy(list.getValue());
-                  down.forEach(other -> up.remove(other.id));
+                  Set<String> up = requireNonNull(heard.get(list.getKey()));
                   if (up.contains(member.id) || nodes.answers(member)) {
                     requireSpare(member, list.getKey(), list.getValue(), up, stopping, ledger);
                   }
@@ -144,24 +155,28 @@ final class LastReplicas {
   /**
    * After a failover, Hadoop 3 leaves a disk out until its next report. 2.7 hides nothing. Open
    * blocks are never listed, so some gap is usual, and it counts only after that report was
-   * demanded.
+   * demanded. A gap that lasts is met with another demand, as there may have been another failover.
    */
   private void requireWhole(Member member, Member nameNode, int listed, long counted)
       throws IOException {
     if (listed >= counted || masters.versionOf(nameNode).startsWith("2.7.")) {
       return;
     }
-    if (askedToReport.add(member)) {
-      nodes.demandBlockReport(member);
-      throw new IOException("its block report is under way");
-    }
+
     long open =
         masters
             .web(nameNode)
             .attribute("Hadoop:service=NameNode,name=FSNamesystem", "NumFilesUnderConstruction")
             .asLong();
+    boolean isExplained = listed + open >= counted;
+    Long asked = askedToReport.get(member);
+    if (asked == null || (!isExplained && Ticker.REAL.millis() - asked > REPORT_MILLIS)) {
+      nodes.demandBlockReport(member);
+      askedToReport.put(member, Ticker.REAL.millis());
+      throw new IOException("its block report is under way");
+    }
     Reasons.require(
-        listed + open >= counted,
+        isExplained,
         nameNode
             + " lists only "
             + listed
@@ -180,9 +195,9 @@ final class LastReplicas {
           blocks.subList(from, Math.min(blocks.size(), from + BLOCKS_PER_LOOK_UP)).stream()
               .map(id -> "blk_" + id)
               .collect(joining("+"));
-      for (Matcher owner =
-              OWNER.matcher(masters.web(nameNode).text("/fsck?ugi=" + user + "&blockId=" + ids));
-          owner.find(); ) {
+      // Under Kerberos, Hadoop 3 ignores ugi, and without SPNEGO it wants user.name.
+      String query = "/fsck?ugi=" + user + "&user.name=" + user + "&blockId=" + ids;
+      for (Matcher owner = OWNER.matcher(masters.web(nameNode).text(query)); owner.find(); ) {
         paths.add(owner.group(1));
       }
     }

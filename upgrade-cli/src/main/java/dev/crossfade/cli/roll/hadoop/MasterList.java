@@ -10,6 +10,7 @@ import dev.crossfade.cli.roll.plan.Member;
 import dev.crossfade.cli.roll.run.Reasons;
 import dev.crossfade.selector.CrossfadeException;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -17,6 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
@@ -127,6 +129,16 @@ final class MasterList {
 
   Set<Member> journalNodesOf(String service) {
     return journalNodesByService.getOrDefault(service, Collections.emptySet());
+  }
+
+  static Member soleActive(String what, List<Member> peers, Function<Member, String> stateOf)
+      throws IOException {
+    Map<Member, String> states = new LinkedHashMap<>();
+    peers.forEach(peer -> states.put(peer, stateOf.apply(peer)));
+    List<Member> active = new ArrayList<>(peers);
+    active.removeIf(peer -> !"active".equalsIgnoreCase(states.get(peer)));
+    Reasons.require(active.size() == 1, active.size() + " " + what + " are active: " + states);
+    return active.get(0);
   }
 
   /** The NameNode of a ZKFC, or the ZKFC of a NameNode. */

@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** The NameNodes: which is active, their failover, and the rolling upgrade. */
 final class NameServices implements Closeable {
   static final String INFO = "Hadoop:service=NameNode,name=NameNodeInfo";
-  private static final String ACTIVE = "active";
+
   private static final int FAILOVER_MILLIS = 120_000;
   private static final int IMAGE_MILLIS = 3_600_000;
 
@@ -59,14 +58,7 @@ final class NameServices implements Closeable {
   }
 
   Member active(String service) throws IOException {
-    Map<Member, String> states = new LinkedHashMap<>();
-    masters
-        .all(Kind.NAMENODE, service)
-        .forEach(nameNode -> states.put(nameNode, stateOf(nameNode)));
-    List<Member> active = new ArrayList<>(states.keySet());
-    active.removeIf(nameNode -> !ACTIVE.equals(states.get(nameNode)));
-    Reasons.require(active.size() == 1, active.size() + " NameNodes are active: " + states);
-    return active.get(0);
+    return MasterList.soleActive("NameNodes", masters.all(Kind.NAMENODE, service), this::stateOf);
   }
 
   List<Member> allActive() throws IOException {

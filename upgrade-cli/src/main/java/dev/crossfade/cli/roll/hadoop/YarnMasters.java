@@ -9,15 +9,12 @@ import dev.crossfade.cli.roll.run.Reasons;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The ResourceManagers. They have no command to hand over, so stopping one is the failover. */
 final class YarnMasters {
-  private static final String ACTIVE = "ACTIVE";
 
   private final MasterList masters;
 
@@ -44,12 +41,8 @@ final class YarnMasters {
   }
 
   Member active() throws IOException {
-    Map<Member, String> states = new LinkedHashMap<>();
-    masters.all(Kind.RESOURCEMANAGER).forEach(manager -> states.put(manager, stateOf(manager)));
-    List<Member> active = new ArrayList<>(states.keySet());
-    active.removeIf(manager -> !ACTIVE.equals(states.get(manager)));
-    Reasons.require(active.size() == 1, active.size() + " ResourceManagers are active: " + states);
-    return active.get(0);
+    return MasterList.soleActive(
+        "ResourceManagers", masters.all(Kind.RESOURCEMANAGER), this::stateOf);
   }
 
   /** Not the REST list, which fails on stock Hadoop 3 while a 2.7 node is registered. */
@@ -69,7 +62,7 @@ final class YarnMasters {
 
   void requireServing(Member manager) throws IOException {
     String state = stateOf(manager);
-    Reasons.require(state.equals(ACTIVE) || state.equals("STANDBY"), state);
+    Reasons.require(state.matches("ACTIVE|STANDBY"), state);
     nodes().forEach(node -> awaited.remove(addressOf(node)));
     awaited.removeIf(address -> !Reach.isOpen(address));
     Reasons.require(awaited.isEmpty(), awaited.size() + " NodeManagers have not registered again");
