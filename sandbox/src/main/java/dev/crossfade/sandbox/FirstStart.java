@@ -17,8 +17,11 @@ final class FirstStart {
         awaitAll(sandbox, Role.JOURNAL_NODE);
         if (isSecond) {
           Masters.partnerOf(daemon).awaitReady();
+          daemon.format("-bootstrapStandby", "-nonInteractive");
+        } else {
+          // Nameservices can share DataNodes only under one cluster id.
+          daemon.format("-format", "-clusterid", "sandbox", "-nonInteractive");
         }
-        daemon.format(isSecond ? "-bootstrapStandby" : "-format", "-nonInteractive");
         break;
       case FAILOVER_CONTROLLER:
         awaitAll(sandbox, Role.ZOOKEEPER);

@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * Hands out free loopback ports. They lie below the ephemeral range, so that no outgoing connection
  * takes the port of a daemon while it restarts.
  */
-final class Ports {
+public final class Ports {
   private static final int FIRST = 20_000;
   private static final int COUNT = 12_000;
 
@@ -32,7 +32,7 @@ final class Ports {
     throw new SandboxException("No loopback port is free from " + FIRST + " to " + (FIRST + COUNT));
   }
 
-  static String nextAddress() {
+  public static String nextAddress() {
     return "localhost:" + next();
   }
 
