@@ -4,7 +4,6 @@ import static dev.crossfade.it.support.Hadoops.AGENT;
 import static dev.crossfade.it.support.Hadoops.NEW;
 import static dev.crossfade.it.support.Hadoops.OLD;
 import static dev.crossfade.it.support.Submitted.options;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.it.engines.EngineCluster;
@@ -12,7 +11,6 @@ import dev.crossfade.it.engines.EngineRuns;
 import dev.crossfade.it.engines.Result;
 import dev.crossfade.it.engines.Sources;
 import dev.crossfade.it.engines.Workload;
-import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Jars;
 import dev.crossfade.sandbox.Client;
@@ -51,7 +49,8 @@ class OldJobIT extends EngineRuns {
   @CsvSource({"hadoop2, 2.10.2", "hadoop3, 3.4.1"})
   void aFrameworkTarballKeepsItsOwnHadoop(String runtime, String version) throws Exception {
     Distribution hadoop = Hadoops.release(version);
-    Result result = mixed.runWhileNodesSwap(job(hadoop, framework(hadoop)));
+    Result result =
+        mixed.runWhileNodesSwap(job(hadoop, EngineCluster.framework(mixed.sandbox(), hadoop)));
     assertThat(result.ranOn(runtime, version).lines()).isEqualTo(counted);
     assertThat(result.logs()).allMatch(log -> log.contains("self-contained"));
   }
@@ -89,18 +88,5 @@ class OldJobIT extends EngineRuns {
             .client(client)
             .addJar(wordJob)
             .run("engines.WordJob", options(generic, in, out, gate).toArray(String[]::new));
-  }
-
-  private List<String> framework(Distribution hadoop) throws Exception {
-    Path tarball = folder.resolve("mapreduce-" + hadoop + ".tar");
-    Cli.run(new ProcessBuilder(options("tar", "cf", tarball, "-C", hadoop.home(), "share")))
-        .succeed();
-    return List.of(
-        "-Dmapreduce.application.framework.path="
-            + EngineCluster.upload(mixed.sandbox(), tarball)
-            + "#framework",
-        hadoop.classPath().stream()
-            .map(entry -> entry.replace(hadoop.home().toString(), "$PWD/framework"))
-            .collect(joining(",", "-Dmapreduce.application.classpath=", "")));
   }
 }

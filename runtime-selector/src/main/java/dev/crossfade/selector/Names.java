@@ -14,6 +14,7 @@ public final class Names {
   public static final String PIN_GRACE_PERIOD = PREFIX + "pin-grace-period";
   public static final String AGENT_JAR = PREFIX + "agent-jar";
   public static final String PATCHES_OFF = PREFIX + "patches-off";
+  public static final String ARCHIVES_OFF = PREFIX + "class-archives-off";
   public static final String FORMATS = PREFIX + "formats";
   public static final String TRASH_LIMIT = PREFIX + "datanode.trash-limit";
 

@@ -2,7 +2,11 @@ package dev.crossfade.yarn;
 
 import dev.crossfade.selector.CrossfadeException;
 import java.io.IOException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,6 +27,12 @@ final class Background {
       thread.setDaemon(true);
       return thread;
     };
+  }
+
+  /** Its thread ends when it is idle, so there is nothing to stop. */
+  static Executor queue(String name) {
+    return new ThreadPoolExecutor(
+        0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), threads(name));
   }
 
   static Runnable logged(String what, Task task) {

@@ -19,6 +19,7 @@ import dev.crossfade.yarn.patch.PatchFolder;
 import dev.crossfade.yarn.patch.PatchKit;
 import dev.crossfade.yarn.patch.PublicKits;
 import dev.crossfade.yarn.pin.Pins;
+import dev.crossfade.yarn.sharing.ClassSharing;
 import java.io.IOException;
 import java.util.Optional;
 
@@ -28,15 +29,18 @@ final class Enforcer implements Launcher {
   private final Runtimes runtimes;
   private final RuntimeSwitches switches;
   private final Optional<PatchFolder> patches;
+  private final Optional<ClassSharing> sharing;
   private final NodeMetrics metrics;
-  private final PublicKits publicKits = new PublicKits(Background.threads("crossfade-weaver"));
+  private final PublicKits publicKits = new PublicKits(Background.queue("crossfade-weaver"));
 
   Enforcer(
       Pins pins,
       Runtimes runtimes,
       RuntimeSwitches switches,
       Optional<PatchFolder> patches,
+      Optional<ClassSharing> sharing,
       NodeMetrics metrics) {
+    this.sharing = sharing;
     this.patches = patches;
     this.pins = pins;
     this.runtimes = runtimes;
@@ -79,7 +83,13 @@ final class Enforcer implements Launcher {
                             runtime.version().line() >= 3 && ShippedHive.mayBeIn(launch)))
             .orElse("patches off: this node has no crossfade-agent.jar");
     metrics.launched(runtime.name(), pinned.ownHadoop().isPresent());
-    return script.logging(launch.logDir(), "Crossfade: runtime " + here + "; " + patching);
+    Optional<Script> shared =
+        sharing.flatMap(
+            classes -> classes.addTo(script, launch, runtime, toRuntime::isRuntimeJars));
+    String archive = shared.isPresent() ? "; classes from an archive" : "";
+    return shared
+        .orElse(script)
+        .logging(launch.logDir(), "Crossfade: runtime " + here + "; " + patching + archive);
   }
 
   private PatchDelivery deliveryFor(

@@ -13,6 +13,7 @@ import dev.crossfade.yarn.pin.KnownPins;
 import dev.crossfade.yarn.pin.Masters;
 import dev.crossfade.yarn.pin.PinSweeper;
 import dev.crossfade.yarn.pin.Pins;
+import dev.crossfade.yarn.sharing.ClassSharing;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Paths;
@@ -108,10 +109,15 @@ public class RuntimeService extends AuxiliaryService {
       Decider decider = new Decider(settings, masters, switches::isHadoopJars, metrics);
       observer = new Observer(decider, metrics);
       Pins pins = new Pins(known, masters, decider, settings.launchTimeout(), metrics);
+      Optional<ClassSharing> sharing =
+          settings.archivesOff()
+              ? Optional.empty()
+              : Optional.of(new ClassSharing(Background.queue("crossfade-archiver")));
       hook.use(
           settings.observeOnly()
               ? observer
-              : new Enforcer(pins, settings.runtimes(), switches, preparePatches(conf), metrics));
+              : new Enforcer(
+                  pins, settings.runtimes(), switches, preparePatches(conf), sharing, metrics));
     }
 
     /** Here, so that a patch which does not fit a runtime stops the node and fails no job. */

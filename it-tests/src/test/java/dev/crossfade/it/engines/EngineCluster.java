@@ -5,11 +5,14 @@ import static dev.crossfade.it.support.Hadoops.NEW;
 import static dev.crossfade.it.support.Hadoops.OLD;
 import static dev.crossfade.it.support.Hadoops.path;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.cli.rehearse.WordCountRun;
+import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Submitted;
 import dev.crossfade.it.support.Yarn;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Distribution;
@@ -173,6 +176,20 @@ public final class EngineCluster implements AutoCloseable {
       files.copyFromLocalFile(path(file.toString()), copy);
     }
     return copy.toString();
+  }
+
+  /** The options by which a job brings a whole Hadoop in a tarball. */
+  public static List<String> framework(Sandbox sandbox, Distribution hadoop) throws Exception {
+    Path tarball = sandbox.folder().resolve("mapreduce-" + hadoop + ".tar");
+    Cli.run(
+            new ProcessBuilder(
+                Submitted.options("tar", "cf", tarball, "-C", hadoop.home(), "share")))
+        .succeed();
+    return List.of(
+        "-Dmapreduce.application.framework.path=" + upload(sandbox, tarball) + "#framework",
+        hadoop.classPath().stream()
+            .map(entry -> entry.replace(hadoop.home().toString(), "$PWD/framework"))
+            .collect(joining(",", "-Dmapreduce.application.classpath=", "")));
   }
 
   public List<Daemon> nodes() {

@@ -44,7 +44,7 @@ public final class PatchDelivery {
         new ArrayList<>(Arrays.asList(environment.getOrDefault(CLASS_PATH, "").split(":", -1)));
     entries.removeIf(PatchKit::isWovenJar);
     int hadoop = 0;
-    while (hadoop < entries.size() && !isRuntimeJars(entries.get(hadoop))) {
+    while (hadoop < entries.size() && !toRuntime.isRuntimeJars(entries.get(hadoop))) {
       hadoop++;
     }
     boolean loadsRuntime = hadoop < entries.size() && !decision.ownHadoop().isPresent();
@@ -64,10 +64,6 @@ public final class PatchDelivery {
     }
     environment.replace(CLASS_PATH, String.join(":", entries));
     return byClassPath ? kit.outcomes() : addAgent(environment, decision);
-  }
-
-  private boolean isRuntimeJars(String entry) {
-    return toRuntime.isHadoopJars(entry) || runtime.customClassPath().contains(entry);
   }
 
   private String addAgent(Map<String, String> environment, Decision decision) {

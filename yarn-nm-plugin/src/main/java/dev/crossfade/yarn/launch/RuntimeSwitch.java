@@ -122,6 +122,10 @@ public final class RuntimeSwitch {
     return movedClasses;
   }
 
+  public boolean isRuntimeJars(String classPathEntry) {
+    return isHadoopJars(classPathEntry) || runtime.customClassPath().contains(classPathEntry);
+  }
+
   boolean isHadoopJars(String classPathEntry) {
     return translator.isHadoopJars(classPathEntry);
   }

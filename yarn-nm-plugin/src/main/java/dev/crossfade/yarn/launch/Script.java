@@ -58,6 +58,11 @@ public final class Script {
     return new Script(environment, first, command, write + "\n" + preamble);
   }
 
+  /** The same with another command, and more lines before Hadoop's. */
+  public Script running(String lines, List<String> otherCommand) {
+    return new Script(environment, first, otherCommand, preamble + lines);
+  }
+
   /** Writes what goes before Hadoop's script, and returns the stream. */
   public OutputStream begin(OutputStream out) throws IOException {
     if (!preamble.isEmpty()) {

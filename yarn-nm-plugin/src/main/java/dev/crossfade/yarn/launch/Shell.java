@@ -12,12 +12,12 @@ public final class Shell {
   private Shell() {}
 
   /** The text as one word. */
-  static String quote(String text) {
+  public static String quote(String text) {
     return "'" + text.replace("'", "'\\''") + "'";
   }
 
   /** The text for the inside of double quotes, where Hadoop puts the value of a variable. */
-  static String escape(String text) {
+  public static String escape(String text) {
     return LIVE_IN_DOUBLE_QUOTES.matcher(text).replaceAll("\\\\$0");
   }
 

@@ -35,7 +35,8 @@ public final class NodeSettings {
           Names.LAUNCH_TIMEOUT,
           Names.PIN_GRACE_PERIOD,
           Names.AGENT_JAR,
-          Names.PATCHES_OFF);
+          Names.PATCHES_OFF,
+          Names.ARCHIVES_OFF);
 
   /** Properties under the same prefix that are not the plugin's to read. */
   private static final Pattern FOREIGN_KEY =
@@ -49,6 +50,7 @@ public final class NodeSettings {
   private final Duration pinGracePeriod;
   private final @Nullable Path agentJar;
   private final String patchesOff;
+  private final boolean archivesOff;
 
   public NodeSettings(Configuration conf, Map<String, String> daemonEnvironment) {
     Settings settings = new Settings(conf);
@@ -70,6 +72,7 @@ public final class NodeSettings {
             .parse(Names.AGENT_JAR, NodeSettings::readableFile)
             .orElseGet(NodeSettings::agentBesidePlugin);
     patchesOff = conf.getTrimmed(Names.PATCHES_OFF, "");
+    archivesOff = settings.flag(Names.ARCHIVES_OFF);
     StateFolder.locationIn(conf);
   }
 
@@ -122,6 +125,10 @@ public final class NodeSettings {
   /** The ids of the patches that containers do without. */
   public String patchesOff() {
     return patchesOff;
+  }
+
+  public boolean archivesOff() {
+    return archivesOff;
   }
 
   public boolean observeOnly() {

@@ -1,6 +1,5 @@
 package dev.crossfade.yarn.patch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
@@ -10,21 +9,17 @@ import dev.crossfade.selector.runtime.HadoopVersion;
 import dev.crossfade.yarn.launch.PublicHadoop;
 import java.io.File;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.io.MD5Hash;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,17 +32,15 @@ import org.slf4j.LoggerFactory;
 public final class PublicKits {
   private static final Logger LOG = LoggerFactory.getLogger(PublicKits.class);
   private static final int MOST_KNOWN = 1_000;
-  private static final int WEAVING_SECONDS = 60;
+  private static final Duration WEAVING = Duration.ofMinutes(1);
   private static final String SOURCE = ".source";
 
   private final Executor background;
   private final Cache<String, CompletableFuture<Optional<PatchKit>>> kits =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MOST_KNOWN).build();
 
-  public PublicKits(ThreadFactory threads) {
-    // Its thread ends when it is idle, so there is nothing to stop.
-    background =
-        new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), threads);
+  public PublicKits(Executor background) {
+    this.background = background;
   }
 
   /**
@@ -132,40 +125,28 @@ public final class PublicKits {
   private static String runWeaver(List<Path> jars, PatchKit ofRuntime, Path woven)
       throws IOException {
     Path draft = woven.resolveSibling("_draft");
-    Path said = woven.resolveSibling("_said");
-    List<String> command = new ArrayList<>();
+    List<String> arguments = new ArrayList<>();
     Collections.addAll(
-        command,
-        Paths.get(System.getProperty("java.home"), "bin", "java").toString(),
+        arguments,
         "-Xmx128m",
         "-XX:+UseSerialGC",
-        "-XX:TieredStopAtLevel=1",
         "-cp",
         ofRuntime.agentJar().toString(),
         "dev.crossfade.agent.WovenJar",
         draft.toString(),
         ofRuntime.off());
-    jars.forEach(jar -> command.add(jar.toString()));
-    ProcessBuilder builder =
-        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(said.toFile());
-    builder.environment().clear();
-    Process weaver = builder.start();
+    jars.forEach(jar -> arguments.add(jar.toString()));
     try {
-      boolean succeeded =
-          weaver.waitFor(WEAVING_SECONDS, TimeUnit.SECONDS) && weaver.exitValue() == 0;
-      String text = new String(Files.readAllBytes(said), UTF_8).trim();
-      if (!succeeded) {
-        throw new IOException("the weaver failed: " + Printable.quote(text));
-      }
+      String outcomes =
+          HelperJvm.run(
+              Paths.get(System.getProperty("java.home")),
+              arguments,
+              woven.resolveSibling("_said"),
+              WEAVING);
       PatchFolder.publish(woven, Files.readAllBytes(draft));
-      return text;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException();
+      return outcomes;
     } finally {
-      weaver.destroyForcibly();
       Files.deleteIfExists(draft);
-      Files.delete(said);
     }
   }
 }

@@ -1,0 +1,161 @@
+package dev.crossfade.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.crossfade.it.speed.OneNode;
+import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.sandbox.Distribution;
+import java.io.File;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileUtil;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+
+/** An archive of classes changes how soon a task starts, and nothing else. */
+@Tag("extended")
+class ClassSharingIT {
+  @Nested
+  class OnAnOldNode extends Contract {
+    OnAnOldNode() {
+      super(Hadoops.OLD);
+    }
+  }
+
+  @Nested
+  class OnANewNode extends Contract {
+    OnANewNode() {
+      super(Hadoops.NEW);
+    }
+  }
+
+  @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+  @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+  abstract static class Contract {
+    private static final String RESOLVE =
+        "-Dresolve=log4j.properties,core-site.xml,core-default.xml,org/apache/hadoop/fs/Path.class,"
+            + "META-INF/services/org.apache.hadoop.fs.FileSystem";
+
+    private final Distribution hadoop;
+    private OneNode cluster;
+    private Path archive;
+    private String withoutArchive;
+    private String ownFile;
+
+    Contract(Distribution hadoop) {
+      this.hadoop = hadoop;
+    }
+
+    @BeforeAll
+    void start(@TempDir Path folder) throws Exception {
+      cluster = new OneNode(folder, hadoop, Optional.of(Hadoops.PLUGIN));
+      ownFile = Files.writeString(folder.resolve("log4j.properties"), "").toString();
+      withoutArchive = runOne(false, "-files", ownFile);
+      cluster.earnArchive(hadoop);
+      archive = latestArchive();
+    }
+
+    @AfterAll
+    void stop() throws IOException {
+      cluster.close();
+    }
+
+    @Test
+    @Order(1)
+    void resourcesResolveAsBefore() throws Exception {
+      assertThat(runOne(true, "-files", ownFile))
+          .isEqualTo(withoutArchive)
+          .containsSubsequence(
+              "/JOB/log4j.properties",
+              "/conf/core-site.xml",
+              "/JOB/core-default.xml",
+              ".jar!/core-default.xml");
+      assertThat(Files.getPosixFilePermissions(archive))
+          .isEqualTo(PosixFilePermissions.fromString("r--r--r--"));
+    }
+
+    @Test
+    @Order(2)
+    void aJobWhoseClassesMayComeFirstGetsNone() throws Exception {
+      runOne(false, "-Dmapreduce.job.user.classpath.first=true");
+      runOne(false, "-files", "file://" + ownFile + "#org");
+    }
+
+    @Test
+    @Order(3)
+    void aCorruptOneCostsOnlySpeed() throws Exception {
+      assertThat(archive.toFile().setWritable(true)).isTrue();
+      try (RandomAccessFile file = new RandomAccessFile(archive.toFile(), "rw")) {
+        file.seek(file.length() / 4);
+        file.write(new byte[1 << 20]);
+      }
+
+      assertThat(runOne(false, "-files", ownFile)).isEqualTo(withoutArchive);
+      try (Stream<Path> logs = Files.walk(cluster.node.confFolder().resolveSibling("userlogs"))) {
+        assertThat(logs.filter(log -> log.endsWith("stdout")))
+            .isNotEmpty()
+            .allSatisfy(log -> assertThat(log).isEmptyFile());
+      }
+    }
+
+    @Test
+    @Order(4)
+    void aChangedJarBringsANewOne() throws Exception {
+      for (File file : archive.getParent().getParent().toFile().listFiles(File::isFile)) {
+        Files.setLastModifiedTime(file.toPath(), FileTime.fromMillis(0));
+      }
+
+      await()
+          .until(
+              () -> {
+                cluster.run(hadoop, 1);
+                return !latestArchive().equals(archive);
+              });
+
+      runOne(true);
+    }
+
+    @Test
+    @Order(5)
+    void aLostOneCostsOnlySpeed() throws Exception {
+      FileUtil.fullyDelete(latestArchive().getParent().toFile());
+
+      assertThat(cluster.run(hadoop, 1, RESOLVE, "-files", ownFile).get("found"))
+          .containsExactly(withoutArchive);
+    }
+
+    /** Returns where the task finds its resources. */
+    private String runOne(boolean archived, Object... options) throws IOException {
+      Map<String, List<String>> facts = cluster.run(hadoop, 1, RESOLVE, List.of(options));
+      assertThat(facts.get("archive")).containsExactly(String.valueOf(archived));
+      return facts.get("found").get(0);
+    }
+
+    private Path latestArchive() throws IOException {
+      return Pattern.compile("has archived classes in (\\S+),")
+          .matcher(cluster.node.log())
+          .results()
+          .map(line -> Path.of(line.group(1), "classes.jsa"))
+          .reduce((earlier, later) -> later)
+          .orElseThrow();
+    }
+  }
+}

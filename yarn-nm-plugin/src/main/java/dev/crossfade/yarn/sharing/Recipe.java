@@ -1,0 +1,105 @@
+package dev.crossfade.yarn.sharing;
+
+import dev.crossfade.selector.runtime.HadoopRuntime;
+import dev.crossfade.yarn.patch.HelperJvm;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.jar.Attributes;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import org.apache.hadoop.io.MD5Hash;
+
+/**
+ * What one archive of classes is made from, and its making.
+ *
+ * <p>The JVM takes an archive only if the class path begins with the archive's jars, and with no
+ * folder. So a container gets a front: an empty jar whose manifest names its two folders. Class
+ * loaders follow those URLs and keep the order of old. The JVM's check takes them for missing
+ * files.
+ */
+final class Recipe {
+  /** It is not called a jar, which keeps it out of {@code $PWD/*}. */
+  static final String FRONT = ".crossfade-classpath";
+
+  static final String ARCHIVE = "classes.jsa";
+  static final String CLASS_LIST = "classes.txt";
+
+  private static final Duration LIMIT = Duration.ofMinutes(5);
+
+  /** The folder in which archives are kept. */
+  final Path shelf;
+
+  private final HadoopRuntime runtime;
+  private final Path confDir;
+  private final List<String> entries;
+
+  Recipe(Path shelf, HadoopRuntime runtime, Path confDir, List<String> entries) {
+    this.shelf = shelf;
+    this.runtime = runtime;
+    this.confDir = confDir;
+    this.entries = entries;
+  }
+
+  /** Changes with any jar, and with the JDK. */
+  String fingerprint() throws IOException {
+    List<Path> files = new ArrayList<>(runtime.home().jarsOn(entries));
+    // A wildcard expands in the order of its folder, which changes only with the folder's time.
+    entries.stream()
+        .filter(entry -> entry.endsWith("*"))
+        .forEach(entry -> files.add(Paths.get(entry).resolveSibling("")));
+    files.add(runtime.jdk().home().resolve("lib/modules"));
+    StringBuilder inputs = new StringBuilder(toString());
+    for (Path path : files) {
+      File file = path.toFile();
+      inputs.append(file).append(file.length()).append(file.lastModified());
+    }
+    try (InputStream classes = Recipe.class.getResourceAsStream(CLASS_LIST)) {
+      return MD5Hash.digest(inputs.append(MD5Hash.digest(classes)).toString()).toString();
+    }
+  }
+
+  /** Fills an empty folder. The JVM loads the listed classes, and runs none of their code. */
+  void makeIn(Path folder) throws IOException {
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+    manifest
+        .getMainAttributes()
+        .put(Attributes.Name.CLASS_PATH, "file:./ " + confDir.toFile().toURI());
+    new JarOutputStream(Files.newOutputStream(folder.resolve(FRONT)), manifest).close();
+    try (InputStream classes = Recipe.class.getResourceAsStream(CLASS_LIST)) {
+      Files.copy(classes, folder.resolve(CLASS_LIST));
+    }
+    HelperJvm.run(
+        runtime.jdk().home(),
+        Arrays.asList(
+            "-Xshare:dump",
+            "-Xmx256m",
+            "-XX:SharedClassListFile=" + CLASS_LIST,
+            "-XX:SharedArchiveFile=" + ARCHIVE,
+            "-cp",
+            FRONT + ":" + String.join(":", entries)),
+        folder.resolve("output"),
+        LIMIT);
+    Files.delete(folder.resolve(CLASS_LIST));
+    for (String name : Arrays.asList(FRONT, ARCHIVE)) {
+      Files.setPosixFilePermissions(
+          folder.resolve(name), PosixFilePermissions.fromString("r--r--r--"));
+    }
+    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
+  }
+
+  /** Also its identity. */
+  @Override
+  public String toString() {
+    return runtime + " with " + confDir + ":" + String.join(":", entries);
+  }
+}
