@@ -84,8 +84,9 @@ final class Enforcer implements Launcher {
             .orElse("patches off: this node has no crossfade-agent.jar");
     metrics.launched(runtime.name(), pinned.ownHadoop().isPresent());
     Optional<Script> shared =
-        sharing.flatMap(
-            classes -> classes.addTo(script, launch, runtime, toRuntime::isRuntimeJars));
+        sharing.isPresent() && kit.isPresent()
+            ? sharing.get().addTo(script, launch, runtime, toRuntime, kit.get().wovenJar())
+            : Optional.empty();
     String archive = shared.isPresent() ? "; classes from an archive" : "";
     return shared
         .orElse(script)

@@ -6,14 +6,13 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.yarn.launch.Launch;
+import dev.crossfade.yarn.launch.RuntimeSwitch;
 import dev.crossfade.yarn.launch.Script;
 import dev.crossfade.yarn.launch.Shell;
-import dev.crossfade.yarn.patch.PatchKit;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -70,21 +69,24 @@ public final class ClassSharing {
   /**
    * Empty if the container is to start as it is.
    *
-   * @param isRuntimeJars whether a class path entry is the runtime's
+   * @param woven the runtime's patches, beside which its archives are kept
    */
   public Optional<Script> addTo(
-      Script script, Launch launch, HadoopRuntime runtime, Predicate<String> isRuntimeJars) {
+      Script script, Launch launch, HadoopRuntime runtime, RuntimeSwitch toRuntime, Path woven) {
     if (!runsPlainJava(script, runtime) || !runtime.confDir().isPresent()) {
       return Optional.empty();
     }
     Path confDir = runtime.confDir().get();
-    List<String> jars = jarsBehindTheFolders(script.environment(), confDir, isRuntimeJars);
-    Optional<String> woven = jars.stream().filter(PatchKit::isWovenJar).findFirst();
-    if (!woven.isPresent() || mayHoldClasses(launch, confDir)) {
+    List<String> jars =
+        jarsBehindTheFolders(
+            script.environment(),
+            confDir,
+            entry -> entry.equals(woven.toString()) || toRuntime.isRuntimeJars(entry));
+    if (!jars.contains(woven.toString()) || mayHoldClasses(launch, confDir)) {
       return Optional.empty();
     }
     try {
-      Path shelf = requireNonNull(Paths.get(woven.get()).getParent());
+      Path shelf = requireNonNull(woven.getParent());
       return archives
           .find(new Recipe(shelf, runtime, confDir.toRealPath(), jars))
           .map(folder -> startingFrom(folder, script));
@@ -106,7 +108,7 @@ public final class ClassSharing {
   }
 
   private static List<String> jarsBehindTheFolders(
-      Map<String, String> environment, Path confDir, Predicate<String> isRuntimeJars) {
+      Map<String, String> environment, Path confDir, Predicate<String> isOurs) {
     String[] entries = environment.getOrDefault("CLASSPATH", "").split(":", -1);
     List<String> jars = new ArrayList<>();
     boolean beginsWithTheFolders =
@@ -118,7 +120,7 @@ public final class ClassSharing {
       String entry = entries[i];
       if (!PLAIN_PATH.matcher(entry).matches()
           || !(entry.endsWith("/*") || entry.endsWith(".jar"))
-          || !(PatchKit.isWovenJar(entry) || isRuntimeJars.test(entry))) {
+          || !isOurs.test(entry)) {
         break;
       }
       jars.add(entry);
