@@ -56,6 +56,7 @@ class FederatedRollIT {
       operator.roll("downgrade").succeed();
 
       operator.roll("healthy", "localhost", "--on", "2.7").succeed();
+      operator.roll("finalize", "--yes").succeed();
       assertThat(second.rollingUpgrade(RollingUpgradeAction.QUERY)).isNull();
       assertThat(second.open(path("/single"))).hasBinaryContent(new byte[] {1});
     }

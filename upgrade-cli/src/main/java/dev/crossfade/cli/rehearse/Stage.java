@@ -193,12 +193,15 @@ public final class Stage implements Closeable {
     String login =
         kdc == null
             ? ""
-            : "export KRB5CCNAME="
+            : " KRB5CCNAME="
                 + Client.TICKET_CACHE
                 + " CROSSFADE_OPTS=-Djava.security.krb5.conf="
-                + kdc.realmSettings()
-                + "; ";
-    return "cd " + sandbox.folder() + "; " + login + "crossfade roll plan";
+                + kdc.realmSettings();
+    return "cd "
+        + sandbox.folder()
+        + "; export HADOOP_CONF_DIR=$PWD/conf"
+        + login
+        + "; crossfade roll plan";
   }
 
   void awaitInterrupt() throws InterruptedIOException {
