@@ -57,7 +57,7 @@ class DoctorFilesIT extends SoundSite {
           failover          | dfs.client.failover.proxy.provider.main=
           fencing           | dfs.ha.fencing.methods=sshfence
           fencing           | yarn.resourcemanager.store.class=
-          hdfs-ha           | dfs.nameservices=main,lone
+          hdfs-ha           | dfs.nameservices=main,lone;dfs.namenode.http-address.lone=localhost:4;dfs.namenode.secondary.http-address.lone=localhost:5
           history-format    | mapreduce.jobhistory.jhist.format=binary
           job-defaults      | mapreduce.map.memory.mb=
           log-layout        | yarn.log-aggregation-enable=true;yarn.nodemanager.remote-app-log-dir-include-older=false

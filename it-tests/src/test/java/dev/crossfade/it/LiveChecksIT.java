@@ -8,16 +8,15 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.crossfade.cli.rehearse.WordCountRun;
+import dev.crossfade.it.checks.JobCommand;
 import dev.crossfade.it.checks.SiteFiles;
 import dev.crossfade.it.checks.job.Shout;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.it.support.Submitted;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
-import dev.crossfade.selector.runtime.Jdk;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -69,19 +68,7 @@ class LiveChecksIT {
     SiteFiles.writeScripts(oldNode.confFolder(), folder.resolve("bin"));
     hdfs = FileSystem.newInstance(WordCountRun.confOf(sandbox));
     write("/in/lines", "one\ntwo\nthree\n");
-    Path launcher =
-        Files.writeString(
-            folder.resolve("shout"),
-            """
-            exec %s/bin/java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC %s -cp "$HADOOP_CONF_DIR:%s:%s" %s "$@"
-            """
-                .formatted(
-                    System.getProperty("java.home"),
-                    Jdk.ADD_OPENS,
-                    String.join(":", Hadoops.OLD.classPath()),
-                    Submitted.jarOfPackage(Shout.class, sandbox),
-                    Shout.class.getName()));
-    shout = "sh " + launcher;
+    shout = JobCommand.of(Shout.class, Hadoops.OLD, sandbox);
   }
 
   private Daemon addNode(Distribution hadoop) throws IOException {

@@ -106,7 +106,11 @@ public final class CompareCommand implements Callable<Integer> {
     List<Plan> plans = new ArrayList<>();
     for (JobSpec job : jobs) {
       try {
-        plans.add(new Plan(job, scratch, conf));
+        Plan plan = new Plan(job, scratch, conf);
+        for (Redirect redirect : plan.redirects) {
+          redirect.requireEqualEncryption();
+        }
+        plans.add(plan);
       } catch (CrossfadeException e) {
         throw e.at("nothing was run, because of " + Printable.quote(job.name));
       }

@@ -92,15 +92,12 @@ final class Comparison {
 
   /** The shadow's copy of the data must be no more exposed than the leader's. */
   private void prepareScratch(Redirect redirect) throws IOException {
+    // The leader may have made a zone.
+    redirect.requireEqualEncryption();
     Path folder = redirect.scratch.getParent();
     FileSystem files = folder.getFileSystem(conf);
     files.mkdirs(folder.getParent());
     FileSystem.mkdirs(files, folder, PRIVATE);
-    if (redirect.output.getFileSystem(conf).getFileStatus(redirect.output).isEncrypted()
-        && !files.getFileStatus(folder).isEncrypted()) {
-      throw new CrossfadeException(
-          redirect.output + " is encrypted. Give --scratch a folder in an encryption zone");
-    }
   }
 
   private void judge(Run leader, Run shadow, Map<Redirect, Output> outputs) throws IOException {

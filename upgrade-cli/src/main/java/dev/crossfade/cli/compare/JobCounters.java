@@ -46,7 +46,7 @@ final class JobCounters {
     Map<String, Long> sums = new TreeMap<>();
     try {
       for (Run.Application application : run.applications) {
-        if (application.type.equals("MAPREDUCE")) {
+        if (application.isMapReduce()) {
           ApplicationId id = ApplicationId.fromString(application.id);
           GetCountersRequest request = Records.newRecord(GetCountersRequest.class);
           request.setJobId(MRBuilderUtils.newJobId(id, id.getId()));

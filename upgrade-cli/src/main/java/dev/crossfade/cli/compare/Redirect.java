@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
@@ -89,6 +90,22 @@ final class Redirect {
 
   static boolean isWithin(Path path, Path folder) {
     return path.equals(folder) || (path.getParent() != null && isWithin(path.getParent(), folder));
+  }
+
+  /** Asks the file systems, and refuses to put a plain copy of encrypted data on disk. */
+  void requireEqualEncryption() throws IOException {
+    if (isInZone(output) && !isInZone(scratch)) {
+      throw new CrossfadeException(
+          output + " is encrypted. Give --scratch a folder in an encryption zone");
+    }
+  }
+
+  private boolean isInZone(Path path) throws IOException {
+    try {
+      return path.getFileSystem(conf).getFileStatus(path).isEncrypted();
+    } catch (FileNotFoundException notYetWritten) {
+      return !path.isRoot() && isInZone(path.getParent());
+    }
   }
 
   /** The shadow's command. */

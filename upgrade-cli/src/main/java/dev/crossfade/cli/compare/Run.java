@@ -1,5 +1,6 @@
 package dev.crossfade.cli.compare;
 
+import dev.crossfade.selector.Names;
 import dev.crossfade.selector.policy.Decision;
 import java.util.List;
 import java.util.Optional;
@@ -61,8 +62,15 @@ final class Run {
       if (!application.runtime.equals(runtime)) {
         return Optional.of(
             String.format(
-                "ran %s on %s, because %s",
-                application.id, application.runtime, application.reason));
+                "ran %s on %s, because %s%s",
+                application.id,
+                application.runtime,
+                application.reason,
+                application.isMapReduce()
+                    ? ""
+                    : ". To ask for a runtime, it must pass "
+                        + Names.RUNTIME_VARIABLE
+                        + " to its ApplicationMaster"));
       }
     }
     return Optional.empty();
@@ -88,6 +96,10 @@ final class Run {
       this.runtime = decision.map(Decision::runtime).orElse(null);
       this.reason = decision.map(Decision::reason).orElse(null);
       this.selfContained = decision.flatMap(Decision::ownHadoop).isPresent();
+    }
+
+    boolean isMapReduce() {
+      return type.equals("MAPREDUCE");
     }
   }
 }

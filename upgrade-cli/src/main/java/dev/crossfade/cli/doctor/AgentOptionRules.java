@@ -41,7 +41,7 @@ final class AgentOptionRules {
     List<String> lacking = new ArrayList<>();
     for (DaemonKind kind : DaemonKind.values()) {
       boolean used =
-          kind != DaemonKind.SECONDARY_NAME_NODE || !RestartRules.hasNameNodePairs(setup.conf);
+          kind != DaemonKind.SECONDARY_NAME_NODE || !NameService.unpairedIn(setup.conf).isEmpty();
       String command = kind.toString().replace(" ", "").toUpperCase(Locale.ROOT);
       if (used && isNeededOnHadoop3(kind)) {
         checkHadoop3(kind, command, lacking);

@@ -92,11 +92,9 @@ final class DriftRules {
         : key.contains("http") && policy.equals("HTTPS_ONLY")) {
       return false;
     }
-    if (key.contains(".secondary.") && RestartRules.hasNameNodePairs(after)) {
-      return false;
-    }
     // Each NameNode may have an address of its own.
-    return after.all().subMap(key + ".", key + "/").isEmpty();
+    return (key.contains(".secondary.") ? NameService.unpairedIn(after) : NameService.allIn(after))
+        .stream().flatMap(service -> service.keysFor(key)).anyMatch(key::equals);
   }
 
   private void checkDefaults() {

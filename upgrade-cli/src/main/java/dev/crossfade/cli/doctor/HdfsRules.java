@@ -1,6 +1,7 @@
 package dev.crossfade.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.crossfade.cli.ShellWord;
 import dev.crossfade.cli.conf.Effective;
 import dev.crossfade.cli.live.LiveDaemon;
 import dev.crossfade.selector.Names;
@@ -11,29 +12,39 @@ import java.util.function.Consumer;
 final class HdfsRules {
   private HdfsRules() {}
 
-  static void checkActive(Site site, LiveDaemon nameNode, Consumer<Finding> found)
+  static void checkActive(Site site, LiveDaemon nameNode, Effective conf, Consumer<Finding> found)
       throws IOException {
     JsonNode status = nameNode.status();
+    NameService service = NameService.servedBy(conf).get(0);
+    boolean federated = NameService.isFederated(conf);
+    String hdfs = federated ? "The nameservice " + service.name : "HDFS";
+    // A NameNode has made its own address the default.
+    String option =
+        federated
+            ? " -fs "
+                + ShellWord.of(
+                    service.isPaired() ? "hdfs://" + service.name : conf.text("fs.defaultFS"))
+            : "";
     if (!status.path("Safemode").asText().isEmpty()) {
       found.accept(
           Finding.of(
               Fault.HDFS_HEALTH,
-              "HDFS is in safe mode, so no application can be pinned or write.",
-              "See why with: hdfs dfsadmin -report"));
+              hdfs + " is in safe mode, so no application can be pinned or write.",
+              "See why with: hdfs dfsadmin" + option + " -report"));
     }
     if (status.path("NumberOfMissingBlocks").asLong() > 0) {
       found.accept(
           Finding.of(
               Fault.HDFS_HEALTH,
-              "Blocks are missing already, which would hide any that the roll loses.",
-              "Restore or delete the files in: hdfs fsck / -list-corruptfileblocks"));
+              hdfs + " is missing blocks already, which would hide any that the roll loses.",
+              "Restore or delete the files in: hdfs fsck" + option + " / -list-corruptfileblocks"));
     }
     if (!status.path("UpgradeFinalized").asBoolean(true)) {
       found.accept(
           Finding.of(
               Fault.HDFS_HEALTH,
-              "An earlier upgrade is still open, and keeps old blocks on every disk.",
-              "Run: hdfs dfsadmin -finalizeUpgrade"));
+              hdfs + " has an earlier upgrade still open, which keeps old blocks on every disk.",
+              "Run: hdfs dfsadmin" + option + " -finalizeUpgrade"));
     }
     if (site.older.isHadoop2()
         && nameNode.version().line() > 2

@@ -1,6 +1,7 @@
 package dev.crossfade.cli.doctor;
 
 import dev.crossfade.cli.conf.Effective;
+import dev.crossfade.cli.live.Addresses;
 import dev.crossfade.cli.live.DaemonKind;
 import dev.crossfade.cli.live.LiveCluster;
 import dev.crossfade.cli.live.LiveDaemon;
@@ -35,6 +36,7 @@ final class LiveRules {
     nodes.compare();
     checkCommit();
     checkStateFolder(conf, answered);
+    noteUnknownSecondaries(new Addresses(conf));
     for (String service : cluster.leaderless()) {
       findings.add(
           Finding.of(
@@ -74,9 +76,24 @@ final class LiveRules {
       HdfsRules.checkHeadroom(daemon, conf, headroomPercent, found);
     } else if (daemon.kind() == DaemonKind.NAME_NODE
         && cluster.active(DaemonKind.NAME_NODE).contains(daemon)) {
-      HdfsRules.checkActive(site, daemon, found);
+      HdfsRules.checkActive(site, daemon, conf, found);
     }
     return daemon;
+  }
+
+  /** No daemon lists a SecondaryNameNode, and many sites name its host only in a start script. */
+  private void noteUnknownSecondaries(Addresses addresses) {
+    for (NameService service : NameService.unpairedIn(site.older.conf)) {
+      if (site.hasWayBack() && addresses.secondaries(service.name).isEmpty()) {
+        findings.skip(
+            String.format(
+                "The %s, if there is one. Give its address with"
+                    + " -Ddfs.namenode.secondary.%s-address%s=HOST:PORT.",
+                service.qualify("SecondaryNameNode"),
+                addresses.scheme(DaemonKind.SECONDARY_NAME_NODE),
+                service.name.isEmpty() ? "" : "." + service.name));
+      }
+    }
   }
 
   private void checkCommit() {

@@ -4,13 +4,13 @@ import dev.crossfade.cli.conf.Effective;
 import dev.crossfade.selector.Settings;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.Consumer;
 
 /** Whether a daemon's settings let it restart with no failed job or call. */
 final class RestartRules {
   private static final String RM = "yarn.resourcemanager.";
   private static final String NM = "yarn.nodemanager.";
+  private static final String FENCING = "dfs.ha.fencing.methods";
   private static final String ZOOKEEPER_STORE =
       "org.apache.hadoop.yarn.server.resourcemanager.recovery.ZKRMStateStore";
 
@@ -113,40 +113,45 @@ final class RestartRules {
   }
 
   void checkNameNode() {
-    List<String> services = nameServices(conf);
-    if (services.isEmpty() || !services.stream().allMatch(service -> isPaired(conf, service))) {
-      found.accept(
-          Finding.of(
-              Fault.HDFS_HA,
-              "A NameNode has no standby, so its files are unavailable while it restarts.",
-              "Add a standby, or plan for the outage."));
+    for (NameService service : NameService.servedBy(conf)) {
+      if (service.isPaired()) {
+        service.keysFor(FENCING).forEach(key -> checkFencing(service, key));
+      } else {
+        found.accept(
+            Finding.of(
+                Fault.HDFS_HA,
+                "The "
+                    + service.qualify("NameNode")
+                    + " has no standby, so its files are unavailable while it restarts.",
+                "Add a standby, or plan for the outage."));
+      }
     }
-    services.stream().filter(service -> isPaired(conf, service)).forEach(this::checkFencing);
   }
 
-  private void checkFencing(String service) {
-    String key = "dfs.ha.fencing.methods";
-    String methods = conf.text(conf.isSet(key + "." + service) ? key + "." + service : key);
+  private void checkFencing(NameService service, String key) {
+    String methods = conf.text(key);
     boolean journals =
-        conf.all().keySet().stream()
-            .anyMatch(
-                name ->
-                    name.startsWith("dfs.namenode.shared.edits.dir")
-                        && conf.text(name).startsWith("qjournal:"));
+        service
+            .keysFor("dfs.namenode.shared.edits.dir")
+            .allMatch(edits -> conf.text(edits).startsWith("qjournal:"));
+    // What is enough for one nameservice may be unsafe for another.
+    String ownKey =
+        key.equals(FENCING) && NameService.isFederated(conf) ? key + "." + service.name : key;
     if (methods.isEmpty()) {
-      String problem = "NameNodes do not fail over without a fencing method.";
+      String problem =
+          "The " + service.qualify("NameNodes") + " do not fail over without a fencing method.";
       found.accept(
           journals
               ? Finding.set(
                   Fault.FAILOVER,
                   problem + " JournalNodes admit one writer, so any will do.",
-                  key,
+                  ownKey,
                   "shell(/bin/true)")
               : Finding.of(
                   Fault.FAILOVER,
                   problem,
                   "In hdfs-site.xml, set "
-                      + key
+                      + ownKey
                       + " to one that cuts a NameNode off from the shared edits."));
     } else if (journals
         && Settings.split(methods, "\n").stream()
@@ -154,36 +159,27 @@ final class RestartRules {
       found.accept(
           Finding.of(
               Fault.FENCING,
-              "With sshfence alone, there is no failover from a NameNode whose host is down.",
-              "In hdfs-site.xml, add shell(/bin/true) to " + key + ", on a line of its own."));
+              "With sshfence alone, there is no failover from a "
+                  + service.qualify("NameNode")
+                  + " whose host is down.",
+              "In hdfs-site.xml, set "
+                  + ownKey
+                  + " to its present methods and then, on a line of its own, shell(/bin/true)."));
     }
   }
 
   /** For the folder alone, as a NameNode does without. */
   void checkClients() {
-    for (String service : nameServices(conf)) {
-      String key = "dfs.client.failover.proxy.provider." + service;
-      if (isPaired(conf, service) && conf.text(key).isEmpty()) {
+    for (NameService service : NameService.allIn(conf)) {
+      String key = "dfs.client.failover.proxy.provider." + service.name;
+      if (service.isPaired() && conf.text(key).isEmpty()) {
         found.accept(
             Finding.set(
                 Fault.FAILOVER,
-                "Clients of " + service + " cannot follow a failover.",
+                "Clients of " + service.name + " cannot follow a failover.",
                 key,
                 "org.apache.hadoop.hdfs.server.namenode.ha.ConfiguredFailoverProxyProvider"));
       }
     }
-  }
-
-  static List<String> nameServices(Effective conf) {
-    return conf.list(
-        conf.isSet("dfs.internal.nameservices") ? "dfs.internal.nameservices" : "dfs.nameservices");
-  }
-
-  static boolean hasNameNodePairs(Effective conf) {
-    return nameServices(conf).stream().anyMatch(service -> isPaired(conf, service));
-  }
-
-  private static boolean isPaired(Effective conf, String service) {
-    return conf.list("dfs.ha.namenodes." + service).size() > 1;
   }
 }

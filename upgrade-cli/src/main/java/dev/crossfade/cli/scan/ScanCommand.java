@@ -1,14 +1,11 @@
 package dev.crossfade.cli.scan;
 
 import dev.crossfade.cli.Json;
-import dev.crossfade.sandbox.DistributionCache;
-import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.cli.conf.HadoopChoice;
 import dev.crossfade.selector.runtime.HadoopHome;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -70,8 +67,10 @@ public final class ScanCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Report report;
     try (ClassPath job = ClassPath.ofJob(jars)) {
-      HadoopHome today = home("--from", from.trim());
-      HadoopHome target = home("--to", to.trim());
+      HadoopChoice oldChoice = HadoopChoice.of("--from", from);
+      HadoopChoice newChoice = HadoopChoice.of("--to", to);
+      HadoopHome today = oldChoice.home(spec.commandLine().getErr()::println);
+      HadoopHome target = newChoice.home(spec.commandLine().getErr()::println);
       try (ClassPath before = ClassPath.of(today);
           ClassPath after = ClassPath.of(target)) {
         Move move = new Move(job, before, after, jobFirst);
@@ -86,21 +85,5 @@ public final class ScanCommand implements Callable<Integer> {
     }
     out.flush();
     return report.links && !(strict && report.hasFindings()) ? 0 : 1;
-  }
-
-  private HadoopHome home(String option, String value) throws IOException {
-    Path folder = Paths.get(value);
-    if (!Files.isDirectory(folder) && DistributionCache.isVersion(value)) {
-      DistributionCache cache = DistributionCache.ofUser();
-      if (!cache.has(value)) {
-        spec.commandLine().getErr().println("Fetching Hadoop " + value + " through Maven, once");
-      }
-      folder = cache.get(value).home();
-    }
-    try {
-      return HadoopHome.at(folder);
-    } catch (CrossfadeException e) {
-      throw e.at(option);
-    }
   }
 }

@@ -46,6 +46,9 @@ public final class Shout extends Configured implements Tool {
         context.write("Hadoop " + VersionInfo.getVersion(), null);
         context.getCounter("Shout", "SHADOWS").increment(shadow ? 1 : 0);
       }
+      if (quirk.equals("count") && shadow) {
+        context.getCounter("Shout", "SHADOWS").increment(1);
+      }
       if (quirk.equals("trespass") && shadow) {
         new Path("/")
             .getFileSystem(context.getConfiguration())
