@@ -11,9 +11,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.util.ClassUtil;
 import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
 import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
-import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.api.records.Resource;
-import org.apache.hadoop.yarn.client.api.AMRMClient;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
@@ -34,7 +32,7 @@ public final class Greet {
             + ClassUtil.findContainingJar(Greet.class));
     Stream.of(arguments).skip(1).forEach(name -> environment.put(name, System.getenv(name)));
     String command =
-        "$JAVA_HOME/bin/java -Xmx128m '" + Master.class.getName() + "' 2><LOG_DIR>/stderr";
+        "$JAVA_HOME/bin/java -Xmx128m " + GreetMaster.class.getName() + " 2><LOG_DIR>/stderr";
     try (YarnClient yarn = YarnClient.createYarnClient()) {
       yarn.init(conf);
       yarn.start();
@@ -50,20 +48,6 @@ public final class Greet {
     Path file = new Path(arguments[0], "greeting");
     try (OutputStream out = file.getFileSystem(conf).create(file)) {
       out.write("hello\n".getBytes(UTF_8));
-    }
-  }
-
-  /** The ApplicationMaster, which outlives the command. */
-  public static final class Master {
-    private Master() {}
-
-    public static void main(String[] arguments) throws Exception {
-      try (AMRMClient<?> yarn = AMRMClient.createAMRMClient()) {
-        yarn.init(new YarnConfiguration());
-        yarn.start();
-        yarn.registerApplicationMaster("localhost", -1, "");
-        yarn.unregisterApplicationMaster(FinalApplicationStatus.SUCCEEDED, "", "");
-      }
     }
   }
 }
