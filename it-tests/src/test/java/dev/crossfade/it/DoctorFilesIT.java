@@ -86,6 +86,7 @@ class DoctorFilesIT extends SoundSite {
           way-back          | crossfade.hdfs.old-release=2.10
           way-back          | dfs.datanode.data.dir=[NVDIMM]/data
           way-back          | dfs.namenode.snapshot.capture.openfiles=true
+          web-login         | hadoop.security.authentication=kerberos
           webhdfs           | dfs.webhdfs.enabled=false
           yarn-ha           | yarn.resourcemanager.ha.enabled=false
           """)

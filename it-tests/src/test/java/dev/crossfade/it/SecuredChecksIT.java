@@ -74,6 +74,24 @@ class SecuredChecksIT {
           .contains("B: the daemon at " + dataNode)
           .doesNotContain("changeit");
       assertThat(kerberos.crossfadeWithoutTicket(diff).fail()).contains("kinit");
+      Path cluster = sandbox.folder().resolve("cluster.yaml");
+      Files.writeString(
+          cluster,
+          "{conf: conf, old-home: %s, new-home: %s}"
+              .formatted(Hadoops.OLD.home(), Hadoops.NEW.home()));
+      String file = "--file=" + cluster;
+      assertThat(
+              kerberos
+                  .crossfade(Kerberos.HDFS, "roll", "healthy", "localhost", "--on", "3.3", file)
+                  .out())
+          .containsPattern("namenode \\S+: yes")
+          .containsPattern("datanode \\S+: no, .*agent");
+      assertThat(
+              kerberos
+                  .crossfade(
+                      Kerberos.HDFS, "roll", "safe-to-stop", "localhost", "--role=datanode", file)
+                  .succeed())
+          .contains("yes");
       Files.delete(sandbox.confFolder().resolve("ssl-client.xml"));
       assertThat(kerberos.crossfade("alice", diff).fail()).contains("SSL");
     }

@@ -5,6 +5,7 @@ import dev.crossfade.cli.conf.Release;
 import dev.crossfade.cli.conf.Secrets;
 import dev.crossfade.cli.conf.Values;
 import dev.crossfade.patch.conf.PlainNumbers;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -53,6 +54,7 @@ final class DriftRules {
       checkDefaults();
       checkRenames();
       checkEventReports();
+      checkWebLogin();
     }
     if (site.older.isHadoop2()) {
       checkUnits();
@@ -160,6 +162,29 @@ final class DriftRules {
                             Fault.RENAMED_KEY, problem, "Give " + key + " the same value."));
               }
             });
+  }
+
+  /** Hadoop 2 puts SPNEGO before these servlets whatever the setting says. */
+  private void checkWebLogin() {
+    String web = "hadoop.http.authentication.";
+    if (after.text("hadoop.security.authentication").equalsIgnoreCase("kerberos")
+        && after.text(web + "type").equals("simple")) {
+      Map<String, String> login = new LinkedHashMap<>();
+      login.put(web + "type", "kerberos");
+      for (String key : Arrays.asList("kerberos.principal", "kerberos.keytab")) {
+        String ofHdfs = after.text("dfs.web.authentication." + key);
+        if (!after.isSet(web + key) && !ofHdfs.isEmpty()) {
+          login.put(web + key, ofHdfs);
+        }
+      }
+      findings.add(
+          Finding.set(
+              Fault.WEB_LOGIN,
+              "Hadoop 3 will ask for no ticket on the web ports of NameNodes and JournalNodes,"
+                  + " which serve WebHDFS, fsck, images and edits. It will believe any user's"
+                  + " name.",
+              login));
+    }
   }
 
   /** A failover queues at least one event for each application that it recovers. */
