@@ -28,6 +28,7 @@ import dev.crossfade.patch.namenode.FsimagePatch;
 import dev.crossfade.patch.namenode.NameNodeLayoutPatch;
 import dev.crossfade.patch.namenode.NewEnumsPatch;
 import dev.crossfade.patch.namenode.SnapshotBlocksPatch;
+import dev.crossfade.patch.namenode.SnapshotDeletePatch;
 import dev.crossfade.patch.rpc.NewStatesPatch;
 import dev.crossfade.patch.rpc.RpcEnginePatch;
 import dev.crossfade.patch.security.BlockTokenPatch;
@@ -92,6 +93,7 @@ public final class Patches {
               new RpcEnginePatch(),
               new SaslQopPatch(),
               new SnapshotBlocksPatch(),
+              new SnapshotDeletePatch(),
               new TimeUnitsPatch(),
               new UberJobPatch(),
               new UmbilicalPatch()));

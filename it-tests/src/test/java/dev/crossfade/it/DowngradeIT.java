@@ -149,6 +149,9 @@ class DowngradeIT {
       assertRefused("nested encryption zone", this::moveNestedZone);
       files.createSnapshot(during.at("past"), "before the move");
       files.rename(during.at("past/quota/file"), during.at("past/renamed"));
+      files.rename(during.at("past/renamed"), during.at("outside"));
+      assertRefused("former name", () -> files.truncate(during.at("outside"), 0));
+      files.rename(during.at("outside"), during.at("past/renamed"));
       expected = hdfs.read(ROOT);
       assertRefused("under the file's former name", this::truncateRenamedFile);
       assertRefused(

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * does not. So a Hadoop 2 that replays a later truncation drops the snapshot's blocks. And if 2.7
  * loads that list from an image, an append leaves it pointing at a block that no DataNode has.
  *
- * <p>Now the list is made only at the truncation, which is refused until the commit.
+ * <p>Now the list is made only at the truncation, which is refused until the commit. The listed
+ * blocks also stay if the file has left the snapshot's folder, where stock Hadoop 3 deletes them.
  */
 public final class SnapshotBlocksPatch extends Patch {
   public SnapshotBlocksPatch() {
@@ -34,7 +35,8 @@ public final class SnapshotBlocksPatch extends Patch {
         NameNodes.storage(
             "FSDirTruncateOp",
             "unprotectedTruncate(FSNamesystem,INodesInPath,long,BlocksMapUpdateInfo,long,QuotaCounts)",
-            Truncate.class));
+            Truncate.class),
+        NameNodes.storage("INodeFile", "getSnapshotBlocksToRetain(int)", Retain.class));
   }
 
   static final class Rename {
@@ -86,6 +88,18 @@ public final class SnapshotBlocksPatch extends Patch {
     static boolean isRenamedSince(int snapshot, INodeFile file) {
       return file.getParentReference() != null
           && (!file.isInLatestSnapshot(snapshot) || file.shouldRecordInSrcSnapshot(snapshot));
+    }
+  }
+
+  static final class Retain {
+    /** Hadoop goes by the newest snapshot of the file's present path, which may have none. */
+    @Advice.OnMethodEnter
+    static void enter(
+        @Advice.This INodeFile file, @Advice.Argument(value = 0, readOnly = false) int snapshot) {
+      FileDiff copy = Copies.newestOf(file);
+      if (copy != null) {
+        snapshot = copy.getSnapshotId();
+      }
     }
   }
 

@@ -72,7 +72,7 @@ public final class Workload {
       close();
       truncate();
     } else if (dice < 70) {
-      rename(anyOf(paths));
+      rename();
     } else if (dice < 74) {
       close();
       snapshot();
@@ -135,7 +135,16 @@ public final class Workload {
     }
   }
 
-  private void rename(String from) throws IOException {
+  /**
+   * Not a folder while there is a snapshot: some such histories corrupt the tree of a stock
+   * NameNode, as when a folder moves into what was its child.
+   */
+  private void rename() throws IOException {
+    List<String> movable = model.paths(entry -> entry.isFile() || model.snapshots().isEmpty());
+    if (movable.isEmpty()) {
+      return;
+    }
+    String from = anyOf(movable);
     String to = newPath() + RENAMED;
     if (!Model.isAtOrBelow(from, to)) {
       apply(model.rename(from, to), () -> files.rename(path(from), path(to), Rename.NONE));
