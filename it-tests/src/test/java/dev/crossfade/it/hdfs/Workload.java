@@ -118,13 +118,14 @@ public final class Workload {
   }
 
   /**
-   * To a whole block, which is done at once. Not a renamed file while there is a snapshot: Hadoop 2
-   * itself loses that snapshot's bytes, and Hadoop 3 refuses.
+   * To a whole block, which is done at once. Not a file that a snapshot may hold: after some such
+   * histories Hadoop 2 itself loses the snapshot's bytes.
    */
   private void truncate() throws IOException {
     List<String> longer =
         model.paths(entry -> entry.isFile() && entry.content().length() > Hdfs.BLOCK_SIZE).stream()
             .filter(file -> model.snapshots().isEmpty() || !file.endsWith(RENAMED))
+            .filter(file -> !model.isInASnapshot(file))
             .toList();
     if (!longer.isEmpty()) {
       String file = anyOf(longer);
