@@ -72,7 +72,7 @@ public final class Workload {
       close();
       truncate();
     } else if (dice < 70) {
-      rename(anyOf(paths));
+      rename();
     } else if (dice < 74) {
       close();
       snapshot();
@@ -118,13 +118,14 @@ public final class Workload {
   }
 
   /**
-   * To a whole block, which is done at once. Not a renamed file while there is a snapshot: Hadoop 2
-   * itself loses that snapshot's bytes, and Hadoop 3 refuses.
+   * To a whole block, which is done at once. Not a file that a snapshot may hold: after some such
+   * histories Hadoop 2 itself loses the snapshot's bytes.
    */
   private void truncate() throws IOException {
     List<String> longer =
         model.paths(entry -> entry.isFile() && entry.content().length() > Hdfs.BLOCK_SIZE).stream()
             .filter(file -> model.snapshots().isEmpty() || !file.endsWith(RENAMED))
+            .filter(file -> !model.isInASnapshot(file))
             .toList();
     if (!longer.isEmpty()) {
       String file = anyOf(longer);
@@ -135,7 +136,16 @@ public final class Workload {
     }
   }
 
-  private void rename(String from) throws IOException {
+  /**
+   * Not a folder while there is a snapshot: some such histories corrupt the tree of a stock
+   * NameNode, as when a folder moves into what was its child.
+   */
+  private void rename() throws IOException {
+    List<String> movable = model.paths(entry -> entry.isFile() || model.snapshots().isEmpty());
+    if (movable.isEmpty()) {
+      return;
+    }
+    String from = anyOf(movable);
     String to = newPath() + RENAMED;
     if (!Model.isAtOrBelow(from, to)) {
       apply(model.rename(from, to), () -> files.rename(path(from), path(to), Rename.NONE));
