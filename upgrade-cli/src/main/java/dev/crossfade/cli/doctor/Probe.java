@@ -106,8 +106,10 @@ final class Probe {
                   Finding.of(
                       Fault.PROBE,
                       "A job that asks for " + runtime + " " + fault,
-                      "The application's diagnostics, and crossfade.log among its logs, name the"
-                          + " cause. For another queue, give -Dmapreduce.job.queuename=NAME."));
+                      "Read its logs with: yarn logs -applicationId ID. A task's fault is in"
+                          + " syslog, and the choice of runtime in crossfade.log. Under Kerberos,"
+                          + " the shuffle needs libhadoop in each NodeManager. For another queue,"
+                          + " give -Dmapreduce.job.queuename=NAME."));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException();
