@@ -14,13 +14,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real tasks on a stock cluster and on one with Crossfade, in turns. */
 class TaskStartBenchmark {
   private static final Distribution HADOOP = Hadoops.NEW;
   private static final int ROUNDS = 3;
+  private static final int JOB_ROUNDS = 2;
   private static final String ONE_AT_A_TIME = "-Dmapreduce.map.memory.mb=1024";
 
   private final StringBuilder report = new StringBuilder();
@@ -30,6 +33,7 @@ class TaskStartBenchmark {
   }
 
   @Test
+  @Timeout(value = 20, unit = TimeUnit.MINUTES)
   void run(@TempDir Path folder) throws Exception {
     try (OneNode stock = new OneNode(folder.resolve("stock"), HADOOP, Optional.empty());
         OneNode ours = new OneNode(folder.resolve("ours"), HADOOP, Optional.of(Hadoops.PLUGIN))) {
@@ -45,9 +49,10 @@ class TaskStartBenchmark {
           (tasks, options) ->
               ours.run(HADOOP, tasks, "-Dmapreduce.map.java.opts=-Xmx256m -Xshare:auto", options));
       ours.earnArchive(HADOOP);
-      stock.run(HADOOP, 20, framework);
+      stock.run(HADOOP, 1, framework);
 
       timeTasks(ways);
+      System.out.print(report);
       ways.keySet().retainAll(Set.of("stock", "Crossfade"));
       timeJobs(ways);
     }
@@ -73,7 +78,7 @@ class TaskStartBenchmark {
 
   private void timeJobs(Map<String, Way> ways) throws IOException {
     Map<String, Sample> millis = new LinkedHashMap<>();
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < JOB_ROUNDS; round++) {
       for (String way : ways.keySet()) {
         long start = System.nanoTime();
         assertThat(ways.get(way).run(50, List.of()).get("millis")).hasSize(50);

@@ -17,7 +17,9 @@ public final class Sample {
   }
 
   private double quantile(double share) {
-    return values.stream().sorted().toList().get((int) (values.size() * share));
+    List<Double> sorted = values.stream().sorted().toList();
+    double place = (sorted.size() - 1) * share;
+    return (sorted.get((int) Math.floor(place)) + sorted.get((int) Math.ceil(place))) / 2;
   }
 
   /** The median, and the quartiles around it. */
