@@ -1,5 +1,6 @@
 package dev.crossfade.cli.rehearse;
 
+import dev.crossfade.cli.conf.HadoopChoice;
 import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Folders;
 import dev.crossfade.sandbox.Sandbox;
@@ -78,8 +79,8 @@ public final class RehearseCommand implements Callable<Integer> {
     HadoopChoice oldChoice = HadoopChoice.of("--from", from, "2.7", "2.10");
     HadoopChoice newChoice = HadoopChoice.of("--to", to, "3.3", "3.4");
     requireEmpty(dir);
-    Distribution older = oldChoice.fetch(progress);
-    Distribution newer = newChoice.fetch(progress);
+    Distribution older = oldChoice.fetch(progress::step);
+    Distribution newer = newChoice.fetch(progress::step);
     Optional<Plugin> plugin =
         withoutCrossfade ? Optional.empty() : Optional.of(Plugin.ofThisDistribution(older, newer));
 
