@@ -29,7 +29,7 @@ class HaSandboxIT {
   void nameNodesRollUpWhileOneClientKeepsWriting(@TempDir Path folder) throws Exception {
     try (Sandbox sandbox = Sandbox.in(folder)) {
       sandbox.addHaMasters(Hadoops.OLD);
-      sandbox.add(Role.NODE_MANAGER, Hadoops.OLD);
+      sandbox.add(Role.NODE_MANAGER, Hadoops.OLD).javaOptions(Hadoops.AGENT);
       sandbox.start();
       sandbox.awaitWritable();
       assertThat(Machine.listeningAddresses(Machine.processesIn(folder)))

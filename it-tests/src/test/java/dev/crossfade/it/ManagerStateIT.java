@@ -271,7 +271,8 @@ class ManagerStateIT {
     }
 
     private void start() throws Exception {
-      node = sandbox.add(Role.NODE_MANAGER, older);
+      // A stock one can stop its heartbeats when its ResourceManager changes.
+      node = sandbox.add(Role.NODE_MANAGER, older).javaOptions(Hadoops.AGENT);
       sandbox.start();
       yarn = new Yarn(sandbox);
       Labels.add(yarn, LABEL, true);
