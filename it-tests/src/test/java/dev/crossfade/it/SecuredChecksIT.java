@@ -8,11 +8,9 @@ import dev.crossfade.it.checks.SiteFiles;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Kerberos;
 import dev.crossfade.sandbox.JavaProcess;
+import dev.crossfade.sandbox.Ports;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,8 +31,8 @@ class SecuredChecksIT {
   void daemonsAreReadWithATicketAndTheSitesTrustStore(@TempDir Path folder) throws Exception {
     try (Sandbox sandbox = Sandbox.in(folder);
         Kerberos kerberos = new Kerberos(sandbox)) {
-      String nameNode = freeAddress();
-      String dataNode = freeAddress();
+      String nameNode = Ports.nextAddress();
+      String dataNode = Ports.nextAddress();
       secureTheWeb(sandbox, nameNode, dataNode);
       // The sandbox's own probes speak neither protocol, so it starts only YARN.
       for (Role role : List.of(Role.RESOURCE_MANAGER, Role.NODE_MANAGER)) {
@@ -145,11 +143,5 @@ class SecuredChecksIT {
             "hadoop.http.authentication.kerberos.principal",
             sandbox.settings().get("dfs.web.authentication.kerberos.principal"))
         .set("hadoop.http.authentication.kerberos.keytab", sandbox.settings().get(Kerberos.KEYTAB));
-  }
-
-  private static String freeAddress() throws IOException {
-    try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return "localhost:" + probe.getLocalPort();
-    }
   }
 }
