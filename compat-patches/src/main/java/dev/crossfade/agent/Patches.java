@@ -34,6 +34,8 @@ import dev.crossfade.patch.rpc.RpcEnginePatch;
 import dev.crossfade.patch.security.BlockTokenPatch;
 import dev.crossfade.patch.security.GroupCheckPatch;
 import dev.crossfade.patch.security.SaslQopPatch;
+import dev.crossfade.patch.start.DefaultFilesPatch;
+import dev.crossfade.patch.start.JobXmlPatch;
 import dev.crossfade.patch.yarn.JobWebServerPatch;
 import dev.crossfade.patch.yarn.NmReacquirePatch;
 import dev.crossfade.patch.yarn.NmResyncPatch;
@@ -66,6 +68,7 @@ public final class Patches {
               new ContentSummaryPatch(),
               new DatanodeLayoutPatch(),
               new DatanodeTrashPatch(),
+              new DefaultFilesPatch(),
               new DistCpPatch(),
               new EditsPatch(),
               new ErasureCodingPatch(),
@@ -76,6 +79,7 @@ public final class Patches {
               new InotifyPatch(),
               new JobDefaultsPatch(),
               new JobWebServerPatch(),
+              new JobXmlPatch(),
               new LibJarsPatch(),
               new LogAliasPatch(),
               new LogLayoutPatch(),

@@ -45,9 +45,9 @@ class ClassListIT {
     }
     Set<String> loaded = new TreeSet<>();
     for (File list : lists.toFile().listFiles()) {
-      // Lines on lambdas fit only the JDK that wrote them.
       Files.readAllLines(list.toPath()).stream()
-          .filter(line -> line.matches("(?!dev/crossfade/(it|sandbox)/)[\\w$]+/[\\w$/-]+"))
+          .filter(line -> line.matches("[\\w$]+/[\\w$/-]+|@lambda-.*"))
+          .filter(line -> !line.matches(".*dev/crossfade/.*"))
           .forEach(loaded::add);
     }
     Files.write(Path.of("target/classes.txt"), loaded);

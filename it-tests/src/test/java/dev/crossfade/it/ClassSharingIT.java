@@ -1,6 +1,7 @@
 package dev.crossfade.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.it.speed.OneNode;
@@ -99,16 +100,33 @@ class ClassSharingIT {
       runOne(false, "-files", "file://" + ownFile + "#org");
     }
 
+    /** After the commit, tasks too get {@code -libjars} as one folder whose entries are linked. */
+    @Test
+    @Order(2)
+    void aShippedFolderCountsByItsEntries() throws Exception {
+      assumeThat(hadoop).isEqualTo(Hadoops.NEW);
+      Path folder = Path.of(ownFile).getParent();
+      String committed = "-Dcrossfade.formats=hadoop3";
+
+      runOne(true, committed, "-libjars", Files.createFile(folder.resolve("library.jar")));
+      runOne(false, committed, "-libjars", Files.createFile(folder.resolve("org")));
+    }
+
     @Test
     @Order(3)
-    void aCorruptOneCostsOnlySpeed() throws Exception {
+    void aCorruptOneCostsOnlySpeedAndIsMadeAgain() throws Exception {
+      runOne(true);
+      FileTime time = Files.getLastModifiedTime(archive);
       assertThat(archive.toFile().setWritable(true)).isTrue();
       try (RandomAccessFile file = new RandomAccessFile(archive.toFile(), "rw")) {
         file.seek(file.length() / 4);
-        file.write(new byte[1 << 20]);
+        file.write(new byte[(int) file.length() / 2]);
       }
+      Files.setLastModifiedTime(archive, time);
 
-      assertThat(runOne(false, "-files", ownFile)).isEqualTo(withoutArchive);
+      assertThat(cluster.run(hadoop, 1, RESOLVE, "-files", ownFile).get("found"))
+          .containsExactly(withoutArchive);
+      await().until(() -> cluster.run(hadoop, 1).get("archive").contains("true"));
       try (Stream<Path> logs = Files.walk(cluster.node.confFolder().resolveSibling("userlogs"))) {
         assertThat(logs.filter(log -> log.endsWith("stdout")))
             .isNotEmpty()

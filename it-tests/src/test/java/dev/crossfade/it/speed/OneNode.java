@@ -38,7 +38,11 @@ public final class OneNode implements AutoCloseable {
   private int jobs;
 
   public OneNode(Path folder, Distribution hadoop, Optional<Plugin> plugin) throws IOException {
-    sandbox = Sandbox.in(folder).set("mapreduce.map.memory.mb", "512");
+    sandbox =
+        Sandbox.in(folder)
+            .set("mapreduce.map.memory.mb", "512")
+            .set("mapreduce.map.maxattempts", "1")
+            .set("yarn.resourcemanager.am.max-attempts", "1");
     sandbox.addMasters(hadoop);
     node = sandbox.add(Role.NODE_MANAGER, hadoop);
     plugin.ifPresent(present -> present.installOn(node));

@@ -2,12 +2,16 @@ package dev.crossfade.it.support;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.crossfade.agent.WovenJar;
 import dev.crossfade.sandbox.Jvms;
 import dev.crossfade.selector.runtime.HadoopHome;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.ZipOutputStream;
 
 /** Runs a program of the tests in a JVM of its own, with no cluster. */
 public final class Java {
@@ -20,6 +24,14 @@ public final class Java {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Writes a woven jar without the given patches, and returns a container's class path. */
+  public static List<Path> woven(List<Path> hadoop, String off, Path jar) throws IOException {
+    try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(jar))) {
+      WovenJar.write(hadoop, off, out);
+    }
+    return Stream.concat(Stream.of(jar), hadoop.stream()).toList();
   }
 
   public static String join(List<Path> jars) {

@@ -3,7 +3,6 @@ package dev.crossfade.yarn.patch;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.runtime.HadoopRuntime;
 import java.io.ByteArrayOutputStream;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -104,12 +103,7 @@ public final class PatchFolder {
 
   /** The agent counts by its content, as its builds all carry the same time. */
   private String fingerprint(List<Path> jars) throws IOException {
-    StringBuilder inputs = new StringBuilder(off).append(MD5Hash.digest(Files.readAllBytes(agent)));
-    for (Path jar : jars) {
-      File file = jar.toFile();
-      inputs.append(file).append(file.length()).append(file.lastModified());
-    }
-    return MD5Hash.digest(inputs.toString()) + " ";
+    return Fingerprint.of(off + MD5Hash.digest(Files.readAllBytes(agent)), jars) + " ";
   }
 
   /** Reads every entry, so that a damaged jar is made again. */

@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Optional;
@@ -31,7 +30,7 @@ final class Archives {
 
   private static final int MOST_ON_DISK = 8;
   private static final int MOST_KNOWN = 100;
-  private static final Duration RECHECK = Duration.ofSeconds(30);
+
   private static final String PREFIX = "_classes-";
 
   private final Executor background;
@@ -42,13 +41,13 @@ final class Archives {
     this.background = background;
   }
 
-  /** Counts a launch, and gives the folder of its archive if there is one. It never waits. */
-  Optional<Path> find(Recipe recipe) {
+  /** Counts a launch, and gives its archive if there is one. It never waits. */
+  Optional<Archive> find(Recipe recipe) {
     Slot slot = requireNonNull(slots.get(recipe.toString(), first -> new Slot()));
     if (slot.beginsCheck()) {
       background.execute(() -> check(recipe, slot));
     }
-    return Optional.ofNullable(slot.folder);
+    return Optional.ofNullable(slot.archive);
   }
 
   private static void check(Recipe recipe, Slot slot) {
@@ -58,15 +57,14 @@ final class Archives {
       if (folder.equals(slot.failed)) {
         return;
       }
-      if (!Files.exists(folder.resolve(Recipe.ARCHIVE))) {
-        slot.folder = null;
-        if (!slot.hasEarnedOne()) {
-          return;
-        }
+      slot.archive = Archive.ifWholeIn(folder);
+      if (slot.archive != null) {
+        Files.setLastModifiedTime(folder, FileTime.from(Instant.now()));
+      } else if (slot.hasEarnedOne()) {
         make(recipe, folder);
+        slot.archive = Archive.ifWholeIn(folder);
+        LOG.info("Crossfade has archived classes in {}, for {}", folder, recipe);
       }
-      Files.setLastModifiedTime(folder, FileTime.from(Instant.now()));
-      slot.folder = folder;
     } catch (IOException | RuntimeException e) {
       slot.failed = folder;
       LOG.warn(
@@ -83,7 +81,6 @@ final class Archives {
     makeRoomOn(recipe.shelf);
     recipe.makeIn(Files.createDirectory(draft));
     Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
-    LOG.info("Crossfade has archived classes in {}, for {}", folder, recipe);
   }
 
   /** A running JVM keeps the file that it has mapped. */
@@ -98,7 +95,7 @@ final class Archives {
 
   /** What is known of one recipe. */
   private static final class Slot {
-    volatile @Nullable Path folder;
+    volatile @Nullable Archive archive;
 
     /** It is not tried again until a jar or the JDK changes. */
     volatile @Nullable Path failed;
@@ -122,7 +119,7 @@ final class Archives {
 
     synchronized void endCheck() {
       checking = false;
-      due = System.nanoTime() + RECHECK.toNanos();
+      due = System.nanoTime() + Archive.RECHECK.toNanos();
     }
   }
 }

@@ -1,24 +1,20 @@
 package dev.crossfade.yarn.sharing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
+import static java.util.stream.Collectors.joining;
 
 import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.yarn.launch.Launch;
 import dev.crossfade.yarn.launch.RuntimeSwitch;
 import dev.crossfade.yarn.launch.Script;
 import dev.crossfade.yarn.launch.Shell;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -42,28 +38,27 @@ public final class ClassSharing {
   private static final String OPTIONS =
       Shell.escape(
           String.format(
-              "${%1$s:+\"-XX:SharedArchiveFile=$%1$s\" -Xshare:auto -XX:+VerifySharedSpaces"
-                  + " \"-Xlog:cds*=off\" -cp \"%2$s:${CLASSPATH#*:*:}:$PWD:$HADOOP_CONF_DIR\"} ",
-              VARIABLE, Recipe.FRONT));
+              "${%1$s:+\"-XX:SharedArchiveFile=$%1$s\" -Xshare:auto \"-Xlog:cds*=off\" %3$s"
+                  + " -cp \"%2$s:${CLASSPATH#*:*:}:$PWD:$HADOOP_CONF_DIR\"} ",
+              VARIABLE, Recipe.FRONT, String.join(" ", Recipe.LATER_OPTIMIZER)));
+
+  /** It reads the whole file, which takes a twentieth of a task's start. */
+  private static final String VERIFY = "-XX:+VerifySharedSpaces ";
+
+  private static final String ROOTS =
+      Recipe.FRONT + " " + String.join(" ", ClassList.PACKAGE_ROOTS);
 
   private static final Pattern OWN_CHOICE =
       Pattern.compile(
           "(^|[\\s'\"])(-cp\\b|-classpath|--class-path|-Djava\\.class\\.path|-Xshare|-Xbootclasspath"
-              + "|-XX:\\S*(Shared|Archive)|-Djava\\.system\\.class\\.loader|@)");
+              + "|-XX:\\S*(Shared|Archive|Tier4)|-XX:(Flags|VMOptionsFile)="
+              + "|-Djava\\.system\\.class\\.loader|@)");
   private static final Pattern PLAIN_PATH = Pattern.compile("/[^$`\\\\\"]*");
 
   private final Archives archives;
 
-  /** The first folder of each archived class's name, such as {@code org}. */
-  private final Set<String> packageRoots;
-
-  public ClassSharing(Executor background) throws IOException {
+  public ClassSharing(Executor background) {
     archives = new Archives(background);
-    try (BufferedReader classes =
-        new BufferedReader(
-            new InputStreamReader(Recipe.class.getResourceAsStream(Recipe.CLASS_LIST), UTF_8))) {
-      packageRoots = classes.lines().map(ClassSharing::rootOf).collect(toSet());
-    }
   }
 
   /**
@@ -82,14 +77,14 @@ public final class ClassSharing {
             script.environment(),
             confDir,
             entry -> entry.equals(woven.toString()) || toRuntime.isRuntimeJars(entry));
-    if (!jars.contains(woven.toString()) || mayHoldClasses(launch, confDir)) {
+    if (!jars.contains(woven.toString()) || shipsClasses(launch)) {
       return Optional.empty();
     }
     try {
       Path shelf = requireNonNull(woven.getParent());
       return archives
           .find(new Recipe(shelf, runtime, confDir.toRealPath(), jars))
-          .map(folder -> startingFrom(folder, script));
+          .map(archive -> startingFrom(archive, foldersAheadOfTheJars(launch, confDir), script));
     } catch (IOException confDirIsGone) {
       return Optional.empty();
     }
@@ -128,29 +123,50 @@ public final class ClassSharing {
     return jars;
   }
 
-  private boolean mayHoldClasses(Launch launch, Path confDir) {
+  private static boolean shipsClasses(Launch launch) {
     return launch.resources().keySet().stream()
-            .anyMatch(
-                link ->
-                    link.endsWith("*")
-                        || link.startsWith(".")
-                        || packageRoots.contains(rootOf(link)))
-        || packageRoots.stream().anyMatch(root -> confDir.resolve(root).toFile().exists());
+        .anyMatch(
+            link ->
+                link.startsWith(".") || ClassList.PACKAGE_ROOTS.contains(ClassList.rootOf(link)));
   }
 
-  private static String rootOf(String name) {
-    return name.split("/", 2)[0];
+  /** The conf folder, and shipped ones whose entries are all linked, as for {@code -libjars}. */
+  private static String foldersAheadOfTheJars(Launch launch, Path confDir) {
+    Stream<String> linked =
+        launch.localFiles().entrySet().stream()
+            .filter(file -> file.getValue().stream().anyMatch(link -> link.endsWith("*")))
+            .map(file -> file.getKey().toUri().getPath());
+    return Stream.concat(Stream.of(confDir.toString()), linked)
+        .map(Shell::quote)
+        .collect(joining(" "));
   }
 
-  /** The front is copied with its time, which the JVM checks. A link would move its {@code ./}. */
-  private static Script startingFrom(Path folder, Script script) {
-    String copy =
-        String.format(
-            "export %1$s=; ! cp -fp %2$s . 2>/dev/null || %1$s=%3$s\n",
-            VARIABLE,
-            Shell.quote(folder.resolve(Recipe.FRONT).toString()),
-            Shell.quote(folder.resolve(Recipe.ARCHIVE).toString()));
+  /**
+   * The script looks into the folders, as only the job's user may read them. The front is copied
+   * with its time, which the JVM checks. A link would move its {@code ./}.
+   */
+  private static Script startingFrom(Archive archive, String folders, Script script) {
+    String lines =
+        "export "
+            + VARIABLE
+            + "="
+            + Shell.quote(archive.file().toString())
+            + "\n"
+            + "for crossfade_folder in "
+            + folders
+            + "; do for crossfade_root in "
+            + ROOTS
+            + "; do"
+            + " [ ! -e \"$crossfade_folder/$crossfade_root\" ] || "
+            + VARIABLE
+            + "=; done; done\n"
+            + "cp -fp "
+            + Shell.quote(archive.front().toString())
+            + " . 2>/dev/null || "
+            + VARIABLE
+            + "=\n";
     String rest = String.join(" ", script.command()).substring(JAVA.length());
-    return script.running(copy, Collections.singletonList(JAVA + OPTIONS + rest));
+    String verify = archive.wasJustFoundWhole() ? "" : VERIFY;
+    return script.running(lines, Collections.singletonList(JAVA + OPTIONS + verify + rest));
   }
 }

@@ -1,10 +1,10 @@
 package dev.crossfade.yarn.sharing;
 
 import dev.crossfade.selector.runtime.HadoopRuntime;
+import dev.crossfade.yarn.patch.Fingerprint;
 import dev.crossfade.yarn.patch.HelperJvm;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -12,11 +12,12 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
-import org.apache.hadoop.io.MD5Hash;
+import org.apache.hadoop.fs.FileUtil;
 
 /**
  * What one archive of classes is made from, and its making.
@@ -31,7 +32,17 @@ final class Recipe {
   static final String FRONT = ".crossfade-classpath";
 
   static final String ARCHIVE = "classes.jsa";
-  static final String CLASS_LIST = "classes.txt";
+
+  /**
+   * Twenty times HotSpot's defaults. With those, the optimizing compiler spends as long as the task
+   * on code that only its start runs. Code that stays hot gets there within milliseconds anyway.
+   */
+  static final List<String> LATER_OPTIMIZER =
+      Arrays.asList(
+          "-XX:Tier4InvocationThreshold=100000",
+          "-XX:Tier4MinInvocationThreshold=12000",
+          "-XX:Tier4CompileThreshold=300000",
+          "-XX:Tier4BackEdgeThreshold=800000");
 
   private static final Duration LIMIT = Duration.ofMinutes(5);
 
@@ -57,14 +68,7 @@ final class Recipe {
         .filter(entry -> entry.endsWith("*"))
         .forEach(entry -> files.add(Paths.get(entry).resolveSibling("")));
     files.add(runtime.jdk().home().resolve("lib/modules"));
-    StringBuilder inputs = new StringBuilder(toString());
-    for (Path path : files) {
-      File file = path.toFile();
-      inputs.append(file).append(file.length()).append(file.lastModified());
-    }
-    try (InputStream classes = Recipe.class.getResourceAsStream(CLASS_LIST)) {
-      return MD5Hash.digest(inputs.append(MD5Hash.digest(classes)).toString()).toString();
-    }
+    return Fingerprint.of(toString() + ClassList.DIGEST, files);
   }
 
   /** Fills an empty folder. The JVM loads the listed classes, and runs none of their code. */
@@ -75,24 +79,22 @@ final class Recipe {
         .getMainAttributes()
         .put(Attributes.Name.CLASS_PATH, "file:./ " + confDir.toFile().toURI());
     new JarOutputStream(Files.newOutputStream(folder.resolve(FRONT)), manifest).close();
-    try (InputStream classes = Recipe.class.getResourceAsStream(CLASS_LIST)) {
-      Files.copy(classes, folder.resolve(CLASS_LIST));
-    }
-    HelperJvm.run(
-        runtime.jdk().home(),
-        Arrays.asList(
-            "-Xshare:dump",
-            "-Xmx256m",
-            "-XX:SharedClassListFile=" + CLASS_LIST,
-            "-XX:SharedArchiveFile=" + ARCHIVE,
-            "-cp",
-            FRONT + ":" + String.join(":", entries)),
-        folder.resolve("output"),
-        LIMIT);
-    Files.delete(folder.resolve(CLASS_LIST));
-    for (String name : Arrays.asList(FRONT, ARCHIVE)) {
-      Files.setPosixFilePermissions(
-          folder.resolve(name), PosixFilePermissions.fromString("r--r--r--"));
+    Path list = Files.write(folder.resolve("classes"), ClassList.forJava(runtime.jdk().release()));
+    // A JVM that does not know these options fails here, and so no container is given them.
+    List<String> arguments = new ArrayList<>(LATER_OPTIMIZER);
+    Collections.addAll(
+        arguments,
+        "-Xshare:dump",
+        "-Xmx256m",
+        "-XX:SharedClassListFile=" + list,
+        "-XX:SharedArchiveFile=" + ARCHIVE,
+        "-cp",
+        FRONT + ":" + String.join(":", entries));
+    HelperJvm.run(runtime.jdk().home(), arguments, folder.resolve("output"), LIMIT);
+    Files.delete(list);
+    Archive.seal(folder);
+    for (File file : FileUtil.listFiles(folder.toFile())) {
+      Files.setPosixFilePermissions(file.toPath(), PosixFilePermissions.fromString("r--r--r--"));
     }
     Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
   }
