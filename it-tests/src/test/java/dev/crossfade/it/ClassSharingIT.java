@@ -116,6 +116,8 @@ class ClassSharingIT {
     @Order(3)
     void aCorruptOneCostsOnlySpeedAndIsMadeAgain() throws Exception {
       runOne(true);
+      // A JVM that has the file mapped would see the damage.
+      await().until(() -> !cluster.node.get("/ws/v1/node/containers").contains("RUNNING"));
       FileTime time = Files.getLastModifiedTime(archive);
       assertThat(archive.toFile().setWritable(true)).isTrue();
       try (RandomAccessFile file = new RandomAccessFile(archive.toFile(), "rw")) {

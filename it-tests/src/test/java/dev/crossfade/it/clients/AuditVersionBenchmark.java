@@ -2,17 +2,17 @@ package dev.crossfade.it.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.it.support.Figures;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Turns;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -24,27 +24,29 @@ class AuditVersionBenchmark {
   private static final String FULL_JIT = "-XX:TieredStopAtLevel=4";
   private static final int WARM_UP_ROUNDS = 40;
   private static final int ROUNDS = 60;
-  private static final int CALLS = 500;
 
   @Test
   void run(@TempDir Path folder) throws Exception {
     try (Sandbox stock = Sandbox.in(folder.resolve("stock"));
         Sandbox twin = Sandbox.in(folder.resolve("twin"));
         Sandbox patched = Sandbox.in(folder.resolve("patched"))) {
-      List<String> nameNodes =
-          List.of(
-              start(stock, FULL_JIT),
-              start(twin, FULL_JIT),
-              start(patched, FULL_JIT, Hadoops.AGENT));
+      Map<String, String> nameNodes = new LinkedHashMap<>();
+      nameNodes.put("stock", start(stock, FULL_JIT));
+      nameNodes.put("second stock", start(twin, FULL_JIT));
+      nameNodes.put("agent", start(patched, FULL_JIT, Hadoops.AGENT));
       Caller caller = Caller.start(stock, Hadoops.NEW, Hadoops.AGENT);
-      String report =
-          "500 calls a connection: "
-              + measure(caller, nameNodes, CALLS, CALLS)
-              + "1 call a connection:    "
-              + measure(caller, nameNodes, 5, 1);
+      Figures figures = new Figures("audit-version");
+      for (int perConnection : List.of(500, 1)) {
+        int calls = Math.max(perConnection, 5);
+        figures.add(
+            new Turns("microseconds a call, at " + perConnection + " a connection")
+                .take(
+                    nameNodes,
+                    WARM_UP_ROUNDS,
+                    ROUNDS,
+                    nameNode -> caller.nanosPerCall(nameNode, calls, perConnection) / 1000));
+      }
       assertThat(patched.first(Role.NAME_NODE).log().endsWith("\tversion=3.3.6\n")).isTrue();
-      Files.writeString(Path.of("target/audit-version-benchmark.txt"), report);
-      System.out.print(report);
     }
   }
 
@@ -52,28 +54,5 @@ class AuditVersionBenchmark {
     Daemon nameNode = sandbox.add(Role.NAME_NODE, Hadoops.NEW).javaOptions(javaOptions);
     sandbox.start();
     return nameNode.setting("fs.defaultFS");
-  }
-
-  /** They take turns, so that a busy moment of the machine meets all three. */
-  private static String measure(Caller caller, List<String> nameNodes, int calls, int perConnection)
-      throws Exception {
-    double[][] nanos = new double[nameNodes.size()][ROUNDS];
-    for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
-      for (int turn = 0; turn < nanos.length; turn++) {
-        int next = Math.floorMod(round + turn, nanos.length);
-        nanos[next][Math.max(0, round)] =
-            caller.nanosPerCall(nameNodes.get(next), calls, perConnection);
-      }
-    }
-    return String.format(
-        Locale.ROOT,
-        "stock %.1f us, second stock %.3fx, agent %.3fx%n",
-        median(round -> nanos[0][round]) / 1000,
-        median(round -> nanos[1][round] / nanos[0][round]),
-        median(round -> nanos[2][round] / nanos[0][round]));
-  }
-
-  private static double median(IntToDoubleFunction ofRound) {
-    return IntStream.range(0, ROUNDS).mapToDouble(ofRound).sorted().toArray()[ROUNDS / 2];
   }
 }

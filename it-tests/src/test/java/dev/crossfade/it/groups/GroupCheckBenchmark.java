@@ -1,14 +1,16 @@
 package dev.crossfade.it.groups;
 
 import dev.crossfade.it.groups.Permissions.Target;
+import dev.crossfade.it.support.Figures;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Turns;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,9 +28,14 @@ class GroupCheckBenchmark {
   private static final long NANOS_PER_TURN = 30_000_000;
   private static final String FULL_JIT = "-XX:TieredStopAtLevel=4";
 
-  private record Case(int groups, Target target, List<Double> stock, List<Double> patched) {
+  private record Case(int groups, Target target, Turns turns) {
     Case(int groups, Target target) {
-      this(groups, target, new ArrayList<>(), new ArrayList<>());
+      this(groups, target, new Turns("microseconds for " + target + ", in " + groups + " groups"));
+    }
+
+    double time(Permissions nameNode) throws IOException {
+      double estimate = nameNode.nanosPerCheck(groups, target, 200);
+      return nameNode.nanosPerCheck(groups, target, (int) (NANOS_PER_TURN / estimate) + 1) / 1000;
     }
   }
 
@@ -41,52 +48,21 @@ class GroupCheckBenchmark {
     for (int pair = 0; pair < PAIRS; pair++) {
       try (Sandbox sandbox = Sandbox.in(folder.resolve("pair-" + pair))) {
         sandbox.start();
-        measure(
-            cases,
-            Permissions.start(sandbox, FULL_JIT),
-            Permissions.start(sandbox, FULL_JIT, Hadoops.AGENT));
-      }
-    }
-    StringBuilder report = new StringBuilder();
-    for (Case done : cases) {
-      double stock = median(done.stock());
-      double patched = median(done.patched());
-      report.append(
-          String.format(
-              Locale.ROOT,
-              "%5d groups, %-10s stock %6.0f ns, agent %6.0f ns, %5.2fx%n",
-              done.groups(),
-              done.target(),
-              stock,
-              patched,
-              stock / patched));
-    }
-    Files.writeString(Path.of("target/group-check-benchmark.txt"), report);
-    System.out.print(report);
-  }
-
-  /** The two take turns, so that a busy moment of the machine meets both. */
-  private static void measure(List<Case> cases, Permissions stock, Permissions patched)
-      throws IOException {
-    for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
-      for (Case current : cases) {
-        double before = turn(stock, current);
-        double after = turn(patched, current);
-        if (round >= 0) {
-          current.stock().add(before);
-          current.patched().add(after);
+        Map<String, Permissions> nameNodes = new LinkedHashMap<>();
+        nameNodes.put("stock", Permissions.start(sandbox, FULL_JIT));
+        nameNodes.put("agent", Permissions.start(sandbox, FULL_JIT, Hadoops.AGENT));
+        // The compiler sees every case before any is timed.
+        for (Case current : cases) {
+          current.turns().take(nameNodes, WARM_UP_ROUNDS, 0, current::time);
+        }
+        for (Case current : cases) {
+          current.turns().take(nameNodes, 1, ROUNDS, current::time);
         }
       }
     }
-  }
-
-  private static double turn(Permissions nameNode, Case current) throws IOException {
-    double estimate = nameNode.nanosPerCheck(current.groups(), current.target(), 200);
-    return nameNode.nanosPerCheck(
-        current.groups(), current.target(), (int) (NANOS_PER_TURN / estimate) + 1);
-  }
-
-  private static double median(List<Double> values) {
-    return values.stream().sorted().toList().get(values.size() / 2);
+    Figures figures = new Figures("group-check");
+    for (Case done : cases) {
+      figures.add(done.turns());
+    }
   }
 }

@@ -3,6 +3,7 @@ package dev.crossfade.it.mini;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.it.support.Figures;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Spec;
 import dev.crossfade.it.support.Yarn;
@@ -14,7 +15,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Proxy;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -87,8 +87,7 @@ class LaunchBenchmark {
         cluster.stop();
       }
     }
-    Files.writeString(Path.of("target/benchmark.txt"), report);
-    System.out.print(report);
+    new Figures("launcher").add(report);
   }
 
   private void imitateMapReduceTask() {

@@ -1,103 +1,93 @@
 package dev.crossfade.it.speed;
 
 import static dev.crossfade.it.support.Hadoops.path;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.it.hdfs.Hdfs;
-import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.it.support.Sample;
-import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
-import dev.crossfade.sandbox.Wait;
+import dev.crossfade.it.support.Figures;
+import dev.crossfade.it.support.Turns;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.security.PrivilegedExceptionAction;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.permission.AclEntry;
 import org.apache.hadoop.fs.permission.FsPermission;
-import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/**
- * Times HDFS over loopback, on stock 3.3.6 and on one that came from 2.7.3 with every patch. A
- * second stock one shows how much two clusters differ anyway.
- */
+/** Times HDFS as a client sees it, over loopback. */
 class HdfsBenchmark {
+  private static final int JVMS = 6;
   private static final int WARM_UP_ROUNDS = 25;
-  private static final int ROUNDS = 40;
+  private static final int ROUNDS = 15;
   private static final int MEBIBYTES = 64;
-  private static final String FULL_JIT = "-XX:TieredStopAtLevel=4";
+  private static final String MEMBER = "member";
+  private static final String GUARDED = "/warehouse/database/table/year/day";
 
   private final byte[] buffer = new byte[1 << 20];
+  private final Map<Hdfs, FileSystem> asMember = new HashMap<>();
 
   private interface Work {
-    void on(DistributedFileSystem files) throws IOException;
+    void on(Hdfs hdfs) throws IOException;
   }
 
   @Test
   void run(@TempDir Path folder) throws Exception {
     new Random(1).nextBytes(buffer);
-    try (Hdfs stock = new Hdfs(folder.resolve("stock"));
-        Hdfs twin = new Hdfs(folder.resolve("twin"));
-        Hdfs patched = new Hdfs(folder.resolve("patched"))) {
-      List<DistributedFileSystem> clusters =
-          List.of(start(stock, Hadoops.NEW), start(twin, Hadoops.NEW), start(patched, Hadoops.OLD));
-      Files.writeString(
-          Path.of("target/hdfs.txt"),
-          measure("700 NameNode calls", clusters, HdfsBenchmark::changeNames)
-              + measure("write 64 MiB", clusters, this::write)
-              + measure("read 64 MiB", clusters, this::read));
-    }
-  }
-
-  private static DistributedFileSystem start(Hdfs hdfs, Distribution from) throws IOException {
-    // The disk's own noise would hide any cost.
-    hdfs.sandbox().set("dfs.namenode.edits.noeditlogchannelflush", "true").unset("dfs.blocksize");
-    hdfs.start(from);
-    boolean upgrades = from.equals(Hadoops.OLD);
-    if (upgrades) {
-      hdfs.prepare();
-      hdfs.move(hdfs.nameNode(), Hadoops.NEW, Hdfs.STARTED);
-      hdfs.move(hdfs.dataNode(), Hadoops.NEW);
-      hdfs.finalizeUpgrade();
-    }
-    for (Daemon daemon : List.of(hdfs.nameNode(), hdfs.dataNode())) {
-      daemon.javaOptions(
-          upgrades ? new String[] {FULL_JIT, Hadoops.AGENT} : new String[] {FULL_JIT});
-      daemon.arguments().restart();
-    }
-    hdfs.sandbox().awaitWritable();
-    Wait.until("a DataNode's heartbeat", () -> hdfs.files().getStatus().getRemaining() > 0);
-    return hdfs.files();
-  }
-
-  private static String measure(String title, List<DistributedFileSystem> clusters, Work work)
-      throws IOException {
-    Sample millis = new Sample();
-    Sample twin = new Sample();
-    Sample patched = new Sample();
-    for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
-      double[] nanos = new double[clusters.size()];
-      for (int turn = 0; turn < nanos.length; turn++) {
-        int next = Math.floorMod(round + turn, nanos.length);
-        long start = System.nanoTime();
-        work.on(clusters.get(next));
-        nanos[next] = System.nanoTime() - start;
+    Map<Turns, Work> all = new LinkedHashMap<>();
+    all.put(new Turns("ms for 700 NameNode calls"), hdfs -> changeNames(hdfs.files()));
+    all.put(new Turns("ms for 500 look-ups, in 1,000 groups"), this::lookUp);
+    all.put(new Turns("ms to write 64 MiB"), this::write);
+    all.put(new Turns("ms to read 64 MiB"), this::read);
+    try (Rivals rivals = new Rivals(folder)) {
+      String groups = IntStream.range(0, 1_000).mapToObj(i -> "team-" + i).collect(joining(","));
+      for (Hdfs hdfs : rivals.byName.values()) {
+        hdfs.sandbox().set("hadoop.user.group.static.mapping.overrides", MEMBER + "=" + groups);
       }
-      if (round >= 0) {
-        millis.add(nanos[0] / 1e6);
-        twin.add(100 * nanos[0] / nanos[1]);
-        patched.add(100 * nanos[0] / nanos[2]);
+      rivals.start();
+      for (int jvm = 0; jvm < JVMS; jvm++) {
+        rivals.startFreshJvms();
+        for (Hdfs hdfs : rivals.byName.values()) {
+          admitMember(hdfs);
+        }
+        for (Turns turns : all.keySet()) {
+          Work work = all.get(turns);
+          turns.take(
+              rivals.byName, WARM_UP_ROUNDS, ROUNDS, hdfs -> Turns.millisOf(() -> work.on(hdfs)));
+        }
+        for (FileSystem client : asMember.values()) {
+          client.close();
+        }
       }
     }
-    return "%s: stock %s ms; speed in %% of that: second stock %s, patched %s%n"
-        .formatted(title, millis, twin, patched);
+    Figures figures = new Figures("hdfs");
+    for (Turns turns : all.keySet()) {
+      figures.add(turns);
+    }
   }
 
-  private static void changeNames(DistributedFileSystem files) throws IOException {
+  /** Each folder's ACL names four groups, of which the user is in the last. */
+  private void admitMember(Hdfs hdfs) throws IOException, InterruptedException {
+    hdfs.files().mkdirs(path(GUARDED));
+    String acl =
+        "user::rwx,group::---,other::---,group:a:r-x,group:b:r-x,group:c:r-x,group:team-500:r-x";
+    for (var folder = path(GUARDED); !folder.isRoot(); folder = folder.getParent()) {
+      hdfs.files().setAcl(folder, AclEntry.parseAclSpec(acl, true));
+    }
+    PrivilegedExceptionAction<FileSystem> connect = hdfs::newClient;
+    asMember.put(hdfs, UserGroupInformation.createRemoteUser(MEMBER).doAs(connect));
+  }
+
+  private static void changeNames(FileSystem files) throws IOException {
     for (int i = 0; i < 100; i++) {
       files.create(path("/names/file")).close();
       files.setPermission(path("/names/file"), new FsPermission("600"));
@@ -108,16 +98,22 @@ class HdfsBenchmark {
     }
   }
 
-  private void write(DistributedFileSystem files) throws IOException {
-    try (OutputStream out = files.create(path("/data"))) {
+  private void lookUp(Hdfs hdfs) throws IOException {
+    for (int i = 0; i < 500; i++) {
+      asMember.get(hdfs).getFileStatus(path(GUARDED));
+    }
+  }
+
+  private void write(Hdfs hdfs) throws IOException {
+    try (OutputStream out = hdfs.files().create(path("/data"))) {
       for (int i = 0; i < MEBIBYTES; i++) {
         out.write(buffer);
       }
     }
   }
 
-  private void read(DistributedFileSystem files) throws IOException {
-    try (DataInputStream in = files.open(path("/data"))) {
+  private void read(Hdfs hdfs) throws IOException {
+    try (DataInputStream in = hdfs.files().open(path("/data"))) {
       for (int i = 0; i < MEBIBYTES; i++) {
         in.readFully(buffer);
       }

@@ -62,6 +62,11 @@ public final class OneNode implements AutoCloseable {
   /** Returns each task's facts, by their name. The job has no reduce unless it is given one. */
   public Map<String, List<String>> run(Distribution client, int tasks, Object... options)
       throws IOException {
+    return run(ShortTasks.class, client, tasks, options);
+  }
+
+  Map<String, List<String>> run(Class<?> program, Distribution client, int tasks, Object... options)
+      throws IOException {
     String in = "/in-" + tasks;
     for (int i = 0; i < tasks && !hdfs.exists(path(in + "/" + i)); i++) {
       try (OutputStream out = hdfs.create(path(in + "/" + i))) {
@@ -75,7 +80,7 @@ public final class OneNode implements AutoCloseable {
     sandbox
         .client(client)
         .addJar(jar)
-        .run(ShortTasks.class.getName(), arguments.toArray(String[]::new))
+        .run(program.getName(), arguments.toArray(String[]::new))
         .succeed();
     StringBuilder lines = new StringBuilder();
     for (FileStatus part : hdfs.globStatus(path(out + "/part-*"))) {
@@ -86,6 +91,11 @@ public final class OneNode implements AutoCloseable {
         .lines()
         .map(line -> line.split("\t"))
         .collect(groupingBy(fact -> fact[0], mapping(fact -> fact[1], toList())));
+  }
+
+  /** The node then takes its copy of that file for another. */
+  void touch(String glob) throws IOException {
+    hdfs.setTimes(hdfs.globStatus(path(glob))[0].getPath(), System.currentTimeMillis(), -1);
   }
 
   @Override

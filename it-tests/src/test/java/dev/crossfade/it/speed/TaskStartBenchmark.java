@@ -3,101 +3,116 @@ package dev.crossfade.it.speed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.it.engines.EngineCluster;
+import dev.crossfade.it.speed.job.BusyTask;
+import dev.crossfade.it.support.Figures;
 import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.it.support.Sample;
+import dev.crossfade.it.support.Turns;
 import dev.crossfade.sandbox.Distribution;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Real tasks on a stock cluster and on one with Crossfade, in turns. */
+/** Real tasks on a stock cluster and on one with Crossfade. */
+@Timeout(value = 30, unit = TimeUnit.MINUTES)
 class TaskStartBenchmark {
-  private static final Distribution HADOOP = Hadoops.NEW;
   private static final int ROUNDS = 3;
-  private static final int JOB_ROUNDS = 2;
+  private static final String OURS = "Crossfade";
   private static final String ONE_AT_A_TIME = "-Dmapreduce.map.memory.mb=1024";
+  private static final String NO_ARCHIVE = "-Dmapreduce.map.java.opts=-Xmx256m -Xshare:auto";
 
-  private final StringBuilder report = new StringBuilder();
-
-  private interface Way {
-    Map<String, List<String>> run(int tasks, List<String> options) throws IOException;
+  private record Way(OneNode cluster, Distribution client, List<String> options) {
+    Map<String, List<String>> run(int tasks, String... more) throws IOException {
+      return cluster.run(client, tasks, options, List.of(more));
+    }
   }
 
   @Test
-  @Timeout(value = 20, unit = TimeUnit.MINUTES)
-  void run(@TempDir Path folder) throws Exception {
-    try (OneNode stock = new OneNode(folder.resolve("stock"), HADOOP, Optional.empty());
-        OneNode ours = new OneNode(folder.resolve("ours"), HADOOP, Optional.of(Hadoops.PLUGIN))) {
-      List<String> framework = EngineCluster.framework(stock.sandbox, HADOOP);
-      Map<String, Way> ways = new LinkedHashMap<>();
-      ways.put("stock", (tasks, options) -> stock.run(HADOOP, tasks, options));
-      ways.put(
-          "stock, framework path",
-          (tasks, options) -> stock.run(HADOOP, tasks, framework, options));
-      ways.put("Crossfade", (tasks, options) -> ours.run(HADOOP, tasks, options));
-      ways.put(
-          "Crossfade, no archive",
-          (tasks, options) ->
-              ours.run(HADOOP, tasks, "-Dmapreduce.map.java.opts=-Xmx256m -Xshare:auto", options));
-      ours.earnArchive(HADOOP);
-      stock.run(HADOOP, 1, framework);
+  void onHadoop3(@TempDir Path folder) throws Exception {
+    Figures figures = new Figures("task-start-hadoop3");
+    Distribution hadoop = Hadoops.NEW;
+    try (OneNode stock = new OneNode(folder.resolve("stock"), hadoop, Optional.empty());
+        OneNode ours = new OneNode(folder.resolve("ours"), hadoop, Optional.of(Hadoops.PLUGIN))) {
+      Map<String, Way> pair = pairOf(stock, ours, hadoop);
+      Way framework = new Way(stock, hadoop, EngineCluster.framework(stock.sandbox, hadoop));
+      framework.run(1);
+      Map<String, Way> all = new LinkedHashMap<>(pair);
+      all.put("stock, warm framework", framework);
+      all.put("Crossfade, no archive", new Way(ours, hadoop, List.of(NO_ARCHIVE)));
 
-      timeTasks(ways);
-      System.out.print(report);
-      ways.keySet().retainAll(Set.of("stock", "Crossfade"));
-      timeJobs(ways);
+      timeTasks(all, figures);
+      figures.add(timeSmallestJob(pair, framework));
+      figures.add(
+          new Turns("ms for a job of 50 tasks")
+              .take(pair, 0, ROUNDS, way -> Turns.millisOf(() -> way.run(50))));
+      for (int words : List.of(500_000, 10_000_000)) {
+        figures.add(
+            new Turns("ms from a task's first record to its last, of " + words)
+                .take(pair, 0, ROUNDS, way -> timeBusyTask(way, words)));
+      }
     }
-    Files.writeString(Path.of("target/task-start.txt"), report);
   }
 
-  private void timeTasks(Map<String, Way> ways) throws IOException {
-    Map<String, Sample> millis = new LinkedHashMap<>();
-    Map<String, Sample> memory = new LinkedHashMap<>();
+  @Test
+  void onHadoop2(@TempDir Path folder) throws Exception {
+    Distribution hadoop = Hadoops.OLD;
+    try (OneNode stock = new OneNode(folder.resolve("stock"), hadoop, Optional.empty());
+        OneNode ours = new OneNode(folder.resolve("ours"), hadoop, Optional.of(Hadoops.PLUGIN))) {
+      timeTasks(pairOf(stock, ours, hadoop), new Figures("task-start-hadoop2"));
+    }
+  }
+
+  private static Map<String, Way> pairOf(OneNode stock, OneNode ours, Distribution hadoop)
+      throws IOException {
+    ours.earnArchive(hadoop);
+    // Its daemons are then as warm.
+    stock.run(hadoop, 20);
+    Map<String, Way> ways = new LinkedHashMap<>();
+    ways.put("stock", new Way(stock, hadoop, List.of()));
+    ways.put(OURS, new Way(ours, hadoop, List.of()));
+    return ways;
+  }
+
+  private static void timeTasks(Map<String, Way> ways, Figures figures) throws IOException {
+    Turns millis = new Turns("ms from a task's launch to its first record");
+    Turns memory = new Turns("MiB resident");
     for (int round = 0; round < ROUNDS; round++) {
       for (String way : ways.keySet()) {
-        Map<String, List<String>> facts = ways.get(way).run(4, List.of(ONE_AT_A_TIME));
-        assertThat(facts.get("archive")).containsOnly(String.valueOf(way.equals("Crossfade")));
-        facts.get("millis").forEach(value -> sampleOf(way, millis).add(Long.parseLong(value)));
-        facts
-            .get("kib")
-            .forEach(value -> sampleOf(way, memory).add(Long.parseLong(value) / 1024.0));
+        Map<String, List<String>> facts = ways.get(way).run(5, ONE_AT_A_TIME);
+        assertThat(facts.get("archive")).containsOnly(String.valueOf(way.equals(OURS)));
+        facts.get("millis").forEach(value -> millis.of(way).add(Long.parseLong(value)));
+        facts.get("kib").forEach(value -> memory.of(way).add(Long.parseLong(value) / 1024.0));
       }
     }
-    tell("ms to the first record", millis);
-    tell("MiB resident", memory);
+    figures.add(millis);
+    figures.add(memory);
   }
 
-  private void timeJobs(Map<String, Way> ways) throws IOException {
-    Map<String, Sample> millis = new LinkedHashMap<>();
-    for (int round = 0; round < JOB_ROUNDS; round++) {
-      for (String way : ways.keySet()) {
-        long start = System.nanoTime();
-        assertThat(ways.get(way).run(50, List.of()).get("millis")).hasSize(50);
-        sampleOf(way, millis).add((System.nanoTime() - start) / 1e6);
-      }
-    }
-    tell("ms for 50 tasks", millis);
+  /** A node fetches a cold framework before the first launch, so only a whole job shows that. */
+  private static Turns timeSmallestJob(Map<String, Way> pair, Way framework) throws Exception {
+    Map<String, Turns.Work> jobs = new LinkedHashMap<>();
+    pair.forEach((name, way) -> jobs.put(name, () -> way.run(1)));
+    jobs.put("stock, warm framework", () -> framework.run(1));
+    jobs.put(
+        "stock, cold framework",
+        () -> {
+          framework.cluster().touch("/*/mapreduce-*.tar");
+          framework.run(1);
+        });
+    return new Turns("ms for a job of one task").take(jobs, 0, ROUNDS, Turns::millisOf);
   }
 
-  private static Sample sampleOf(String way, Map<String, Sample> samples) {
-    return samples.computeIfAbsent(way, first -> new Sample());
-  }
-
-  private void tell(String what, Map<String, Sample> samples) {
-    samples.forEach(
-        (way, sample) ->
-            report.append(
-                "%-22s %s %s; stock / this = %.2f%n"
-                    .formatted(
-                        way, sample, what, samples.get("stock").median() / sample.median())));
+  private static double timeBusyTask(Way way, int words) throws IOException {
+    return Long.parseLong(
+        way.cluster()
+            .run(BusyTask.class, way.client(), 1, ONE_AT_A_TIME, "-Dwords=" + words)
+            .get("millis")
+            .get(0));
   }
 }

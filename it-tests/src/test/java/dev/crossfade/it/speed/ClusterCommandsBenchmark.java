@@ -1,0 +1,168 @@
+package dev.crossfade.it.speed;
+
+import static dev.crossfade.it.support.Hadoops.path;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.crossfade.cli.rehearse.WordCountRun;
+import dev.crossfade.it.checks.JobCommand;
+import dev.crossfade.it.speed.job.Records;
+import dev.crossfade.it.support.Figures;
+import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Operator;
+import dev.crossfade.it.support.Turns;
+import dev.crossfade.sandbox.Daemon;
+import dev.crossfade.sandbox.Role;
+import dev.crossfade.sandbox.Sandbox;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Times the commands that ask a cluster. It runs 2.7.3, and has two workers. */
+class ClusterCommandsBenchmark {
+  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final int BLOCK_BYTES = 512;
+  private static final int BLOCKS_PER_FILE = 100;
+
+  private final Figures figures = new Figures("cluster-commands");
+  private final Commands commands = new Commands(figures);
+  private Sandbox sandbox;
+  private FileSystem hdfs;
+  private String conf;
+
+  @Test
+  @Timeout(value = 30, unit = TimeUnit.MINUTES)
+  void run(@TempDir Path folder) throws Exception {
+    try (Operator operator = new Operator(folder)) {
+      sandbox = operator.sandbox;
+      sandbox
+          .set("dfs.namenode.fs-limits.min-block-size", "0")
+          .set("dfs.namenode.edits.noeditlogchannelflush", "true")
+          .set("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "10");
+      operator.start(false);
+      hdfs = FileSystem.get(WordCountRun.confOf(sandbox));
+      conf = "--conf=" + sandbox.first(Role.NODE_MANAGER).confFolder();
+      timeCompare();
+      timePolicy(folder);
+      timeDoctor();
+      timeRoll("--file=" + operator.file("cluster.yaml"));
+    }
+  }
+
+  private void timeCompare() throws Exception {
+    String job = JobCommand.of(Records.class, Hadoops.OLD, sandbox);
+    Map<String, Integer> sizes = new LinkedHashMap<>();
+    List.of(1_000, 1_000_000, 10_000_000).forEach(records -> sizes.put("" + records, records));
+    figures.add(
+        new Turns("ms for compare, less its two jobs, by records")
+            .take(sizes, 0, 3, records -> timeCompare(job, records)));
+  }
+
+  private double timeCompare(String job, int records) throws Exception {
+    List<Object> words =
+        List.of(
+            "compare",
+            conf,
+            "--json",
+            "--output=/out",
+            "--",
+            List.of(job.split(" ")),
+            records,
+            "/out");
+    List<String> report = new ArrayList<>();
+    double millis = Turns.millisOf(() -> report.add(Commands.run("\"matched\"", words).out()));
+    JsonNode result = JSON.readTree(report.get(0)).at("/jobs/0");
+    return millis
+        - 1000 * result.requiredAt("/leader/seconds").asDouble()
+        - 1000 * result.requiredAt("/shadow/seconds").asDouble();
+  }
+
+  private void timePolicy(Path folder) throws Exception {
+    for (int rules : List.of(10, 2_000, 20_000)) {
+      Path file =
+          Files.writeString(
+              folder.resolve("policy"),
+              IntStream.range(0, rules)
+                  .mapToObj(i -> "use hadoop3 when queue=team" + i + " name=daily*\n")
+                  .collect(joining("", "default hadoop2\n", "")));
+      commands.time("policy set, " + rules + " rules", "", "policy", "set", conf, "--file", file);
+      commands.time("policy show, the same", "team" + (rules - 1), "policy", "show", conf);
+      commands.time("policy explain, the same", "hadoop2", "policy", "explain", conf, "--queue=x");
+    }
+  }
+
+  private void timeDoctor() throws Exception {
+    try (Replay node = new Replay(sandbox.first(Role.NODE_MANAGER), page -> page)) {
+      for (int nodes : List.of(10, 1_000, 10_000)) {
+        try (Replay manager =
+            new Replay(sandbox.first(Role.RESOURCE_MANAGER), page -> listing(nodes, node, page))) {
+          commands.time(
+              "doctor, " + nodes + " NodeManagers",
+              nodes + " x NodeManager",
+              "doctor",
+              conf,
+              "-Dyarn.resourcemanager.webapp.address=" + manager.address());
+        }
+      }
+    }
+  }
+
+  /** Makes the ResourceManager's list of nodes name one of them many times. */
+  private static String listing(int nodes, Replay node, String page) throws IOException {
+    if (!page.contains("LiveNodeManagers")) {
+      return page;
+    }
+    JsonNode answer = JSON.readTree(page);
+    ObjectNode bean = (ObjectNode) answer.at("/beans/0");
+    ObjectNode first = (ObjectNode) JSON.readTree(bean.get("LiveNodeManagers").asText()).get(0);
+    first.put("NodeHTTPAddress", node.address());
+    bean.put("LiveNodeManagers", JSON.writeValueAsString(Collections.nCopies(nodes, first)));
+    return answer.toString();
+  }
+
+  private void timeRoll(String file) throws Exception {
+    hdfs.delete(path("/out"), true);
+    Daemon dataNode = sandbox.first(Role.DATA_NODE);
+    String address = dataNode.setting("dfs.datanode.address").replaceFirst(".*:", "localhost:");
+    commands.time("roll plan", "datanode", "roll", "plan", file);
+    commands.time("roll healthy", ": yes", "roll", "healthy", file, address);
+    int written = 0;
+    for (int blocks : List.of(500, 5_000, 50_000)) {
+      IntStream.range(written / BLOCKS_PER_FILE, blocks / BLOCKS_PER_FILE)
+          .parallel()
+          .forEach(this::writeBlocks);
+      written = blocks;
+      commands.time(
+          "roll safe-to-stop, " + blocks + " blocks",
+          ": yes",
+          "roll",
+          "safe-to-stop",
+          file,
+          address);
+    }
+  }
+
+  private void writeBlocks(int file) {
+    try (OutputStream out =
+        hdfs.create(path("/blocks/" + file), true, 4096, (short) 2, BLOCK_BYTES)) {
+      out.write(new byte[BLOCK_BYTES * BLOCKS_PER_FILE]);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package dev.crossfade.it.speed;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.crossfade.cli.Json;
+import dev.crossfade.cli.roll.journal.Event;
+import dev.crossfade.cli.roll.journal.Event.Mark;
+import dev.crossfade.cli.roll.journal.RollFolder;
+import dev.crossfade.cli.roll.plan.Goal;
+import dev.crossfade.cli.roll.plan.Inventory;
+import dev.crossfade.cli.roll.plan.Kind;
+import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.plan.Planner;
+import dev.crossfade.cli.roll.plan.RollPlan;
+import dev.crossfade.it.support.Figures;
+import dev.crossfade.it.support.Turns;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Times the planner, and the commands that read a roll's journal. No cluster is asked. */
+class RollCommandsBenchmark {
+  private static final List<Integer> WORKERS = List.of(10, 1_000, 10_000);
+
+  @Test
+  void run(@TempDir Path folder) throws Exception {
+    Figures figures = new Figures("roll-commands");
+    Map<String, Integer> sizes = new LinkedHashMap<>();
+    Map<Integer, Path> files = new LinkedHashMap<>();
+    for (int workers : WORKERS) {
+      sizes.put("" + workers, workers);
+      files.put(workers, nearlyRolled(planFor(workers), folder.resolve("" + workers)));
+    }
+    figures.add(
+        new Turns("ms for a plan and its JSON in a warm JVM, by workers")
+            .take(sizes, 0, 3, workers -> Turns.millisOf(() -> Json.of(planFor(workers)))));
+    for (String command : List.of("status", "report")) {
+      new Commands(figures)
+          .time(
+              "roll " + command + ", by workers",
+              "upgrade",
+              WORKERS,
+              workers -> List.of("roll", command, "-f", files.get(workers)));
+    }
+  }
+
+  private static RollPlan planFor(int workers) {
+    Inventory cluster = new Inventory();
+    for (int i = 0; i < workers; i++) {
+      for (Kind role : List.of(Kind.DATANODE, Kind.NODEMANAGER)) {
+        cluster.members.add(
+            Member.at(role, "", "worker-" + i + ":" + role.ordinal())
+                .in("/rack-" + i / 40)
+                .running("2.7.3"));
+      }
+    }
+    RollPlan plan =
+        new Planner(Goal.UPGRADE, "3.3.6", cluster, EnumSet.allOf(Kind.class)).plan(20, List.of());
+    assertThat(plan.members()).hasSize(2 * workers);
+    return plan;
+  }
+
+  /** Returns the cluster file of a roll that has one daemon to go. */
+  private static Path nearlyRolled(RollPlan plan, Path folder) throws IOException {
+    RollFolder rolls = new RollFolder(Files.createDirectories(folder.resolve("cluster.roll")));
+    rolls.begin(plan).close();
+    List<String> lines = new ArrayList<>();
+    for (Member member : plan.members()) {
+      for (Mark mark : List.of(Mark.BEGAN, Mark.STARTED, Mark.DONE)) {
+        Event event = new Event(1_000L * lines.size(), mark, member.key(), "");
+        lines.add(Json.mapper().writeValueAsString(event));
+      }
+    }
+    Files.write(rolls.besideJournal(".jsonl"), lines.subList(0, lines.size() - 1), APPEND);
+    return Files.writeString(
+        folder.resolve("cluster.yaml"),
+        "conf: .\ncommands: {stop: ':', switch: ':', start: ':'}\n");
+  }
+}
