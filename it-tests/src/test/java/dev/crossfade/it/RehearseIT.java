@@ -8,8 +8,10 @@ import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Machine;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -46,6 +48,7 @@ class RehearseIT {
 
   @Test
   @Tag("extended")
+  @Timeout(value = 25, unit = TimeUnit.MINUTES) // Each job that hangs takes three.
   void withoutCrossfadeTheRealFailuresShow(@TempDir Path vendor) throws Exception {
     Cli run =
         Cli.run(

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.crossfade.cli.rehearse.WordCountRun;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Machine;
+import dev.crossfade.jobs.PairedWordCount;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.SandboxException;
@@ -14,7 +15,9 @@ import dev.crossfade.sandbox.Wait;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.fs.FileSystem;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -52,5 +55,23 @@ class SandboxIT {
           .hasMessageContaining("-57");
     }
     assertThat(Machine.processesIn(folder)).isEmpty();
+  }
+
+  @Test
+  void aRehearsalsJobThatHangsIsKilledAndHasFailed(@TempDir Path folder) throws Exception {
+    try (Sandbox sandbox = Sandbox.in(folder)) {
+      // No node will run it.
+      sandbox.addMasters(Hadoops.OLD);
+      sandbox.start();
+      WordCountRun job =
+          WordCountRun.submitHeld(sandbox, PairedWordCount.class, Hadoops.OLD)
+              .waitingAtMost(Duration.ofSeconds(1));
+
+      assertThat(job.finish("job", Optional.empty()).fault())
+          .isEqualTo("it hung, and was killed after 1 s of waiting for its end");
+      assertThat(
+              sandbox.first(Role.RESOURCE_MANAGER).get("/ws/v1/cluster/apps/" + job.application()))
+          .contains("\"state\":\"KILLED\"");
+    }
   }
 }

@@ -6,7 +6,7 @@ import java.time.Duration;
 
 /** Waits for a state of the cluster. */
 public final class Wait {
-  private static final Duration LIMIT = Duration.ofMinutes(3);
+  public static final Duration LIMIT = Duration.ofMinutes(3);
   private static final long POLL_MILLIS = 100;
 
   /** A question to the cluster. An {@link IOException} means "not yet". */
@@ -18,7 +18,13 @@ public final class Wait {
 
   /** Returns once the condition holds, and throws if that takes more than three minutes. */
   public static void until(String what, Condition condition) throws InterruptedIOException {
-    long deadline = System.nanoTime() + LIMIT.toNanos();
+    until(what, LIMIT, condition);
+  }
+
+  /** The same with another limit. */
+  public static void until(String what, Duration limit, Condition condition)
+      throws InterruptedIOException {
+    long deadline = System.nanoTime() + limit.toNanos();
     String lastFailure = "";
     while (System.nanoTime() - deadline < 0) {
       try {

@@ -52,7 +52,6 @@ class ClusterCommandsBenchmark {
       sandbox = operator.sandbox;
       sandbox
           .set("dfs.namenode.fs-limits.min-block-size", "0")
-          .set("dfs.namenode.edits.noeditlogchannelflush", "true")
           .set("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "10");
       operator.start(false);
       hdfs = FileSystem.get(WordCountRun.confOf(sandbox));
@@ -102,7 +101,7 @@ class ClusterCommandsBenchmark {
                   .collect(joining("", "default hadoop2\n", "")));
       commands.time("policy set, " + rules + " rules", "", "policy", "set", conf, "--file", file);
       commands.time("policy show, the same", "team" + (rules - 1), "policy", "show", conf);
-      commands.time("policy explain, the same", "hadoop2", "policy", "explain", conf, "--queue=x");
+      commands.time("policy explain, the same", "hadoop2", "policy", "explain", conf, "--user=x");
     }
   }
 

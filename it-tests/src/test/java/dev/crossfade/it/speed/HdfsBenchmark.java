@@ -41,7 +41,7 @@ class HdfsBenchmark {
   }
 
   @Test
-  void run(@TempDir Path folder) throws Exception {
+  void run(@TempDir(factory = InMemory.class) Path folder) throws Exception {
     new Random(1).nextBytes(buffer);
     Map<Turns, Work> all = new LinkedHashMap<>();
     all.put(new Turns("ms for 700 NameNode calls"), hdfs -> changeNames(hdfs.files()));

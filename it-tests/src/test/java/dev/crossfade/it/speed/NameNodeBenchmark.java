@@ -38,7 +38,7 @@ class NameNodeBenchmark {
   private static final Pattern LOADED = Pattern.compile("Finished loading FSImage in (\\d+) msecs");
 
   @Test
-  void operations(@TempDir Path folder) throws Exception {
+  void operations(@TempDir(factory = InMemory.class) Path folder) throws Exception {
     Map<String, Turns> micros = new LinkedHashMap<>();
     TIMED.forEach(name -> micros.put(name, new Turns("microseconds for " + name)));
     Turns together = new Turns("microseconds for one of each");
@@ -61,7 +61,9 @@ class NameNodeBenchmark {
     Path copy = hdfs.sandbox().folder().resolve("names");
     FileUtil.fullyDelete(copy.toFile());
     Cli.run(new ProcessBuilder(Submitted.options("cp", "-r", namesOf(hdfs), copy))).succeed();
-    String output = throughput(rivals, hdfs, copy, "-op", "all", "-files", FILES, "-dirs", FILES);
+    String output =
+        throughput(
+            rivals, hdfs, copy, "-op", "all", "-files", FILES, "-dirs", FILES, "-blockSize", 16);
     List<MatchResult> results =
         RESULT.matcher(output).results().filter(result -> TIMED.contains(result.group(1))).toList();
     assertThat(results)
@@ -79,7 +81,7 @@ class NameNodeBenchmark {
   }
 
   @Test
-  void image(@TempDir Path folder) throws Exception {
+  void image(@TempDir(factory = InMemory.class) Path folder) throws Exception {
     Turns saving = new Turns("ms to save an image of 1,000,000 files");
     Turns loading = new Turns("ms to load it, at a NameNode's start");
     try (Rivals rivals = new Rivals(folder)) {

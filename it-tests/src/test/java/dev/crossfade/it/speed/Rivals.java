@@ -27,8 +27,7 @@ final class Rivals implements AutoCloseable {
 
   void start() throws IOException {
     for (Hdfs hdfs : byName.values()) {
-      // The disk's own noise would hide any cost.
-      hdfs.sandbox().set("dfs.namenode.edits.noeditlogchannelflush", "true").unset("dfs.blocksize");
+      hdfs.sandbox().unset("dfs.blocksize");
     }
     stock.start(Hadoops.NEW);
     patched.start(Hadoops.OLD).prepare();

@@ -1,7 +1,6 @@
 package dev.crossfade.cli.doctor;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.crossfade.cli.Listing;
 import dev.crossfade.cli.conf.SiteXml;
 import dev.crossfade.selector.Printable;
 import java.io.PrintWriter;
@@ -70,9 +69,6 @@ final class DoctorReport {
 
   /** The first few, for a person. The JSON has them all. */
   static String some(Collection<String> names) {
-    String first = names.stream().limit(NAMES_SHOWN).collect(joining(", "));
-    return names.size() > NAMES_SHOWN
-        ? first + " and " + (names.size() - NAMES_SHOWN) + " more"
-        : first;
+    return Listing.some(names, NAMES_SHOWN);
   }
 }

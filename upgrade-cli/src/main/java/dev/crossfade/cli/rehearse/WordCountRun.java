@@ -16,6 +16,7 @@ import dev.crossfade.selector.state.ResourceManagerClient;
 import dev.crossfade.selector.state.StateFolder;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -34,7 +35,9 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.YarnException;
 
 /** One word count in a sandbox, from its input to the check of its output. */
 public final class WordCountRun {
@@ -51,6 +54,8 @@ public final class WordCountRun {
   private final Map<String, Long> expectedCounts = new TreeMap<>();
   private final Map<Daemon, Distribution> nodesAtStart = new LinkedHashMap<>();
   private final ApplicationId application;
+  private Duration patience = Wait.LIMIT;
+  private String hang = "";
 
   private WordCountRun(Sandbox sandbox, Class<?> program, Distribution client, String... options)
       throws IOException {
@@ -110,11 +115,31 @@ public final class WordCountRun {
     return application;
   }
 
+  /** Sets how long each wait may take. A job that outlasts one is killed, and has failed. */
+  public WordCountRun waitingAtMost(Duration limit) {
+    patience = limit;
+    return this;
+  }
+
   /** Waits until a map runs on each node, or the job has died. */
   public void awaitFirstMaps() throws IOException {
     try (ResourceManagerClient yarn = new ResourceManagerClient(conf)) {
-      Wait.until(
-          "the first maps of " + application, () -> folder.mapsStarted() >= 2 || isOver(yarn));
+      awaitOrKill("a map on each node", () -> folder.mapsStarted() >= 2 || isOver(yarn));
+    }
+  }
+
+  private void awaitOrKill(String what, Wait.Condition condition) throws IOException {
+    try {
+      Wait.until(what, patience, condition);
+    } catch (SandboxException outlasted) {
+      hang = "it hung, and was killed after " + patience.getSeconds() + " s of waiting for " + what;
+      try (YarnClient yarn = YarnClient.createYarnClient()) {
+        yarn.init(conf);
+        yarn.start();
+        yarn.killApplication(application);
+      } catch (YarnException e) {
+        throw new IOException("Cannot kill " + application + ", which hangs", e);
+      }
     }
   }
 
@@ -127,7 +152,7 @@ public final class WordCountRun {
     folder.files().delete(folder.hold(), true);
     ApplicationReport report;
     try (ResourceManagerClient yarn = new ResourceManagerClient(conf)) {
-      Wait.until(application + " to end", () -> isOver(yarn));
+      awaitOrKill("its end", () -> isOver(yarn));
       report = yarn.report(application).get();
     }
     Set<String> versions = folder.versionsLoaded();
@@ -147,6 +172,9 @@ public final class WordCountRun {
   private String faultOf(
       ApplicationReport report, Set<String> versions, Optional<Distribution> expected)
       throws IOException {
+    if (!hang.isEmpty()) {
+      return hang;
+    }
     if (report.getFinalApplicationStatus() != FinalApplicationStatus.SUCCEEDED) {
       return FailureCause.of(report, sandbox);
     }

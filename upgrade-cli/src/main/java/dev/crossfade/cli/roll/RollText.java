@@ -1,10 +1,10 @@
 package dev.crossfade.cli.roll;
 
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.crossfade.cli.Json;
+import dev.crossfade.cli.Listing;
 import dev.crossfade.cli.roll.journal.Event.Mark;
 import dev.crossfade.cli.roll.journal.RollState;
 import dev.crossfade.cli.roll.plan.Member;
@@ -111,8 +111,6 @@ final class RollText {
 
   /** The first few. The JSON has them all. */
   static String some(List<Member> members) {
-    String first = members.stream().limit(NAMES_SHOWN).map(Member::toString).collect(joining(", "));
-    int more = members.size() - NAMES_SHOWN;
-    return Printable.line(more > 0 ? first + " and " + more + " more" : first);
+    return Printable.line(Listing.some(members, NAMES_SHOWN));
   }
 }
