@@ -15,7 +15,6 @@ import org.apache.hadoop.hdfs.server.namenode.FsImageProto.FileSummary;
 import org.apache.hadoop.hdfs.server.namenode.FsImageProto.FilesUnderConstructionSection.FileUnderConstructionEntry;
 import org.apache.hadoop.hdfs.server.namenode.FsImageProto.INodeSection;
 import org.apache.hadoop.hdfs.server.namenode.INode;
-import org.apache.hadoop.hdfs.server.namenode.INodeAttributes;
 import org.apache.hadoop.hdfs.server.namenode.INodeDirectoryAttributes;
 import org.apache.hadoop.hdfs.server.namenode.LeaseManager;
 import org.apache.hadoop.hdfs.server.namenode.SaveNamespaceContext;
@@ -55,11 +54,8 @@ public final class FsimagePatch extends Patch {
 
   static final class Owners {
     @Advice.OnMethodExit
-    static void exit(
-        @Advice.Argument(0) INodeAttributes inode, @Advice.Return(readOnly = false) long packed) {
-      if (NameTable.isInUse()) {
-        packed = NameTable.permissionOf(inode);
-      }
+    static void exit(@Advice.Return(readOnly = false) long packed) {
+      packed = NameTable.permissionOf(packed);
     }
   }
 

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.hdfs.server.namenode.FsImageProto.INodeSection;
 import org.apache.hadoop.hdfs.server.namenode.FsImageProto.StringTableSection;
-import org.apache.hadoop.hdfs.server.namenode.INodeAttributes;
 import org.apache.hadoop.hdfs.server.namenode.SerialNumberManager;
 import org.jspecify.annotations.Nullable;
 
@@ -32,16 +31,26 @@ final class NameTable {
   private static final int ACL_TYPE_SHIFT = 3;
   private static final int ACL_TYPE_USER = 0;
 
+  private static final int MODE_MASK = (1 << GROUP_SHIFT) - 1;
+  private static final int RECENT_OWNERS = 4093;
+
   /** Each storage folder's image is saved by a thread of its own. */
   private static @Nullable ThreadLocal<@Nullable Map<String, Integer>> idsOfThread;
+
+  /**
+   * Pairs of Hadoop's numbers for an owner and group, and ours. It spares each inode four look-ups.
+   */
+  private static @Nullable ThreadLocal<long @Nullable []> recentOfThread;
 
   private NameTable() {}
 
   static void begin(boolean inUse) {
     synchronized (SerialNumberManager.GLOBAL) {
-      if (idsOfThread == null) {
+      if (idsOfThread == null || recentOfThread == null) {
         idsOfThread = new ThreadLocal<>();
+        recentOfThread = new ThreadLocal<>();
       }
+      recentOfThread.set(inUse ? new long[2 * RECENT_OWNERS] : null);
       idsOfThread.set(inUse ? new HashMap<>() : null);
     }
   }
@@ -51,10 +60,27 @@ final class NameTable {
     return idsOfThread != null && idsOfThread.get() != null;
   }
 
-  static long permissionOf(INodeAttributes inode) {
-    return ((long) idOf(inode.getUserName()) << USER_SHIFT)
-        | ((long) idOf(inode.getGroupName()) << GROUP_SHIFT)
-        | (inode.getFsPermissionShort() & 0xFFFF);
+  /** Renumbers an owner, group and mode, if this thread is saving the old layout. */
+  static long permissionOf(long packed) {
+    long[] recent = recentOfThread == null ? null : recentOfThread.get();
+    if (recent == null) {
+      return packed;
+    }
+    // Never 0, which marks a free place.
+    long owners = packed | MODE_MASK;
+    int place = 2 * (int) ((packed >>> GROUP_SHIFT) % RECENT_OWNERS);
+    if (recent[place] != owners) {
+      recent[place + 1] = ownersOf(packed);
+      recent[place] = owners;
+    }
+    return recent[place + 1] | (packed & MODE_MASK);
+  }
+
+  private static long ownersOf(long packed) {
+    int user = (int) (packed >>> USER_SHIFT);
+    int group = (int) (packed >>> GROUP_SHIFT) & MAX_ID;
+    return ((long) idOf(SerialNumberManager.USER.getString(user)) << USER_SHIFT)
+        | ((long) idOf(SerialNumberManager.GROUP.getString(group)) << GROUP_SHIFT);
   }
 
   static void renumber(INodeSection.AclFeatureProto.Builder acl) {

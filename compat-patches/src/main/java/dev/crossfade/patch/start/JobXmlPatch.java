@@ -91,7 +91,8 @@ public final class JobXmlPatch extends Patch {
         xml.append("/>");
         return true;
       }
-      for (char c : text.toCharArray()) {
+      for (int i = 0; i < text.length(); i++) {
+        char c = text.charAt(i);
         if (c > '~' || (c < ' ' && c != '\n' && c != '\t')) {
           return false;
         }

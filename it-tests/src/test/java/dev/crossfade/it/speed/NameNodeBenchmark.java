@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Times a NameNode with no network between: Hadoop's own benchmark, and the image. */
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
 class NameNodeBenchmark {
-  private static final int ROUNDS = 8;
+  private static final int ROUNDS = 7;
   private static final int FILES = 100_000;
   private static final int IMAGE_FILES = 1_000_000;
   private static final List<String> TIMED =
@@ -84,6 +84,7 @@ class NameNodeBenchmark {
   void image(@TempDir(factory = InMemory.class) Path folder) throws Exception {
     Turns saving = new Turns("ms to save an image of 1,000,000 files");
     Turns loading = new Turns("ms to load it, at a NameNode's start");
+    Turns starting = new Turns("ms for the whole start");
     try (Rivals rivals = new Rivals(folder)) {
       rivals.start();
       for (Hdfs hdfs : rivals.byName.values()) {
@@ -100,7 +101,8 @@ class NameNodeBenchmark {
             "-keepResults");
       }
       for (int round = 0; round < ROUNDS; round++) {
-        loading.take(rivals.byName, 0, 1, NameNodeBenchmark::timeLoading);
+        starting.take(rivals.byName, 0, 1, NameNodeBenchmark::timeStart);
+        loading.take(rivals.byName, 0, 1, NameNodeBenchmark::loggedLoadTime);
         saving.take(rivals.byName, 1, 2, NameNodeBenchmark::timeSaving);
       }
       Hdfs patched = rivals.byName.get("patched");
@@ -111,12 +113,17 @@ class NameNodeBenchmark {
     Figures figures = new Figures("namenode-image");
     figures.add(saving);
     figures.add(loading);
+    figures.add(starting);
   }
 
-  private static double timeLoading(Hdfs hdfs) throws IOException {
+  private static double timeStart(Hdfs hdfs) throws Exception {
     hdfs.nameNode().kill();
-    hdfs.nameNode().start();
+    double millis = Turns.millisOf(hdfs.nameNode()::start);
     Wait.until("the NameNode", () -> hdfs.files().setSafeMode(SafeModeAction.SAFEMODE_ENTER));
+    return millis;
+  }
+
+  private static double loggedLoadTime(Hdfs hdfs) throws IOException {
     return Long.parseLong(
         LOADED.matcher(hdfs.nameNode().log()).results().findFirst().orElseThrow().group(1));
   }

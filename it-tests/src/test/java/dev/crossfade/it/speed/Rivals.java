@@ -55,7 +55,8 @@ final class Rivals implements AutoCloseable {
   }
 
   List<String> javaOptionsOf(Hdfs hdfs) {
-    List<String> server = List.of("-XX:TieredStopAtLevel=4", "-Xms2g", "-Xmx2g");
+    // With less room for new objects, a collection falls into one side's load by chance.
+    List<String> server = List.of("-XX:TieredStopAtLevel=4", "-Xms3g", "-Xmx3g", "-Xmn2g");
     return hdfs == stock ? server : Submitted.options(server, Hadoops.AGENT);
   }
 

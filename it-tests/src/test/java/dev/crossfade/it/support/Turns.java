@@ -12,14 +12,18 @@ public final class Turns {
   private final String title;
   private final Map<String, Sample> costs = new LinkedHashMap<>();
 
+  private int begun;
+
   public Turns(String title) {
     this.title = title;
   }
 
+  /** Does the work in one way, and returns what that cost. */
   public interface Cost<W> {
     double of(W way) throws Exception;
   }
 
+  /** Something to time. */
   public interface Work {
     void run() throws Exception;
   }
@@ -35,9 +39,9 @@ public final class Turns {
       throws Exception {
     List<String> names = List.copyOf(ways.keySet());
     names.forEach(this::of);
-    for (int round = -warmUpRounds; round < rounds; round++) {
+    for (int round = -warmUpRounds; round < rounds; round++, begun++) {
       for (int turn = 0; turn < names.size(); turn++) {
-        String name = names.get(Math.floorMod(round + turn, names.size()));
+        String name = names.get((begun + turn) % names.size());
         double value = cost.of(ways.get(name));
         if (round >= 0) {
           of(name).add(value);

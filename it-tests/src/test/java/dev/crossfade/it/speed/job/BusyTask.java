@@ -40,6 +40,7 @@ public final class BusyTask extends Configured implements Tool {
     return job.waitForCompletion(false) ? 0 : 1;
   }
 
+  /** Ignores its input. */
   public static final class Words extends Mapper<LongWritable, Text, Text, IntWritable> {
     @Override
     protected void map(LongWritable offset, Text line, Context task)
