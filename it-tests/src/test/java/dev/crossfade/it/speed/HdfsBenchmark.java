@@ -1,6 +1,7 @@
 package dev.crossfade.it.speed;
 
 import static dev.crossfade.it.support.Hadoops.path;
+import static dev.crossfade.it.support.Turns.millisOf;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Times HDFS as a client sees it, over loopback. */
 class HdfsBenchmark {
-  private static final int JVMS = 6;
+  private static final int JVMS = 4;
   private static final int WARM_UP_ROUNDS = 25;
   private static final int ROUNDS = 15;
   private static final int MEBIBYTES = 64;
@@ -36,18 +37,16 @@ class HdfsBenchmark {
   private final byte[] buffer = new byte[1 << 20];
   private final Map<Hdfs, FileSystem> asMember = new HashMap<>();
 
-  private interface Work {
-    void on(Hdfs hdfs) throws IOException;
-  }
-
   @Test
   void run(@TempDir(factory = InMemory.class) Path folder) throws Exception {
     new Random(1).nextBytes(buffer);
-    Map<Turns, Work> all = new LinkedHashMap<>();
-    all.put(new Turns("ms for 700 NameNode calls"), hdfs -> changeNames(hdfs.files()));
-    all.put(new Turns("ms for 500 look-ups, in 1,000 groups"), this::lookUp);
-    all.put(new Turns("ms to write 64 MiB"), this::write);
-    all.put(new Turns("ms to read 64 MiB"), this::read);
+    Map<Turns, Turns.Cost<Hdfs>> all = new LinkedHashMap<>();
+    all.put(
+        new Turns("ms for 700 NameNode calls"), hdfs -> millisOf(() -> changeNames(hdfs.files())));
+    all.put(
+        new Turns("ms for 500 look-ups, in 1,000 groups"), hdfs -> millisOf(() -> lookUp(hdfs)));
+    all.put(new Turns("ms to write 64 MiB"), hdfs -> millisOf(() -> write(hdfs)));
+    all.put(new Turns("ms to read 64 MiB"), this::timeReading);
     try (Rivals rivals = new Rivals(folder)) {
       String groups = IntStream.range(0, 1_000).mapToObj(i -> "team-" + i).collect(joining(","));
       for (Hdfs hdfs : rivals.byName.values()) {
@@ -60,9 +59,7 @@ class HdfsBenchmark {
           admitMember(hdfs);
         }
         for (Turns turns : all.keySet()) {
-          Work work = all.get(turns);
-          turns.take(
-              rivals.byName, WARM_UP_ROUNDS, ROUNDS, hdfs -> Turns.millisOf(() -> work.on(hdfs)));
+          turns.take(rivals.byName, WARM_UP_ROUNDS, ROUNDS, all.get(turns));
         }
         for (FileSystem client : asMember.values()) {
           client.close();
@@ -110,6 +107,12 @@ class HdfsBenchmark {
         out.write(buffer);
       }
     }
+  }
+
+  /** A new file each time, as one file's place in memory would decide every round. */
+  private double timeReading(Hdfs hdfs) throws Exception {
+    write(hdfs);
+    return millisOf(() -> read(hdfs));
   }
 
   private void read(Hdfs hdfs) throws IOException {

@@ -55,8 +55,9 @@ final class Rivals implements AutoCloseable {
   }
 
   List<String> javaOptionsOf(Hdfs hdfs) {
-    // With less room for new objects, a collection falls into one side's load by chance.
-    List<String> server = List.of("-XX:TieredStopAtLevel=4", "-Xms3g", "-Xmx3g", "-Xmn2g");
+    // A virtual machine can be slow to supply memory, which would fall into either side's time.
+    List<String> server =
+        List.of("-XX:TieredStopAtLevel=4", "-XX:+AlwaysPreTouch", "-Xms2g", "-Xmx2g", "-Xmn1400m");
     return hdfs == stock ? server : Submitted.options(server, Hadoops.AGENT);
   }
 
