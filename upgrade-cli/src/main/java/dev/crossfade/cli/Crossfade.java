@@ -16,8 +16,12 @@ import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
 import java.net.UnknownHostException;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.RunLast;
 import picocli.CommandLine.ScopeType;
 
 /** The entry point. It exits with 0 for success, 1 for a failure and 2 for wrong usage. */
@@ -50,14 +54,34 @@ public final class Crossfade {
     return new CommandLine(new Crossfade())
         // A job's name may begin with @.
         .setExpandAtFiles(false)
+        .setExecutionStrategy(Crossfade::execute)
         .setExecutionExceptionHandler(
-            (failure, command, parsed) -> {
-              command.getErr().println("crossfade: " + describe(failure));
-              return 1;
-            });
+            (failure, command, parsed) -> fail(command, describe(failure)));
+  }
+
+  private static int execute(ParseResult parsed) {
+    try {
+      int exitCode = new RunLast().execute(parsed);
+      // A word such as -host counts as -h. The help that follows must not pass for a check's "yes".
+      boolean understood =
+          parsed.asCommandLineList().stream()
+              .allMatch(command -> command.getUnmatchedArguments().isEmpty());
+      return understood ? exitCode : ExitCode.USAGE;
+    } catch (OutOfMemoryError e) {
+      return fail(parsed.commandSpec().commandLine(), MemoryShortage.describe(e));
+    }
+  }
+
+  private static int fail(CommandLine command, String message) {
+    command.getErr().println("crossfade: " + message);
+    return 1;
   }
 
   private static String describe(Exception failure) throws Exception {
+    Optional<String> shortage = MemoryShortage.behind(failure);
+    if (shortage.isPresent()) {
+      return shortage.get();
+    }
     if (failure instanceof CrossfadeException
         || failure instanceof PatchException
         || failure instanceof SandboxException) {

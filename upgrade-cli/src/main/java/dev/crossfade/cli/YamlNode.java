@@ -109,6 +109,14 @@ public final class YamlNode {
     return text;
   }
 
+  /** The text with any blanks that were quoted around it. It may be empty. */
+  public String untrimmedText() {
+    if (!(node instanceof ScalarNode)) {
+      throw mistake("expected some text");
+    }
+    return ((ScalarNode) node).getValue();
+  }
+
   public boolean flag(String name) {
     if (!text().matches("(?i)true|false|yes|no")) {
       throw mistake(name + " is true or false");

@@ -53,7 +53,10 @@ import picocli.CommandLine.Spec;
 public final class CompareCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
-  @Parameters(paramLabel = "COMMAND", description = "The job's command, unchanged.")
+  @Parameters(
+      paramLabel = "COMMAND",
+      parameterConsumer = JobWords.class,
+      description = "The job's command, unchanged. It comes last.")
   private List<String> command = new ArrayList<>();
 
   @Option(

@@ -1,5 +1,7 @@
 package dev.crossfade.cli.compare;
 
+import static java.util.stream.Collectors.toList;
+
 import dev.crossfade.cli.YamlNode;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
@@ -45,7 +47,9 @@ final class JobsFile {
     YamlNode output = fields.get("output");
     return new JobSpec(
         name.text(),
-        command.isList() ? command.texts() : Arrays.asList("bash", "-ec", command.text()),
+        command.isList()
+            ? command.items().stream().map(YamlNode::untrimmedText).collect(toList())
+            : Arrays.asList("bash", "-ec", command.text()),
         output == null ? Collections.emptyList() : output.texts(),
         leaderOnly != null && leaderOnly.flag("leader-only"));
   }

@@ -1,5 +1,6 @@
 package dev.crossfade.cli.compare;
 
+import dev.crossfade.cli.MemoryShortage;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
@@ -84,7 +85,8 @@ final class Output {
       }
       return known;
     } catch (ExecutionException e) {
-      throw new IOException("cannot read the records in " + root + ": " + e.getCause(), e);
+      String cause = MemoryShortage.behind(e).orElse(String.valueOf(e.getCause()));
+      throw new IOException("cannot read the records in " + root + ": " + cause, e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException();

@@ -63,9 +63,10 @@ final class Runner {
     Map<String, String> added = new LinkedHashMap<>();
     added.put(Names.JOB_RUNTIME, runtime);
     added.put(SHADOW_KEY, String.valueOf(shadow));
+    // The folder's own tags, as this command's -D is not for the job.
     added.put(
         TAGS,
-        Stream.concat(conf.getTrimmedStringCollection(TAGS).stream(), Stream.of(tag))
+        Stream.concat(site.forClients().getTrimmedStringCollection(TAGS).stream(), Stream.of(tag))
             .collect(joining(",")));
     Path confDir = RunFolder.write(workFolder.resolve(name + "-conf"), site, added);
     Path log = workFolder.resolve(name + ".log");

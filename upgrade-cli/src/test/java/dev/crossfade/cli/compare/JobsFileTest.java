@@ -43,6 +43,12 @@ class JobsFileTest {
         .isEqualTo(new JobSpec("mail", List.of("bash", "-ec", "one\ntwo"), List.of(), true));
   }
 
+  @Test
+  void theWordsOfACommandKeepTheirBlanks() throws IOException {
+    assertThat(read("- {name: a, command: [run, \"-Dseparator=\\t\", ' ', '']}").get(0).command)
+        .containsExactly("run", "-Dseparator=\t", " ", "");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -1,0 +1,46 @@
+package dev.crossfade.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import org.junit.jupiter.api.Test;
+import picocli.CommandLine.Model.CommandSpec;
+
+class CrossfadeTest {
+  @Test
+  void aWordThatOnlyBeginsLikeHelpIsNoSuccess() {
+    assertThat(Run.of("roll", "safe-to-stop", "-host", "node1").exitCode()).isEqualTo(2);
+    assertThat(Run.of("clients", "-Verbose", "audit.log").exitCode()).isEqualTo(2);
+    assertThat(Run.of("clients", "-h").exitCode()).isZero();
+  }
+
+  @Test
+  void aShortageOfMemoryIsAMessageHoweverItIsWrapped() {
+    Error shortage = new OutOfMemoryError("Java heap space");
+
+    assertThat(errorOf(() -> new long[Integer.MAX_VALUE].length))
+        .startsWith("crossfade: ran out of memory with a heap of ");
+    assertThat(
+            errorOf(
+                () -> {
+                  throw new IOException(new ExecutionException(shortage));
+                }))
+        .contains("(Java heap space). Give it more, as with CROSSFADE_OPTS=-Xmx")
+        .hasLineCount(1);
+  }
+
+  private static String errorOf(Callable<Integer> command) {
+    StringWriter err = new StringWriter();
+    int exitCode =
+        Crossfade.commandLine()
+            .addSubcommand("test", CommandSpec.wrapWithoutInspection(command))
+            .setErr(new PrintWriter(err))
+            .execute("test");
+    assertThat(exitCode).isOne();
+    return err.toString();
+  }
+}
