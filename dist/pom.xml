@@ -65,6 +65,7 @@
                   <artifact>dev.crossfade:runtime-selector</artifact>
                   <includes>
                     <include>**/Printable.class</include>
+                    <include>**/ReleaseLine.class</include>
                     <include>**/Streams.class</include>
                   </includes>
                 </filter>

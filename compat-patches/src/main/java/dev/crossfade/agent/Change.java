@@ -23,7 +23,7 @@ public final class Change {
   private final List<Sign> assumptions = new ArrayList<>();
 
   /**
-   * A change for every JVM that has the class.
+   * A change for every JVM. Where its signs hold and the class is missing, its patch fails.
    *
    * @param method a name with the simple names of its parameters: {@code getInt(String,int)}
    */
@@ -37,9 +37,9 @@ public final class Change {
     this.advice = advice;
   }
 
-  /** Gives the class those of the {@link Restored} members that it lacks. */
+  /** Gives the class, if this JVM has it, those of the {@link Restored} members that it lacks. */
   public static Change restoring(String type, Class<?> members) {
-    return new Change(members, type, null);
+    return new Change(members, type, null).when(type);
   }
 
   private static String internalName(String type) {
@@ -70,16 +70,26 @@ public final class Change {
     return this;
   }
 
-  boolean isNeeded(Host host, ClassFiles hadoop) {
-    if (host != Host.CLIENT && !hosts.contains(host)) {
-      return false;
+  /** A client may embed any daemon whose jar it has. */
+  boolean runsIn(Host host, ClassFiles hadoop) {
+    if (host != Host.CLIENT) {
+      return hosts.contains(host) && (hosts.contains(Host.CLIENT) || host.isInstalledIn(hadoop));
     }
+    for (Host embedded : hosts) {
+      if (embedded.isInstalledIn(hadoop)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean isNeededBy(ClassFiles hadoop) {
     for (Sign condition : conditions) {
       if (!condition.holdsIn(hadoop)) {
         return false;
       }
     }
-    return hadoop.has(type);
+    return true;
   }
 
   void checkAssumptions(ClassFiles hadoop) {

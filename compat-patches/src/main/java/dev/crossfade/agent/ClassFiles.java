@@ -8,10 +8,15 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ref.WeakReference;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The class files that a class loader sees. None is loaded, and the loader is not kept alive. */
 final class ClassFiles {
   private final WeakReference<ClassLoader> loader;
+
+  /** Many changes share a landmark, and a search for one that is absent opens every jar. */
+  private final Map<String, Boolean> present = new ConcurrentHashMap<>();
 
   ClassFiles(ClassLoader loader) {
     this.loader = new WeakReference<>(loader);
@@ -22,7 +27,12 @@ final class ClassFiles {
   }
 
   boolean has(String type) {
-    return loader().getResource(type + ".class") != null;
+    Boolean known = present.get(type);
+    if (known == null) {
+      known = loader().getResource(type + ".class") != null;
+      present.put(type, known);
+    }
+    return known;
   }
 
   /** Whether each text is part of a name or a string in the class. */

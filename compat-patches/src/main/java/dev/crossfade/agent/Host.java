@@ -1,32 +1,45 @@
 package dev.crossfade.agent;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 
 /** The kinds of JVM that need different patches. */
 public enum Host {
-  NAME_NODE("NameNode", "NameNode", "DFSRouter"),
-  DATA_NODE("DataNode", "DataNode", "SecureDataNodeStarter"),
-  RESOURCE_MANAGER("ResourceManager", "ResourceManager"),
-  NODE_MANAGER("NodeManager", "NodeManager"),
-  HISTORY_SERVER("history server", "JobHistoryServer", "ApplicationHistoryServer"),
+  NAME_NODE("NameNode", "hdfs/server/namenode/NameNode", "NameNode", "DFSRouter"),
+  DATA_NODE("DataNode", "hdfs/server/datanode/DataNode", "DataNode", "SecureDataNodeStarter"),
+  RESOURCE_MANAGER(
+      "ResourceManager", "yarn/server/resourcemanager/ResourceManager", "ResourceManager"),
+  NODE_MANAGER("NodeManager", "yarn/server/nodemanager/NodeManager", "NodeManager"),
+  HISTORY_SERVER(
+      "history server",
+      "mapreduce/v2/hs/JobHistoryServer",
+      "JobHistoryServer",
+      "ApplicationHistoryServer"),
   OTHER_DAEMON(
       "other daemons",
+      "hdfs/qjournal/server/JournalNode",
       "JournalNode",
       "SecondaryNameNode",
       "DFSZKFailoverController",
       "WebAppProxyServer"),
-  CONTAINER("containers"),
+  CONTAINER("containers", "io/Writable"),
   /** Any other JVM. It gets every patch, as it may embed any part of Hadoop. */
-  CLIENT("clients");
+  CLIENT("clients", "io/Writable");
 
   private final String title;
+
+  /** A class of the jar that this kind of JVM runs on. */
+  private final String landmark;
 
   @SuppressWarnings("ImmutableEnumChecker") // Never changed.
   private final List<String> mainClasses;
 
-  Host(String title, String... mainClasses) {
+  Host(String title, String landmark, String... mainClasses) {
     this.title = title;
+    this.landmark = "org/apache/hadoop/" + landmark;
     this.mainClasses = Arrays.asList(mainClasses);
   }
 
@@ -46,8 +59,19 @@ public enum Host {
     return System.getProperty(WovenJar.PROPERTY) == null ? CLIENT : CONTAINER;
   }
 
+  boolean isInstalledIn(ClassFiles hadoop) {
+    return hadoop.has(landmark);
+  }
+
   boolean isDaemon() {
     return !mainClasses.isEmpty();
+  }
+
+  /** Such as {@code NameNode, DataNode}. */
+  public static String describe(Set<Host> hosts) {
+    return hosts.size() == values().length
+        ? "every JVM"
+        : hosts.stream().map(Host::toString).collect(joining(", "));
   }
 
   @Override

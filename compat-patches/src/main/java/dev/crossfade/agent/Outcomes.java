@@ -12,10 +12,10 @@ final class Outcomes implements OutcomesMBean, Runnable {
   private final Map<String, Outcome> byPatch = new LinkedHashMap<>();
   private final AtomicBoolean published = new AtomicBoolean();
 
-  /** Returns whether the survey tells anything new. A failure in any loader stays a failure. */
-  synchronized boolean add(Survey survey) {
+  /** Returns whether these tell anything new. A failure in any loader stays a failure. */
+  synchronized boolean add(PatchResults results) {
     boolean news = false;
-    for (Map.Entry<String, Outcome> patch : survey.outcomes().entrySet()) {
+    for (Map.Entry<String, Outcome> patch : results.outcomes().entrySet()) {
       Outcome before = byPatch.get(patch.getKey());
       Outcome now = patch.getValue();
       if (before == null

@@ -6,16 +6,24 @@ import java.util.List;
 
 /** The cure for one fault. It must not mention a Hadoop type outside its advice. */
 public abstract class Patch {
-  private final String id;
+  private final Declaration declaration;
   private final List<Change> changes;
 
-  protected Patch(String id, Change... changes) {
-    this.id = id;
+  protected Patch(Declaration declaration, Change... changes) {
+    this.declaration = declaration;
     this.changes = Collections.unmodifiableList(Arrays.asList(changes));
   }
 
   public final String id() {
-    return id;
+    return declaration.id;
+  }
+
+  public final Group group() {
+    return declaration.group;
+  }
+
+  final Declaration declaration() {
+    return declaration;
   }
 
   final List<Change> changes() {

@@ -1,106 +1,52 @@
 package dev.crossfade.agent;
 
 import dev.crossfade.patch.clients.ClientPatches;
-import dev.crossfade.patch.conf.TimeUnitsPatch;
-import dev.crossfade.patch.datanode.BlockReportPatch;
-import dev.crossfade.patch.datanode.DatanodeLayoutPatch;
-import dev.crossfade.patch.datanode.DatanodeTrashPatch;
-import dev.crossfade.patch.datanode.FailedDiskPatch;
-import dev.crossfade.patch.datanode.ReplicaCachePatch;
-import dev.crossfade.patch.distcp.DistCpPatch;
-import dev.crossfade.patch.hdfs.AclPatch;
-import dev.crossfade.patch.hdfs.BelowAFilePatch;
-import dev.crossfade.patch.hdfs.ContentSummaryPatch;
-import dev.crossfade.patch.hdfs.ErasureCodingPatch;
-import dev.crossfade.patch.hdfs.InotifyPatch;
+import dev.crossfade.patch.conf.ConfigurationPatches;
+import dev.crossfade.patch.datanode.DataNodePatches;
+import dev.crossfade.patch.distcp.DistCpPatches;
+import dev.crossfade.patch.hdfs.HdfsClientPatches;
 import dev.crossfade.patch.linkage.LinkagePatches;
-import dev.crossfade.patch.logs.LogAliasPatch;
-import dev.crossfade.patch.logs.LogLayoutPatch;
-import dev.crossfade.patch.logs.LogRetentionPatch;
-import dev.crossfade.patch.mapreduce.AddOpensPatch;
-import dev.crossfade.patch.mapreduce.HistoryFormatPatch;
-import dev.crossfade.patch.mapreduce.JobDefaultsPatch;
-import dev.crossfade.patch.mapreduce.LibJarsPatch;
-import dev.crossfade.patch.mapreduce.UberJobPatch;
-import dev.crossfade.patch.mapreduce.UmbilicalPatch;
-import dev.crossfade.patch.namenode.EditsPatch;
-import dev.crossfade.patch.namenode.FsimagePatch;
-import dev.crossfade.patch.namenode.NameNodeLayoutPatch;
-import dev.crossfade.patch.namenode.NewEnumsPatch;
-import dev.crossfade.patch.namenode.SnapshotBlocksPatch;
-import dev.crossfade.patch.namenode.SnapshotDeletePatch;
-import dev.crossfade.patch.rpc.NewStatesPatch;
-import dev.crossfade.patch.rpc.RpcEnginePatch;
-import dev.crossfade.patch.security.BlockTokenPatch;
-import dev.crossfade.patch.security.GroupCheckPatch;
-import dev.crossfade.patch.security.SaslQopPatch;
-import dev.crossfade.patch.start.DefaultFilesPatch;
-import dev.crossfade.patch.start.JobXmlPatch;
-import dev.crossfade.patch.yarn.JobWebServerPatch;
-import dev.crossfade.patch.yarn.NmReacquirePatch;
-import dev.crossfade.patch.yarn.NmResyncPatch;
-import dev.crossfade.patch.yarn.NmStatePatch;
-import dev.crossfade.patch.yarn.NmSupervisedPatch;
-import dev.crossfade.patch.yarn.NodeListPatch;
-import dev.crossfade.patch.yarn.RmStatePatch;
+import dev.crossfade.patch.logs.LogPatches;
+import dev.crossfade.patch.mapreduce.MapReducePatches;
+import dev.crossfade.patch.namenode.NameNodePatches;
+import dev.crossfade.patch.restart.RestartPatches;
+import dev.crossfade.patch.rpc.RpcPatches;
+import dev.crossfade.patch.security.SecurityPatches;
+import dev.crossfade.patch.start.ContainerStartPatches;
+import dev.crossfade.patch.yarn.YarnPatches;
 import dev.crossfade.selector.Printable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Every patch. */
 public final class Patches {
-  public static final List<Patch> ALL =
-      join(
-          LinkagePatches.ALL,
+  private static final Map<String, Patch> BY_ID =
+      byId(
           ClientPatches.ALL,
-          ofModule("dev.crossfade.hive.HivePatches"),
-          Arrays.asList(
-              new AclPatch(),
-              new AddOpensPatch(),
-              new BelowAFilePatch(),
-              new BlockReportPatch(),
-              new BlockTokenPatch(),
-              new ContentSummaryPatch(),
-              new DatanodeLayoutPatch(),
-              new DatanodeTrashPatch(),
-              new DefaultFilesPatch(),
-              new DistCpPatch(),
-              new EditsPatch(),
-              new ErasureCodingPatch(),
-              new FailedDiskPatch(),
-              new FsimagePatch(),
-              new GroupCheckPatch(),
-              new HistoryFormatPatch(),
-              new InotifyPatch(),
-              new JobDefaultsPatch(),
-              new JobWebServerPatch(),
-              new JobXmlPatch(),
-              new LibJarsPatch(),
-              new LogAliasPatch(),
-              new LogLayoutPatch(),
-              new LogRetentionPatch(),
-              new NameNodeLayoutPatch(),
-              new NewEnumsPatch(),
-              new NewStatesPatch(),
-              new NmReacquirePatch(),
-              new NmResyncPatch(),
-              new NmStatePatch(),
-              new NmSupervisedPatch(),
-              new NodeListPatch(),
-              new ReplicaCachePatch(),
-              new RmStatePatch(),
-              new RpcEnginePatch(),
-              new SaslQopPatch(),
-              new SnapshotBlocksPatch(),
-              new SnapshotDeletePatch(),
-              new TimeUnitsPatch(),
-              new UberJobPatch(),
-              new UmbilicalPatch()));
+          ConfigurationPatches.ALL,
+          ContainerStartPatches.ALL,
+          DataNodePatches.ALL,
+          DistCpPatches.ALL,
+          HdfsClientPatches.ALL,
+          LinkagePatches.ALL,
+          LogPatches.ALL,
+          MapReducePatches.ALL,
+          NameNodePatches.ALL,
+          RestartPatches.ALL,
+          RpcPatches.ALL,
+          SecurityPatches.ALL,
+          YarnPatches.ALL,
+          ofModule("dev.crossfade.hive.HivePatches"));
+
+  /** In the order of their ids. */
+  public static final List<Patch> ALL =
+      Collections.unmodifiableList(new ArrayList<>(BY_ID.values()));
 
   private Patches() {}
 
@@ -120,12 +66,50 @@ public final class Patches {
   }
 
   @SafeVarargs
-  private static List<Patch> join(List<Patch>... areas) {
-    List<Patch> all = new ArrayList<>();
+  private static Map<String, Patch> byId(List<Patch>... areas) {
+    Map<String, Patch> all = new TreeMap<>();
     for (List<Patch> area : areas) {
-      all.addAll(area);
+      for (Patch patch : area) {
+        all.put(patch.id(), patch);
+      }
     }
-    return Collections.unmodifiableList(all);
+    return all;
+  }
+
+  /**
+   * Returns the patch with this id.
+   *
+   * @throws PatchException if there is none
+   */
+  public static Patch withId(String id) {
+    Patch patch = BY_ID.get(id);
+    if (patch == null) {
+      throw new PatchException(
+          Printable.quote(id)
+              + " is not a patch. The patches are "
+              + String.join(", ", BY_ID.keySet()));
+    }
+    return patch;
+  }
+
+  /** These patches, and all that they depend on. */
+  static Set<String> withDependencies(Set<String> ids) {
+    Set<String> all = new TreeSet<>(ids);
+    for (String id : ids) {
+      all.addAll(withId(id).declaration().dependencies);
+    }
+    return all.size() == ids.size() ? all : withDependencies(all);
+  }
+
+  /** These patches, and all that depend on them. */
+  static Set<String> withDependents(Set<String> ids) {
+    Set<String> all = new TreeSet<>(ids);
+    for (Patch patch : ALL) {
+      if (!Collections.disjoint(patch.declaration().dependencies, ids)) {
+        all.add(patch.id());
+      }
+    }
+    return all.size() == ids.size() ? all : withDependents(all);
   }
 
   /** The classes that some patch may change. */
@@ -141,23 +125,27 @@ public final class Patches {
 
   /**
    * Reads ids between commas or spaces, or plus signs, as MapReduce's settings for variables split
-   * at commas.
+   * at commas. The name of a {@link Group} stands for all of its patches.
    *
    * @throws PatchException if one is unknown
    */
   public static Set<String> idsIn(String list) {
-    Set<String> known = new TreeSet<>();
-    for (Patch patch : ALL) {
-      known.add(patch.id());
-    }
-    Set<String> ids = new TreeSet<>(Arrays.asList(list.split("[,+\\s\\h]+", -1)));
-    ids.remove("");
-    for (String id : ids) {
-      if (!known.contains(id)) {
-        throw new PatchException(
-            Printable.quote(id) + " is not a patch. The patches are " + String.join(", ", known));
+    Set<String> ids = new TreeSet<>();
+    for (String name : list.split("[,+\\s\\h]+", -1)) {
+      if (!name.isEmpty()) {
+        ids.addAll(idsOf(name));
       }
     }
     return ids;
+  }
+
+  private static List<String> idsOf(String patchOrGroup) {
+    List<String> group = new ArrayList<>();
+    for (Patch patch : ALL) {
+      if (patch.group().toString().equals(patchOrGroup)) {
+        group.add(patch.id());
+      }
+    }
+    return group.isEmpty() ? Collections.singletonList(withId(patchOrGroup).id()) : group;
   }
 }

@@ -9,56 +9,96 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The changes that one Hadoop needs, and the outcome of each patch. */
+/** The changes that one Hadoop needs. It weaves all of a patch's changes, or none. */
 public final class Survey {
   /** Held here, as nothing else keeps it alive. */
   @SuppressWarnings({"unused", "FieldCanBeLocal"})
   private final @Nullable ClassLoader view;
 
   private final ClassFiles hadoop;
-  private final Map<String, Outcome> outcomes = new LinkedHashMap<>();
-  private final Map<String, String> failures = new LinkedHashMap<>();
+  private final PatchResults results = new PatchResults();
 
   /** By class, each change with the id of its patch. */
   private final Map<String, Map<Change, String>> needed = new TreeMap<>();
 
+  private final Set<String> formatsTurnedOff = new TreeSet<>();
+
+  /** The classes that have been woven once, so that any failure in them is known. */
+  private final Set<String> tried = ConcurrentHashMap.newKeySet();
+
+  private final Map<String, WovenClass> wovenAhead = new ConcurrentHashMap<>();
+
   /** Only looks. Byte Buddy does not start until a class is woven. */
-  Survey(ClassLoader loader, Host host, Set<String> off) {
+  Survey(ClassLoader loader, Host host, AgentOptions options, List<Patch> patches) {
     view = loader instanceof SharedHadoop ? loader : null;
     hadoop = new ClassFiles(loader);
-    for (Patch patch : Patches.ALL) {
-      outcomes.put(patch.id(), off.contains(patch.id()) ? Outcome.OFF : plan(patch, host));
+    FormatCheck formats = new FormatCheck(hadoop, options);
+    Map<String, String> unfit = new LinkedHashMap<>();
+    for (Patch patch : patches) {
+      try {
+        results.put(patch.id(), plan(patch, host, options, formats));
+      } catch (PatchException e) {
+        results.put(patch.id(), Outcome.FAILED);
+        unfit.put(patch.id(), String.valueOf(e.getMessage()));
+      }
+    }
+    for (Map.Entry<String, String> patch : unfit.entrySet()) {
+      fail(patch.getKey(), patch.getValue());
     }
   }
 
-  private Outcome plan(Patch patch, Host host) {
-    Outcome outcome = Outcome.NOT_NEEDED;
+  Survey(ClassLoader loader, Host host, Set<String> off) {
+    this(loader, host, AgentOptions.off(off), Patches.ALL);
+  }
+
+  private Outcome plan(Patch patch, Host host, AgentOptions options, FormatCheck formats) {
+    boolean isFormat = patch.group() == Group.FORMATS;
+    boolean runsHere = false;
+    List<Change> changes = new ArrayList<>();
     for (Change change : patch.changes()) {
-      if (change.isNeeded(host, hadoop)) {
-        needed.putIfAbsent(change.type, new LinkedHashMap<>());
-        requireNonNull(needed.get(change.type)).put(change, patch.id());
-        outcome = Outcome.APPLIED;
+      if (change.runsIn(host, hadoop)) {
+        runsHere = true;
+        if (change.isNeededBy(hadoop)) {
+          changes.add(change);
+        }
       }
     }
-    return outcome;
+    if (options.turnedOff().contains(patch.id())) {
+      if (isFormat && !changes.isEmpty()) {
+        formatsTurnedOff.add(patch.id());
+      }
+      return Outcome.OFF;
+    }
+    if (isFormat && runsHere) {
+      formats.check(patch, !changes.isEmpty());
+    }
+    for (Change change : changes) {
+      if (!hadoop.has(change.type)) {
+        throw new PatchException("there is no class " + change.type.replace('/', '.'));
+      }
+    }
+    for (Change change : changes) {
+      needed.putIfAbsent(change.type, new LinkedHashMap<>());
+      requireNonNull(needed.get(change.type)).put(change, patch.id());
+    }
+    return changes.isEmpty() ? Outcome.NOT_NEEDED : Outcome.APPLIED;
   }
 
   /** Weaves every patch into a Hadoop on disk, in memory, to learn the outcomes. */
-  public static Survey of(List<Path> jars, Set<String> off) throws IOException {
+  public static Survey of(List<Path> jars, AgentOptions options) throws IOException {
     try (URLClassLoader loader = loaderOf(jars)) {
-      Survey survey = new Survey(loader, Host.CLIENT, off);
-      survey.weaveAll();
+      Survey survey = new Survey(loader, Host.CLIENT, options, Patches.ALL);
+      survey.weaveAhead(survey.needed.keySet());
       return survey;
     }
   }
@@ -74,12 +114,90 @@ public final class Survey {
   }
 
   List<WovenClass> weaveAll() {
+    weaveAhead(types());
     List<WovenClass> woven = new ArrayList<>();
-    for (String type : needed.keySet()) {
+    for (String type : types()) {
       byte[] original = hadoop.read(type);
       woven.add(new WovenClass(type, original, weave(type, original)));
     }
     return woven;
+  }
+
+  /**
+   * The class with each patch that fits this Hadoop whole. A class that has been loaded cannot be
+   * taken back, so the other classes of those patches are woven first.
+   */
+  byte[] weave(String type, byte[] original) {
+    Set<String> others = typesOf(Patches.withDependencies(patchesOf(type)));
+    others.remove(type);
+    weaveAhead(others);
+    WovenClass ahead = wovenAhead.remove(type);
+    return ahead != null && ahead.origin.equals(WovenClass.fingerprint(original))
+        ? ahead.bytes
+        : weaveAlone(type, original, new Weavers(hadoop));
+  }
+
+  private Set<String> typesOf(Set<String> ids) {
+    Set<String> types = new TreeSet<>();
+    for (Map.Entry<String, Map<Change, String>> type : needed.entrySet()) {
+      if (!Collections.disjoint(type.getValue().values(), ids)) {
+        types.add(type.getKey());
+      }
+    }
+    return types;
+  }
+
+  /** Finds out whether the changes to these classes fit, and keeps the results until they load. */
+  void weaveAhead(Set<String> types) {
+    Weavers weavers = new Weavers(hadoop);
+    for (String type : types) {
+      if (!tried.contains(type)) {
+        byte[] original = hadoop.read(type);
+        wovenAhead.put(type, new WovenClass(type, original, weaveAlone(type, original, weavers)));
+      }
+    }
+  }
+
+  private byte[] weaveAlone(String type, byte[] original, Weavers weavers) {
+    byte[] bytes = original;
+    // The agent may meet the launcher's woven classes.
+    if (!new String(original, ISO_8859_1).contains(Graft.MARK)) {
+      for (Map.Entry<Change, String> change : changesTo(type).entrySet()) {
+        try {
+          bytes = weavers.apply(change.getKey(), bytes);
+        } catch (RuntimeException | LinkageError e) {
+          fail(change.getValue(), e instanceof PatchException ? "" + e.getMessage() : e.toString());
+          return weaveAlone(type, original, weavers);
+        }
+      }
+    }
+    tried.add(type);
+    return bytes;
+  }
+
+  void failAllOf(String type, String reason) {
+    for (String id : patchesOf(type)) {
+      fail(id, reason);
+    }
+  }
+
+  private void fail(String id, String reason) {
+    results.fail(id, reason);
+    // They may hold a part of that patch.
+    wovenAhead.clear();
+  }
+
+  /** Those of the patches that have not failed. */
+  private Map<Change, String> changesTo(String type) {
+    Map<Change, String> changes =
+        new LinkedHashMap<>(needed.getOrDefault(type, Collections.emptyMap()));
+    changes.values().retainAll(results.applied());
+    return changes;
+  }
+
+  /** The internal names of the classes that some patch needs to change. */
+  Set<String> types() {
+    return Collections.unmodifiableSet(needed.keySet());
   }
 
   boolean changes(String type) {
@@ -88,50 +206,12 @@ public final class Survey {
 
   /** The ids of the patches that change this class. */
   Set<String> patchesOf(String type) {
-    return new TreeSet<>(requireNonNull(needed.get(type)).values());
+    return new TreeSet<>(changesTo(type).values());
   }
 
-  /** A change that fails is left out, and the others still apply. */
-  byte[] weave(String type, byte[] original) {
-    // The agent may meet the launcher's woven classes.
-    if (new String(original, ISO_8859_1).contains(Graft.MARK)) {
-      return original;
-    }
-    Weaver weaver = null;
-    byte[] bytes = original;
-    for (Map.Entry<Change, String> change : requireNonNull(needed.get(type)).entrySet()) {
-      try {
-        if (Reroute.isOne(change.getKey())) {
-          bytes = Rerouter.apply(change.getKey(), bytes);
-        } else {
-          weaver = weaver == null ? new Weaver(hadoop) : weaver;
-          bytes = weaver.apply(change.getKey(), bytes);
-        }
-      } catch (RuntimeException | LinkageError e) {
-        fail(change.getValue(), e instanceof PatchException ? "" + e.getMessage() : e.toString());
-      }
-    }
-    return bytes;
-  }
-
-  void failAllOf(String type, String reason) {
-    for (String id : requireNonNull(needed.get(type)).values()) {
-      fail(id, reason);
-    }
-  }
-
-  private void fail(String id, String reason) {
-    synchronized (outcomes) {
-      outcomes.put(id, Outcome.FAILED);
-      failures.putIfAbsent(id, reason);
-    }
-  }
-
-  /** By patch id. */
-  public Map<String, Outcome> outcomes() {
-    synchronized (outcomes) {
-      return new LinkedHashMap<>(outcomes);
-    }
+  /** The format patches that this JVM needs, and that are off. */
+  Set<String> formatsTurnedOff() {
+    return Collections.unmodifiableSet(formatsTurnedOff);
   }
 
   /** The JVMs in which this Hadoop needs the patch. */
@@ -145,28 +225,17 @@ public final class Survey {
     return hosts;
   }
 
-  /** Why each failed patch failed, by its id. */
-  public Map<String, String> failures() {
-    synchronized (outcomes) {
-      return new LinkedHashMap<>(failures);
-    }
+  public PatchResults results() {
+    return results;
   }
 
-  /** Such as {@code patches applied: acl; not needed: libjars, umbilical; off: distcp}. */
+  /** As {@link PatchResults#failures}. */
+  public Map<String, String> failures() {
+    return results.failures();
+  }
+
   @Override
   public String toString() {
-    Map<Outcome, StringJoiner> ids = new EnumMap<>(Outcome.class);
-    Map<String, String> reasons = failures();
-    for (Map.Entry<String, Outcome> patch : outcomes().entrySet()) {
-      String id = patch.getKey();
-      ids.putIfAbsent(patch.getValue(), new StringJoiner(", ", patch.getValue() + ": ", ""));
-      requireNonNull(ids.get(patch.getValue()))
-          .add(reasons.containsKey(id) ? id + " (" + reasons.get(id) + ")" : id);
-    }
-    StringJoiner line = new StringJoiner("; ", "patches ", "");
-    for (StringJoiner group : ids.values()) {
-      line.add(group.toString());
-    }
-    return line.toString();
+    return results.toString();
   }
 }

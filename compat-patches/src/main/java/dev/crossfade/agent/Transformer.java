@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Patches classes as they load, in any class loader. Any other class costs one hash look-up. */
@@ -23,11 +22,10 @@ final class Transformer implements ClassFileTransformer {
   private final Host host;
   private final Instrumentation instrumentation;
   private final Set<String> watched = new HashSet<>(JMX_IN_USE);
-  private final Set<String> off = ConcurrentHashMap.newKeySet();
   private final Map<ClassLoader, Survey> surveys = Collections.synchronizedMap(new WeakHashMap<>());
-  private final Map<String, WovenClass> wovenAhead = new ConcurrentHashMap<>();
   private final Outcomes outcomes = new Outcomes();
   private volatile @Nullable String wovenJar = System.getProperty(WovenJar.PROPERTY);
+  private volatile AgentOptions options = AgentOptions.NONE;
   private boolean configured;
 
   Transformer(Host host, Instrumentation instrumentation) {
@@ -36,11 +34,12 @@ final class Transformer implements ClassFileTransformer {
     watched.addAll(Patches.changedTypes());
   }
 
-  void turnOff(Set<String> ids) {
-    if (off.addAll(ids) && configured) {
+  synchronized void add(AgentOptions more) {
+    if (configured && !options.turnedOff().containsAll(more.turnedOff())) {
       // It was woven with the launcher's choice, and now the job has made its own.
       wovenJar = null;
     }
+    options = options.and(more);
     configured = true;
   }
 
@@ -72,10 +71,6 @@ final class Transformer implements ClassFileTransformer {
     if (!survey.changes(type)) {
       return null;
     }
-    WovenClass ahead = wovenAhead.remove(type);
-    if (ahead != null && ahead.origin.equals(WovenClass.fingerprint(original))) {
-      return ahead.bytes;
-    }
     String jar = wovenJar;
     byte[] woven = jar == null ? null : WovenJar.find(jar, type, original);
     if (woven == null) {
@@ -91,7 +86,7 @@ final class Transformer implements ClassFileTransformer {
     if (known != null) {
       return known;
     }
-    Survey survey = new Survey(SharedHadoop.viewOf(loader, firstType), host, off);
+    Survey survey = new Survey(SharedHadoop.viewOf(loader, firstType), host, options, Patches.ALL);
     for (Class<?> loaded : instrumentation.getInitiatedClasses(loader)) {
       String type = loaded.getName().replace('.', '/');
       if (loaded.getClassLoader() == loader && survey.changes(type)) {
@@ -100,7 +95,7 @@ final class Transformer implements ClassFileTransformer {
     }
     if (host.isDaemon()) {
       // A failure must show at the start, and not at some call weeks later.
-      survey.weaveAll().forEach(woven -> wovenAhead.put(woven.type, woven));
+      survey.weaveAhead(survey.types());
     }
     known = surveys.putIfAbsent(loader, survey);
     report(survey);
@@ -108,14 +103,15 @@ final class Transformer implements ClassFileTransformer {
   }
 
   private void report(Survey survey) {
-    if (outcomes.add(survey)) {
-      Agent.log(survey.toString());
+    if (!outcomes.add(survey.results())) {
+      return;
     }
-    if (host.isDaemon() && !survey.failures().isEmpty()) {
-      Agent.stop(
-          "a daemon does not run with a failed patch. To do without, end the -javaagent option"
-              + " with =off="
-              + String.join(",", survey.failures().keySet()));
+    Agent.log(survey.toString());
+    for (String id : survey.results().warnings().keySet()) {
+      Agent.log("warning: the patch " + id + " does not fit this Hadoop, which runs without it");
+    }
+    if (host.isDaemon()) {
+      DaemonStart.refusal(survey).ifPresent(Agent::stop);
     }
   }
 

@@ -3,7 +3,9 @@ package dev.crossfade.hive;
 import static dev.crossfade.hive.OldHive.call;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +25,10 @@ final class HiveDefaultsPatch extends Patch {
 
   HiveDefaultsPatch() {
     super(
-        "hive-defaults",
+        Declaration.interop("hive-defaults")
+            .since(ReleaseLine.V3_3)
+            .upstream("HIVE-24707")
+            .symptom("New tables stop inheriting permissions, and Hive on Tez asks for -1 MB."),
         readingAcls("hive.shims.Hadoop23Shims"),
         // A later Hive, as in Spark 3, may have relied on Hadoop 3's default all along.
         OldHive.only(readingAcls("hive.io.HdfsUtils")),

@@ -3,7 +3,9 @@ package dev.crossfade.hive;
 import static dev.crossfade.hive.OldHive.call;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.lang.reflect.Method;
 import java.util.Collections;
 import java.util.Iterator;
@@ -27,7 +29,9 @@ final class HiveLibrariesPatch extends Patch {
 
   HiveLibrariesPatch() {
     super(
-        "hive-libraries",
+        Declaration.interop("hive-libraries")
+            .since(ReleaseLine.V3_3)
+            .symptom("Hive's and Hadoop's Guava, Avro, Jackson and Commons CLI clash."),
         call("hive.ql.exec.FetchOperator", EMPTY_ITERATOR, Guava.class),
         call(
             "hive.ql.optimizer.calcite.stats.HiveRelMdPredicates"

@@ -1,7 +1,9 @@
 package dev.crossfade.hive;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.conf.Configuration;
@@ -17,7 +19,9 @@ final class HiveQueuePatch extends Patch {
 
   HiveQueuePatch() {
     super(
-        "hive-queue",
+        Declaration.interop("hive-queue")
+            .since(ReleaseLine.V3_3)
+            .symptom("Under the Fair Scheduler, HiveServer2 opens no session."),
         new Change(SHIM, "refreshDefaultQueue(Configuration,String)", Place.class)
             .when(OldHive.HADOOP_3)
             .when(SHIM, "assignAppToQueue"));

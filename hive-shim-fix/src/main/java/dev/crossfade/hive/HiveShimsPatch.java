@@ -2,7 +2,9 @@ package dev.crossfade.hive;
 
 import static dev.crossfade.hive.OldHive.call;
 
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.Closeable;
 import java.lang.reflect.Method;
 import org.apache.hadoop.conf.Configuration;
@@ -18,7 +20,9 @@ final class HiveShimsPatch extends Patch {
 
   HiveShimsPatch() {
     super(
-        "hive-shims",
+        Declaration.interop("hive-shims")
+            .since(ReleaseLine.V3_3)
+            .symptom("Hive's calls to Hadoop do not link."),
         call(SHIMS, OPTIONS + "<init>(Ljava/util/List;", NoOptions.class),
         call(SHIMS, OPTIONS + "setSyncFolder(", NoOptions.class),
         call(SHIMS, OPTIONS + "setSkipCRC(", NoOptions.class),

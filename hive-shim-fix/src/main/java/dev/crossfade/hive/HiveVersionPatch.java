@@ -1,6 +1,8 @@
 package dev.crossfade.hive;
 
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 
 /**
  * Hive picks its shims by Hadoop's major version, and dies with {@code Unrecognized Hadoop major
@@ -10,7 +12,10 @@ import dev.crossfade.agent.Patch;
 final class HiveVersionPatch extends Patch {
   HiveVersionPatch() {
     super(
-        "hive-version",
+        Declaration.interop("hive-version")
+            .since(ReleaseLine.V3_3)
+            .upstream("HIVE-16081")
+            .symptom("`Unrecognized Hadoop major version number`."),
         OldHive.only(
             OldHive.call(OldHive.SHIM_LOADER, "java/lang/Integer.parseInt(", MajorVersion.class)));
   }

@@ -39,7 +39,7 @@ class AgentIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"2.7.3", "3.3.6"})
-  void eachPatchAppliesWhereTheManualSays(String version) throws Exception {
+  void eachPatchAppliesWhereItIsDeclaredTo(String version) throws Exception {
     Path home = Hadoops.release(version).home();
 
     String table = Cli.run("patches", "--home", home.toString()).succeed();
@@ -50,34 +50,15 @@ class AgentIT {
         .skip(2)
         .map(row -> row.split(" {2,}"))
         .forEach(row -> outcomes.put(row[0], row[1]));
-    assertThat(outcomes).isEqualTo(declaredFor(version));
+    assertThat(outcomes).isEqualTo(PatchedClasses.declaredOutcomes(version));
     assertAllLink(Java.jarsOf(home));
   }
 
   @ParameterizedTest
   @Tag("extended")
-  @ValueSource(strings = {"2.10.2", "3.4.1"})
+  @ValueSource(strings = {"2.10.2", "3.4.1", "3.5.0"})
   void andSoOnTheOtherLines(String version) throws Exception {
-    eachPatchAppliesWhereTheManualSays(version);
-  }
-
-  /** From the manual's rows {@code | `id` | symptom | lines | ...}. */
-  private static Map<String, String> declaredFor(String version) throws IOException {
-    String line = version.substring(0, version.lastIndexOf('.'));
-    Map<String, String> declared = new TreeMap<>();
-    Pattern.compile("(?m)^\\| `([a-z-]+)` \\|[^|]+\\| ([\\d., ]+) \\|")
-        .matcher(Files.readString(Path.of("../docs/patches.md")))
-        .results()
-        .forEach(
-            row ->
-                declared.put(
-                    row.group(1),
-                    // A home holds no Hive.
-                    List.of(row.group(2).split(", ")).contains(line)
-                            && !row.group(1).startsWith("hive-")
-                        ? "applied"
-                        : "not needed"));
-    return declared;
+    eachPatchAppliesWhereItIsDeclaredTo(version);
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.crossfade.patch.clients;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import net.bytebuddy.asm.Advice;
@@ -15,10 +16,10 @@ import org.jspecify.annotations.Nullable;
  * so that every other field keeps its place. Hadoop writes some of a client's text unescaped, which
  * could pass for that field or for a line, so this escapes it.
  */
-public final class AuditVersionPatch extends Patch {
+final class AuditVersionPatch extends Patch {
   private static final String NAMESYSTEM = "hdfs.server.namenode.FSNamesystem";
   private static final String OLD_LOGGER = NAMESYSTEM + "$DefaultAuditLogger";
-  private static final String NEW_LOGGER = NAMESYSTEM + "$FSNamesystemAuditLogger";
+  private static final String NEW_LOGGER = "$FSNamesystemAuditLogger";
   private static final String CONNECTION = "ipc.Server$Connection";
   private static final String REQUESTS =
       "hdfs.protocolPB.ClientNamenodeProtocolServerSideTranslatorPB";
@@ -28,32 +29,44 @@ public final class AuditVersionPatch extends Patch {
   private static final String CALLER = "UserGroupInformation,DelegationTokenSecretManager)";
   private static final String EVENT_WITH_CONTEXT = EVENT + "CallerContext," + CALLER;
 
-  public AuditVersionPatch() {
+  AuditVersionPatch() {
     super(
-        "audit-version",
+        Declaration.extra("audit-version")
+            .symptom(
+                "The audit log does not say which Hadoop a caller runs. Each line now ends with"
+                    + " [`version=`](clients.md), and control characters in a client's text are"
+                    + " escaped."),
         change(CONNECTION, "authorizeConnection()", KeepVersion.class),
         proof("create(RpcController,CreateRequestProto)", CreateProves.class),
         proof("mkdirs(RpcController,MkdirsRequestProto)", MkdirsProves.class),
-        change(OLD_LOGGER, EVENT + CALLER, Escape.class).unless(OLD_LOGGER, "CallerContext"),
-        change(OLD_LOGGER, EVENT_WITH_CONTEXT, Escape.class).when(OLD_LOGGER, "CallerContext"),
-        change(NEW_LOGGER, EVENT_WITH_CONTEXT, Escape.class),
-        change(OLD_LOGGER, EVENT + CALLER, EscapePaths.class)
+        oldLogger(EVENT + CALLER, Escape.class).unless(OLD_LOGGER, "CallerContext"),
+        oldLogger(EVENT_WITH_CONTEXT, Escape.class).when(OLD_LOGGER, "CallerContext"),
+        newLogger(EVENT_WITH_CONTEXT, Escape.class),
+        oldLogger(EVENT + CALLER, EscapePaths.class)
             .unless(OLD_LOGGER, "CallerContext")
             .unless(OLD_LOGGER, "escapeJava"),
-        change(OLD_LOGGER, EVENT_WITH_CONTEXT, EscapePaths.class)
+        oldLogger(EVENT_WITH_CONTEXT, EscapePaths.class)
             .when(OLD_LOGGER, "CallerContext")
             .unless(OLD_LOGGER, "escapeJava"),
-        change(OLD_LOGGER, "logAuditMessage(String)", AddVersion.class),
-        change(NEW_LOGGER, "logAuditMessage(String)", AddVersion.class));
+        oldLogger("logAuditMessage(String)", AddVersion.class),
+        newLogger("logAuditMessage(String)", AddVersion.class));
   }
 
   private static Change change(String type, String method, Class<?> advice) {
-    return new Change(type, method, advice).in(Host.NAME_NODE).when(NAMESYSTEM);
+    return new Change(type, method, advice).in(Host.NAME_NODE);
+  }
+
+  private static Change oldLogger(String method, Class<?> advice) {
+    return change(OLD_LOGGER, method, advice).unless(NAMESYSTEM, NEW_LOGGER);
+  }
+
+  private static Change newLogger(String method, Class<?> advice) {
+    return change(NAMESYSTEM + NEW_LOGGER, method, advice).when(NAMESYSTEM, NEW_LOGGER);
   }
 
   /** Only Hadoop 3 sends the permission from before the umask (HDFS-6962). */
   private static Change proof(String method, Class<?> advice) {
-    return change(REQUESTS, method, advice).when(REQUESTS, "hasUnmasked");
+    return change(REQUESTS, method, advice).when("fs.permission.FsCreateModes");
   }
 
   static final class KeepVersion {

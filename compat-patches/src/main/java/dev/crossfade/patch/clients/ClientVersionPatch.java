@@ -1,6 +1,7 @@
 package dev.crossfade.patch.clients;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,10 +15,11 @@ import org.jspecify.annotations.Nullable;
  * No Hadoop client tells a server its version. This one does, once for each connection. The caller
  * context could not carry it: 2.7 has none, and Hive and Spark set their own.
  */
-public final class ClientVersionPatch extends Patch {
-  public ClientVersionPatch() {
+final class ClientVersionPatch extends Patch {
+  ClientVersionPatch() {
     super(
-        "client-version",
+        Declaration.extra("client-version")
+            .symptom("No client tells its version. It now does, once for each connection."),
         new Change(
             "util.ProtoUtil",
             "makeIpcConnectionContext(String,UserGroupInformation,AuthMethod)",

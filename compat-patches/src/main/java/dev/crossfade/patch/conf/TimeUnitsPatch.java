@@ -1,7 +1,9 @@
 package dev.crossfade.patch.conf;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -11,13 +13,18 @@ import org.jspecify.annotations.Nullable;
  * (HDFS-9847), so a shared site file or a new client's job fails there. This converts such a value,
  * and acts only once parsing has failed.
  */
-public final class TimeUnitsPatch extends Patch {
+final class TimeUnitsPatch extends Patch {
   private static final String CONFIGURATION = "conf.Configuration";
   private static final String HADOOP_3 = "conf.StorageUnit";
 
-  public TimeUnitsPatch() {
+  TimeUnitsPatch() {
     super(
-        "time-units",
+        Declaration.interop("time-units")
+            .on(ReleaseLine.V2_7, ReleaseLine.V2_10)
+            .upstream("HDFS-9847")
+            .symptom(
+                "`For input string: \"30s\"`. Hadoop 2 now converts a time or size to the unit of"
+                    + " that key, and rounds times up."),
         new Change(CONFIGURATION, "getInt(String,int)", AsInt.class).unless(HADOOP_3),
         new Change(CONFIGURATION, "getLong(String,long)", AsLong.class).unless(HADOOP_3));
   }

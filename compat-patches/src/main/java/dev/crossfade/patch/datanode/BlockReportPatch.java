@@ -2,7 +2,9 @@ package dev.crossfade.patch.datanode;
 
 import static dev.crossfade.patch.datanode.DataNodes.change;
 
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.hdfs.server.protocol.DatanodeRegistration;
 import org.apache.hadoop.hdfs.server.protocol.HeartbeatResponse;
@@ -13,15 +15,19 @@ import org.apache.hadoop.util.VersionUtil;
  * which 2.7 knows nothing of. A 2.7 NameNode then stays in safe mode, as standby or after a
  * downgrade. Now it gets each report when it is due.
  */
-public final class BlockReportPatch extends Patch {
+final class BlockReportPatch extends Patch {
   private static final String ACTOR = "BPServiceActor";
 
   /** Any value but 0 lets the report go. Real leases are random. */
   private static final long NO_LEASE_NEEDED = Long.MIN_VALUE;
 
-  public BlockReportPatch() {
+  BlockReportPatch() {
     super(
-        "block-report",
+        Declaration.interop("block-report")
+            .since(ReleaseLine.V3_3)
+            .symptom(
+                "A Hadoop 3 DataNode never reports its blocks to a 2.7 NameNode, which stays in"
+                    + " safe mode."),
         change(ACTOR, "sendHeartBeat(boolean)", Grant.class),
         change(ACTOR, "blockReport(long)", Report.class));
   }

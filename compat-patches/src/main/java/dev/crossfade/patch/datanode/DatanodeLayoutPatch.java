@@ -2,9 +2,11 @@ package dev.crossfade.patch.datanode;
 
 import static dev.crossfade.patch.datanode.DataNodes.change;
 
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.patch.conf.VersionFiles;
 import dev.crossfade.selector.Names;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.File;
 import java.io.IOException;
 import java.util.Arrays;
@@ -23,15 +25,19 @@ import org.jspecify.annotations.Nullable;
  * not start. Now the blocks stay where they are, and new blocks and new disks follow them. Only the
  * VERSION files and the path of a block are translated, so Hadoop finds nothing to convert.
  */
-public final class DatanodeLayoutPatch extends Patch {
+final class DatanodeLayoutPatch extends Patch {
   private static final String DISKS = "DataStorage";
   private static final String POOL = "BlockPoolSliceStorage";
   private static final String READ = "setFieldsFromProperties(Properties,StorageDirectory)";
   private static final String WRITE = "setPropertiesFromFields(Properties,StorageDirectory)";
 
-  public DatanodeLayoutPatch() {
+  DatanodeLayoutPatch() {
     super(
-        "datanode-layout",
+        Declaration.format("datanode-layout")
+            .since(ReleaseLine.V3_3)
+            .dependsOn("replica-cache", "namenode-layout")
+            .upstream("HDFS-8791")
+            .symptom("Hadoop 3 converts a 2.7 DataNode's disks, and 2.7 then refuses them."),
         change(
             DISKS,
             "addStorageLocations(DataNode,NamespaceInfo,Collection,StartupOption)",

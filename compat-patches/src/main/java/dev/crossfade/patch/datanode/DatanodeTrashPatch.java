@@ -1,6 +1,7 @@
 package dev.crossfade.patch.datanode;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.selector.Names;
@@ -14,10 +15,13 @@ import org.jspecify.annotations.Nullable;
  * Until a rolling upgrade is finalized, a DataNode keeps each deleted block for a rollback, which
  * can fill its disks. This deletes the blocks that pass {@code crossfade.datanode.trash-limit}.
  */
-public final class DatanodeTrashPatch extends Patch {
-  public DatanodeTrashPatch() {
+final class DatanodeTrashPatch extends Patch {
+  DatanodeTrashPatch() {
     super(
-        "datanode-trash",
+        Declaration.extra("datanode-trash")
+            .symptom(
+                "Deleted blocks fill the disks until the upgrade is finalized."
+                    + " `crossfade.datanode.trash-limit` caps them."),
         new Change(
                 "hdfs.server.datanode.DataNode",
                 "makeInstance(Collection,Configuration,SecureResources)",

@@ -3,6 +3,7 @@ package dev.crossfade.patch.datanode;
 import static java.util.Objects.requireNonNull;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import java.io.File;
@@ -24,13 +25,17 @@ import org.slf4j.LoggerFactory;
  * so the DataNode drops the NameNode's commands and sends no block report (HDFS-8893). Now the
  * other disks are marked, and the heartbeat goes on.
  */
-public final class FailedDiskPatch extends Patch {
+final class FailedDiskPatch extends Patch {
   private static final String STORAGE = "hdfs.server.datanode.DataStorage";
   private static final String SET = "setRollingUpgradeMarker";
 
-  public FailedDiskPatch() {
+  FailedDiskPatch() {
     super(
-        "failed-disk",
+        Declaration.extra("failed-disk")
+            .upstream("HDFS-8893")
+            .symptom(
+                "During a rolling upgrade, one failed disk makes a DataNode drop the NameNode's"
+                    + " commands. It now carries on with the other disks."),
         new Change(STORAGE, SET + "(String)", DiskByDisk.class).in(Host.DATA_NODE),
         new Change(STORAGE, "clearRollingUpgradeMarker(String)", DiskByDisk.class)
             .in(Host.DATA_NODE));

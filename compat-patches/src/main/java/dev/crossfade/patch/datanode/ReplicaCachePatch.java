@@ -2,7 +2,9 @@ package dev.crossfade.patch.datanode;
 
 import static dev.crossfade.patch.datanode.DataNodes.change;
 
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.File;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.fs.FileUtil;
@@ -12,12 +14,15 @@ import org.apache.hadoop.fs.FileUtil;
  * five minutes. 2.7 neither reads nor deletes the file, so a quick step down and up again hides the
  * blocks that 2.7 wrote. Now a DataNode keeps no list that the old release would overlook.
  */
-public final class ReplicaCachePatch extends Patch {
+final class ReplicaCachePatch extends Patch {
   private static final String SLICE = "fsdataset.impl.BlockPoolSlice";
 
-  public ReplicaCachePatch() {
+  ReplicaCachePatch() {
     super(
-        "replica-cache",
+        Declaration.format("replica-cache")
+            .since(ReleaseLine.V3_3)
+            .dependsOn("datanode-layout")
+            .symptom("A quick step down and up hides the blocks that 2.7 wrote."),
         change(SLICE, "saveReplicas(BlockListAsLongs)", Bypass.class),
         change(SLICE, "readReplicasFromCache(ReplicaMap,RamDiskReplicaTracker)", Bypass.class));
   }

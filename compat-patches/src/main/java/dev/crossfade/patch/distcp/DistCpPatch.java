@@ -1,6 +1,7 @@
 package dev.crossfade.patch.distcp;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import java.io.DataInput;
@@ -15,18 +16,25 @@ import org.jspecify.annotations.Nullable;
  * format changed in 2.9 (HADOOP-11794). Now the job's containers run the runtime's DistCp, and that
  * reads both formats.
  */
-public final class DistCpPatch extends Patch {
+final class DistCpPatch extends Patch {
+  private static final String APPS = "mapreduce.v2.util.MRApps";
   private static final String ENTRY = "tools.CopyListingFileStatus";
   private static final String READ = "readFields(DataInput)";
 
-  public DistCpPatch() {
+  DistCpPatch() {
     super(
-        "distcp",
-        new Change("mapreduce.v2.util.MRApps", "createJobClassLoader(Configuration)", Load.class)
-            .in(Host.CONTAINER),
+        Declaration.interop("distcp")
+            .upstream("HADOOP-11794")
+            .symptom(
+                "DistCp fails on another release than its client's. Its containers now run the"
+                    + " runtime's DistCp, which reads both formats of the listing."),
+        new Change(APPS, "createJobClassLoader(Configuration)", Load.class)
+            .in(Host.CONTAINER)
+            .when(APPS),
         new Change(ENTRY, READ, ReadOldEntry.class).in(Host.CONTAINER).when(ENTRY, "chunkOffset"),
         new Change(ENTRY, READ, ReadNewEntry.class)
             .in(Host.CONTAINER)
+            .when("tools.DistCp")
             .unless(ENTRY, "chunkOffset"));
   }
 

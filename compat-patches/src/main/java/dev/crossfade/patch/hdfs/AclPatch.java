@@ -1,8 +1,10 @@
 package dev.crossfade.patch.hdfs;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.protocol.proto.AclProtos.FsPermissionProto;
@@ -12,14 +14,20 @@ import org.apache.hadoop.hdfs.protocol.proto.AclProtos.FsPermissionProto;
  * 3 no longer sends them (HDFS-6984). The client then hides ACL entries, and drops them in copies.
  * This sends the bits again. Hadoop 3 clients ignore them, and read the status's flags.
  */
-public final class AclPatch extends Patch {
+final class AclPatch extends Patch {
   private static final String CONVERTER = "hdfs.protocolPB.PBHelperClient";
 
-  public AclPatch() {
+  AclPatch() {
     super(
-        "acl",
+        Declaration.interop("acl")
+            .since(ReleaseLine.V3_3)
+            .upstream("HDFS-6984")
+            .symptom(
+                "An old client's `getfacl` hides entries, `ls` shows no `+`, and copies lose ACLs."
+                    + " The permission has its ACL and encryption bits again."),
         new Change(CONVERTER, "convert(FsPermission)", RestoreBits.class)
             .in(Host.NAME_NODE)
+            .when("hdfs.protocol.LocatedStripedBlock")
             .unless(CONVERTER, "toExtendedShort"));
   }
 

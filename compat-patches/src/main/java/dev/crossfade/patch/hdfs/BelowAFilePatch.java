@@ -1,8 +1,10 @@
 package dev.crossfade.patch.hdfs;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.FileNotFoundException;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.security.AccessControlException;
@@ -12,14 +14,18 @@ import org.jspecify.annotations.Nullable;
  * A path that leads through a file does not exist, and Hadoop 2.7 treats it so. Later NameNodes
  * deny access to it instead. Now deleting it returns false again, and opening it finds no file.
  */
-public final class BelowAFilePatch extends Patch {
+final class BelowAFilePatch extends Patch {
   private static final String SERVER = "hdfs.server.namenode.NameNodeRpcServer";
   private static final String CHECKER = "hdfs.server.namenode.FSPermissionChecker";
   private static final String SYMPTOM = " (is not a directory)";
 
-  public BelowAFilePatch() {
+  BelowAFilePatch() {
     super(
-        "below-a-file",
+        Declaration.interop("below-a-file")
+            .since(ReleaseLine.V2_10)
+            .symptom(
+                "Deleting or opening a path that leads through a file is denied. For clients of"
+                    + " every version, that path again does not exist."),
         new Change(SERVER, "delete(String,boolean)", Delete.class)
             .in(Host.NAME_NODE)
             .when(CHECKER, SYMPTOM),

@@ -1,9 +1,11 @@
 package dev.crossfade.patch.hdfs;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.patch.rpc.EnumFallback;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.hdfs.protocol.proto.HdfsProtos.StorageTypeProto;
 import org.apache.hadoop.hdfs.protocol.proto.HdfsProtos.StorageTypeQuotaInfoProto;
@@ -14,13 +16,18 @@ import org.apache.hadoop.hdfs.protocol.proto.HdfsProtos.StorageTypeQuotaInfosPro
  * those that it does not know (HDFS-15660). Now it takes them for DISK, and as they come first, the
  * real DISK entry replaces them. Hadoop 3 clients read what they did before.
  */
-public final class ContentSummaryPatch extends Patch {
+final class ContentSummaryPatch extends Patch {
   private static final String TYPES = "fs.StorageType";
   private static final String ENTRY = "hdfs.protocol.proto.HdfsProtos$StorageTypeQuotaInfoProto";
 
-  public ContentSummaryPatch() {
+  ContentSummaryPatch() {
     super(
-        "content-summary",
+        Declaration.interop("content-summary")
+            .since(ReleaseLine.V3_3)
+            .upstream("HDFS-15660")
+            .symptom(
+                "`-count` under a storage policy fails with `missing required fields`. Old clients"
+                    + " now skip the storage types that they lack."),
         new Change("hdfs.protocolPB.PBHelperClient", "getBuilder(QuotaUsage)", NewTypesFirst.class)
             .in(Host.NAME_NODE)
             .when(TYPES, "PROVIDED"),

@@ -1,8 +1,10 @@
 package dev.crossfade.patch.hdfs;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.fs.CreateFlag;
 import org.apache.hadoop.fs.permission.FsPermission;
@@ -16,12 +18,17 @@ import org.jspecify.annotations.Nullable;
  * positioned read gives it wrong bytes, and what it writes into an erasure-coded folder is corrupt.
  * Now its reads fail with the cause and the way out, and the files that it creates are replicated.
  */
-public final class ErasureCodingPatch extends Patch {
+final class ErasureCodingPatch extends Patch {
   private static final String STRIPED = "hdfs.protocol.LocatedStripedBlock";
 
-  public ErasureCodingPatch() {
+  ErasureCodingPatch() {
     super(
-        "erasure-coding",
+        Declaration.interop("erasure-coding")
+            .since(ReleaseLine.V3_3)
+            .symptom(
+                "An old client reports a missing block in a striped file, and what it writes into"
+                    + " such a folder is corrupt. It now gets right bytes, or an error that names"
+                    + " erasure coding and the way out. Its new files are replicated."),
         new Change(
                 "hdfs.protocolPB.ClientNamenodeProtocolServerSideTranslatorPB",
                 "getBlockLocations(RpcController,GetBlockLocationsRequestProto)",

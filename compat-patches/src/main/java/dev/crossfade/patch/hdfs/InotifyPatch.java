@@ -1,20 +1,26 @@
 package dev.crossfade.patch.hdfs;
 
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.patch.rpc.EnumFallback;
+import dev.crossfade.selector.runtime.ReleaseLine;
 
 /**
  * Hadoop 3 reports a truncation as an event that a 2.7 client cannot parse, which stops that
  * client's stream for good. Now it reads the event as a close, which has the same fields: the path,
  * the new length and the time.
  */
-public final class InotifyPatch extends Patch {
+final class InotifyPatch extends Patch {
   private static final String EVENT = "hdfs.protocol.proto.InotifyProtos$EventProto";
 
-  public InotifyPatch() {
+  InotifyPatch() {
     super(
-        "inotify",
+        Declaration.interop("inotify")
+            .since(ReleaseLine.V3_3)
+            .symptom(
+                "A truncation stops a 2.7 client's event stream for good. It now reads the event as"
+                    + " a close."),
         EnumFallback.writing(EVENT).in(Host.NAME_NODE),
         EnumFallback.sizing(EVENT).in(Host.NAME_NODE));
   }

@@ -1,8 +1,10 @@
 package dev.crossfade.patch.linkage;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.ServiceConfigurationError;
@@ -20,7 +22,11 @@ import org.slf4j.LoggerFactory;
 final class BundledHdfsPatch extends Patch {
   BundledHdfsPatch() {
     super(
-        "bundled-hdfs",
+        Declaration.interop("bundled-hdfs")
+            .since(ReleaseLine.V3_3)
+            .symptom(
+                "A jar that bundles Hadoop 2's HDFS dies with `IllegalAccessError` at"
+                    + " `HftpFileSystem`. That file system is now skipped."),
         new Change("fs.FileSystem", "loadFileSystems()", SearchOn.class)
             .in(Host.CONTAINER)
             .when(LinkagePatches.HADOOP_3));

@@ -1,9 +1,11 @@
 package dev.crossfade.patch.linkage;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.Restored;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.EnumSet;
@@ -22,7 +24,11 @@ final class DistCpOptionsPatch extends Patch {
 
   DistCpOptionsPatch() {
     super(
-        "distcp-options",
+        Declaration.interop("distcp-options")
+            .since(ReleaseLine.V3_3)
+            .symptom(
+                "Old code cannot construct or set `DistCpOptions`. The constructors and most"
+                    + " setters are back."),
         Change.restoring(OPTIONS, Setters.class)
             .in(Host.CLIENT)
             .when(OPTIONS, "DistCpOptions$Builder"));

@@ -3,8 +3,10 @@ package dev.crossfade.patch.linkage;
 import static dev.crossfade.patch.linkage.LinkagePatches.restoring;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.Restored;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,7 +32,11 @@ import org.jspecify.annotations.Nullable;
 final class FileMethodsPatch extends Patch {
   FileMethodsPatch() {
     super(
-        "file-methods",
+        Declaration.interop("file-methods")
+            .since(ReleaseLine.V3_3)
+            .symptom(
+                "Old code dies with `NoSuchMethodError` at `copyMerge`, `sync` and other methods of"
+                    + " the file system. They are back."),
         restoring("fs.FileUtil", OfFileUtil.class),
         restoring("fs.Syncable", OfSyncable.class),
         restoring("fs.FSDataOutputStream", OfOutputStream.class),

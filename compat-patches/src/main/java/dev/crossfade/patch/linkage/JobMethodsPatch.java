@@ -3,8 +3,10 @@ package dev.crossfade.patch.linkage;
 import static dev.crossfade.patch.linkage.LinkagePatches.restoring;
 
 import com.google.common.base.Supplier;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.Restored;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.util.HashSet;
@@ -32,7 +34,9 @@ import org.jspecify.annotations.Nullable;
 final class JobMethodsPatch extends Patch {
   JobMethodsPatch() {
     super(
-        "job-methods",
+        Declaration.interop("job-methods")
+            .since(ReleaseLine.V3_3)
+            .symptom("The same for methods of MapReduce and YARN."),
         restoring("mapred.Counters", OfCounters.class),
         restoring("mapreduce.lib.partition.TotalOrderPartitioner", OfPartitioner.class),
         restoring("util.JvmPauseMonitor", OfPauseMonitor.class),

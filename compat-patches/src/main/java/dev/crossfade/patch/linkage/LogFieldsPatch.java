@@ -1,8 +1,10 @@
 package dev.crossfade.patch.linkage;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.Restored;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.lang.invoke.MethodHandles;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -15,7 +17,11 @@ import org.apache.commons.logging.LogFactory;
 final class LogFieldsPatch extends Patch {
   LogFieldsPatch() {
     super(
-        "log-fields",
+        Declaration.interop("log-fields")
+            .since(ReleaseLine.V3_3)
+            .symptom(
+                "An old subclass, such as Streaming's XML reader, dies with `NoSuchFieldError:"
+                    + " LOG`. The old field now stands beside the new."),
         logOf("fs.FileContext"),
         logOf("fs.FileSystem"),
         logOf("fs.ftp.FTPFileSystem"),

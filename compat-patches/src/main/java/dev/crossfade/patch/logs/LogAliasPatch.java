@@ -1,6 +1,7 @@
 package dev.crossfade.patch.logs;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import java.io.IOException;
@@ -12,12 +13,17 @@ import org.apache.hadoop.hdfs.protocol.ClientProtocol;
  * never put any. If that path does not exist, the NameNode now answers reads of it from {@code
  * logs/APP}, under that folder's permissions. The alternative is to store every log twice.
  */
-public final class LogAliasPatch extends Patch {
+final class LogAliasPatch extends Patch {
   private static final String SERVER = "hdfs.server.namenode.NameNodeRpcServer";
 
-  public LogAliasPatch() {
+  LogAliasPatch() {
     super(
-        "log-alias",
+        Declaration.interop("log-alias")
+            .upstream("YARN-6929")
+            .symptom(
+                "A stock Hadoop 3 `yarn logs` seeks older logs in `logs-tfile/APP`. If that is"
+                    + " absent, the NameNode now answers from `logs/APP`, under that folder's"
+                    + " permissions."),
         new Change(SERVER, "getFileInfo(String)", Redirect.class).in(Host.NAME_NODE),
         new Change(SERVER, "getListing(String,byte[],boolean)", Redirect.class).in(Host.NAME_NODE),
         new Change(SERVER, "getBlockLocations(String,long,long)", Redirect.class)

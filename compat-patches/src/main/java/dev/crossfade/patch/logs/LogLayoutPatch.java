@@ -1,8 +1,10 @@
 package dev.crossfade.patch.logs;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.conf.Configuration;
@@ -16,10 +18,15 @@ import org.jspecify.annotations.Nullable;
  * Neither version looks for aggregated logs where the other puts them. Now a Hadoop 3 NodeManager
  * writes Hadoop 2's layout, and a Hadoop 3 reader looks there too.
  */
-public final class LogLayoutPatch extends Patch {
-  public LogLayoutPatch() {
+final class LogLayoutPatch extends Patch {
+  LogLayoutPatch() {
     super(
-        "log-layout",
+        Declaration.interop("log-layout")
+            .since(ReleaseLine.V3_3)
+            .upstream("YARN-6929")
+            .symptom(
+                "Each version's tools miss the logs of the other's nodes. Hadoop 3 now writes"
+                    + " Hadoop 2's layout, and reads both."),
         writer("checkExists(FileSystem,Path,FsPermission)", MoveFolder.class),
         writer("createDir(FileSystem,Path,FsPermission)", MoveFolder.class),
         writer("getRemoteNodeLogFileForApp(ApplicationId,String,NodeId)", MoveFile.class),

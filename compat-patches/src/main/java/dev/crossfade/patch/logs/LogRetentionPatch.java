@@ -1,6 +1,7 @@
 package dev.crossfade.patch.logs;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import java.io.IOException;
@@ -19,10 +20,12 @@ import org.slf4j.LoggerFactory;
  * Each version's history server expires aggregated logs in its own layout only, and the others stay
  * for ever. This runs its own rule over the other layout as well.
  */
-public final class LogRetentionPatch extends Patch {
-  public LogRetentionPatch() {
+final class LogRetentionPatch extends Patch {
+  LogRetentionPatch() {
     super(
-        "log-retention",
+        Declaration.interop("log-retention")
+            .upstream("YARN-6929")
+            .symptom("Logs in the other layout never expire. Now both do."),
         new Change(
                 "yarn.logaggregation.AggregatedLogDeletionService$LogDeletionTask",
                 "run()",

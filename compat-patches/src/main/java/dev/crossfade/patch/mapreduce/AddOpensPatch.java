@@ -1,10 +1,12 @@
 package dev.crossfade.patch.mapreduce;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.patch.conf.Formats;
 import dev.crossfade.selector.runtime.Jdk;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.util.List;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.mapred.Task;
@@ -14,17 +16,24 @@ import org.apache.hadoop.mapred.Task;
  * an older NodeManager without the plugin leaves for the shell to misread. This writes the options
  * out, in a form that Java 8 accepts too.
  */
-public final class AddOpensPatch extends Patch {
+final class AddOpensPatch extends Patch {
   private static final String MARKER = "<ADD_OPENS>";
 
-  public AddOpensPatch() {
+  AddOpensPatch() {
     super(
-        "add-opens",
+        Declaration.interop("add-opens")
+            .since(ReleaseLine.V3_4)
+            .upstream("MAPREDUCE-7449")
+            .symptom(
+                "`ADD_OPENS: No such file or directory` on a node without the plugin. The"
+                    + " ApplicationMaster now writes these options out, behind"
+                    + " `-XX:+IgnoreUnrecognizedVMOptions` for Java 8."),
         new Change(
                 "mapred.MapReduceChildJVM",
                 "getVMCommand(InetSocketAddress,Task,JVMId)",
                 Expand.class)
             .in(Host.CONTAINER)
+            .when(Jobs.MASTER)
             .when("mapred.JobConf", MARKER));
   }
 

@@ -1,9 +1,9 @@
 package dev.crossfade.patch.mapreduce;
 
-import dev.crossfade.agent.Change;
-import dev.crossfade.agent.Host;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.patch.conf.Formats;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.conf.Configuration;
 
@@ -11,12 +11,15 @@ import org.apache.hadoop.conf.Configuration;
  * Hadoop 3 writes job history in Avro's binary form (MAPREDUCE-6613), which a 2.7 history server
  * refuses. This makes JSON the default again until the upgrade is committed.
  */
-public final class HistoryFormatPatch extends Patch {
-  public HistoryFormatPatch() {
+final class HistoryFormatPatch extends Patch {
+  HistoryFormatPatch() {
     super(
-        "history-format",
-        new Change(Jobs.MASTER, Jobs.MASTER_INIT, PreferJson.class)
-            .in(Host.CONTAINER)
+        Declaration.interop("history-format")
+            .since(ReleaseLine.V2_10)
+            .upstream("MAPREDUCE-6613")
+            .symptom(
+                "A 2.7 history server says `Incompatible event log version`. History is now JSON."),
+        Jobs.atMasterInit(PreferJson.class)
             // On 2.10 the default is JSON, but a Hadoop 3 client's job.xml brings its own.
             .when("mapreduce.jobhistory.EventWriter", "Avro-Binary"));
   }

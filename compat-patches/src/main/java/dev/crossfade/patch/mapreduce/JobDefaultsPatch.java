@@ -1,6 +1,7 @@
 package dev.crossfade.patch.mapreduce;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import net.bytebuddy.asm.Advice;
@@ -17,17 +18,20 @@ import org.apache.hadoop.conf.Configuration;
  * failed tasks behind. A change of runtime must not bring that on. A job.xml that says 2 still
  * wins.
  */
-public final class JobDefaultsPatch extends Patch {
+final class JobDefaultsPatch extends Patch {
   private static final String CONFIGURATION = "conf.Configuration";
   private static final String JOB_CONF = "mapred.JobConf";
   private static final String DERIVES_MEMORY = "parseMaximumHeapSizeMB";
 
-  public JobDefaultsPatch() {
+  JobDefaultsPatch() {
     super(
-        "job-defaults",
-        new Change(Jobs.MASTER, Jobs.MASTER_INIT, DeriveMemory.class)
-            .in(Host.CONTAINER)
-            .unless(JOB_CONF, DERIVES_MEMORY),
+        Declaration.interop("job-defaults")
+            .upstream("MAPREDUCE-5785", "MAPREDUCE-6336", "HIVE-24707")
+            .symptom(
+                "A task asks for -1 MB, or a job gets output committer 2 by changing its runtime."
+                    + " Hadoop 2 now derives the size from the heap. On Hadoop 3, code that has a"
+                    + " default size of its own gets that, and the default committer is 1."),
+        Jobs.atMasterInit(DeriveMemory.class).unless(JOB_CONF, DERIVES_MEMORY),
         new Change(CONFIGURATION, "getInt(String,int)", CallersMemory.class)
             .in(Host.CONTAINER, Host.CLIENT)
             .when(JOB_CONF, DERIVES_MEMORY),

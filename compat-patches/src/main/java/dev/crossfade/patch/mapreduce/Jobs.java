@@ -1,17 +1,21 @@
 package dev.crossfade.patch.mapreduce;
 
+import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Host;
 import org.apache.hadoop.conf.Configuration;
 
 /** What several patches ask about a job. */
 final class Jobs {
   static final String MASTER = "mapreduce.v2.app.MRAppMaster";
 
-  /** It runs as the job's user, before anything has read the job's configuration. */
-  static final String MASTER_INIT = "serviceInit(Configuration)";
-
   static final String DEFAULTS = "mapred-default.xml";
 
   private Jobs() {}
+
+  /** It runs as the job's user, before anything has read the job's configuration. */
+  static Change atMasterInit(Class<?> advice) {
+    return new Change(MASTER, "serviceInit(Configuration)", advice).in(Host.CONTAINER).when(MASTER);
+  }
 
   /** Whether nobody chose the value. A job.xml repeats its client's defaults, with their source. */
   static boolean isDefault(Configuration conf, String key) {

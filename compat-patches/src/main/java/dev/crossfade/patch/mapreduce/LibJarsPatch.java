@@ -1,6 +1,7 @@
 package dev.crossfade.patch.mapreduce;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.patch.conf.Formats;
@@ -15,24 +16,25 @@ import org.apache.hadoop.fs.Path;
  * ApplicationMaster lists the files for its tasks, which a 2.7 one needs for itself, and a later
  * one for nodes without this patch.
  */
-public final class LibJarsPatch extends Patch {
+final class LibJarsPatch extends Patch {
   private static final String KNOWS_WILDCARDS = "mapreduce.v2.util.LocalResourceBuilder";
 
-  public LibJarsPatch() {
+  LibJarsPatch() {
     super(
-        "libjars",
+        Declaration.interop("libjars")
+            .upstream("MAPREDUCE-6719")
+            .symptom(
+                "A newer client ships `-libjars` as `libjars/*`, which 2.7 takes for a file. The"
+                    + " NodeManager now links each jar, and the ApplicationMaster lists them for"
+                    + " its tasks."),
         new Change(
                 "yarn.server.nodemanager.containermanager.launcher.ContainerLaunch$ShellScriptBuilder",
                 "symlink(Path,Path)",
                 LinkEachFile.class)
             .in(Host.NODE_MANAGER)
             .unless("yarn.server.nodemanager.ContainerExecutor", "readDirAsUser"),
-        new Change(Jobs.MASTER, Jobs.MASTER_INIT, ListAlways.class)
-            .in(Host.CONTAINER)
-            .unless(KNOWS_WILDCARDS),
-        new Change(Jobs.MASTER, Jobs.MASTER_INIT, ListForOldNodes.class)
-            .in(Host.CONTAINER)
-            .when(KNOWS_WILDCARDS));
+        Jobs.atMasterInit(ListAlways.class).unless(KNOWS_WILDCARDS),
+        Jobs.atMasterInit(ListForOldNodes.class).when(KNOWS_WILDCARDS));
   }
 
   /** The script does the listing, as only the job's user may read the folder. */

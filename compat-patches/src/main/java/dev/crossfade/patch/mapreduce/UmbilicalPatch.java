@@ -1,8 +1,10 @@
 package dev.crossfade.patch.mapreduce;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -17,12 +19,18 @@ import org.jspecify.annotations.Nullable;
  * (MAPREDUCE-5189, MAPREDUCE-7022). With this, the Hadoop 3 side speaks 19 to a peer that does, be
  * that peer the task or the ApplicationMaster.
  */
-public final class UmbilicalPatch extends Patch {
+final class UmbilicalPatch extends Patch {
   private static final String ENGINE = "ipc.WritableRpcEngine$";
 
-  public UmbilicalPatch() {
+  UmbilicalPatch() {
     super(
-        "umbilical",
+        Declaration.interop("umbilical")
+            .since(ReleaseLine.V3_3)
+            .upstream("MAPREDUCE-5189", "MAPREDUCE-7022")
+            .symptom(
+                "Tasks die with `TaskUmbilicalProtocol version mismatch`. The Hadoop 3 side now"
+                    + " speaks protocol 19 to a Hadoop 2 task or ApplicationMaster, and renumbers"
+                    + " counters."),
         onProtocol21(
             new Change(
                 ENGINE + "Server$WritableRpcInvoker",

@@ -7,8 +7,10 @@ import static dev.crossfade.patch.namenode.NameNodes.request;
 import static dev.crossfade.patch.namenode.NameNodes.storage;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.patch.conf.OldRelease;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
@@ -25,12 +27,16 @@ import org.jspecify.annotations.Nullable;
  * Hadoop 3 logs some edits, under the old layout version, that stop a Hadoop 2 NameNode which
  * replays them. Now each is logged in a form that Hadoop 2 reads, or else refused.
  */
-public final class EditsPatch extends Patch {
+final class EditsPatch extends Patch {
   private static final String READ = "readFields(DataInputStream,int)";
 
-  public EditsPatch() {
+  EditsPatch() {
     super(
-        "edits",
+        Declaration.format("edits")
+            .since(ReleaseLine.V3_3)
+            .symptom(
+                "A new cache pool, a moved nested zone or a snapshot by a `/.reserved` path stops a"
+                    + " Hadoop 2 NameNode that replays it."),
         request(NAMESYSTEM, "<init>(Configuration,FSImage,boolean)", Configure.class),
         request(NAMESYSTEM, "addCachePool(CachePoolInfo,boolean)", AddPool.class),
         request(NAMESYSTEM, "modifyCachePool(CachePoolInfo,boolean)", ModifyPool.class),

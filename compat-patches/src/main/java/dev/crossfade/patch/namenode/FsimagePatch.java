@@ -2,7 +2,9 @@ package dev.crossfade.patch.namenode;
 
 import static dev.crossfade.patch.namenode.NameNodes.storage;
 
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collection;
@@ -24,13 +26,18 @@ import org.apache.hadoop.hdfs.server.namenode.SaveNamespaceContext;
  * (HDFS-14831). Its names are numbered in a new way. It may also have sub-sections, quotas for new
  * storage types, and leases on deleted files. Now it has none of these.
  */
-public final class FsimagePatch extends Patch {
+final class FsimagePatch extends Patch {
   private static final String IMAGE = "FSImageFormatProtobuf$Saver";
   private static final String INODES = "FSImageFormatPBINode$Saver";
 
-  public FsimagePatch() {
+  FsimagePatch() {
     super(
-        "fsimage",
+        Declaration.format("fsimage")
+            .since(ReleaseLine.V3_3)
+            .upstream("HDFS-14831")
+            .symptom(
+                "After a Hadoop 3 checkpoint, a 2.7 NameNode dies with"
+                    + " `ArrayIndexOutOfBoundsException`."),
         storage(INODES, "<init>(Saver,Builder)", Begin.class),
         storage(INODES, "buildPermissionStatus(INodeAttributes)", Owners.class),
         storage(INODES, "buildAclEntries(AclFeature)", Acls.class),

@@ -5,9 +5,11 @@ import static dev.crossfade.patch.namenode.NameNodes.request;
 import static dev.crossfade.patch.namenode.NameNodes.storage;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.patch.conf.Formats;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.conf.Configuration;
@@ -25,15 +27,18 @@ import org.apache.hadoop.hdfs.server.protocol.NamespaceInfo;
  * edits, images and VERSION files, until {@code crossfade.formats} is {@code hadoop3}. It never
  * returns to it from a newer one.
  */
-public final class NameNodeLayoutPatch extends Patch {
+final class NameNodeLayoutPatch extends Patch {
   private static final String BOOTSTRAP = "ha.BootstrapStandby";
 
   /** Hadoop 3.4 gives the methods of a bootstrap one more parameter. */
   private static final String SINCE_3_4 = "NVDIMM_SUPPORT";
 
-  public NameNodeLayoutPatch() {
+  NameNodeLayoutPatch() {
     super(
-        "namenode-layout",
+        Declaration.format("namenode-layout")
+            .since(ReleaseLine.V3_3)
+            .dependsOn("fsimage", "edits", "snapshot-blocks", "new-enums")
+            .symptom("Finalizing moves the NameNode to a layout version that Hadoop 2 refuses."),
         request(
             "FSImage",
             "recoverTransitionRead(StartupOption,FSNamesystem,MetaRecoveryContext)",

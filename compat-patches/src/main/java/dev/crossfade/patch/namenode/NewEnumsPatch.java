@@ -3,7 +3,9 @@ package dev.crossfade.patch.namenode;
 import static dev.crossfade.patch.namenode.NameNodes.NAMESYSTEM;
 import static dev.crossfade.patch.namenode.NameNodes.request;
 
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.crypto.CipherSuite;
@@ -21,10 +23,14 @@ import org.jspecify.annotations.Nullable;
  * stores nothing new: asking for a policy, or for plain replication, as each Hadoop 3 client does
  * to submit a job. Now those work.
  */
-public final class NewEnumsPatch extends Patch {
-  public NewEnumsPatch() {
+final class NewEnumsPatch extends Patch {
+  NewEnumsPatch() {
     super(
-        "new-enums",
+        Declaration.format("new-enums")
+            .since(ReleaseLine.V3_3)
+            .symptom(
+                "A quota for a new storage type stops Hadoop 2. Under the old layout, a Hadoop 3"
+                    + " client cannot submit a job."),
         request(NAMESYSTEM, "setQuota(String,long,long,StorageType)", Quota.class),
         request(NAMESYSTEM, "setStoragePolicy(String,String)", Policy.class),
         request(

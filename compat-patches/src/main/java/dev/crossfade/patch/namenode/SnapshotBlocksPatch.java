@@ -1,6 +1,8 @@
 package dev.crossfade.patch.namenode;
 
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.hdfs.server.blockmanagement.BlockInfo;
@@ -22,10 +24,15 @@ import org.jspecify.annotations.Nullable;
  * <p>Now the list is made only at the truncation, which is refused until the commit. The listed
  * blocks also stay if the file has left the snapshot's folder, where stock Hadoop 3 deletes them.
  */
-public final class SnapshotBlocksPatch extends Patch {
-  public SnapshotBlocksPatch() {
+final class SnapshotBlocksPatch extends Patch {
+  SnapshotBlocksPatch() {
     super(
-        "snapshot-blocks",
+        Declaration.format("snapshot-blocks")
+            .since(ReleaseLine.V3_3)
+            .symptom(
+                "A snapshot loses blocks on Hadoop 2 if Hadoop 3 renamed their file, which was then"
+                    + " truncated, or appended to on 2.7. Hadoop 3 itself loses them if the file"
+                    + " was moved out of the snapshot's folder and truncated."),
         NameNodes.storage(
                 "FSDirRenameOp$RenameOperation",
                 "<init>(FSDirectory,INodesInPath,INodesInPath)",

@@ -1,8 +1,10 @@
 package dev.crossfade.patch.namenode;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.util.ArrayList;
 import java.util.Collection;
 import net.bytebuddy.asm.Advice;
@@ -17,12 +19,17 @@ import org.apache.hadoop.hdfs.server.namenode.INode.BlocksMapUpdateInfo.UpdatedR
  * <p>Now deleted blocks are left out. So is a replication of 0, which would erase every replica of
  * a block that the NameNode keeps.
  */
-public final class SnapshotDeletePatch extends Patch {
+final class SnapshotDeletePatch extends Patch {
   private static final String TREE = NameNodes.PACKAGE + "FSDirectory";
 
-  public SnapshotDeletePatch() {
+  SnapshotDeletePatch() {
     super(
-        "snapshot-delete",
+        Declaration.extra("snapshot-delete")
+            .since(ReleaseLine.V2_10)
+            .symptom(
+                "Deleting the last snapshot of a file that was truncated, then deleted with its"
+                    + " folder, can throw a `NullPointerException` in `updateReplicationFactor`."
+                    + " The snapshot is gone from memory, but the edit is never logged."),
         new Change(TREE, "updateReplicationFactor(Collection)", Update.class)
             .in(Host.NAME_NODE)
             .when(TREE, "updateReplicationFactor"));

@@ -14,19 +14,19 @@ import org.jspecify.annotations.Nullable;
  * keeps the last value that it knows, so each client gets the best that it can understand.
  */
 public final class EnumFallback {
-  private static final String SHADED_PROTOBUF = "thirdparty/protobuf";
+  /** It came in 3.3, with the relocated Protobuf that the advice is compiled against. */
+  private static final String SHADED_PROTOBUF = "ipc.ProtobufRpcEngine2";
 
   private EnumFallback() {}
 
   /** One half of the change to a generated message class. */
   public static Change writing(String message) {
-    return new Change(message, "writeTo(CodedOutputStream)", Write.class)
-        .when(message, SHADED_PROTOBUF);
+    return new Change(message, "writeTo(CodedOutputStream)", Write.class).when(SHADED_PROTOBUF);
   }
 
   /** The other half. */
   public static Change sizing(String message) {
-    return new Change(message, "getSerializedSize()", Size.class).when(message, SHADED_PROTOBUF);
+    return new Change(message, "getSerializedSize()", Size.class).when(SHADED_PROTOBUF);
   }
 
   static final class Write {

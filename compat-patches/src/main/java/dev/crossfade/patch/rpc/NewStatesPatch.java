@@ -1,7 +1,9 @@
 package dev.crossfade.patch.rpc;
 
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 
 /**
  * Hadoop 2.7 reads a state that it does not know as null. Its ApplicationMasters then lose a
@@ -9,15 +11,21 @@ import dev.crossfade.agent.Patch;
  * YARN-3225). Now it gets the nearest state that it knows, of nodes, queues, applications and
  * NameNodes.
  */
-public final class NewStatesPatch extends Patch {
+final class NewStatesPatch extends Patch {
   private static final String NODE = "yarn.proto.YarnProtos$NodeReportProto";
   private static final String QUEUE = "yarn.proto.YarnProtos$QueueInfoProto";
   private static final String APPLICATION = "yarn.proto.YarnProtos$ApplicationReportProto";
   private static final String HA = "ha.proto.HAServiceProtocolProtos$GetServiceStatusResponseProto";
 
-  public NewStatesPatch() {
+  NewStatesPatch() {
     super(
-        "new-states",
+        Declaration.interop("new-states")
+            .since(ReleaseLine.V3_3)
+            .upstream("YARN-41", "YARN-3225")
+            .symptom(
+                "A 2.7 ApplicationMaster throws `NullPointerException` when a node shuts down. Old"
+                    + " readers now get the nearest state that they know, of a node, queue,"
+                    + " application or NameNode."),
         EnumFallback.writing(NODE).in(Host.RESOURCE_MANAGER),
         EnumFallback.sizing(NODE).in(Host.RESOURCE_MANAGER),
         EnumFallback.writing(QUEUE).in(Host.RESOURCE_MANAGER),

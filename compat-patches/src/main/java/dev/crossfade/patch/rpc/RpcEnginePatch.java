@@ -3,9 +3,11 @@ package dev.crossfade.patch.rpc;
 import static java.util.Objects.requireNonNull;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.patch.conf.Formats;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import java.util.Map;
 import net.bytebuddy.asm.Advice;
@@ -18,15 +20,23 @@ import org.apache.hadoop.yarn.api.records.LocalResource;
  * a job dies on the other side of that release. This drops just that stale choice, and a job's own
  * engine still holds.
  */
-public final class RpcEnginePatch extends Patch {
+final class RpcEnginePatch extends Patch {
   private static final String SET = "setProtocolEngine(Configuration,Class,Class)";
   private static final String OLD_ENGINE = "org.apache.hadoop.ipc.ProtobufRpcEngine";
   private static final String NEW_ENGINE = OLD_ENGINE + "2";
   private static final String HAS_NEW_ENGINE = "ipc.ProtobufRpcEngine2";
 
-  public RpcEnginePatch() {
+  RpcEnginePatch() {
     super(
-        "rpc-engine",
+        Declaration.interop("rpc-engine")
+            .since(ReleaseLine.V2_10)
+            .upstream("HADOOP-17046")
+            .symptom(
+                "An old client's job dies with `cannot be cast to class"
+                    + " com.google.protobuf.Message`. On 2.10, a new client's dies with"
+                    + " `ProtobufRpcEngine2 not found`. The stale `rpc.engine.*` setting is now"
+                    + " dropped, also from the `job.xml` that a Hadoop 3 ApplicationMaster gives"
+                    + " its tasks."),
         new Change("ipc.RPC", SET, DropOldEngine.class)
             .in(Host.CONTAINER, Host.CLIENT)
             .when(HAS_NEW_ENGINE),
@@ -40,6 +50,7 @@ public final class RpcEnginePatch extends Patch {
                 "configureJobConf(Configuration,Map,JobID)",
                 SpareOldTasks.class)
             .in(Host.CONTAINER)
+            .when("mapreduce.v2.app.MRAppMaster")
             .when(HAS_NEW_ENGINE));
   }
 

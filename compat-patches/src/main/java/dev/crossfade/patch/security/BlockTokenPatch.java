@@ -1,10 +1,12 @@
 package dev.crossfade.patch.security;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.patch.conf.Formats;
 import dev.crossfade.patch.conf.OldRelease;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import java.util.EnumSet;
 import net.bytebuddy.asm.Advice;
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * the commit, the NameNode, DataNodes and the Balancer mint tokens as Hadoop 2 does, which every
  * version accepts. No check of a token changes.
  */
-public final class BlockTokenPatch extends Patch {
+final class BlockTokenPatch extends Patch {
   private static final String IDENTIFIER = "hdfs.security.token.block.BlockTokenIdentifier";
   private static final String BLOCKS = "hdfs.server.blockmanagement.BlockManager";
   private static final String BALANCER = "hdfs.server.balancer.KeyManager";
@@ -35,9 +37,14 @@ public final class BlockTokenPatch extends Patch {
   /** Given as the only storage id, it asks for Hadoop 2's form. No token ever holds it. */
   private static final String OLD_FORM = "crossfade:hadoop2";
 
-  public BlockTokenPatch() {
+  BlockTokenPatch() {
     super(
-        "block-token",
+        Declaration.interop("block-token")
+            .since(ReleaseLine.V3_3)
+            .upstream("HDFS-14509")
+            .symptom(
+                "A 2.7 DataNode refuses every token that Hadoop 3 mints, so all reads and writes"
+                    + " fail."),
         change(
                 IDENTIFIER,
                 "<init>(String,String,long,EnumSet," + STORAGES + ",boolean)",

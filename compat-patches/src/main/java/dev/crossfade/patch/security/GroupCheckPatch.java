@@ -1,8 +1,10 @@
 package dev.crossfade.patch.security;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,12 +17,17 @@ import org.apache.hadoop.thirdparty.com.google.common.collect.ImmutableSet;
  * and ACL entry on the path (HDFS-10711); 3.4 keeps a set (HADOOP-17079). Now the list that Hadoop
  * caches has a hash table behind it. There is no second cache to go stale.
  */
-public final class GroupCheckPatch extends Patch {
+final class GroupCheckPatch extends Patch {
   private static final String GROUPS = "security.Groups";
 
-  public GroupCheckPatch() {
+  GroupCheckPatch() {
     super(
-        "group-check",
+        Declaration.extra("group-check")
+            .on(ReleaseLine.V3_3)
+            .upstream("HDFS-10711")
+            .symptom(
+                "Permission checks are [slow for a user in many"
+                    + " groups](performance.md#permission-checks)."),
         change(GROUPS + "$GroupCacheLoader", "load(String)", IndexLoaded.class),
         change(GROUPS, "parseStaticMapping(Configuration)", IndexOverrides.class));
   }

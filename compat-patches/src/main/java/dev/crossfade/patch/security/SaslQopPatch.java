@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Now such bytes are ignored, a request holds for its own connection alone, and it is refused
  * unless the DataNode's settings allow it or the token that the client authenticates with holds it.
  */
-public final class SaslQopPatch extends Patch {
+final class SaslQopPatch extends Patch {
   private static final String SERVER = "hdfs.protocol.datatransfer.sasl.SaslDataTransferServer";
   private static final String SASL = "hdfs.protocol.datatransfer.sasl.DataTransferSaslUtil";
 
@@ -32,9 +34,14 @@ public final class SaslQopPatch extends Patch {
   private static final String CONFIGURED = "crossfade.configured-qop";
   private static final String TOKEN = "crossfade.token";
 
-  public SaslQopPatch() {
+  SaslQopPatch() {
     super(
-        "sasl-qop",
+        Declaration.interop("sasl-qop")
+            .since(ReleaseLine.V2_10)
+            .upstream("HDFS-13541", "HDFS-16644")
+            .symptom(
+                "After one 2.10 client, a DataNode refuses all with `Invalid token in"
+                    + " javax.security.sasl.qop`. Any client can lower the protection."),
         change(SERVER, "<init>(DNConf,BlockPoolTokenSecretManager)", ServerStarts.class),
         change(
             SERVER,

@@ -1,9 +1,11 @@
 package dev.crossfade.patch.start;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.Restored;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,11 +20,18 @@ import org.jspecify.annotations.Nullable;
  * first record. A file in a jar is now parsed once. Its properties then take Hadoop's own path
  * again, as keys may have been deprecated since.
  */
-public final class DefaultFilesPatch extends Patch {
-  public DefaultFilesPatch() {
+final class DefaultFilesPatch extends Patch {
+  DefaultFilesPatch() {
     super(
-        "default-files",
-        new Change("conf.Configuration$Parser", "parse()", ParseOnce.class).in(Host.CONTAINER));
+        Declaration.extra("default-files")
+            .since(ReleaseLine.V3_3)
+            .symptom(
+                "Each new `Configuration` parses `core-default.xml` and its three siblings again. A"
+                    + " JVM now parses those in jars once, and so misses a jar that is replaced"
+                    + " while it runs."),
+        new Change("conf.Configuration$Parser", "parse()", ParseOnce.class)
+            .in(Host.CONTAINER)
+            .when("conf.Configuration", "Configuration$Parser"));
   }
 
   static final class ParseOnce {

@@ -1,9 +1,11 @@
 package dev.crossfade.patch.start;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.Restored;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -19,12 +21,16 @@ import org.jspecify.annotations.Nullable;
  * Each task writes its job.xml through a DOM and XSLT, which it starts for that alone. Settings in
  * plain ASCII are now written directly, as the same bytes. Any others take Hadoop's way.
  */
-public final class JobXmlPatch extends Patch {
+final class JobXmlPatch extends Patch {
   private static final String CONFIGURATION = "conf.Configuration";
 
-  public JobXmlPatch() {
+  JobXmlPatch() {
     super(
-        "job-xml",
+        Declaration.extra("job-xml")
+            .since(ReleaseLine.V3_3)
+            .symptom(
+                "Each task starts XSLT only to write its `job.xml`. Settings in plain ASCII are now"
+                    + " written directly."),
         new Change(CONFIGURATION, "writeXml(OutputStream)", WriteDirectly.class)
             .in(Host.CONTAINER)
             .when(CONFIGURATION + "$Parser"));

@@ -1,8 +1,10 @@
 package dev.crossfade.patch.yarn;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.implementation.bytecode.assign.Assigner.Typing;
 import org.jspecify.annotations.Nullable;
@@ -14,12 +16,17 @@ import org.slf4j.LoggerFactory;
  * starts its web pages. The job's jars keep their precedence, so it goes on without those pages,
  * and its log says why.
  */
-public final class JobWebServerPatch extends Patch {
+final class JobWebServerPatch extends Patch {
   private static final String WEB_APP = "yarn.webapp.WebApp";
 
-  public JobWebServerPatch() {
+  JobWebServerPatch() {
     super(
-        "job-web-server",
+        Declaration.interop("job-web-server")
+            .since(ReleaseLine.V3_3)
+            .symptom(
+                "An ApplicationMaster that ships an older Jetty, as [Tez 0.9](hive.md#tez) does,"
+                    + " dies with `NoSuchMethodError` in Hadoop's web server. It now runs without"
+                    + " its web pages, and logs why."),
         onHadoop3("yarn.webapp.WebApps$Builder", "start(WebApp)", GoOn.class),
         onHadoop3(WEB_APP, "getListenerAddress()", SkipIfNeverBuilt.class),
         onHadoop3(WEB_APP, "port()", SkipIfNeverBuilt.class),

@@ -1,9 +1,11 @@
 package dev.crossfade.patch.yarn;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.patch.conf.Formats;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
@@ -23,12 +25,17 @@ import org.iq80.leveldb.DB;
  * kills that container (YARN-5547). Until the commit, Hadoop 3 keeps such keys in a part of the
  * same database that Hadoop 2 never reads, and recovers from both parts.
  */
-public final class NmStatePatch extends Patch {
+final class NmStatePatch extends Patch {
   private static final String STORE = "yarn.server.nodemanager.recovery.NMLeveldbStateStoreService";
 
-  public NmStatePatch() {
+  NmStatePatch() {
     super(
-        "nm-state",
+        Declaration.format("nm-state")
+            .since(ReleaseLine.V3_3)
+            .upstream("YARN-5547")
+            .symptom(
+                "Back on 2.7, a NodeManager dies with `Unexpected container state key`. 2.10 kills"
+                    + " each container that was retried."),
         change("checkVersion()", Open.class).assuming(STORE, NodeStore.MARK_UNHEALTHY),
         change("dbStoreVersion(Version)", KeepVersion.class),
         change("loadContainerState(LeveldbIterator,String)", Load.class),

@@ -1,8 +1,10 @@
 package dev.crossfade.patch.yarn;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.yarn.api.records.ResourceUtilization;
 import org.jspecify.annotations.Nullable;
@@ -12,12 +14,16 @@ import org.jspecify.annotations.Nullable;
  * ResourceManager fails to list any node, on its web page and over REST. Now that node shows as
  * idle.
  */
-public final class NodeListPatch extends Patch {
+final class NodeListPatch extends Patch {
   private static final String REPORT = "yarn.server.resourcemanager.scheduler.SchedulerNodeReport";
 
-  public NodeListPatch() {
+  NodeListPatch() {
     super(
-        "node-list",
+        Declaration.interop("node-list")
+            .since(ReleaseLine.V2_10)
+            .symptom(
+                "While a 2.7 node is registered, the ResourceManager's list of nodes fails with"
+                    + " HTTP 500 or 503. That node now shows as idle."),
         new Change(REPORT, "getUtilization()", IdleIfUnknown.class)
             .in(Host.RESOURCE_MANAGER)
             .when(REPORT, "getUtilization"));

@@ -1,10 +1,12 @@
 package dev.crossfade.patch.yarn;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.patch.conf.Formats;
 import dev.crossfade.patch.rpc.EnumFallback;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
@@ -29,14 +31,19 @@ import org.jspecify.annotations.Nullable;
  * attempts were removed (YARN-3480), and takes one that ended for one that failed. Until the
  * commit, the stores hold what Hadoop 2 understands, and what 2.7 could not keep is refused.
  */
-public final class RmStatePatch extends Patch {
+final class RmStatePatch extends Patch {
   private static final String STORE = "yarn.server.resourcemanager.recovery.RMStateStore";
   private static final String ATTEMPT =
       "yarn.proto.YarnServerResourceManagerRecoveryProtos$ApplicationAttemptStateDataProto";
 
-  public RmStatePatch() {
+  RmStatePatch() {
     super(
-        "rm-state",
+        Declaration.format("rm-state")
+            .since(ReleaseLine.V3_3)
+            .upstream("YARN-3480")
+            .symptom(
+                "Back on Hadoop 2, an application whose queue is a path is killed. 2.7 dies on one"
+                    + " whose early attempts were removed."),
         change(STORE, "checkVersion()", Open.class)
             .assuming(STORE, ManagerStore.LOAD_VERSION, ManagerStore.CURRENT_VERSION),
         change(STORE, "removeApplicationAttempt(ApplicationAttemptId)", KeepAttempt.class),
@@ -49,12 +56,16 @@ public final class RmStatePatch extends Patch {
             "yarn.nodelabels.CommonNodeLabelsManager",
             "addToCluserNodeLabels(Collection)",
             AddLabels.class),
-        EnumFallback.writing(ATTEMPT).in(Host.RESOURCE_MANAGER),
-        EnumFallback.sizing(ATTEMPT).in(Host.RESOURCE_MANAGER));
+        onHadoop3(EnumFallback.writing(ATTEMPT)),
+        onHadoop3(EnumFallback.sizing(ATTEMPT)));
   }
 
   private static Change change(String type, String method, Class<?> advice) {
-    return new Change(type, method, advice).in(Host.RESOURCE_MANAGER).when(STORE, "ProxyCA");
+    return onHadoop3(new Change(type, method, advice));
+  }
+
+  private static Change onHadoop3(Change change) {
+    return change.in(Host.RESOURCE_MANAGER).when(STORE, "ProxyCA");
   }
 
   /** Runs each time that this ResourceManager becomes active, before it loads anything. */

@@ -1,6 +1,7 @@
 package dev.crossfade.cli.doctor;
 
 import dev.crossfade.cli.live.DaemonKind;
+import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.Settings;
 import java.nio.file.Files;
@@ -143,8 +144,9 @@ final class AgentOptionRules {
                   "In " + setup.folder + ", list -javaagent:" + jar + " before the others."));
         }
         if (agent.group(2) != null) {
-          AgentRules.checkTurnedOff(
-              agent.group(2).replaceFirst("^off=", ""),
+          PatchFindings.checkOptions(
+              agent.group(2),
+              !setup.isHadoop2() && !setup.conf.text(Names.FORMATS).equals("hadoop3"),
               "the agent's option in " + setup.folder,
               findings::add);
         }

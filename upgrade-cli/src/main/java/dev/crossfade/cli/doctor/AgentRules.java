@@ -1,8 +1,6 @@
 package dev.crossfade.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.crossfade.agent.PatchException;
-import dev.crossfade.agent.Patches;
 import dev.crossfade.cli.conf.Effective;
 import dev.crossfade.cli.live.DaemonKind;
 import dev.crossfade.cli.live.LiveDaemon;
@@ -32,14 +30,11 @@ final class AgentRules {
       return;
     }
     JsonNode patches = daemon.endpoint().bean("Crossfade:name=Patches");
-    Set<String> off = idsIn(patches.path("Off"));
-    checkTurnedOff(String.join(",", off), "the agent's option", found);
+    for (String id : idsIn(patches.path("Off"))) {
+      found.accept(PatchFindings.turnedOff(id, "the agent's option"));
+    }
     for (String id : idsIn(patches.path("Failed"))) {
-      found.accept(
-          Finding.of(
-              Fault.PATCH_FAILED,
-              "The patch " + id + " has failed.",
-              "The daemon's .out file says why."));
+      found.accept(PatchFindings.failedInDaemon(id));
     }
     if (patches.isMissingNode()) {
       lackOfAgent(site, kind, hadoop2).ifPresent(found);
@@ -102,24 +97,6 @@ final class AgentRules {
     return !Upgrade.is27(version)
         && (!conf.text("dfs.data.transfer.protection").isEmpty()
             || conf.is("dfs.encrypt.data.transfer", true));
-  }
-
-  static void checkTurnedOff(String list, String place, Consumer<Finding> found) {
-    try {
-      for (String id : Patches.idsIn(list)) {
-        found.accept(
-            Finding.of(
-                Fault.PATCH_OFF,
-                "The patch " + id + " is off, so the fault that patches.md lists for it is back.",
-                "Remove it from " + place + "."));
-      }
-    } catch (PatchException e) {
-      found.accept(
-          Finding.of(
-              Fault.BAD_SETTING,
-              "A daemon will not start: " + e.getMessage() + ".",
-              "Correct " + place + "."));
-    }
   }
 
   private static Set<String> idsIn(JsonNode list) {

@@ -1,5 +1,6 @@
 package dev.crossfade.cli.doctor;
 
+import dev.crossfade.agent.PatchResults;
 import dev.crossfade.cli.OwnJars;
 import dev.crossfade.cli.ShellWord;
 import dev.crossfade.cli.live.DaemonKind;
@@ -8,13 +9,14 @@ import dev.crossfade.selector.Settings;
 import dev.crossfade.selector.runtime.Component;
 import dev.crossfade.selector.runtime.HadoopHome;
 import dev.crossfade.selector.runtime.HadoopRuntime;
-import dev.crossfade.selector.runtime.HadoopVersion;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +24,6 @@ import java.util.Optional;
 
 /** What is installed in the Hadoop homes of this host. */
 final class HomeRules {
-  private static final List<String> SUPPORTED = Arrays.asList("2.7", "2.10", "3.3", "3.4");
   private static final String PLUGIN = "crossfade-nodemanager";
 
   private final Site site;
@@ -53,7 +54,7 @@ final class HomeRules {
   }
 
   private void checkFit(HadoopHome home, List<Path> jars) {
-    if (SUPPORTED.stream().map(HadoopVersion::of).noneMatch(home.version()::sameMinorAs)) {
+    if (!ReleaseLine.of(home.version().toString()).isPresent()) {
       findings.add(
           Finding.of(
               Fault.UNSUPPORTED_VERSION,
@@ -61,22 +62,12 @@ final class HomeRules {
                   + " is Hadoop "
                   + home.version()
                   + ", which the plugin and the patches are not made for.",
-              "Use a release of " + String.join(", ", SUPPORTED) + "."));
+              "Use a release of " + ReleaseLine.join(EnumSet.allOf(ReleaseLine.class)) + "."));
       return;
     }
-    site.upgrade
-        .failedPatches(jars)
-        .forEach(
-            (id, reason) ->
-                findings.add(
-                    Finding.of(
-                        Fault.PATCH_FAILED,
-                        String.format(
-                            "The patch %s does not fit %s, so a daemon that needs it will not"
-                                + " start: %s.",
-                            id, home.root(), reason),
-                        "Use Apache's build of that release, or do without the patch as patches.md"
-                            + " describes.")));
+    PatchResults patches = site.upgrade.patchesOn(jars);
+    patches.failures().forEach((id, reason) -> findings.add(PatchFindings.unfit(id, home, reason)));
+    patches.warnings().forEach((id, reason) -> findings.add(PatchFindings.unfit(id, home, reason)));
     if (site.older.isHadoop2()
         && jars.stream().noneMatch(jar -> nameOf(jar).startsWith("hadoop-distcp"))) {
       findings.add(

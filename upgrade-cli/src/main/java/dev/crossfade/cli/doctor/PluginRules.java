@@ -64,7 +64,8 @@ final class PluginRules {
               Names.OBSERVE_ONLY,
               false));
     }
-    AgentRules.checkTurnedOff(conf.text(Names.PATCHES_OFF), Names.PATCHES_OFF, found);
+    PatchFindings.checkOptions(
+        "off=" + conf.text(Names.PATCHES_OFF), false, Names.PATCHES_OFF, found);
   }
 
   private static Optional<String> serviceName(Effective conf) {

@@ -1,5 +1,7 @@
 package dev.crossfade.cli.doctor;
 
+import dev.crossfade.agent.AgentOptions;
+import dev.crossfade.agent.PatchResults;
 import dev.crossfade.agent.Survey;
 import dev.crossfade.cli.conf.Release;
 import dev.crossfade.selector.CrossfadeException;
@@ -8,7 +10,6 @@ import dev.crossfade.selector.runtime.HadoopVersion;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,7 +20,7 @@ public final class Upgrade {
   final HadoopHome newHome;
   final Release older;
   final Release newer;
-  private final Map<List<Path>, Map<String, String>> failedPatches = new ConcurrentHashMap<>();
+  private final Map<List<Path>, PatchResults> patchResults = new ConcurrentHashMap<>();
 
   /** The homes may come in either order. */
   public Upgrade(HadoopHome one, HadoopHome other) {
@@ -39,14 +40,14 @@ public final class Upgrade {
     return version.sameMinorAs(HadoopVersion.of("2.7"));
   }
 
-  /** Why each patch that does not fit these jars fails, by its id. */
-  Map<String, String> failedPatches(List<Path> jars) {
-    return failedPatches.computeIfAbsent(jars, Upgrade::weave);
+  /** What becomes of each patch on these jars. */
+  PatchResults patchesOn(List<Path> jars) {
+    return patchResults.computeIfAbsent(jars, Upgrade::weave);
   }
 
-  private static Map<String, String> weave(List<Path> jars) {
+  private static PatchResults weave(List<Path> jars) {
     try {
-      return Survey.of(jars, Collections.emptySet()).failures();
+      return Survey.of(jars, AgentOptions.NONE).results();
     } catch (IOException e) {
       throw new CrossfadeException("cannot read Hadoop's jars: " + e, e);
     }

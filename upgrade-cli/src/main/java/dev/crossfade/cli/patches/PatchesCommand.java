@@ -1,9 +1,9 @@
 package dev.crossfade.cli.patches;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.crossfade.agent.AgentOptions;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Outcome;
+import dev.crossfade.agent.PatchResults;
 import dev.crossfade.agent.Patches;
 import dev.crossfade.agent.Survey;
 import dev.crossfade.selector.runtime.HadoopHome;
@@ -11,10 +11,10 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.nio.file.Paths;
-import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -26,7 +26,7 @@ import picocli.CommandLine.Spec;
     sortOptions = false,
     description = {
       "Weaves every patch into a Hadoop home, in memory, and shows the outcome of each.",
-      "Exits with 0 only if none failed."
+      "Exits with 0 unless one fails that would stop a daemon."
     })
 public final class PatchesCommand implements Callable<Integer> {
   private static final String ROW = "%-17s%-12s%s%n";
@@ -39,27 +39,39 @@ public final class PatchesCommand implements Callable<Integer> {
   @Option(names = "--off", paramLabel = "ID,ID", description = "Patches to leave out.")
   private String off = "";
 
+  @Option(
+      names = "--accept",
+      paramLabel = "LINE",
+      description = "Lets the format patches run on this untested release line, such as 3.6.")
+  private @Nullable String accepted;
+
   @Override
   public Integer call() throws IOException {
-    Set<String> turnedOff = Patches.idsIn(off);
+    AgentOptions options =
+        AgentOptions.off(Patches.idsIn(off))
+            .and(accepted == null ? AgentOptions.NONE : AgentOptions.accepting(accepted));
     HadoopHome hadoop = HadoopHome.at(home);
-    Survey survey = Survey.of(hadoop.jarsOn(hadoop.classPath()), turnedOff);
+    Survey survey = Survey.of(hadoop.jarsOn(hadoop.classPath()), options);
+    PatchResults results = survey.results();
+    Map<String, String> reasons = new HashMap<>(results.failures());
+    reasons.putAll(results.warnings());
     PrintWriter out = spec.commandLine().getOut();
     out.printf("Hadoop %s%n" + ROW, hadoop.version(), "PATCH", "OUTCOME", "NEEDED IN");
-    for (Map.Entry<String, Outcome> patch : survey.outcomes().entrySet()) {
+    for (Map.Entry<String, Outcome> patch : results.outcomes().entrySet()) {
       String id = patch.getKey();
       out.println(
           String.format(
-                  ROW, id, patch.getValue(), survey.failures().getOrDefault(id, hosts(survey, id)))
+                  ROW,
+                  id,
+                  patch.getValue(),
+                  reasons.getOrDefault(id, Host.describe(survey.hostsOf(id))))
               .trim());
     }
-    return survey.failures().isEmpty() ? 0 : 1;
-  }
-
-  private static String hosts(Survey survey, String id) {
-    Set<Host> hosts = survey.hostsOf(id);
-    return hosts.equals(EnumSet.allOf(Host.class))
-        ? "every JVM"
-        : hosts.stream().map(Host::toString).collect(joining(", "));
+    for (String id : results.warnings().keySet()) {
+      spec.commandLine()
+          .getErr()
+          .printf("Warning: %s does not fit. It is an extra, so Hadoop runs without it.%n", id);
+    }
+    return results.failures().isEmpty() ? 0 : 1;
   }
 }

@@ -39,7 +39,7 @@ public final class RehearseCommand implements Callable<Integer> {
   @Option(
       names = "--to",
       paramLabel = "VERSION|HOME",
-      description = "The new Hadoop: 3.3 or 3.4. Default: ${DEFAULT-VALUE}.")
+      description = "The new Hadoop: 3.3, 3.4 or 3.5. Default: ${DEFAULT-VALUE}.")
   private String to = "3.3.6";
 
   @Option(names = "--ha", description = "Doubles the masters, and has four workers in two racks.")
@@ -77,7 +77,7 @@ public final class RehearseCommand implements Callable<Integer> {
     }
     Progress progress = new Progress(spec.commandLine().getOut());
     HadoopChoice oldChoice = HadoopChoice.of("--from", from, "2.7", "2.10");
-    HadoopChoice newChoice = HadoopChoice.of("--to", to, "3.3", "3.4");
+    HadoopChoice newChoice = HadoopChoice.of("--to", to, "3.3", "3.4", "3.5");
     requireEmpty(dir);
     Distribution older = oldChoice.fetch(progress::step);
     Distribution newer = newChoice.fetch(progress::step);

@@ -1,8 +1,10 @@
-package dev.crossfade.patch.yarn;
+package dev.crossfade.patch.restart;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import net.bytebuddy.asm.Advice;
 
 /**
@@ -11,12 +13,16 @@ import net.bytebuddy.asm.Advice;
  * quicker, the node falls silent, and loses its containers ten minutes later. Now the flag is
  * cleared first, as in Hadoop 3.
  */
-public final class NmResyncPatch extends Patch {
+final class NmResyncPatch extends Patch {
   private static final String UPDATER = "yarn.server.nodemanager.NodeStatusUpdaterImpl";
 
-  public NmResyncPatch() {
+  NmResyncPatch() {
     super(
-        "nm-resync",
+        Declaration.extra("nm-resync")
+            .on(ReleaseLine.V2_7, ReleaseLine.V2_10)
+            .symptom(
+                "After a ResourceManager's restart or failover, a node can stop its heartbeats for"
+                    + " good, and then loses its containers. 2.7.1 is spared."),
         new Change(UPDATER, "registerWithRM()", Resume.class)
             .in(Host.NODE_MANAGER)
             // The order changed when 2.7.3 added this lock.

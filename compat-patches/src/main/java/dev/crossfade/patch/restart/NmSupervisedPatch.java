@@ -1,8 +1,10 @@
-package dev.crossfade.patch.yarn;
+package dev.crossfade.patch.restart;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
@@ -11,10 +13,15 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
  * A 2.7 NodeManager with recovery leaves its containers running when it stops. Later ones kill them
  * unless they are told that a restart will follow (YARN-2331). This makes that the default again.
  */
-public final class NmSupervisedPatch extends Patch {
-  public NmSupervisedPatch() {
+final class NmSupervisedPatch extends Patch {
+  NmSupervisedPatch() {
     super(
-        "nm-supervised",
+        Declaration.interop("nm-supervised")
+            .since(ReleaseLine.V2_10)
+            .upstream("YARN-2331")
+            .symptom(
+                "An orderly stop kills all containers. With recovery on,"
+                    + " `yarn.nodemanager.recovery.supervised` now defaults to `true`."),
         new Change(
                 "yarn.server.nodemanager.NodeManager",
                 "serviceInit(Configuration)",

@@ -1,8 +1,10 @@
-package dev.crossfade.patch.yarn;
+package dev.crossfade.patch.restart;
 
 import dev.crossfade.agent.Change;
+import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
@@ -12,10 +14,13 @@ import org.jspecify.annotations.Nullable;
  * during a check, it takes the interrupt for a failure and records that running container as lost
  * (exit code 154). Now the interrupt arrives as what it is, which that NodeManager handles.
  */
-public final class NmReacquirePatch extends Patch {
-  public NmReacquirePatch() {
+final class NmReacquirePatch extends Patch {
+  NmReacquirePatch() {
     super(
-        "nm-reacquire",
+        Declaration.extra("nm-reacquire")
+            .on(ReleaseLine.V2_7)
+            .symptom(
+                "An orderly stop can record a recovered container as lost, with exit code 154."),
         new Change(
                 "yarn.server.nodemanager.ContainerExecutor",
                 "reacquireContainer(String,ContainerId)",

@@ -1,0 +1,66 @@
+package dev.crossfade.agent;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.crossfade.selector.runtime.ReleaseLine;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Makes the manual's tables from the patches' declarations. Each follows a comment that names its
+ * packages, or the group {@code formats}, whose patches stand in no other table.
+ */
+final class PatchTables {
+  private static final Pattern TABLE =
+      Pattern.compile("(?m)^(<!-- Generated from the patches of: (.+) -->\n\n)(\\|.*\n)*");
+  private static final String HEAD =
+      "| Id | Symptom, and cure | Group | Hadoop | JVM | Upstream |\n|---|---|---|---|---|---|\n";
+
+  private PatchTables() {}
+
+  static String renewedIn(String page) {
+    return TABLE
+        .matcher(page)
+        .replaceAll(
+            old -> Matcher.quoteReplacement(old.group(1) + table(old.group(2).split(", "))));
+  }
+
+  private static String table(String... areas) {
+    return Patches.ALL.stream()
+        .filter(patch -> List.of(areas).contains(areaOf(patch)))
+        .map(PatchTables::row)
+        .collect(joining("", HEAD, ""));
+  }
+
+  private static String areaOf(Patch patch) {
+    return patch.group() == Group.FORMATS
+        ? Group.FORMATS.toString()
+        : patch.getClass().getPackageName().replaceFirst(".*\\.", "");
+  }
+
+  private static String row(Patch patch) {
+    Declaration declared = patch.declaration();
+    String dependencies =
+        declared.dependencies.isEmpty()
+            ? ""
+            : declared.dependencies.stream().collect(joining("`, `", " It depends on `", "`."));
+    return "| `%s` | %s | %s | %s | %s | %s |\n"
+        .formatted(
+            patch.id(),
+            declared.symptom + dependencies,
+            patch.group(),
+            ReleaseLine.join(declared.lines),
+            jvmsOf(patch),
+            String.join(", ", declared.upstream))
+        .replace("|  |", "| |");
+  }
+
+  private static String jvmsOf(Patch patch) {
+    Set<Host> hosts = EnumSet.noneOf(Host.class);
+    patch.changes().forEach(change -> hosts.addAll(change.hosts));
+    return Host.describe(hosts);
+  }
+}
