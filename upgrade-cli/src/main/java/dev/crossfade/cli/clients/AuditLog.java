@@ -33,7 +33,8 @@ final class AuditLog {
   /** Also the longest line. */
   static final int CHUNK_BYTES = 1 << 20;
 
-  private static final String STDIN = "-";
+  static final String STDIN = "-";
+
   private static final String GZIP = "\037\213";
   private static final Pattern OTHER_FORMAT =
       Pattern.compile("BZh\\d|\3757zX|\\(\265/\375|PK\3\4|\4\"M\30|\377\376|\376\377");
@@ -43,48 +44,11 @@ final class AuditLog {
   private byte[] rest = new byte[0];
   private boolean inLongLine;
   private boolean ended;
-  private long longLines;
+  private long readableLines;
+  private long unreadableLines;
 
-  private AuditLog(String name) {
+  AuditLog(String name) {
     this.name = name;
-  }
-
-  /** Each log once, however many of the arguments lead to it. */
-  static List<AuditLog> named(List<String> arguments) throws IOException {
-    Map<Object, AuditLog> logs = new LinkedHashMap<>();
-    for (String argument : arguments) {
-      if (argument.equals(STDIN)) {
-        logs.put(STDIN, new AuditLog(STDIN));
-        continue;
-      }
-      for (Path file : filesAt(Paths.get(argument))) {
-        logs.put(Files.isRegularFile(file) ? file.toRealPath() : file, new AuditLog("" + file));
-      }
-    }
-    return new ArrayList<>(logs.values());
-  }
-
-  private static List<Path> filesAt(Path path) throws IOException {
-    if (!Files.exists(path)) {
-      throw new CrossfadeException(Printable.quote(path.toString()) + " does not exist");
-    }
-    if (!Files.isDirectory(path)) {
-      return Collections.singletonList(path);
-    }
-    // Hadoop keeps its log of logins, SecurityAuth-USER.audit, in the same folder.
-    try (Stream<Path> files = Files.list(path)) {
-      List<Path> logs =
-          files
-              .filter(file -> ("" + file.getFileName()).matches("(?!SecurityAuth).*audit.*"))
-              .filter(Files::isRegularFile)
-              .sorted()
-              .collect(toList());
-      if (logs.isEmpty()) {
-        throw new CrossfadeException(
-            Printable.quote(path.toString()) + " has no file with 'audit' in its name");
-      }
-      return logs;
-    }
   }
 
   /** Fills the chunk from its start with lines that end in a newline. Returns 0 at the end. */
@@ -110,6 +74,8 @@ final class AuditLog {
     ended = !readFully(channel, chunk);
     if (ended) {
       channel.close();
+      // Its buffers would add up over thousands of logs.
+      channel = null;
       chunk.put((byte) '\n');
     }
     int filled = chunk.position();
@@ -127,7 +93,7 @@ final class AuditLog {
   /** Counts a line that no chunk holds, and blanks its end. */
   private void skipLongLine(ByteBuffer chunk, int length) {
     if (length == 0 && !inLongLine) {
-      longLines++;
+      unreadableLines++;
     }
     for (int i = 0; inLongLine && i < length && chunk.get(i) != '\n'; i++) {
       chunk.put(i, (byte) 0);
@@ -171,8 +137,22 @@ final class AuditLog {
     return true;
   }
 
-  synchronized long longLines() {
-    return longLines;
+  /** Notes what a thread found in a chunk. */
+  synchronized void count(long readable, long unreadable) {
+    readableLines += readable;
+    unreadableLines += unreadable;
+  }
+
+  synchronized long readableLines() {
+    return readableLines;
+  }
+
+  synchronized long unreadableLines() {
+    return unreadableLines;
+  }
+
+  String name() {
+    return name;
   }
 
   @Override

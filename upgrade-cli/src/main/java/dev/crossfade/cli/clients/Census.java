@@ -1,5 +1,9 @@
 package dev.crossfade.cli.clients;
 
+import static java.util.stream.Collectors.toList;
+import dev.crossfade.cli.Listing;
+import dev.crossfade.selector.Printable;
+import java.util.function.Supplier;
 import dev.crossfade.selector.CrossfadeException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,61 +21,41 @@ import java.util.concurrent.Executors;
 
 /** The answer for some logs. Its fields are what {@code --json} prints. */
 final class Census {
-  private static final int MAX_THREADS = 8;
+  private static final int FILES_NAMED = 5;
 
   final long calls;
   final long unreadableLines;
   final long callsWithoutVersionField;
+  final List<String> skippedFiles;
+  final List<String> filesWithOnlyUnreadableLines;
   final List<Row> versions;
   final List<Row> rows;
 
-  private Census(List<LineCounter> counters, long longLines) {
-    Map<Row, Row> merged = new HashMap<>();
-    for (LineCounter counter : counters) {
-      counter.forEachRow(row -> merged.merge(row, row, Row::add));
-      Tally.checkRows(merged.size());
-    }
-    rows = sorted(merged);
-    Map<Row, Row> totals = new HashMap<>();
-    rows.stream().map(Row::ofVersion).forEach(row -> totals.merge(row, row, Row::add));
-    versions = sorted(totals);
+  private Census(LogFiles files, List<Row> rows, long unversioned) {
+    this.rows = rows;
+    Map<String, Row> totals = new HashMap<>();
+    rows.forEach(row -> totals.merge(row.version, row.ofVersion(), Row::add));
+    versions = totals.values().stream().sorted(Row.MOST_PRESSING_FIRST).collect(toList());
     calls = versions.stream().mapToLong(version -> version.calls).sum();
-    unreadableLines = longLines + counters.stream().mapToLong(counter -> counter.unreadable).sum();
-    callsWithoutVersionField = counters.stream().mapToLong(counter -> counter.unversioned).sum();
+    unreadableLines = files.logs().stream().mapToLong(AuditLog::unreadableLines).sum();
+    callsWithoutVersionField = unversioned;
+    skippedFiles = files.skipped();
+    filesWithOnlyUnreadableLines =
+        files.logs().stream()
+            .filter(log -> log.readableLines() == 0 && log.unreadableLines() > 0)
+            .map(AuditLog::name)
+            .collect(toList());
   }
 
-  private static List<Row> sorted(Map<Row, Row> rows) {
-    Row[] sorted = rows.values().toArray(new Row[0]);
-    Arrays.parallelSort(sorted, Row.MOST_PRESSING_FIRST);
-    return Arrays.asList(sorted);
-  }
-
-  static Census of(List<AuditLog> logs, Set<Column> columns, long earliest)
+  static Census of(LogFiles files, Set<Column> columns, long earliest)
       throws InterruptedException {
-    int threads = Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors());
-    ExecutorService pool = Executors.newFixedThreadPool(threads);
-    List<LineCounter> counters = new ArrayList<>();
-    try {
-      CompletionService<LineCounter> results = new ExecutorCompletionService<>(pool);
-      for (int thread = 0; thread < threads; thread++) {
-        // Each starts at its own log, as only one thread at a time can inflate a file.
-        List<AuditLog> turn = new ArrayList<>(logs);
-        Collections.rotate(turn, -thread * logs.size() / threads);
-        results.submit(() -> count(turn, new LineCounter(columns, earliest)));
-      }
-      while (counters.size() < threads) {
-        counters.add(results.take().get());
-      }
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof CrossfadeException
-          ? (CrossfadeException) e.getCause()
-          : new IllegalStateException(e.getCause());
-    } finally {
-      pool.shutdownNow();
-    }
-    Census census = new Census(counters, logs.stream().mapToLong(AuditLog::longLines).sum());
+    List<AuditLog> logs = files.logs();
+    RowKeys keys = new RowKeys(columns);
+    Tally tally = new Tally();
+    long unversioned = new CounterThreads(logs, () -> new LineCounter(keys, tally, earliest)).countAll();
+    Census census = new Census(files, sortedRows(keys, tally), unversioned);
     // An empty answer would pass for "nobody must move".
-    if (counters.stream().allMatch(counter -> counter.readable == 0)) {
+    if (logs.stream().allMatch(log -> log.readableLines() == 0)) {
       throw new CrossfadeException(
           String.format(
               "found no line of a NameNode's audit log in %s, and %d other lines",
@@ -83,14 +67,12 @@ final class Census {
     return census;
   }
 
-  private static LineCounter count(List<AuditLog> logs, LineCounter counter) {
-    for (AuditLog log : logs) {
-      boolean more = true;
-      while (more && !Thread.currentThread().isInterrupted()) {
-        more = counter.countSomeOf(log);
-      }
-    }
-    return counter;
+  private static List<Row> sortedRows(RowKeys keys, Tally tally) {
+    List<Row> rows = new ArrayList<>(tally.rows());
+    tally.drainTo((key, calls, latest) -> rows.add(keys.rowOf(key).add(calls, latest)));
+    Row[] sorted = rows.toArray(new Row[0]);
+    Arrays.parallelSort(sorted, Row.MOST_PRESSING_FIRST);
+    return Arrays.asList(sorted);
   }
 
   boolean has(Verdict verdict) {
@@ -109,6 +91,14 @@ final class Census {
               "Calls that are unknown because their NameNode ran without the agent: %,d.",
               callsWithoutVersionField));
     }
+    addFiles(remarks, "Files in which no line is a NameNode's audit line", filesWithOnlyUnreadableLines);
+    addFiles(remarks, "Skipped, as they are not files named like an audit log", skippedFiles);
     return remarks;
+  }
+
+  private static void addFiles(List<String> remarks, String title, List<String> files) {
+    if (!files.isEmpty()) {
+      remarks.add(title + ": " + Printable.line(Listing.some(files, FILES_NAMED)) + ".");
+    }
   }
 }

@@ -33,7 +33,7 @@ public final class ClientsCommand implements Callable<Integer> {
   @Parameters(
       arity = "1..*",
       paramLabel = "LOG",
-      description = "A plain or gzipped log, a folder for its *audit* files, or - for stdin.")
+      description = "A plain or gzipped log, a directory for all *audit* files below it, or - for stdin.")
   private List<String> logs = new ArrayList<>();
 
   @Option(
@@ -66,11 +66,11 @@ public final class ClientsCommand implements Callable<Integer> {
     }
     long earliest = earliest();
     Set<Column> by = EnumSet.of(Column.version, columns.toArray(new Column[0]));
-    Census census = Census.of(AuditLog.named(logs), by, earliest);
+    Census census = Census.of(new LogFiles(logs), by, earliest);
 
     PrintWriter out = spec.commandLine().getOut();
     if (json) {
-      out.println(Json.of(census));
+      Json.print(census, out);
     } else if (csv) {
       new Sheet(census, by).printCsv(out);
     } else {

@@ -17,41 +17,43 @@ final class LineCounter {
   private static final long VERSION = Chunk.wordOf("version=");
   private static final int MAX_FIELD = 1024;
 
-  /** Three numbers of this size make a key. None passes the limit of rows. */
-  private static final int BITS = 21;
-
-  private static final int MASK = (1 << BITS) - 1;
-
   private final Chunk chunk = new Chunk();
   private final Timestamps timestamps = new Timestamps();
-  private final Texts versions = new Texts();
-  private final Texts users = new Texts();
-  private final Texts hosts = new Texts();
-  private final Tally tally = new Tally();
-  private final boolean byUser;
-  private final boolean byHost;
+  private final RowKeys keys;
+  private final Tally.Buffer tally;
   private final long earliest;
 
-  long readable;
-  long unreadable;
-  long unversioned;
+  // Of the chunk at hand.
+  private long readable;
+  private long unreadable;
 
-  LineCounter(Set<Column> columns, long earliest) {
-    this.byUser = columns.contains(Column.user);
-    this.byHost = columns.contains(Column.host);
+  private long unversioned;
+
+  LineCounter(RowKeys keys, Tally tally, long earliest) {
+    this.keys = keys;
+    this.tally = tally.new Buffer();
     this.earliest = earliest;
   }
 
   /** Counts the log's next chunk, if it has one. */
   boolean countSomeOf(AuditLog log) {
     int length = log.read(chunk.bytes);
+    readable = 0;
+    unreadable = 0;
     int start = 0;
     while (start < length) {
       int newline = chunk.endOfLine(start);
       countLine(start, newline);
       start = newline + 1;
     }
+    log.count(readable, unreadable);
     return length > 0;
+  }
+
+  /** Hands in its last calls. Returns how many of all had no version field. */
+  long finish() {
+    tally.flush();
+    return unversioned;
   }
 
   private void countLine(int from, int to) {
@@ -91,7 +93,7 @@ final class LineCounter {
     long time = timestamps.in(chunk, start, ugi);
     if (time >= earliest || time == Timestamps.NONE) {
       unversioned += versioned ? 0 : 1;
-      tally.add(keyOf(versioned ? last + 9 : end, end, ugi, ip, cmd), 1, time);
+      tally.add(keys.keyOf(chunk, versioned ? last + 9 : end, end, ugi, ip, cmd), time);
     }
     return true;
   }
@@ -103,31 +105,5 @@ final class LineCounter {
       tab = chunk.tabBefore(tab);
     }
     return tab > cmd;
-  }
-
-  private long keyOf(int version, int end, int ugi, int ip, int cmd) {
-    long user = users.numberOf(chunk, byUser ? ugi + 5 : ip, ip);
-    long host = hosts.numberOf(chunk, byHost ? ip + 4 : cmd, cmd);
-    return versions.numberOf(chunk, version, end) | (user << BITS) | (host << (2 * BITS));
-  }
-
-  /** A row may come more than once, as one user has several ways to log in. */
-  void forEachRow(Consumer<Row> action) {
-    List<String> versionNames = versions.readBy(text -> text.isEmpty() ? "unknown" : text);
-    List<Verdict> verdicts = versions.readBy(Verdict::of);
-    List<Caller> callers = users.readBy(Caller::new);
-    // Hadoop writes ADDRESS with a slash in front, and sometimes with a name before that.
-    List<String> addresses = hosts.readBy(text -> text.substring(text.lastIndexOf('/') + 1));
-    tally.forEach(
-        (key, calls, latest) -> {
-          int version = (int) key & MASK;
-          Row row =
-              new Row(
-                  verdicts.get(version),
-                  versionNames.get(version),
-                  byUser ? callers.get((int) (key >>> BITS) & MASK) : null,
-                  byHost ? addresses.get((int) (key >>> (2 * BITS))) : null);
-          action.accept(row.add(calls, latest));
-        });
   }
 }

@@ -9,7 +9,7 @@ import java.util.Comparator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The calls of one version, user and host. Rows are equal if those are, whatever their counts. */
+/** The calls of one version, user and host. */
 final class Row {
   static final Comparator<Row> MOST_PRESSING_FIRST =
       comparing((Row row) -> row.verdict)
@@ -53,24 +53,5 @@ final class Row {
   @JsonProperty
   @Nullable String lastSeen() {
     return Timestamps.format(latest);
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    if (!(other instanceof Row)) {
-      return false;
-    }
-    Row row = (Row) other;
-    return version.equals(row.version)
-        && Objects.equals(user, row.user)
-        && Objects.equals(via, row.via)
-        && Objects.equals(host, row.host);
-  }
-
-  @Override
-  public int hashCode() {
-    // With 31, user1 on host20 would meet user2 on host10.
-    return (Objects.hash(version, via) + Objects.hashCode(user)) * 0x9e3779b9
-        + Objects.hashCode(host);
   }
 }

@@ -1,5 +1,6 @@
 package dev.crossfade.cli.clients;
 
+import dev.crossfade.cli.Crossfade;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -122,7 +123,87 @@ class ClientsCommandTest {
     file("SecurityAuth-hdfs.audit", "Auth successful".getBytes(UTF_8));
 
     assertThat(Run.of("clients", "--csv", folder, current))
+        .isEqualTo(
+            new Run(
+                1,
+                CSV,
+                """
+                Calls: 4. Unreadable lines: 0.
+                Skipped, as they are not files named like an audit log: \
+                %1$s/SecurityAuth-hdfs.audit, %1$s/namenode.log.
+                """
+                    .formatted(folder)));
+  }
+
+  @Test
+  void subdirectoriesAndLinksAreReadOnce(@TempDir Path elsewhere) throws IOException {
+    String[] lines = LOG.split("(?<=\n)");
+    Path current = file(READY);
+    Path deep = Files.createDirectories(folder.resolve("nn2/2026/03"));
+    Files.write(deep.resolve("HDFS-AUDIT.log.gz"), gzip(lines[0], lines[1]));
+    Files.writeString(elsewhere.resolve("hdfs-audit.log"), lines[2]);
+    Files.createSymbolicLink(folder.resolve("nn3"), elsewhere);
+    Files.createSymbolicLink(elsewhere.resolve("loop"), folder);
+    Files.createSymbolicLink(deep.resolve("latest"), current);
+    Files.createLink(deep.resolve("same-audit.log"), current);
+
+    assertThat(Run.of("clients", "--csv", folder, deep))
         .isEqualTo(new Run(1, CSV, "Calls: 4. Unreadable lines: 0.\n"));
+  }
+
+  @Test
+  void aBrokenLinkMayHideLogs() throws IOException {
+    file(READY);
+    Path link = Files.createSymbolicLink(folder.resolve("nn2"), folder.resolve("unmounted"));
+    assertRefused("nn2' is a broken link", folder);
+    Files.createSymbolicLink(folder.resolve("unmounted"), link);
+    assertRefused("nn2' is a broken link", folder);
+  }
+
+  @Test
+  void aFileWithNoAuditLineIsNamed() throws IOException {
+    file(READY);
+    Path other = file("rm-audit.log", "USER=alice\tOPERATION=Submit".getBytes(UTF_8));
+
+    assertThat(Run.of("clients", folder).out())
+        .endsWith("Files in which no line is a NameNode's audit line: " + other + ".\n");
+  }
+
+  @Test
+  void memoryGrowsWithTheRowsAloneAndAShortageIsExplained() throws Exception {
+    StringBuilder log = new StringBuilder();
+    for (int row = 0; row < 150_000; row++) {
+      log.append("\tugi=u" + row % 500 + "\tip=/h" + row / 500 + "\tcmd=open\tversion=3.x\n");
+    }
+    file(log.toString().repeat(2));
+    for (int old = 0; old < 500; old++) {
+      file("hdfs-audit.log." + old + ".gz", gzip(READY));
+    }
+
+    Run enough = withHeap("24m");
+    assertThat(enough.err()).isEmpty();
+    assertThat(enough.out()).contains("\"calls\" : 300500,").endsWith("} ]\n}\n");
+    assertThat(withHeap("14m").err()).startsWith("crossfade: ran out of memory").hasLineCount(1);
+  }
+
+  private Run withHeap(String size) throws Exception {
+    Process process =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx" + size,
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:ActiveProcessorCount=8",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Crossfade.class.getName(),
+                "clients",
+                "--json",
+                folder.toString())
+            .start();
+    String out = new String(process.getInputStream().readAllBytes(), UTF_8);
+    String err = new String(process.getErrorStream().readAllBytes(), UTF_8);
+    return new Run(process.waitFor(), out, err);
   }
 
   @Test
@@ -223,9 +304,11 @@ class ClientsCommandTest {
 
   @Test
   void rowsHaveALimit() {
-    Tally tally = new Tally();
-    IntStream.range(0, Tally.MAX_ROWS).forEach(key -> tally.add(key, 1, 0));
+    Tally.Buffer tally = new Tally().new Buffer();
+    IntStream.range(0, Tally.MAX_ROWS).forEach(key -> tally.add(key, 0));
+    tally.flush();
+    tally.add(-1, 0);
 
-    assertThatThrownBy(() -> tally.add(-1, 1, 0)).hasMessageContaining("Use --by user");
+    assertThatThrownBy(tally::flush).hasMessageContaining("Use --by user");
   }
 }
