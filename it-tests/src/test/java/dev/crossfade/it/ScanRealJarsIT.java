@@ -164,7 +164,7 @@ class ScanRealJarsIT {
     List<Path> job = jars("commons-cli:commons-cli:1.2");
     String parser = HADOOP + "util.GenericOptionsParser";
 
-    assertThat(Scan.of("--to=3.4.1", job).exitCode()).isZero();
+    assertThat(Scan.of("--to=3.4.1", job).json().get("findings")).isEmpty();
     List<JsonNode> findings = Scan.of("--to=3.4.1", "--job-first", job).about(parser);
 
     List<Path> jars = new ArrayList<>(job);

@@ -1,23 +1,17 @@
 package dev.crossfade.cli.clients;
 
 import static java.util.stream.Collectors.toList;
+
 import dev.crossfade.cli.Listing;
-import dev.crossfade.selector.Printable;
-import java.util.function.Supplier;
 import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Printable;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletionService;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorCompletionService;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 
 /** The answer for some logs. Its fields are what {@code --json} prints. */
 final class Census {
@@ -47,12 +41,12 @@ final class Census {
             .collect(toList());
   }
 
-  static Census of(LogFiles files, Set<Column> columns, long earliest)
-      throws InterruptedException {
+  static Census of(LogFiles files, Set<Column> columns, long earliest) throws InterruptedException {
     List<AuditLog> logs = files.logs();
     RowKeys keys = new RowKeys(columns);
     Tally tally = new Tally();
-    long unversioned = new CounterThreads(logs, () -> new LineCounter(keys, tally, earliest)).countAll();
+    long unversioned =
+        new CounterThreads(logs, () -> new LineCounter(keys, tally, earliest)).countAll();
     Census census = new Census(files, sortedRows(keys, tally), unversioned);
     // An empty answer would pass for "nobody must move".
     if (logs.stream().allMatch(log -> log.readableLines() == 0)) {
@@ -91,7 +85,8 @@ final class Census {
               "Calls that are unknown because their NameNode ran without the agent: %,d.",
               callsWithoutVersionField));
     }
-    addFiles(remarks, "Files in which no line is a NameNode's audit line", filesWithOnlyUnreadableLines);
+    addFiles(
+        remarks, "Files in which no line is a NameNode's audit line", filesWithOnlyUnreadableLines);
     addFiles(remarks, "Skipped, as they are not files named like an audit log", skippedFiles);
     return remarks;
   }

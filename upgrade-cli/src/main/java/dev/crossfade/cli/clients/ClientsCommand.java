@@ -33,7 +33,8 @@ public final class ClientsCommand implements Callable<Integer> {
   @Parameters(
       arity = "1..*",
       paramLabel = "LOG",
-      description = "A plain or gzipped log, a directory for all *audit* files below it, or - for stdin.")
+      description =
+          "A plain or gzipped log, a directory for all *audit* files below it, or - for stdin.")
   private List<String> logs = new ArrayList<>();
 
   @Option(

@@ -1,9 +1,5 @@
 package dev.crossfade.cli.clients;
 
-import java.util.List;
-import java.util.Set;
-import java.util.function.Consumer;
-
 /**
  * One thread's count of audit lines, whose fields have tabs between them: {@code TIME ...
  * allowed=true, ugi=, ip=, cmd=, src=, dst=, perm=, ..., version=}. Only the last field counts as

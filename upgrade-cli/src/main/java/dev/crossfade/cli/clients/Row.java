@@ -6,7 +6,6 @@ import static java.util.Comparator.nullsFirst;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Comparator;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The calls of one version, user and host. */

@@ -5,8 +5,8 @@ import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Calls and their latest time for each key. All threads share it, so a row is held once. It is split
- * into shards, so that they seldom wait for each other, and so that it grows in small steps.
+ * Calls and their latest time for each key. All threads share it, so a row is held once. It is
+ * split into shards, so that they seldom wait for each other, and so that it grows in small steps.
  */
 final class Tally {
   static final int MAX_ROWS = 2_000_000;

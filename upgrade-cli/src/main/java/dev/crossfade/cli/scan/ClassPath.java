@@ -20,14 +20,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import org.jspecify.annotations.Nullable;
 
 /** The classes of a job or of a runtime. Of two with one name, the first counts. */
 final class ClassPath implements Closeable {
   private static final int MAX_ENTRIES = 2_000_000;
-  private static final long MAX_ENTRY_BYTES = 16L << 20;
+  static final long MAX_ENTRY_BYTES = 16L << 20;
   private static final long MAX_TOTAL_BYTES = 4L << 30;
 
   private static final String SERVICES = "META-INF/services/";
@@ -36,8 +35,12 @@ final class ClassPath implements Closeable {
   private static final Pattern NESTED_JAR = Pattern.compile("((BOOT|WEB)-INF/)?lib/[^/]+\\.jar");
 
   private final List<Jar> jars = new ArrayList<>();
+  private final List<Jar> outerJars = new ArrayList<>();
   private final List<Path> unpacked = new ArrayList<>();
   private final Map<String, Entry> classes = new HashMap<>();
+  private final List<Entry> duplicates = new ArrayList<>();
+  private final List<Entry> versioned = new ArrayList<>();
+  private final List<String> leftOut = new ArrayList<>();
   private final List<Entry> services = new ArrayList<>();
   private final Set<String> unreadable = new ConcurrentSkipListSet<>();
   private final Map<String, Optional<Shape>> shapes = new ConcurrentHashMap<>();
@@ -62,7 +65,9 @@ final class ClassPath implements Closeable {
   private ClassPath(List<Path> files) throws IOException {
     try {
       for (Path file : files) {
-        add(new Jar(String.valueOf(file.getFileName()), file), true);
+        Jar jar = new Jar(String.valueOf(file.getFileName()), file);
+        outerJars.add(jar);
+        add(jar, true);
       }
     } catch (IOException | RuntimeException e) {
       close();
@@ -76,29 +81,14 @@ final class ClassPath implements Closeable {
 
   /** Each argument is a jar, or a folder of jars. */
   static ClassPath ofJob(List<Path> arguments) throws IOException {
-    List<Path> files = new ArrayList<>();
-    for (Path argument : arguments) {
-      if (Files.isDirectory(argument)) {
-        try (Stream<Path> inside = Files.list(argument)) {
-          inside.filter(ClassPath::isJar).sorted().forEach(files::add);
-        }
-      } else if (Files.isRegularFile(argument)) {
-        files.add(argument);
-      } else {
-        throw new CrossfadeException(Printable.quote("" + argument) + " is no file or folder");
-      }
-    }
-    ClassPath job = new ClassPath(files);
+    JobJars given = new JobJars(arguments);
+    ClassPath job = new ClassPath(given.files);
+    job.leftOut.addAll(given.leftOut);
     if (job.classes.isEmpty()) {
       job.close();
       throw new CrossfadeException("found no class in a jar in " + Printable.quote("" + arguments));
     }
     return job;
-  }
-
-  /** A Mac leaves a {@code ._NAME.jar} beside each file that it copies. */
-  private static boolean isJar(Path file) {
-    return Files.isRegularFile(file) && ("" + file.getFileName()).matches("(?!\\._).*\\.(jar|JAR)");
   }
 
   /** Hadoop unpacks the jars in a jar's {@code lib}, and not the jars in those. */
@@ -110,15 +100,22 @@ final class ClassPath implements Closeable {
           Printable.line(jar.name) + " passes the limit of 2,000,000 files");
     }
     List<ZipEntry> nested = new ArrayList<>();
+    boolean hasClass = false;
     for (ZipEntry file : jar.entries()) {
       String name = file.getName();
       if (name.endsWith(CLASS)) {
         addClass(admitted(jar, file, MAX_ENTRY_BYTES));
+        hasClass = true;
       } else if (name.startsWith(SERVICES) && !file.isDirectory()) {
         services.add(admitted(jar, file, MAX_ENTRY_BYTES));
       } else if (outer && NESTED_JAR.matcher(name).matches() && !name.contains("/._")) {
         nested.add(admitted(jar, file, MAX_TOTAL_BYTES).file);
+      } else if (name.endsWith(".jar") && !name.contains("/._")) {
+        leftOut.add(jar.placeOf(file) + ": a nested jar that Hadoop does not put on a class path");
       }
+    }
+    if (!hasClass && nested.isEmpty()) {
+      leftOut.add(jar.name + ": it has no class");
     }
     for (ZipEntry file : nested) {
       Path copy = Files.createTempFile("crossfade-scan-", ".jar");
@@ -141,10 +138,14 @@ final class ClassPath implements Closeable {
 
   private void addClass(Entry entry) {
     String path = CLASS_FOLDER.matcher(entry.file.getName()).replaceFirst("");
-    if (!path.startsWith("META-INF/")
-        && !path.startsWith("__MACOSX/")
-        && !path.endsWith("module-info.class")) {
-      classes.putIfAbsent(path.substring(0, path.length() - CLASS.length()), entry);
+    if (path.startsWith("__MACOSX/") || path.endsWith("module-info.class")) {
+      return;
+    }
+    String name = path.substring(0, path.length() - CLASS.length());
+    if (name.startsWith("META-INF/versions/")) {
+      versioned.add(entry);
+    } else if (classes.putIfAbsent(name, entry) != null) {
+      duplicates.add(entry);
     }
   }
 
@@ -194,6 +195,30 @@ final class ClassPath implements Closeable {
   /** The malformed class files that were met so far. */
   Set<String> unreadable() {
     return unreadable;
+  }
+
+  boolean isUnreadable(Entry entry) {
+    return !unreadable.isEmpty() && unreadable.contains(entry.jar.placeOf(entry.file));
+  }
+
+  /** The classes whose name an earlier one has. */
+  List<Entry> duplicates() {
+    return duplicates;
+  }
+
+  /** The classes that a multi-release jar has for later Java releases. */
+  List<Entry> versioned() {
+    return versioned;
+  }
+
+  /** The files and directories from which no class was taken, each with the reason. */
+  List<String> leftOut() {
+    return leftOut;
+  }
+
+  /** The jars that are in no other. */
+  List<Jar> outerJars() {
+    return outerJars;
   }
 
   /** The files in {@code META-INF/services}. */

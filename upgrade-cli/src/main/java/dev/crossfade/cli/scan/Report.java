@@ -26,7 +26,7 @@ final class Report {
   final String to;
   final int classesChecked;
 
-  /** Whether patches cover every finding. */
+  /** Whether classes were checked, none was unreadable, and patches cover every finding. */
   final boolean links;
 
   final List<Finding> findings;
@@ -35,7 +35,10 @@ final class Report {
   /** By patch, the job's classes that need it only after the move, as Hive's check of versions. */
   final SortedMap<String, SortedSet<String>> patchedClasses = new TreeMap<>();
 
-  final Set<String> unreadable;
+  /** Also the runtimes' classes, as a fault shows only against the class that is used. */
+  final Set<String> unreadable = new TreeSet<>();
+
+  final List<String> notChecked;
 
   Report(HadoopVersion from, HadoopVersion to, Move move, List<String> packages)
       throws IOException {
@@ -50,8 +53,14 @@ final class Report {
       cures.forEach(cure -> addPatchedClasses(cure.patch, move, scanner.checked()));
     }
     dropThosePatchedToday(move);
-    links = findings.stream().allMatch(finding -> finding.patch != null);
-    unreadable = move.job.unreadable();
+    Stream.of(move.job, move.oldRuntime, move.newRuntime)
+        .forEach(classes -> unreadable.addAll(classes.unreadable()));
+    notChecked = Coverage.gapsOf(move, to, scanner);
+    links = isCovered() && classesChecked > 0 && unreadable.isEmpty();
+  }
+
+  private boolean isCovered() {
+    return findings.stream().allMatch(finding -> finding.patch != null);
   }
 
   private void addPatchedClasses(PatchPreview patch, Move move, Set<String> checked) {
@@ -99,16 +108,33 @@ final class Report {
                     patch.getValue().stream().map(n -> n + " (patch " + patch.getKey() + ")")));
     section(out, "Bundled", bundles.stream().flatMap(bundle -> bundle.lines().stream()));
     section(out, "Malformed, and not checked", unreadable.stream());
+    section(out, "Not checked", notChecked.stream());
+    if (classesChecked == 0 && unreadable.isEmpty()) {
+      out.println(
+          "If a Hadoop home has the job's own classes, check them with --job-first --package"
+              + " NAME.");
+    }
     out.printf(
         Locale.ROOT,
-        "Hadoop %s to %s: the job %s. Classes checked: %,d. Faults: %,d. Covered by a patch:"
-            + " %,d.%n",
+        "Hadoop %s to %s: %s. Classes checked: %,d. Faults: %,d. Covered by a patch:" + " %,d.%n",
         from,
         to,
-        links ? "links" : "does not link in full",
+        verdict(),
         classesChecked,
         findings.size(),
         cured.size());
+  }
+
+  private String verdict() {
+    if (links) {
+      return "the job links";
+    }
+    if (!isCovered()) {
+      return "the job does not link in full";
+    }
+    return classesChecked == 0
+        ? "no class of the job was checked"
+        : "the job was not checked in full";
   }
 
   private static void section(PrintWriter out, String title, Stream<String> lines) {

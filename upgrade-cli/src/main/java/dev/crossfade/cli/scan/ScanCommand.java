@@ -21,7 +21,7 @@ import picocli.CommandLine.Spec;
     sortOptions = false,
     description = {
       "Tells, without running a job, what in it links on one runtime and not on another.",
-      "Exits with 0 only if patches cover all of that."
+      "Exits with 0 only if the job could be checked, and patches cover all of that."
     })
 public final class ScanCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;

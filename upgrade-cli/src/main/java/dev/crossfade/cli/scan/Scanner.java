@@ -29,6 +29,10 @@ import org.jspecify.annotations.Nullable;
 final class Scanner {
   private final Move move;
   private final Queue<Breakage> breakages = new ConcurrentLinkedQueue<>();
+  private final List<String> prefixes;
+  private final Set<String> reached = new HashSet<>();
+
+  /** Those of the reached classes that could be read. */
   private final Set<String> checked = ConcurrentHashMap.newKeySet();
 
   /** For each class that the job has a copy of, the first of its own classes that uses it. */
@@ -37,15 +41,19 @@ final class Scanner {
   /** With no packages, it checks them all. */
   Scanner(Move move, List<String> packages) {
     this.move = move;
-    List<String> own =
-        move.job.names().stream()
-            .filter(name -> move.comesFromJob(name) && !move.isCopy(name))
-            .collect(toList());
-    Set<String> next = packages.isEmpty() ? new HashSet<>(own) : within(packages, own);
+    prefixes = packages.stream().map(Scanner::prefixOf).collect(toList());
+    List<String> loaded = move.job.names().stream().filter(move::comesFromJob).collect(toList());
+    Set<String> next = new HashSet<>();
+    if (packages.isEmpty()) {
+      next.addAll(ownOf(loaded));
+    }
+    for (String name : packages) {
+      next.addAll(within(name, loaded));
+    }
     while (!next.isEmpty()) {
-      checked.addAll(next);
+      reached.addAll(next);
       next = next.parallelStream().flatMap(this::check).collect(toSet());
-      next.removeAll(checked);
+      next.removeAll(reached);
     }
     move.job.services().forEach(this::checkProviders);
     if (move.jobFirst) {
@@ -53,18 +61,27 @@ final class Scanner {
     }
   }
 
-  private static Set<String> within(List<String> packages, List<String> classes) {
-    Set<String> chosen = new HashSet<>();
-    for (String name : packages) {
-      String prefix = name.replaceFirst("[.*]*$", ".").replace('.', '/');
-      List<String> inside = classes.stream().filter(c -> c.startsWith(prefix)).collect(toList());
-      if (inside.isEmpty()) {
-        throw new CrossfadeException(
-            "--package: the job has no class of its own in " + Printable.quote(name));
-      }
-      chosen.addAll(inside);
+  private static String prefixOf(String packageName) {
+    return packageName.replaceFirst("[.*]*$", ".").replace('.', '/');
+  }
+
+  private List<String> ownOf(List<String> classes) {
+    return classes.stream().filter(name -> !move.isCopy(name)).collect(toList());
+  }
+
+  /** A package that has only copies is taken whole, as the job's own jar may lie in a home. */
+  private List<String> within(String packageName, List<String> loaded) {
+    String prefix = prefixOf(packageName);
+    List<String> inside = loaded.stream().filter(c -> c.startsWith(prefix)).collect(toList());
+    if (inside.isEmpty()) {
+      boolean hidden = move.job.names().stream().anyMatch(name -> name.startsWith(prefix));
+      throw new CrossfadeException(
+          "--package: the job has no class of its own in "
+              + Printable.quote(packageName)
+              + (hidden ? " that the new runtime does not hide. Add --job-first" : ""));
     }
-    return chosen;
+    List<String> own = ownOf(inside);
+    return own.isEmpty() ? inside : own;
   }
 
   /** Returns the copies that the class makes the JVM load from the job. */
@@ -74,6 +91,7 @@ final class Scanner {
     if (caller == null || uses == null) {
       return Stream.empty();
     }
+    checked.add(name);
     if (move.matters(name)) {
       uses.addAll(move.after.declarationsOf(caller));
     }
@@ -147,6 +165,15 @@ final class Scanner {
 
   Collection<Breakage> breakages() {
     return breakages;
+  }
+
+  /** Whether the class is in the packages that the user chose. */
+  boolean isWanted(String name) {
+    return prefixes.isEmpty() || prefixes.stream().anyMatch(name::startsWith);
+  }
+
+  Set<String> reached() {
+    return reached;
   }
 
   Set<String> checked() {

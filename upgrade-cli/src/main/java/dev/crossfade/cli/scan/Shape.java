@@ -3,6 +3,7 @@ package dev.crossfade.cli.scan;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.reflect.Modifier;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What linking sees of a class: its supertypes, its members and their modifiers. */
 final class Shape {
+  private static final int MAGIC = 0xcafebabe;
+
   final String name;
   final int access;
   final @Nullable String superclass;
@@ -34,6 +37,9 @@ final class Shape {
 
   /** Takes the class files of any Java, as what is read here has not changed. */
   static ClassReader readerOf(byte[] classFile) {
+    if (ByteBuffer.wrap(classFile).getInt(0) != MAGIC) {
+      throw new IllegalArgumentException("not a class file");
+    }
     return OpenedClassReader.of(classFile, true);
   }
 

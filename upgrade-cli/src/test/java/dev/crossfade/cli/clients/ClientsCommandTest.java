@@ -1,6 +1,5 @@
 package dev.crossfade.cli.clients;
 
-import dev.crossfade.cli.Crossfade;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.crossfade.cli.Crossfade;
 import dev.crossfade.cli.Run;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
