@@ -26,6 +26,7 @@
     <module>sandbox-agent</module>
     <module>sandbox</module>
     <module>rehearsal-jobs</module>
+    <module>image-loader</module>
     <module>upgrade-cli</module>
     <module>dist</module>
     <module>it-tests</module>
