@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 
 /** The kinds of JVM that need different patches. */
@@ -52,9 +53,13 @@ public enum Host {
         }
       }
     }
-    // Under jsvc there is no main class, only this mark of Hadoop's scripts.
-    if (System.getProperty("proc_datanode") != null) {
-      return DATA_NODE;
+    // Under jsvc or a site's own main class, only the mark of Hadoop's scripts tells a daemon.
+    for (Host host : values()) {
+      for (String daemon : host.mainClasses) {
+        if (System.getProperty("proc_" + daemon.toLowerCase(Locale.ROOT)) != null) {
+          return host;
+        }
+      }
     }
     return System.getProperty(WovenJar.PROPERTY) == null ? CLIENT : CONTAINER;
   }

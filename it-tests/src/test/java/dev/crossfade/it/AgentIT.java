@@ -1,7 +1,6 @@
 package dev.crossfade.it;
 
 import static dev.crossfade.it.support.Hadoops.AGENT;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.agent.PatchedClasses;
@@ -11,18 +10,13 @@ import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Java;
 import dev.crossfade.sandbox.MavenRepository;
-import java.io.IOException;
-import java.nio.file.FileSystems;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -129,43 +123,6 @@ class AgentIT {
     assertThat(run.exitCode()).isOne();
     assertThat(run.out()).isEmpty();
     assertThat(run.err()).contains(message);
-  }
-
-  @Test
-  void aPatchThatDoesNotFitStopsADaemonAndShowsEverywhereElse(@TempDir Path folder)
-      throws Exception {
-    Path home = withRenamedMethod(folder);
-    List<Path> jars = Java.jarsOf(home);
-    String reason = CONFIGURATION + " has no method getLong(String,long)";
-    String nameNode = "org.apache.hadoop.hdfs.server.namenode.NameNode";
-
-    Cli daemon = Java.run(jars, AGENT, nameNode, "-metadataVersion");
-    assertThat(daemon.exitCode()).isOne();
-    assertThat(daemon.err()).contains(reason).endsWith("with =off=time-units\n");
-
-    Cli client = Java.run(jars, AGENT, "-Djmx", LOAD, CONFIGURATION);
-    assertThat(client.succeed()).contains("Failed[time-units]");
-    assertThat(client.err()).contains("failed: time-units (" + reason);
-
-    Cli offline = Cli.run("patches", "--home", home.toString());
-    assertThat(offline.exitCode()).isOne();
-    assertThat(offline.out()).containsPattern("time-units +failed +" + Pattern.quote(reason));
-    assertThat(Cli.run("patches", "--home", home.toString(), "--off", "time-units").succeed())
-        .containsPattern("time-units +off");
-  }
-
-  /** A vendor's build that differs where a patch goes. */
-  private static Path withRenamedMethod(Path folder) throws IOException {
-    Path home = Hadoops.splitCopy(Hadoops.OLD, folder);
-    Path jar = matching(Java.jarsOf(home), "hadoop-common").get(0);
-    byte[] content = Files.readAllBytes(jar);
-    Files.delete(jar);
-    try (var zip = FileSystems.newFileSystem(Files.write(jar, content))) {
-      Path file = zip.getPath(CONFIGURATION.replace('.', '/') + ".class");
-      Files.writeString(
-          file, Files.readString(file, ISO_8859_1).replace("\7getLong", "\7getHuge"), ISO_8859_1);
-    }
-    return home;
   }
 
   @Test

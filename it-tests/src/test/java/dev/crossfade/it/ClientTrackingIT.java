@@ -36,7 +36,7 @@ class ClientTrackingIT {
   @Test
   @Tag("extended")
   void everyClientOnEveryNameNode(@TempDir Path folder) throws Exception {
-    List<String> all = List.of("2.7.3", "2.10.2", "3.3.6", "3.4.1");
+    List<String> all = List.of("2.7.3", "2.10.2", "3.3.6", "3.4.1", "3.5.0");
     check(folder, all, all, all);
   }
 

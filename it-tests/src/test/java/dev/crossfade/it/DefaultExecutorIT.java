@@ -39,4 +39,12 @@ class DefaultExecutorIT {
       return "3.4.1";
     }
   }
+
+  @Nested
+  class On35 extends NodeProcessContract {
+    @Override
+    protected String nodeVersion() {
+      return "3.5.0";
+    }
+  }
 }

@@ -39,7 +39,7 @@ class GroupCheckIT {
 
   @Tag("extended")
   @ParameterizedTest
-  @ValueSource(strings = {"2.7.3", "3.4.1"})
+  @ValueSource(strings = {"2.7.3", "3.4.1", "3.5.0"})
   void aHadoopWithASetNeedsNoPatch(String version) throws Exception {
     String home = Hadoops.release(version).home().toString();
 

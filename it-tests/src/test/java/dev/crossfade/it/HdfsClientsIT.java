@@ -50,17 +50,25 @@ class HdfsClientsIT {
 
   @Nested
   @Tag("extended")
-  class NewestPair extends Clients {
-    NewestPair() {
+  class From210To34 extends Clients {
+    From210To34() {
       super(Hadoops.release("2.10.2"), Hadoops.release("3.4.1"));
     }
   }
 
   @Nested
   @Tag("extended")
-  class WidestPair extends Clients {
-    WidestPair() {
+  class From27To34 extends Clients {
+    From27To34() {
       super(Hadoops.OLD, Hadoops.release("3.4.1"));
+    }
+  }
+
+  @Nested
+  @Tag("extended")
+  class From27To35 extends Clients {
+    From27To35() {
+      super(Hadoops.OLD, Hadoops.release("3.5.0"));
     }
   }
 

@@ -98,7 +98,10 @@ class HiveIT {
     "2.1.1, 3.3.6, distcp inherited-mode queues realm role-order tez-memory",
     "1.2.1, 3.4.1, avro event-counter inherited-mode pause-monitor queues realm role-order"
         + " tez-memory",
-    "2.1.1, 3.4.1, avro distcp event-counter inherited-mode queues realm role-order tez-memory"
+    "2.1.1, 3.4.1, avro distcp event-counter inherited-mode queues realm role-order tez-memory",
+    "1.2.1, 3.5.0, avro event-counter inherited-mode pause-monitor queues realm role-order"
+        + " tez-memory",
+    "2.1.1, 3.5.0, avro distcp event-counter inherited-mode queues realm role-order tez-memory"
   })
   void andSoByAgentOrPatchedJarsInEitherOrder(String hive, String version, String faults)
       throws Exception {

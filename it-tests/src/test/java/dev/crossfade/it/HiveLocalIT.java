@@ -30,7 +30,8 @@ class HiveLocalIT {
     assertThat(expected).contains("ann\t2\t11.52\t2016-01-05", "zo\tNULL", "west\t4.44");
 
     try (Sandbox local = HiveHost.localMode(folder.resolve("new"))) {
-      for (Distribution hadoop : List.of(Hadoops.NEW, Hadoops.release("3.4.1"))) {
+      for (Distribution hadoop :
+          List.of(Hadoops.NEW, Hadoops.release("3.4.1"), Hadoops.release("3.5.0"))) {
         assertThat(new HiveHost(local, hive, hadoop).withAgent().cli(SCRIPTS))
             .as("the CLI with the agent, on " + hadoop)
             .isEqualTo(expected);

@@ -46,8 +46,8 @@ class JobPatchesIT {
 
   @Nested
   @Tag("extended")
-  class NewestPair extends Jobs {
-    NewestPair() {
+  class From210To34 extends Jobs {
+    From210To34() {
       super(Hadoops.release("2.10.2"), Hadoops.release("3.4.1"));
     }
 
@@ -55,6 +55,14 @@ class JobPatchesIT {
     void distCpRunsBetweenReleasesOfOneLine() throws Exception {
       assertCopies(distCp(Hadoops.OLD, "hadoop2", List.of()));
       assertCopies(distCp(Hadoops.NEW, "hadoop3", List.of()));
+    }
+  }
+
+  @Nested
+  @Tag("extended")
+  class From27To35 extends Jobs {
+    From27To35() {
+      super(Hadoops.OLD, Hadoops.release("3.5.0"));
     }
   }
 

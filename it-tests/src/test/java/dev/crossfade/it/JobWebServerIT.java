@@ -22,7 +22,7 @@ class JobWebServerIT {
   @TempDir private Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {"3.3.6", "3.4.1"})
+  @ValueSource(strings = {"3.3.6", "3.4.1", "3.5.0"})
   void aClashCostsOnlyThePages(String version) throws Exception {
     List<Path> hadoop = Java.jarsOf(Hadoops.release(version).home());
     Path program = Sources.jar("WebPages", hadoop, folder);

@@ -97,7 +97,7 @@ class LibraryIT extends MixedNodes {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"2.7.3", "2.10.2", "3.3.6", "3.4.1"})
+  @ValueSource(strings = {"2.7.3", "2.10.2", "3.3.6", "3.4.1", "3.5.0"})
   void aConfigurationNeedsNeitherMapReduceNorYarn(String version) throws Exception {
     List<Path> jars = new ArrayList<>(Java.jarsOf(Hadoops.release(version).home()));
     jars.removeIf(jar -> jar.getFileName().toString().matches("hadoop-(yarn|mapreduce).*"));

@@ -26,6 +26,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Code that was built for Hadoop 2.7, on Hadoop 3, with no cluster. */
 class LinkageIT {
@@ -50,10 +52,11 @@ class LinkageIT {
     assertRestored(Hadoops.NEW, "call cleanup", "call LOG of FileSystem");
   }
 
-  @Test
+  @ParameterizedTest
   @Tag("extended")
-  void andSoOnTheNewestLine() throws Exception {
-    assertRestored(Hadoops.release("3.4.1"));
+  @ValueSource(strings = {"3.4.1", "3.5.0"})
+  void andSoOnLaterLines(String version) throws Exception {
+    assertRestored(Hadoops.release(version));
   }
 
   private static void assertRestored(Distribution hadoop, String... stillThere) throws Exception {
@@ -81,7 +84,7 @@ class LinkageIT {
 
   @Test
   @Tag("extended")
-  void alsoOnTheNewestLine() throws Exception {
+  void alsoOnTheLastLineWithThatFault() throws Exception {
     assertSurvivesBundledHdfs(Hadoops.release("3.4.1"));
   }
 
@@ -143,7 +146,7 @@ class LinkageIT {
   @Tag("extended")
   void allElseThatIsGoneFromThePublicApiIsOnRecord() throws Exception {
     Set<String> missing = new TreeSet<>();
-    for (String newer : List.of("3.3.6", "3.4.1")) {
+    for (String newer : List.of("3.3.6", "3.4.1", "3.5.0")) {
       PublicApi patched = new PublicApi(woven(Hadoops.release(newer)));
       for (String older : List.of("2.7.3", "2.10.2")) {
         missing.addAll(new PublicApi(withTools(Hadoops.release(older))).missingIn(patched));

@@ -40,4 +40,13 @@ class LinuxExecutorIT {
       return "3.4.1";
     }
   }
+
+  @Nested
+  @Tag("extended")
+  class On35 extends LinuxExecutorContract {
+    @Override
+    protected String nodeVersion() {
+      return "3.5.0";
+    }
+  }
 }

@@ -37,16 +37,23 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("extended")
 class SecuredHadoop3IT {
   @Nested
-  class Main extends OldClients {
-    Main() {
+  class On33 extends OldClients {
+    On33() {
       super(Hadoops.NEW);
     }
   }
 
   @Nested
-  class Newest extends OldClients {
-    Newest() {
+  class On34 extends OldClients {
+    On34() {
       super(Hadoops.release("3.4.1"));
+    }
+  }
+
+  @Nested
+  class On35 extends OldClients {
+    On35() {
+      super(Hadoops.release("3.5.0"));
     }
   }
 

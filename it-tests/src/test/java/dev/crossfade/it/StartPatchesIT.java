@@ -25,17 +25,25 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The patches for a quick start skip work, and give what stock Hadoop gives. */
 class StartPatchesIT {
   @Nested
-  class MainRelease extends Contract {
-    MainRelease() {
+  class On33 extends Contract {
+    On33() {
       super("3.3.6");
     }
   }
 
   @Nested
   @Tag("extended")
-  class NewestRelease extends Contract {
-    NewestRelease() {
+  class On34 extends Contract {
+    On34() {
       super("3.4.1");
+    }
+  }
+
+  @Nested
+  @Tag("extended")
+  class On35 extends Contract {
+    On35() {
+      super("3.5.0");
     }
   }
 

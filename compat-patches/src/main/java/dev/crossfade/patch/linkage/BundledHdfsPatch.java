@@ -23,13 +23,15 @@ final class BundledHdfsPatch extends Patch {
   BundledHdfsPatch() {
     super(
         Declaration.interop("bundled-hdfs")
-            .since(ReleaseLine.V3_3)
+            .on(ReleaseLine.V3_3, ReleaseLine.V3_4)
             .symptom(
                 "A jar that bundles Hadoop 2's HDFS dies with `IllegalAccessError` at"
                     + " `HftpFileSystem`. That file system is now skipped."),
         new Change("fs.FileSystem", "loadFileSystems()", SearchOn.class)
             .in(Host.CONTAINER)
-            .when(LinkagePatches.HADOOP_3));
+            .when(LinkagePatches.HADOOP_3)
+            // Hadoop 3.5 catches the error itself.
+            .unless("fs.FileSystem", "java/lang/LinkageError"));
   }
 
   static final class SearchOn {

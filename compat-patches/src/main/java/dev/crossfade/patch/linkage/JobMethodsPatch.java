@@ -20,6 +20,7 @@ import org.apache.hadoop.util.JvmPauseMonitor;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.NodeLabel;
 import org.apache.hadoop.yarn.api.records.URL;
+import org.apache.hadoop.yarn.api.records.timelineservice.FlowRunEntity;
 import org.apache.hadoop.yarn.client.api.SharedCacheClient;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.exceptions.YarnException;
@@ -36,10 +37,13 @@ final class JobMethodsPatch extends Patch {
     super(
         Declaration.interop("job-methods")
             .since(ReleaseLine.V3_3)
-            .symptom("The same for methods of MapReduce and YARN."),
+            .symptom(
+                "Old code dies with `NoSuchMethodError` at methods of MapReduce and YARN. They are"
+                    + " back."),
         restoring("mapred.Counters", OfCounters.class),
         restoring("mapreduce.lib.partition.TotalOrderPartitioner", OfPartitioner.class),
         restoring("util.JvmPauseMonitor", OfPauseMonitor.class),
+        restoring("yarn.api.records.timelineservice.FlowRunEntity", OfFlowRun.class),
         restoring("yarn.client.api.AMRMClient", OfMasterClient.class),
         restoring("yarn.client.api.async.AMRMClientAsync", OfMasterClient.class),
         restoring("yarn.client.api.SharedCacheClient", OfSharedCache.class),
@@ -84,6 +88,14 @@ final class JobMethodsPatch extends Patch {
 
     @Restored.Own
     static native void construct(JvmPauseMonitor monitor);
+  }
+
+  /** Hadoop 3.5 returns a {@code Long}. */
+  static final class OfFlowRun {
+    @Restored.Instance
+    static long getStartTime(FlowRunEntity run) {
+      return run.getCreatedTime();
+    }
   }
 
   /** Hadoop 3 takes the JDK's supplier in place of Guava's. */
