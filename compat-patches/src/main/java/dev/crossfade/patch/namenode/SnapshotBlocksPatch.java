@@ -1,5 +1,6 @@
 package dev.crossfade.patch.namenode;
 
+import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.selector.runtime.ReleaseLine;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * blocks also stay if the file has left the snapshot's folder, where stock Hadoop 3 deletes them.
  */
 final class SnapshotBlocksPatch extends Patch {
+  private static final String RENAME = NameNodes.PACKAGE + "FSDirRenameOp$RenameOperation";
+  private static final String SINCE_3_5 = "srcSubTreeCount";
+
   SnapshotBlocksPatch() {
     super(
         Declaration.format("snapshot-blocks")
@@ -33,17 +37,19 @@ final class SnapshotBlocksPatch extends Patch {
                 "A snapshot loses blocks on Hadoop 2 if Hadoop 3 renamed their file, which was then"
                     + " truncated, or appended to on 2.7. Hadoop 3 itself loses them if the file"
                     + " was moved out of the snapshot's folder and truncated."),
-        NameNodes.storage(
-                "FSDirRenameOp$RenameOperation",
-                "<init>(FSDirectory,INodesInPath,INodesInPath)",
-                Rename.class)
-            .assuming(NameNodes.PACKAGE + "FSDirectory", "getFSNamesystem")
-            .assuming(NameNodes.PACKAGE + "snapshot.FileDiff", "blocks"),
+        rename("<init>(FSDirectory,INodesInPath,INodesInPath)").unless(RENAME, SINCE_3_5),
+        rename("<init>(FSDirectory,INodesInPath,INodesInPath,Pair)").when(RENAME, SINCE_3_5),
         NameNodes.storage(
             "FSDirTruncateOp",
             "unprotectedTruncate(FSNamesystem,INodesInPath,long,BlocksMapUpdateInfo,long,QuotaCounts)",
             Truncate.class),
         NameNodes.storage("INodeFile", "getSnapshotBlocksToRetain(int)", Retain.class));
+  }
+
+  private static Change rename(String constructor) {
+    return NameNodes.storage("FSDirRenameOp$RenameOperation", constructor, Rename.class)
+        .assuming(NameNodes.PACKAGE + "FSDirectory", "getFSNamesystem")
+        .assuming(NameNodes.PACKAGE + "snapshot.FileDiff", "blocks");
   }
 
   static final class Rename {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.agent.PartialAgent;
 import dev.crossfade.cli.rehearse.WordCountRun;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.KeyStores;
@@ -101,10 +102,14 @@ public final class Hdfs implements Closeable {
     restart(daemon, hadoop, null, arguments);
   }
 
-  /** As {@link #move}, with some patches turned off. */
+  /** As {@link #move}, with an agent that lacks some patches. */
   public void moveWithout(String patches, Daemon daemon, Distribution hadoop, String... arguments)
       throws IOException {
-    restart(daemon, hadoop, Hadoops.AGENT + "=off=" + patches, arguments);
+    restart(
+        daemon,
+        hadoop,
+        PartialAgent.without(patches, Hadoops.AGENT_JAR, sandbox.folder()),
+        arguments);
   }
 
   private void restart(Daemon daemon, Distribution hadoop, String agent, String... arguments)
