@@ -162,6 +162,18 @@ class ClassSharingIT {
           .containsExactly(withoutArchive);
     }
 
+    @Test
+    @Order(3)
+    void anEmptiedClassPathJarCostsOnlySpeedAndIsMadeAgain() throws Exception {
+      Path front = archive.resolveSibling(".crossfade-classpath");
+      assertThat(front.toFile().setWritable(true)).isTrue();
+      Files.write(front, new byte[0]);
+
+      assertThat(cluster.run(hadoop, 1, RESOLVE, "-files", ownFile).get("found"))
+          .containsExactly(withoutArchive);
+      await().until(() -> cluster.run(hadoop, 1).get("archive").contains("true"));
+    }
+
     /** Returns where the task finds its resources. */
     private String runOne(boolean archived, Object... options) throws IOException {
       Map<String, List<String>> facts = cluster.run(hadoop, 1, RESOLVE, List.of(options));

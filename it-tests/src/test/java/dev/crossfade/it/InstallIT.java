@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import dev.crossfade.cli.rehearse.Outcome;
 import dev.crossfade.cli.rehearse.WordCountRun;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.MixedNodes;
 import dev.crossfade.it.support.Probe;
 import dev.crossfade.it.support.Puppet;
 import dev.crossfade.it.support.Spec;
@@ -21,6 +22,7 @@ import dev.crossfade.sandbox.SandboxException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.fs.FileSystem;
@@ -174,6 +176,20 @@ class InstallIT {
     assertThat(Submitted.story(sandbox, yarn, Hadoops.NEW, options).succeed().logs())
         .containsPattern("patches applied: [^;]*time-units")
         .doesNotContain("by the agent", "_agent.jar");
+
+    List<Path> woven = new ArrayList<>();
+    for (Daemon node : List.of(first, second)) {
+      try (var jars = Files.newDirectoryStream(MixedNodes.patchesOf(node), "_????????*.jar")) {
+        jars.forEach(woven::add);
+      }
+    }
+    assertThat(woven).hasSize(2);
+    for (Path jar : woven) {
+      Files.write(jar, new byte[0]);
+    }
+    assertThat(Submitted.story(sandbox, yarn, Hadoops.NEW, options).succeed().logs())
+        .contains("by the agent");
+    await().until(() -> woven.stream().anyMatch(jar -> jar.toFile().length() > 0));
   }
 
   @Test

@@ -15,6 +15,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** {@code crossfade policy}, against real nodes. */
@@ -23,6 +24,18 @@ class PolicyCommandIT extends MixedNodes {
   protected void configure() throws IOException {
     // Published files must be readable whatever the site's umask.
     sandbox.set("fs.permissions.umask-mode", "077");
+  }
+
+  /** The revision that earlier tests have left. */
+  private long base;
+
+  @BeforeEach
+  void findBase() throws IOException {
+    base = publishedPolicy().revision();
+  }
+
+  private String fileOf(long revision) {
+    return "/crossfade/policy/%06d".formatted(revision);
   }
 
   private Cli policy(String... arguments) throws Exception {
@@ -36,8 +49,9 @@ class PolicyCommandIT extends MixedNodes {
     assertThat(policy("set", "--default", "hadoop3", "--dry-run").succeed())
         .contains("+ default hadoop3", "Dry run");
     assertThat(policy("show").succeed()).contains("Nothing usable is published", "default hadoop2");
-    assertThat(policy(change).succeed()).endsWith("Published revision 1.\n");
-    assertThat(policy(change).succeed()).startsWith("Revision 1 already says this.");
+    assertThat(policy(change).succeed()).endsWith("Published revision " + (base + 1) + ".\n");
+    assertThat(policy(change).succeed())
+        .startsWith("Revision " + (base + 1) + " already says this.");
     assertThat(
             policy("set", "--percent", "hadoop3=50", "--rule", "force hadoop2 when user=bob")
                 .succeed())
@@ -49,15 +63,18 @@ class PolicyCommandIT extends MixedNodes {
             + force hadoop2 when user=bob
             + use hadoop3 when percent=50
             - use hadoop3 when percent=10
-            Published revision 2.
-            """);
+            Published revision %d.
+            """
+                .formatted(base + 2));
 
     Path shown =
         Files.writeString(sandbox.folder().resolve("shown.policy"), policy("show").succeed());
     assertThat(policy("set", "--file", shown.toString()).succeed())
-        .startsWith("Revision 2 already");
-    assertThat(hdfs.getFileStatus(path("/crossfade/policy/000002")).getPermission())
-        .hasToString("rw-r--r--");
+        .startsWith("Revision " + (base + 2) + " already");
+    assertThat(hdfs.getFileStatus(path(fileOf(base + 2))).getPermission()).hasToString("rw-r--r--");
+
+    assertThat(policy("withdraw").succeed()).startsWith("Published revision " + (base + 3));
+    assertThat(publishedPolicy().policy()).isEmpty();
   }
 
   @Test
@@ -74,7 +91,7 @@ class PolicyCommandIT extends MixedNodes {
         .contains(file + ": line 2: 'colour'");
     assertThat(policy("set", "--file", "/no/such/file").fail()).contains("/no/such/file");
     assertThat(Cli.run("policy", "show").fail()).contains("--conf or HADOOP_CONF_DIR");
-    assertThat(hdfs.exists(path("/crossfade/policy"))).isFalse();
+    assertThat(publishedPolicy().revision()).isEqualTo(base);
   }
 
   @Test
@@ -84,7 +101,7 @@ class PolicyCommandIT extends MixedNodes {
         () -> new Spec().with(application -> application.setApplicationName("good"));
     awaitBothDecide(job, "name=good");
 
-    try (OutputStream out = hdfs.create(path("/crossfade/policy/000002"))) {
+    try (OutputStream out = hdfs.create(path(fileOf(base + 2)))) {
       out.write("default hadoop9\n".getBytes(UTF_8));
     }
     // This one has only the state folder to go by.
@@ -101,9 +118,10 @@ class PolicyCommandIT extends MixedNodes {
                   && newNode.log().contains("unknown runtime 'hadoop9'");
             });
     Cli shown = policy("show");
-    assertThat(shown.fail()).contains("000002", "hadoop9");
-    assertThat(shown.out()).contains("# Revision 1", "name=good");
-    assertThat(policy("set", "--default", "hadoop2").succeed()).contains("Published revision 3");
+    assertThat(shown.fail()).contains(fileOf(base + 2), "hadoop9");
+    assertThat(shown.out()).contains("# Revision " + (base + 1), "name=good");
+    assertThat(policy("set", "--default", "hadoop2").succeed())
+        .contains("Published revision " + (base + 3));
   }
 
   @Test

@@ -127,6 +127,22 @@ class RuntimeHoldsIT extends MixedNodes {
   }
 
   @Test
+  void whenTheStateDirectoryIsDeletedAndMadeAgain() throws Exception {
+    // No node gives this runtime by itself.
+    Cli.policy(newNode, "set", "--default", "fragile").succeed();
+    awaitBothDecide(Spec::new, "runtime fragile");
+    Puppet application = yarn.submit(new Spec());
+    Container next = application.allocate(otherThan(nodeOf(application.master())).nodeId());
+
+    hdfs.delete(path("/crossfade"), true);
+    hdfs.mkdirs(path("/crossfade"));
+
+    application.awaitRun(application.start(next, new Spec())).assertRanOn("fragile", Hadoops.OLD);
+    assertThat(publishedPolicy().policy().orElseThrow().defaultRuntime()).isEqualTo("fragile");
+    yarn.submit(new Spec()).master().assertRanOn("fragile", Hadoops.OLD);
+  }
+
+  @Test
   void whenTwoNodesRaceToPin() throws Exception {
     for (int round = 0; round < 5; round++) {
       Puppet application = yarn.submit(new Spec().unmanaged());

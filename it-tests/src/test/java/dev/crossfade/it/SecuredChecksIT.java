@@ -64,7 +64,7 @@ class SecuredChecksIT {
               "1 x NameNode 3.3.6",
               "ERROR sasl-qop",
               "On: DataNode " + dataNode)
-          .contains("User yarn cannot write to", "hdfs dfs -chown -R yarn")
+          .contains("user yarn cannot write to", "hdfs dfs -chown -R yarn")
           .doesNotContain("unreachable");
 
       String[] diff = {"diff", "https://" + nameNode, "https://" + dataNode, conf};

@@ -3,8 +3,10 @@ package dev.crossfade.it;
 import static dev.crossfade.it.support.Hadoops.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.cli.rehearse.WordCountRun;
+import dev.crossfade.it.support.ExtraServers;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
@@ -13,7 +15,10 @@ import dev.crossfade.selector.policy.Decision;
 import dev.crossfade.selector.policy.Policy;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import dev.crossfade.selector.state.Pin;
+import dev.crossfade.selector.state.PinMetadata;
+import dev.crossfade.selector.state.PinMetadataStore;
 import dev.crossfade.selector.state.PinStore;
+import dev.crossfade.selector.state.PolicyRevision;
 import dev.crossfade.selector.state.PolicyStore;
 import dev.crossfade.selector.state.PublishedPolicy;
 import dev.crossfade.selector.state.StateFolder;
@@ -23,6 +28,7 @@ import java.security.PrivilegedExceptionAction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
@@ -39,12 +45,14 @@ import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestInstance.Lifecycle;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Pins, policies and the folder's protection, on a real NameNode. */
 @TestInstance(Lifecycle.PER_CLASS)
@@ -198,13 +206,13 @@ class StateFolderIT {
   void oneOfTwoConcurrentPublishersIsToldAndOldRevisionsGo() throws Exception {
     PolicyStore policies = new PolicyStore(ownedByYarn("/f"), RUNTIMES);
     PublishedPolicy base = policies.refresh(PublishedPolicy.NONE);
-    policies.publish(new Policy("hadoop2", List.of()), base);
+    policies.publish(policy("hadoop2"), base);
 
-    assertThatThrownBy(() -> policies.publish(new Policy("hadoop3", List.of()), base))
+    assertThatThrownBy(() -> policies.publish(policy("hadoop3"), base))
         .hasMessageContaining("someone else has just published revision 1");
 
     for (int i = 0; i < 24; i++) {
-      policies.publish(new Policy("hadoop3", List.of()), policies.refresh(base));
+      policies.publish(policy("hadoop3"), policies.refresh(base));
     }
     assertThat(policies.refresh(base).revision()).isEqualTo(25);
     assertThat(hdfs.listStatus(path("/f/policy"))).hasSize(20);
@@ -213,8 +221,8 @@ class StateFolderIT {
   @Test
   void overwritingTheRevisionInUseKeepsIt() throws Exception {
     PolicyStore policies = new PolicyStore(ownedByYarn("/g"), RUNTIMES);
-    policies.publish(new Policy("hadoop2", List.of()), PublishedPolicy.NONE);
-    policies.publish(new Policy("hadoop3", List.of()), policies.refresh(PublishedPolicy.NONE));
+    policies.publish(policy("hadoop2"), PublishedPolicy.NONE);
+    policies.publish(policy("hadoop3"), policies.refresh(PublishedPolicy.NONE));
     PublishedPolicy inUse = policies.refresh(PublishedPolicy.NONE);
 
     hdfs.create(path("/g/policy/000002"), true).close();
@@ -243,6 +251,142 @@ class StateFolderIT {
         .isEqualTo("first");
     hdfs.setOwner(path("/h"), "alice", null);
     assertThatThrownBy(() -> state.prepare("yarn")).hasMessageContaining("/h belongs to alice");
+  }
+
+  @Test
+  void underAnOpenRootOnlyTheNodesOwnEntriesAreBelieved() throws Exception {
+    ApplicationId application = ApplicationId.newInstance(1, 1);
+    hdfs.setPermission(path("/"), new FsPermission((short) 0777));
+    try {
+      StateFolder state = as("yarn", "/i");
+      state.prepare("yarn");
+      PinStore pins = new PinStore(state);
+      Pin pin = pins.pinIfAbsent(application, pin("hadoop2"));
+      new PolicyStore(as(System.getProperty("user.name"), "/i"), RUNTIMES)
+          .publish(policy("hadoop3"), PublishedPolicy.NONE);
+      assertThat(pins.find(application)).isPresent();
+      assertThat(new PolicyStore(state, RUNTIMES).refresh(PublishedPolicy.NONE).revision()).isOne();
+
+      hdfs.setOwner(path("/i/pins/" + application + "/" + pin.encode()), "alice", null);
+      hdfs.setOwner(path("/i/policy/000001"), "alice", null);
+      assertThatThrownBy(() -> pins.find(application)).hasMessageContaining("belongs to alice");
+      assertThatThrownBy(() -> new PolicyStore(state, RUNTIMES).refresh(PublishedPolicy.NONE))
+          .hasMessageContaining("belongs to alice");
+    } finally {
+      hdfs.setPermission(path("/"), new FsPermission((short) 0755));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/j1, yarn, 755, ",
+    "/j2, alice, 755, belongs to alice",
+    "/j3, , 755, cannot write to",
+    "/j4, , 777, is writable by others",
+    "/j5, , 1777, "
+  })
+  void anotherUserForeseesWhatTheNodeFinds(String parent, String owner, String mode, String fault)
+      throws Exception {
+    hdfs.mkdirs(path(parent));
+    hdfs.setOwner(path(parent), owner, "hadoop");
+    hdfs.setPermission(path(parent), new FsPermission(Short.parseShort(mode, 8)));
+
+    Throwable foreseen =
+        Assertions.catchThrowable(() -> as("bob", parent + "/state").check("yarn"));
+    assertThat(hdfs.listStatus(path(parent))).isEmpty();
+    Throwable found =
+        Assertions.catchThrowable(() -> as("yarn", parent + "/state").prepare("yarn"));
+
+    assertThat(String.valueOf(foreseen))
+        .isEqualTo(String.valueOf(found))
+        .contains(String.valueOf(fault));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  @Tag("extended")
+  void aRoutersMadeUpParentsAreNotHeldAgainstIt(boolean defaultNameService) throws Exception {
+    String target = "/behind-router-" + defaultNameService;
+    String router = ExtraServers.startRouter(sandbox, defaultNameService, "/made/up/state", target);
+    hdfs.mkdirs(path(target));
+    hdfs.setOwner(path(target), "yarn", null);
+    StateFolder state = as("yarn", router + "/made/up/state");
+    await()
+        .ignoreExceptions()
+        .until(
+            () ->
+                state
+                    .root()
+                    .getFileSystem(hdfs.getConf())
+                    .getFileStatus(state.root())
+                    .getOwner()
+                    .equals("yarn"));
+
+    as("bob", state.root().toString()).check("yarn");
+    state.prepare("yarn");
+
+    ApplicationId application = ApplicationId.newInstance(1, 1);
+    new PinStore(state).pinIfAbsent(application, pin("first"));
+    assertThat(new PinStore(state).pinIfAbsent(application, pin("second")).decision().runtime())
+        .isEqualTo("first");
+    PinMetadataStore metadata = new PinMetadataStore(state);
+    assertThat(metadata.restore(metadata.read(), new TreeSet<>()).generations()).hasSize(1);
+    new PolicyStore(as(System.getProperty("user.name"), state.root().toString()), RUNTIMES)
+        .publish(policy("hadoop3"), PublishedPolicy.NONE);
+    state.check("yarn");
+    assertThat(new PolicyStore(state, RUNTIMES).refresh(PublishedPolicy.NONE).revision()).isOne();
+    hdfs.setPermission(path(target), new FsPermission((short) 0777));
+    assertThatThrownBy(() -> state.check("yarn")).hasMessageContaining("is writable by others");
+  }
+
+  @Test
+  void theNewestCopyOfALostPolicyWinsUntilOneIsPublished() throws Exception {
+    PolicyStore policies = new PolicyStore(ownedByYarn("/k"), RUNTIMES);
+    policies.publish(policy("hadoop2"), PublishedPolicy.NONE);
+    PublishedPolicy stale = policies.refresh(PublishedPolicy.NONE);
+    policies.publish(policy("hadoop3"), stale);
+    String copy = policies.refresh(stale).inForce().orElseThrow().encode();
+    PublishedPolicy current = PublishedPolicy.of(PolicyRevision.decode(copy, RUNTIMES));
+
+    hdfs.delete(path("/k/policy"), true);
+    policies.restore(stale.inForce().orElseThrow());
+    assertThat(policies.refresh(current).isLost()).isTrue();
+    assertThat(policies.refresh(current).policy()).contains(policy("hadoop3"));
+    policies.restore(current.inForce().orElseThrow());
+    assertThat(policies.refresh(stale).inForce().orElseThrow().encode()).isEqualTo(copy);
+
+    hdfs.delete(path("/k/policy"), true);
+    policies.withdraw(policies.refresh(PublishedPolicy.NONE));
+    assertThat(policies.refresh(current).isLost()).isFalse();
+    assertThat(policies.refresh(current).policy()).isEmpty();
+  }
+
+  @Test
+  void generationsTellWhichApplicationsMayHaveLostTheirPins() throws Exception {
+    PinMetadataStore store = new PinMetadataStore(ownedByYarn("/l"));
+    PinMetadata empty = store.read();
+    PinMetadata first = store.restore(empty, new TreeSet<>());
+    assertThat(store.restore(empty, new TreeSet<>()).generations())
+        .as("after a race to create it")
+        .isEqualTo(first.generations());
+    long created = first.generations().first();
+    assertThat(first.mayHaveLostPinOf(created)).isFalse();
+
+    hdfs.rename(path("/l/pins"), path("/l/trash"));
+    PinMetadata second = store.restore(store.read(), first.generations());
+    long again = second.generations().last();
+    assertThat(List.of(created - 1, created, again).stream().map(second::mayHaveLostPinOf))
+        .containsExactly(false, true, false);
+
+    hdfs.delete(path("/l/pins"), true);
+    hdfs.rename(path("/l/trash"), path("/l/pins"));
+    assertThat(store.restore(store.read(), second.generations()).mayHaveLostPinOf(again))
+        .as("after the first came back from the trash")
+        .isTrue();
+  }
+
+  private static Policy policy(String runtime) {
+    return new Policy(runtime, List.of());
   }
 
   private static Pin pin(String runtime) {

@@ -84,9 +84,10 @@ final class Enforcer implements Launcher {
             .orElse("patches off: this node has no crossfade-agent.jar");
     metrics.launched(runtime.name(), pinned.ownHadoop().isPresent());
     Optional<Script> shared =
-        sharing.isPresent() && kit.isPresent()
-            ? sharing.get().addTo(script, launch, runtime, toRuntime, kit.get().wovenJar())
-            : Optional.empty();
+        kit.flatMap(PatchKit::wovenJar)
+            .flatMap(
+                woven ->
+                    sharing.flatMap(on -> on.addTo(script, launch, runtime, toRuntime, woven)));
     String archive = shared.isPresent() ? "; classes from an archive" : "";
     return shared
         .orElse(script)

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
+import dev.crossfade.selector.runtime.ReleaseLine;
 import dev.crossfade.yarn.launch.Isolation;
 import dev.crossfade.yarn.launch.Launch;
 import dev.crossfade.yarn.launch.Launcher;
 import dev.crossfade.yarn.launch.Script;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -105,7 +107,9 @@ final class LaunchHook {
   private static CrossfadeException unsupportedHadoop() {
     return new CrossfadeException(
         YarnConfiguration.NM_CONTAINER_EXECUTOR
-            + ": Crossfade runs in NodeManagers of Hadoop 2.7, 2.10, 3.3 and 3.4, and this is "
+            + ": Crossfade runs in NodeManagers of Hadoop "
+            + ReleaseLine.join(Arrays.asList(ReleaseLine.values()))
+            + ", and this is "
             + VersionInfo.getVersion());
   }
 
@@ -138,6 +142,10 @@ final class LaunchHook {
     return VersionInfo.getVersion().startsWith("2.")
         ? System.getenv().keySet()
         : new HashSet<>(conf.getTrimmedStringCollection(YarnConfiguration.NM_ENV_WHITELIST));
+  }
+
+  Context context() {
+    return requireNonNull(node).context();
   }
 
   void reportHealth(Optional<String> damage) {

@@ -7,6 +7,7 @@ import dev.crossfade.yarn.launch.Launcher;
 import dev.crossfade.yarn.launch.Script;
 import dev.crossfade.yarn.node.NodeMetrics;
 import dev.crossfade.yarn.pin.Decider;
+import dev.crossfade.yarn.pin.StateDirectory;
 import java.io.IOException;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ExecutorService;
@@ -22,6 +23,7 @@ final class Observer implements Launcher {
   private static final Logger LOG = LoggerFactory.getLogger(Observer.class);
   private static final int BACKLOG = 1_000;
 
+  private final StateDirectory directory;
   private final Decider decider;
   private final NodeMetrics metrics;
   private final ExecutorService worker =
@@ -34,7 +36,8 @@ final class Observer implements Launcher {
           Background.threads("crossfade-observer"),
           (task, pool) -> LOG.warn("Observe only: too far behind, so one application is skipped"));
 
-  Observer(Decider decider, NodeMetrics metrics) {
+  Observer(StateDirectory directory, Decider decider, NodeMetrics metrics) {
+    this.directory = directory;
     this.decider = decider;
     this.metrics = metrics;
   }
@@ -51,12 +54,22 @@ final class Observer implements Launcher {
 
   private void observe(Launch launch) throws IOException {
     try {
+      directory.check();
       // A quick ApplicationMaster may have registered by now, so do not ask how it began.
       Decision decision = decider.decideAsNew(launch);
       metrics.decided(decision.runtime());
       LOG.info("Observe only: {} would run on {}", launch.application(), decision);
     } catch (CrossfadeException e) {
       LOG.warn("Observe only: {} would be refused: {}", launch.application(), e.getMessage());
+    }
+  }
+
+  /** Tells at the start what a node that enforces would make of the state directory. */
+  void checkStateDirectory() throws IOException {
+    try {
+      directory.check();
+    } catch (CrossfadeException e) {
+      LOG.error("Observe only: every container would be refused: {}", e.getMessage());
     }
   }
 

@@ -3,19 +3,24 @@ package dev.crossfade.yarn;
 import static java.util.Objects.requireNonNull;
 
 import dev.crossfade.selector.Names;
-import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.yarn.launch.RuntimeSwitches;
 import dev.crossfade.yarn.node.NodeMetrics;
 import dev.crossfade.yarn.node.NodeSettings;
 import dev.crossfade.yarn.patch.PatchFolder;
+import dev.crossfade.yarn.pin.CheckPeriod;
+import dev.crossfade.yarn.pin.CurrentPolicy;
 import dev.crossfade.yarn.pin.Decider;
 import dev.crossfade.yarn.pin.KnownPins;
 import dev.crossfade.yarn.pin.Masters;
+import dev.crossfade.yarn.pin.MissingPins;
 import dev.crossfade.yarn.pin.PinSweeper;
 import dev.crossfade.yarn.pin.Pins;
+import dev.crossfade.yarn.pin.StateCopy;
+import dev.crossfade.yarn.pin.StateDirectory;
+import dev.crossfade.yarn.pin.StateMonitor;
 import dev.crossfade.yarn.sharing.ClassSharing;
-import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.time.Duration;
 import java.util.Optional;
@@ -89,49 +94,58 @@ public class RuntimeService extends AuxiliaryService {
     private final Masters masters;
     private final KnownPins known;
     private final Observer observer;
+    private final Optional<PatchFolder> patches;
+    private final StateMonitor monitor;
+    private final PinSweeper sweeper;
 
-    /** Two threads, so that a sweep which waits for HDFS does not delay the health check. */
+    /** A thread for each task, so that none waits behind a call to HDFS or a weaving. */
     private final ScheduledExecutorService timer =
-        Executors.newScheduledThreadPool(2, Background.threads("crossfade-timer"));
+        Executors.newScheduledThreadPool(3, Background.threads("crossfade-timer"));
 
-    Parts(Configuration conf) throws IOException {
+    Parts(Configuration conf) {
       hook = LaunchHook.of(conf);
       settings = new NodeSettings(conf, System.getenv());
       metrics = new NodeMetrics(settings);
       masters = new Masters(conf, settings);
-      known =
-          getRecoveryPath() == null
-              ? KnownPins.inMemory()
-              : KnownPins.under(Paths.get(getRecoveryPath().toUri().getPath()));
+      Optional<Path> recovery =
+          Optional.ofNullable(getRecoveryPath()).map(path -> Paths.get(path.toUri().getPath()));
+      known = recovery.map(KnownPins::under).orElseGet(KnownPins::inMemory);
+      StateCopy copy = new StateCopy(recovery);
+      CurrentPolicy policy = new CurrentPolicy(masters, settings, copy, metrics);
+      StateDirectory directory = new StateDirectory(masters, settings, copy, policy);
       RuntimeSwitches switches =
           new RuntimeSwitches(
               settings.runtimes(), System.getenv(), LaunchHook.inheritedVariables(conf));
-      Decider decider = new Decider(settings, masters, switches::isHadoopJars, metrics);
-      observer = new Observer(decider, metrics);
-      Pins pins = new Pins(known, masters, decider, settings.launchTimeout(), metrics);
+      Decider decider = new Decider(settings, masters, policy, switches::isHadoopJars);
+      observer = new Observer(directory, decider, metrics);
+      CheckPeriod period = new CheckPeriod(masters);
+      monitor = new StateMonitor(directory, known, policy, period, metrics);
+      sweeper = new PinSweeper(masters, directory, settings.pinGracePeriod(), metrics);
+      MissingPins missing = new MissingPins(directory, known, decider, sweeper, period, metrics);
+      Pins pins = new Pins(known, directory, missing, settings.launchTimeout(), metrics);
       Optional<ClassSharing> sharing =
           settings.archivesOff()
               ? Optional.empty()
               : Optional.of(new ClassSharing(Background.queue("crossfade-archiver")));
+      patches = settings.observeOnly() ? Optional.empty() : preparePatches(conf);
       hook.use(
           settings.observeOnly()
               ? observer
-              : new Enforcer(
-                  pins, settings.runtimes(), switches, preparePatches(conf), sharing, metrics));
+              : new Enforcer(pins, settings.runtimes(), switches, patches, sharing, metrics));
     }
 
     /** Here, so that a patch which does not fit a runtime stops the node and fails no job. */
     private Optional<PatchFolder> preparePatches(Configuration conf) {
-      Optional<PatchFolder> patches =
+      Optional<PatchFolder> folder =
           settings.agentJar().map(jar -> new PatchFolder(jar, settings.patchesOff(), conf));
-      if (patches.isPresent()) {
-        patches.get().prepare(settings.runtimes().oldestFirst());
+      if (folder.isPresent()) {
+        folder.get().prepare(settings.runtimes().oldestFirst());
       } else {
         LOG.warn(
             "Containers get no patches. Put crossfade-agent.jar beside the plugin's jar, or set {}",
             Names.AGENT_JAR);
       }
-      return patches;
+      return folder;
     }
 
     void start() {
@@ -141,11 +155,15 @@ public class RuntimeService extends AuxiliaryService {
           settings.observeOnly() ? "only observes, with" : "enforces",
           settings.runtimes().oldestFirst());
       if (settings.observeOnly()) {
+        timer.execute(
+            Background.logged("Checking the state directory", observer::checkStateDirectory));
         return;
       }
-      timer.execute(Background.logged("Preparing the state folder", masters::pins));
-      repeat(HEALTH_CHECK_PERIOD, Background.logged("Checking the runtimes", this::checkRuntimes));
-      PinSweeper sweeper = new PinSweeper(masters, settings.pinGracePeriod(), metrics);
+      Runnable checkState = Background.logged("Checking the state directory", monitor::check);
+      timer.execute(checkState);
+      repeat(CheckPeriod.SHORTEST, checkState);
+      NodeHealth health = new NodeHealth(hook, settings.runtimes(), patches, monitor, known);
+      repeat(HEALTH_CHECK_PERIOD, Background.logged("Checking this node's health", health::report));
       repeat(settings.pinGracePeriod(), Background.logged("Removing old pins", sweeper::sweep));
     }
 
@@ -155,15 +173,6 @@ public class RuntimeService extends AuxiliaryService {
       long millis = period.toMillis();
       timer.scheduleWithFixedDelay(
           task, ThreadLocalRandom.current().nextLong(millis), millis, TimeUnit.MILLISECONDS);
-    }
-
-    private void checkRuntimes() {
-      hook.reportHealth(
-          settings.runtimes().oldestFirst().stream()
-              .map(HadoopRuntime::damage)
-              .filter(Optional::isPresent)
-              .map(Optional::get)
-              .findFirst());
     }
 
     void stop() {

@@ -143,6 +143,8 @@ class LaunchBenchmark {
         .log()
         .lines()
         .filter(line -> line.contains("FSNamesystem.audit"))
+        // The node looks at these two on a timer, whatever it launches.
+        .filter(line -> !line.matches(".*src=/crossfade/(pins/_metadata|policy)\\s.*"))
         .count();
   }
 

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.LocalResource;
 import org.apache.hadoop.yarn.api.records.LocalResourceType;
 import org.junit.jupiter.api.AfterAll;
@@ -116,24 +117,25 @@ public abstract class LauncherContract {
   }
 
   @Test
-  void jobsCanOnlyReadTheirPatchesAndALostFileIsWovenAgain() throws Exception {
-    String classPath = yarn.submit(new Spec()).master().environment().get("CLASSPATH");
-    Path woven =
-        Stream.of(classPath.split(":"))
-            .filter(entry -> entry.contains("crossfade-patches"))
-            .map(Path::of)
-            .findFirst()
-            .orElseThrow();
+  void jobsCanOnlyReadTheirPatchesAndAnEmptiedFileIsMadeAgain() throws Exception {
+    Puppet application = yarn.submit(new Spec());
+    Path woven = application.master().wovenJar();
     assertThat(woven).hasFileName(Probe.runtimeOf(own) + ".jar");
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(woven)))
         .isEqualTo("rw-r--r--");
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(woven.getParent())))
         .isEqualTo("rwxr-xr-x");
 
-    Files.delete(woven);
-    yarn.submit(new Spec()).master().assertRanOn(own);
+    byte[] whole = Files.readAllBytes(woven);
+    Path agent = woven.resolveSibling("_agent.jar");
+    Container next = application.allocate(node);
+    Files.write(woven, new byte[0]);
+    Files.write(agent, new byte[0]);
 
-    assertThat(woven).isNotEmptyFile();
+    application.awaitRun(application.start(next, new Spec())).assertRanOn(own);
+
+    assertThat(woven).hasBinaryContent(whole);
+    assertThat(agent).hasSameBinaryContentAs(Hadoops.AGENT_JAR);
   }
 
   @Test

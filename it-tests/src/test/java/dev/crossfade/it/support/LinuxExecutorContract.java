@@ -3,6 +3,7 @@ package dev.crossfade.it.support;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.sandbox.Role;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,14 +16,18 @@ import org.junit.jupiter.api.Test;
  * The launcher's contract under Hadoop's real Linux executor, with a script for its setuid binary.
  */
 public abstract class LinuxExecutorContract extends NodeProcessContract {
+  /** What puts a NodeManager under the Linux executor, whose script goes into the folder. */
+  public static Map<String, String> settingsIn(Path folder) throws IOException {
+    return Map.of(
+        "yarn.nodemanager.container-executor.class", "dev.crossfade.yarn.LinuxRuntimeExecutor",
+        "yarn.nodemanager.linux-container-executor.path",
+            Hadoops.script("container-executor", folder).toString(),
+        "yarn.nodemanager.linux-container-executor.nonsecure-mode.local-user", "nobody");
+  }
+
   @Override
   protected Configuration startCluster(Map<String, String> settings) throws Exception {
-    settings.put(
-        "yarn.nodemanager.container-executor.class", "dev.crossfade.yarn.LinuxRuntimeExecutor");
-    settings.put(
-        "yarn.nodemanager.linux-container-executor.path",
-        Hadoops.script("container-executor", folder).toString());
-    settings.put("yarn.nodemanager.linux-container-executor.nonsecure-mode.local-user", "nobody");
+    settings.putAll(settingsIn(folder));
     settings.put("yarn.nodemanager.runtime.linux.allowed-runtimes", "default,docker");
     settings.put("yarn.nodemanager.runtime.linux.docker.enable-userremapping.allowed", "false");
     return super.startCluster(settings);

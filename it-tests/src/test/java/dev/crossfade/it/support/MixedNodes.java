@@ -8,10 +8,14 @@ import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.Wait;
+import dev.crossfade.selector.state.PolicyStore;
+import dev.crossfade.selector.state.PublishedPolicy;
+import dev.crossfade.selector.state.StateFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.yarn.api.records.Resource;
@@ -52,7 +56,19 @@ public abstract class MixedNodes {
   @AfterEach
   void tidy() throws Exception {
     yarn.killAll();
-    hdfs.delete(path("/crossfade/policy"), true);
+    PublishedPolicy published = publishedPolicy();
+    if (published.policy().isPresent()) {
+      policies().withdraw(published);
+    }
+  }
+
+  protected PublishedPolicy publishedPolicy() throws IOException {
+    return policies().refresh(PublishedPolicy.NONE);
+  }
+
+  private PolicyStore policies() {
+    Set<String> runtimes = Set.of(newNode.setting("crossfade.runtimes").split(","));
+    return new PolicyStore(new StateFolder(yarn.conf()), runtimes);
   }
 
   @AfterAll
@@ -66,6 +82,11 @@ public abstract class MixedNodes {
     sandbox.awaitWritable();
     // The first call finds the connection to the former process.
     Wait.until("the client to reconnect", () -> hdfs.exists(path("/")));
+  }
+
+  /** Where a node keeps the files that it makes for containers. */
+  public static Path patchesOf(Daemon node) {
+    return Path.of(node.setting("hadoop.tmp.dir"), "nm-local-dir/crossfade-patches");
   }
 
   protected Daemon nodeOf(Probe probe) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 
 /** What a real container found when it ran {@code probe.sh}. */
@@ -36,6 +37,15 @@ public record Probe(ContainerId container, Path folder) {
   /** The line that the plugin left among its logs. */
   public String logLine() {
     return read("crossfade.log");
+  }
+
+  /** The node's jar of patched classes on its class path. */
+  public Path wovenJar() {
+    return Stream.of(environment().get("CLASSPATH").split(":"))
+        .filter(entry -> entry.contains("crossfade-patches"))
+        .map(Path::of)
+        .findFirst()
+        .orElseThrow();
   }
 
   public List<String> arguments() {

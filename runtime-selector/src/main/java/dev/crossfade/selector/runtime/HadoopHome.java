@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,10 +17,14 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 
 /**
  * One installed Hadoop, in the Apache layout or in a vendor's split layout. Links are resolved
@@ -28,8 +33,9 @@ import java.util.stream.Stream;
 public final class HadoopHome {
   private final Map<Component, Path> homes = new EnumMap<>(Component.class);
   private final Map<Component, Path> jarFolders = new EnumMap<>(Component.class);
-  private final List<Path> landmarks = new ArrayList<>();
+  private final Map<Component, Path> landmarks = new ConcurrentHashMap<>();
   private final HadoopVersion version;
+  private final int leastJava;
 
   private HadoopHome(Path folder) throws IOException {
     boolean apache = Files.isDirectory(folder.resolve(Component.COMMON.apacheJarFolder()));
@@ -48,9 +54,10 @@ public final class HadoopHome {
       }
       homes.put(component, home.toRealPath());
       jarFolders.put(component, jars.toRealPath());
-      landmarks.add(jarsOf(component, jars.toRealPath()).get(0));
+      landmarks.put(component, jarsOf(component, jars.toRealPath()).get(0));
     }
     version = readVersion(jarFolder(Component.COMMON));
+    leastJava = readLeastJava(requireNonNull(landmarks.get(Component.COMMON)));
   }
 
   /**
@@ -113,6 +120,22 @@ public final class HadoopHome {
     return versions.iterator().next();
   }
 
+  private static int readLeastJava(Path commonJar) throws IOException {
+    try (ZipFile jar = new ZipFile(commonJar.toFile())) {
+      ZipEntry entry = jar.getEntry("org/apache/hadoop/io/Writable.class");
+      if (entry == null) {
+        return 0;
+      }
+      // The major version ends a class file's first eight bytes, and is 52 for Java 8.
+      return (int) (new DataInputStream(jar.getInputStream(entry)).readLong() & 0xffff) - 44;
+    }
+  }
+
+  /** The oldest release of Java that loads its classes. */
+  int leastJava() {
+    return leastJava;
+  }
+
   public HadoopVersion version() {
     return version;
   }
@@ -156,6 +179,15 @@ public final class HadoopHome {
     return jars;
   }
 
+  /** The same with each wildcard's directory, which changes when a jar comes or goes. */
+  public List<Path> jarsAndDirectoriesOn(List<String> classPath) throws IOException {
+    List<Path> files = jarsOn(classPath);
+    classPath.stream()
+        .filter(entry -> entry.endsWith("/*"))
+        .forEach(entry -> files.add(Paths.get(entry).resolveSibling("")));
+    return files;
+  }
+
   /** {@code HADOOP_HOME} and the home of each component. */
   public Map<String, String> homeVariables() {
     Map<String, String> variables = new LinkedHashMap<>();
@@ -164,8 +196,40 @@ public final class HadoopHome {
     return variables;
   }
 
-  /** One jar of each component. The home is broken once any of them is gone. */
-  List<Path> landmarks() {
-    return landmarks;
+  /**
+   * The jar of a component that has gone missing. One that took its place under another name, as a
+   * fixed release does, counts instead.
+   */
+  Optional<Path> missingJar() {
+    for (Component component : Component.values()) {
+      Path known = requireNonNull(landmarks.get(component));
+      if (!Files.isReadable(known) && !findAgain(component)) {
+        return Optional.of(known);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private boolean findAgain(Component component) {
+    try {
+      Optional<Path> jar =
+          jarsOf(component, jarFolder(component)).stream().filter(Files::isReadable).findFirst();
+      jar.ifPresent(found -> landmarks.put(component, found));
+      return jar.isPresent();
+    } catch (IOException unreadable) {
+      return false;
+    }
+  }
+
+  /** Refuses if the jars have been replaced by those of another minor version, or by no Hadoop. */
+  public void requireSameMinor() {
+    HadoopVersion now = at(root()).version();
+    if (!now.sameMinorAs(version)) {
+      throw new CrossfadeException(
+          String.format(
+              "%s held Hadoop %s when the NodeManager started, and now holds %s. Restore it, and"
+                  + " give each version its own home",
+              root(), version, now));
+    }
   }
 }

@@ -69,7 +69,16 @@ public final class HadoopRuntime {
 
   /** The jars that its containers load Hadoop from. */
   public List<Path> jars() throws IOException {
-    return home.jarsOn(customClassPath.isEmpty() ? home.classPath() : customClassPath);
+    return home.jarsOn(classPath());
+  }
+
+  /** The files that change whenever those jars do. */
+  public List<Path> jarsAndTheirDirectories() throws IOException {
+    return home.jarsAndDirectoriesOn(classPath());
+  }
+
+  private List<String> classPath() {
+    return customClassPath.isEmpty() ? home.classPath() : customClassPath;
   }
 
   public String javaOptions() {
@@ -78,7 +87,8 @@ public final class HadoopRuntime {
 
   /** What has gone missing since the runtime was found. Costs a few {@code stat} calls. */
   public Optional<String> damage() {
-    List<Path> needed = new ArrayList<>(home.landmarks());
+    List<Path> needed = new ArrayList<>();
+    home.missingJar().ifPresent(needed::add);
     needed.add(jdk.launcher());
     confDir().ifPresent(needed::add);
     return needed.stream()

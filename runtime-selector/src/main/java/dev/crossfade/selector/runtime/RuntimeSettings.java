@@ -45,10 +45,18 @@ final class RuntimeSettings {
             .parse(key("home"), text -> HadoopHome.at(folder(text)))
             .orElseThrow(
                 () -> new CrossfadeException(key("home") + " is not set. Set it to a Hadoop home"));
+    Jdk jdk =
+        settings.parse(key("java-home"), text -> Jdk.at(folder(text))).orElseGet(this::daemonJdk);
+    if (jdk.release() < home.leastJava()) {
+      throw new CrossfadeException(
+          String.format(
+              "Hadoop %s needs Java %d or later, and %s is Java %d. Set %s to a newer JDK",
+              home.version(), home.leastJava(), jdk.home(), jdk.release(), key("java-home")));
+    }
     return new HadoopRuntime(
         name,
         home,
-        settings.parse(key("java-home"), text -> Jdk.at(folder(text))).orElseGet(this::daemonJdk),
+        jdk,
         settings.parse(key("conf-dir"), RuntimeSettings::folder).orElseGet(() -> confDirOf(home)),
         settings
             .parse(key("native-dir"), RuntimeSettings::folder)

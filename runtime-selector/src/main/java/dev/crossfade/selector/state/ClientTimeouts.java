@@ -19,6 +19,7 @@ public final class ClientTimeouts {
     own.setInt("ipc.client.connect.max.retries", 1);
     own.setInt("ipc.client.connect.max.retries.on.timeouts", 1);
     own.setBoolean("dfs.client.retry.policy.enabled", false);
+    own.setInt("hadoop.security.kms.client.timeout", 15);
     // Enough to try each of several masters.
     own.setInt("dfs.client.failover.max.attempts", 6);
     own.setInt("yarn.client.failover-max-attempts", 6);

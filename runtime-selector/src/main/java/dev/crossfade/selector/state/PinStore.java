@@ -58,13 +58,16 @@ public final class PinStore {
   /** Pins the application unless it has a pin. Returns the pin that holds, whoever wrote it. */
   public Pin pinIfAbsent(ApplicationId application, Pin pin) throws IOException {
     String name = pin.encode();
-    Path draft = StateFolder.draftIn(folder);
-    state.mkdirs(new Path(draft, name));
-    if (state.publish(draft, pathOf(application))) {
+    if (state.createWith(pathOf(application), name)) {
       return Pin.decode(name);
     }
     return find(application)
         .orElseThrow(() -> new IOException(pathOf(application) + " exists, but holds no pin"));
+  }
+
+  /** Throws as the writing of a pin would, and leaves nothing behind. */
+  public void probeWrite() throws IOException {
+    state.files().delete(state.draftWith(folder, "probe"), true);
   }
 
   /** Says whether there was a pin to delete. */
@@ -102,9 +105,8 @@ public final class PinStore {
     return true;
   }
 
-  /** A time far ahead counts too, so that one wrong clock cannot stop the clean-up. */
   private static boolean isOlder(FileStatus entry, Duration age) {
-    return Math.abs(System.currentTimeMillis() - entry.getModificationTime()) >= age.toMillis();
+    return StateFolder.isOlder(entry.getModificationTime(), age);
   }
 
   private Path pathOf(ApplicationId application) {

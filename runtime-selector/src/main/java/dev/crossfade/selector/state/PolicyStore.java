@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.policy.Policy;
-import dev.crossfade.selector.policy.PolicyText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -22,6 +22,7 @@ import org.apache.hadoop.fs.CreateFlag;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Published policies, as numbered revisions under {@code policy} in the state folder. Earlier
@@ -45,7 +46,8 @@ public final class PolicyStore {
   }
 
   /**
-   * Returns the current policy. If nothing changed, that is {@code known}, for one NameNode call.
+   * Returns the current policy. If nothing changed, that is {@code known}, for one NameNode call. A
+   * known revision stays in force until a newer one replaces it, even if its file is gone.
    */
   public PublishedPolicy refresh(PublishedPolicy known) throws IOException {
     NavigableMap<Long, FileStatus> revisions = revisions();
@@ -64,21 +66,34 @@ public final class PolicyStore {
     }
     long newest = revisions.isEmpty() ? 0 : revisions.lastKey();
     List<String> refusals = new ArrayList<>();
+    boolean lost = known.inForce().filter(last -> isLost(last, revisions)).isPresent();
+    PolicyRevision inForce = lost ? known.inForce : newestUsable(revisions, known, refusals);
+    return new PublishedPolicy(inForce, refusals, lost, newest, listing);
+  }
+
+  /** What other nodes have restored from older copies does not replace it. */
+  private static boolean isLost(PolicyRevision known, NavigableMap<Long, FileStatus> revisions) {
+    return revisions.ceilingKey(known.number) == null
+        && revisions.values().stream()
+            .allMatch(file -> file.getModificationTime() <= known.publishedAt);
+  }
+
+  private @Nullable PolicyRevision newestUsable(
+      NavigableMap<Long, FileStatus> revisions, PublishedPolicy known, List<String> refusals)
+      throws IOException {
     for (Map.Entry<Long, FileStatus> revision : revisions.descendingMap().entrySet()) {
-      Path file = revision.getValue().getPath();
-      try (InputStream in = state.files().open(file)) {
-        return new PublishedPolicy(
-            PolicyText.read(in, runtimes), revision.getKey(), refusals, newest, listing);
+      FileStatus file = revision.getValue();
+      try (InputStream in = state.files().open(file.getPath())) {
+        return PolicyRevision.read(revision.getKey(), file.getModificationTime(), in, runtimes);
       } catch (CrossfadeException | AccessControlException e) {
-        refusals.add(file + ": " + Printable.line(String.valueOf(e.getMessage())));
+        refusals.add(file.getPath() + ": " + Printable.line(String.valueOf(e.getMessage())));
       }
-      if (revision.getKey() == known.revision() && known.policy().isPresent()) {
+      if (revision.getKey() == known.revision()) {
         // Someone overwrote the revision in use.
-        return new PublishedPolicy(
-            known.policy().get(), known.revision(), refusals, newest, listing);
+        break;
       }
     }
-    return new PublishedPolicy(null, 0, refusals, newest, listing);
+    return known.inForce;
   }
 
   /**
@@ -87,14 +102,17 @@ public final class PolicyStore {
    * @throws CrossfadeException if someone else has published since {@code base} was read
    */
   public long publish(Policy policy, PublishedPolicy base) throws IOException {
-    byte[] text = PolicyText.toBytes(policy);
-    state.mkdirs(folder);
-    Path draft = StateFolder.draftIn(folder);
-    try (OutputStream out = state.files().create(draft, EnumSet.of(CreateFlag.CREATE))) {
-      out.write(text);
-    }
+    return append(Optional.of(policy), base);
+  }
+
+  /** The same for a revision that sends the nodes back to their own settings. */
+  public long withdraw(PublishedPolicy base) throws IOException {
+    return append(Optional.empty(), base);
+  }
+
+  private long append(Optional<Policy> policy, PublishedPolicy base) throws IOException {
     long revision = base.newestRevision + 1;
-    if (!state.publish(draft, new Path(folder, String.format(Locale.ROOT, "%06d", revision)))) {
+    if (!state.publish(draftOf(policy), pathOf(revision))) {
       throw new CrossfadeException(
           "someone else has just published revision " + revision + ". Look at it, then try again");
     }
@@ -102,6 +120,46 @@ public final class PolicyStore {
       state.files().delete(old.getPath(), false);
     }
     return revision;
+  }
+
+  /** Writes back a lost revision with its number and time, unless another node has. */
+  public void restore(PolicyRevision lost) throws IOException {
+    Path draft = draftOf(lost.policy());
+    state.files().setTimes(draft, lost.publishedAt, -1);
+    state.publish(draft, pathOf(lost.number));
+  }
+
+  private Path draftOf(Optional<Policy> policy) throws IOException {
+    state.mkdirs(folder);
+    Path draft = StateFolder.draftIn(folder);
+    OutputStream created = state.files().create(draft, EnumSet.of(CreateFlag.CREATE));
+    try (OutputStream out = created) {
+      out.write(PolicyRevision.textOf(policy));
+    } catch (IOException e) {
+      // Nodes try again and again, as when there is no space.
+      state.files().delete(draft, false);
+      throw e;
+    }
+    // What a superuser publishes goes to the NodeManagers' user, who must be able to restore it.
+    String owner = state.files().getFileStatus(state.root()).getOwner();
+    if (!owner.equals(state.user())) {
+      giveTo(owner, folder, draft);
+    }
+    return draft;
+  }
+
+  private void giveTo(String owner, Path... paths) throws IOException {
+    try {
+      for (Path path : paths) {
+        state.files().setOwner(path, owner, null);
+      }
+    } catch (AccessControlException notSuperUser) {
+      // A user who may write here through a group or an ACL keeps what they wrote.
+    }
+  }
+
+  private Path pathOf(long revision) {
+    return new Path(folder, String.format(Locale.ROOT, "%06d", revision));
   }
 
   private NavigableMap<Long, FileStatus> revisions() throws IOException {

@@ -6,47 +6,60 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The newest published policy that can be used, and the newer ones that were refused. */
+/** The newest published revision that can be used, and the newer ones that were refused. */
 public final class PublishedPolicy {
   /** Before anything has been read. */
-  public static final PublishedPolicy NONE =
-      new PublishedPolicy(null, 0, Collections.emptyList(), 0, "");
+  public static final PublishedPolicy NONE = of(null);
 
-  private final @Nullable Policy policy;
-  private final long revision;
+  final @Nullable PolicyRevision inForce;
   private final List<String> refusals;
+  private final boolean lost;
 
   /** The highest revision in the folder, good or bad. */
   final long newestRevision;
 
   /** Changes whenever a file in the folder does. */
-  final String listing;
+  final @Nullable String listing;
 
   PublishedPolicy(
-      @Nullable Policy policy,
-      long revision,
+      @Nullable PolicyRevision inForce,
       List<String> refusals,
+      boolean lost,
       long newestRevision,
-      String listing) {
-    this.policy = policy;
-    this.revision = revision;
+      @Nullable String listing) {
+    this.inForce = inForce;
     this.refusals = Collections.unmodifiableList(refusals);
+    this.lost = lost;
     this.newestRevision = newestRevision;
     this.listing = listing;
   }
 
-  /** Empty where the nodes' own settings apply. */
-  public Optional<Policy> policy() {
-    return Optional.ofNullable(policy);
+  /** What a node remembers from before its start. */
+  public static PublishedPolicy of(@Nullable PolicyRevision remembered) {
+    return new PublishedPolicy(remembered, Collections.emptyList(), false, 0, null);
   }
 
-  /** The revision of {@link #policy()}, or 0. */
+  /** Empty where the nodes' own settings apply. */
+  public Optional<Policy> policy() {
+    return inForce().flatMap(PolicyRevision::policy);
+  }
+
+  public Optional<PolicyRevision> inForce() {
+    return Optional.ofNullable(inForce);
+  }
+
+  /** The number of the revision in force, or 0. */
   public long revision() {
-    return revision;
+    return inForce == null ? 0 : inForce.number;
   }
 
   /** What is wrong with each newer revision. */
   public List<String> refusals() {
     return refusals;
+  }
+
+  /** Whether the revision in force is only remembered, and gone from the state directory. */
+  public boolean isLost() {
+    return lost;
   }
 }

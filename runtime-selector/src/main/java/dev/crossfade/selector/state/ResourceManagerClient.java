@@ -9,21 +9,24 @@ import org.apache.hadoop.ipc.RPC;
 import org.apache.hadoop.yarn.api.ApplicationClientProtocol;
 import org.apache.hadoop.yarn.api.protocolrecords.GetApplicationAttemptsRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.GetApplicationReportRequest;
+import org.apache.hadoop.yarn.api.protocolrecords.GetClusterMetricsRequest;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptReport;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
+import org.apache.hadoop.yarn.api.records.YarnClusterMetrics;
 import org.apache.hadoop.yarn.client.ClientRMProxy;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.ApplicationNotFoundException;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 
 /**
- * The two questions that Crossfade asks the ResourceManager. {@code YarnClient} would also start a
+ * The questions that Crossfade asks the ResourceManager. {@code YarnClient} would also start a
  * timeline client, and answer from the history service.
  */
 public final class ResourceManagerClient implements Closeable {
   private final ApplicationClientProtocol protocol;
+  private volatile boolean unauthorized;
 
   /** Makes no call yet. Later calls are made as the current user. */
   public ResourceManagerClient(Configuration conf) throws IOException {
@@ -43,6 +46,21 @@ public final class ResourceManagerClient implements Closeable {
       return Optional.empty();
     } catch (YarnException e) {
       throw new IOException(e);
+    } catch (IOException e) {
+      throw explained(e);
+    }
+  }
+
+  public int activeNodes() throws IOException {
+    try {
+      YarnClusterMetrics cluster =
+          protocol.getClusterMetrics(GetClusterMetricsRequest.newInstance()).getClusterMetrics();
+      unauthorized = false;
+      return cluster.getNumNodeManagers();
+    } catch (YarnException e) {
+      throw new IOException(e);
+    } catch (IOException e) {
+      throw explained(e);
     }
   }
 
@@ -56,7 +74,25 @@ public final class ResourceManagerClient implements Closeable {
               .getApplicationAttemptList());
     } catch (YarnException refused) {
       return Optional.empty();
+    } catch (IOException e) {
+      throw explained(e);
     }
+  }
+
+  /** Whether it has refused this user since it last told the number of nodes. */
+  public boolean wasUnauthorized() {
+    return unauthorized;
+  }
+
+  private IOException explained(IOException failure) {
+    if (RemoteFailures.isUnauthorized(failure)) {
+      unauthorized = true;
+    }
+    RemoteFailures.refuseIfUnauthorized(
+        failure,
+        "ResourceManager",
+        YarnConfiguration.YARN_SECURITY_SERVICE_AUTHORIZATION_APPLICATIONCLIENT_PROTOCOL);
+    return failure;
   }
 
   public static boolean isOver(ApplicationReport report) {

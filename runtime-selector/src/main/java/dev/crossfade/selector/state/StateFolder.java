@@ -6,13 +6,13 @@ import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.Settings;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.util.ArrayDeque;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
@@ -24,7 +24,6 @@ import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
-import org.apache.hadoop.fs.permission.FsAction;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.security.AccessControlException;
 
@@ -40,6 +39,9 @@ public final class StateFolder {
   private final FileContext files;
   private final Path root;
   private final String superGroup;
+
+  /** Present where the check found that another user might replace the whole folder. */
+  private volatile Optional<Set<String>> believedOwners = Optional.empty();
 
   /** Makes no call to the file system. Later calls are made as the current user. */
   public StateFolder(Configuration conf) {
@@ -92,72 +94,61 @@ public final class StateFolder {
     return root;
   }
 
+  /** Creates the folder if it is missing, between two {@linkplain #check checks}. */
+  public void prepare(String owner) throws IOException {
+    check(owner);
+    Path pins = new Path(root, PinStore.FOLDER);
+    if (!files.util().exists(pins)) {
+      try {
+        mkdirs(pins);
+      } catch (IOException e) {
+        throw explained(owner, e);
+      }
+      check(owner);
+    }
+  }
+
   /**
-   * Creates the folder if it is missing, and checks that no job's user could change or replace it.
+   * Checks that the NodeManagers can keep pins here, and that no job's user could change them. It
+   * writes nothing.
    *
    * @param owner the short name of the NodeManagers' user
+   * @throws CrossfadeException with the cause and the fix
    */
-  public void prepare(String owner) throws IOException {
-    Path pins = new Path(root, PinStore.FOLDER);
+  public void check(String owner) throws IOException {
     try {
-      if (!files.util().exists(pins)) {
-        mkdirs(pins);
-      }
-      // Under ViewFS the folders above a mount point are made up, so check the real ones.
-      requireProtected(files.resolvePath(pins), owner);
-      Path policies = new Path(root, PolicyStore.FOLDER);
-      if (files.util().exists(policies)) {
-        requireProtected(files.resolvePath(policies), owner);
-      }
-    } catch (AccessControlException e) {
-      throw notWritable(owner, e);
-    } catch (FileAlreadyExistsException | ParentNotDirectoryException e) {
-      throw new CrossfadeException(Names.STATE_DIR + ": " + root + " is a file, not a folder", e);
+      believedOwners = new StateDirectoryCheck(this, owner, superGroup).run();
+    } catch (IOException e) {
+      throw explained(owner, e);
     }
   }
 
-  /** The refusal for a user who may not write here, with the two commands that let them. */
-  public CrossfadeException notWritable(String owner, AccessControlException cause) {
-    return new CrossfadeException(
-        String.format(
-            "user %1$s cannot write to %2$s (%3$s). As the HDFS superuser, run"
-                + " 'hdfs dfs -mkdir -p %2$s' and 'hdfs dfs -chown -R %1$s %2$s'",
-            owner, root, Names.STATE_DIR),
-        cause);
-  }
-
-  private void requireProtected(Path child, String owner) throws IOException {
-    Deque<FileStatus> fromTop = new ArrayDeque<>();
-    for (Path folder = child; folder != null; folder = folder.getParent()) {
-      fromTop.addFirst(files.getFileStatus(folder));
+  /**
+   * Returns the failure of a call to this folder, if trying again may cure it.
+   *
+   * @throws CrossfadeException with the cause and the fix, if it is a refusal of the user
+   */
+  public IOException explained(String owner, IOException failure) {
+    RemoteFailures.refuseIfUnauthorized(failure, "NameNode", "security.client.protocol.acl");
+    if (failure instanceof ParentNotDirectoryException
+        || RemoteFailures.mentions(failure, "is not a directory")) {
+      throw new CrossfadeException(
+          Names.STATE_DIR + ": " + root + " is a file or lies below one", failure);
     }
-    String superUser = fromTop.getFirst().getOwner();
-    for (FileStatus folder : fromTop) {
-      if (!folder.getOwner().equals(owner) && !folder.getOwner().equals(superUser)) {
-        throw unprotected(folder, "belongs to " + folder.getOwner(), "chown " + owner);
-      }
-      // Above the state folder, the sticky bit keeps others from renaming what is not theirs.
-      boolean above = folder.getPath().depth() < child.depth() - 1;
-      if (isShared(folder) && !(above && folder.getPermission().getStickyBit())) {
-        throw unprotected(folder, "is writable by others", above ? "chmod +t" : "chmod 755");
-      }
+    if (failure instanceof AccessControlException) {
+      throw new CrossfadeException(
+          String.format(
+              "user %1$s cannot write to %2$s (%3$s). As the HDFS superuser, run"
+                  + " 'hdfs dfs -mkdir -p %2$s' and 'hdfs dfs -chown -R %1$s %2$s'",
+              owner, root, Names.STATE_DIR),
+          failure);
     }
+    return failure;
   }
 
-  /** With an ACL, the group's bits are its mask, so named writers show up there. */
-  private boolean isShared(FileStatus folder) {
-    FsPermission permission = folder.getPermission();
-    boolean onlySuperGroup = folder.getGroup().equals(superGroup) && !permission.getAclBit();
-    return permission.getOtherAction().implies(FsAction.WRITE)
-        || (permission.getGroupAction().implies(FsAction.WRITE) && !onlySuperGroup);
-  }
-
-  private static CrossfadeException unprotected(FileStatus folder, String fault, String fix) {
-    return new CrossfadeException(
-        String.format(
-            "%1$s %2$s, so a job's user could change the runtime of other jobs. Run"
-                + " 'hdfs dfs -%3$s %1$s', or move %4$s",
-            folder.getPath(), fault, fix, Names.STATE_DIR));
+  /** The short name under which this object calls the file system. */
+  String user() {
+    return files.getUgi().getShortUserName();
   }
 
   FileContext files() {
@@ -170,11 +161,49 @@ public final class StateFolder {
 
   /** The names in a folder, in one call per 1,000. None if the folder is missing. */
   List<FileStatus> list(Path folder) throws IOException {
+    List<FileStatus> entries;
     try {
-      return Arrays.asList(files.util().listStatus(folder));
+      entries = Arrays.asList(files.util().listStatus(folder));
     } catch (FileNotFoundException missing) {
       return Collections.emptyList();
     }
+    believedOwners.ifPresent(owners -> entries.forEach(entry -> requireOwner(entry, owners)));
+    return entries;
+  }
+
+  /** Only the superuser can give a file away, so its owner shows who made it. */
+  private void requireOwner(FileStatus entry, Set<String> owners) {
+    if (!owners.contains(entry.getOwner())) {
+      throw new CrossfadeException(
+          String.format(
+              "%s belongs to %s, so a job's user could change the runtime of other jobs. Delete"
+                  + " it, or give it to the NodeManagers' user if you trust it",
+              Printable.line(entry.getPath().toString()), entry.getOwner()));
+    }
+  }
+
+  /** A time far ahead counts too, so that one wrong clock cannot stop a clean-up. */
+  static boolean isOlder(long time, Duration age) {
+    return Math.abs(System.currentTimeMillis() - time) >= age.toMillis();
+  }
+
+  /** Creates a directory with one entry at once, unless it exists. Says whether it did. */
+  boolean createWith(Path directory, String entry) throws IOException {
+    return publish(draftWith(directory.getParent(), entry), directory);
+  }
+
+  Path draftWith(Path folder, String entry) throws IOException {
+    Path draft = draftIn(folder);
+    try {
+      mkdirs(new Path(draft, entry));
+    } catch (IOException e) {
+      if (RemoteFailures.isOverQuota(e)) {
+        // There may have been room for the first of the two.
+        files.delete(draft, true);
+      }
+      throw e;
+    }
+    return draft;
   }
 
   static Path draftIn(Path folder) {

@@ -7,8 +7,11 @@ import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Homes;
 import dev.crossfade.selector.Settings;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -55,6 +58,34 @@ class RuntimesTest {
           .containsEntry("HADOOP_MAPRED_HOME", root + "/hadoop-mapreduce");
       assertThat(home.classPath()).contains(root + "/hadoop-yarn/*", root + "/hadoop-yarn/lib/*");
     }
+  }
+
+  @Test
+  void aJdkThatCannotLoadTheHadoopIsRefused() throws IOException {
+    Path home = Homes.apache(folder.resolve("home"), "3.5.0");
+    try (FileSystem jar =
+        FileSystems.newFileSystem(home.resolve("share/hadoop/common/hadoop-common-3.5.0.jar"))) {
+      Files.write(
+          Files.createDirectories(jar.getPath("org/apache/hadoop/io")).resolve("Writable.class"),
+          HexFormat.of().parseHex("cafebabe0000003d"));
+    }
+    Path old = Homes.jdk(folder.resolve("old"), "11.0.2");
+
+    assertThatThrownBy(() -> runtime(home, "runtime.a.java-home", old))
+        .hasMessageContainingAll("needs Java 17", "is Java 11", "crossfade.runtime.a.java-home");
+    Path current = Homes.jdk(folder.resolve("current"), "17.0.2");
+    assertThat(runtime(home, "runtime.a.java-home", current).jdk().release()).isEqualTo(17);
+  }
+
+  @Test
+  void aJarThatReturnsUnderAnotherNameMendsItsRuntime() throws IOException {
+    Path jars = Homes.apache(folder, "3.3.6").resolve("share/hadoop/hdfs");
+    HadoopRuntime runtime = runtime(folder);
+
+    Files.delete(jars.resolve("hadoop-hdfs-3.3.6.jar"));
+    assertThat(runtime.damage()).get().asString().contains("hadoop-hdfs-3.3.6.jar is missing");
+    Homes.jar(jars.resolve("hadoop-hdfs-3.3.6-1.jar"), "3.3.6-1");
+    assertThat(runtime.damage()).isEmpty();
   }
 
   @Test

@@ -1,7 +1,6 @@
 package dev.crossfade.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.crossfade.cli.ShellWord;
 import dev.crossfade.cli.live.LiveDaemon;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
@@ -12,11 +11,6 @@ import dev.crossfade.selector.state.PublishedPolicy;
 import dev.crossfade.selector.state.StateFolder;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.permission.FsAction;
-import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
 
@@ -30,25 +24,8 @@ final class StateRules {
     String user = userOf(node, conf);
     try {
       StateFolder state = new StateFolder(conf);
-      FileSystem files = state.root().getFileSystem(conf);
-      if (files.exists(new Path(state.root(), "pins"))) {
-        // With nothing left to create, this is only the check that each node makes.
-        state.prepare(user);
-        checkPolicy(conf, state, findings);
-      } else if (!mayCreate(files, state.root(), user)) {
-        findings.add(
-            Finding.of(
-                Fault.STATE_FOLDER,
-                "User "
-                    + user
-                    + " cannot write to "
-                    + state.root()
-                    + ", so every container will fail.",
-                String.format(
-                    "As the HDFS superuser, run: hdfs dfs -mkdir -p %1$s && hdfs dfs -chown -R %2$s"
-                        + " %1$s",
-                    ShellWord.of(state.root()), ShellWord.of(user))));
-      }
+      state.check(user);
+      checkPolicy(conf, state, findings);
     } catch (CrossfadeException e) {
       findings.add(
           Finding.of(
@@ -56,21 +33,6 @@ final class StateRules {
               "Nodes will refuse the state folder, and fail every container.",
               e.getMessage() + "."));
     }
-  }
-
-  private static boolean mayCreate(FileSystem files, Path folder, String user) throws IOException {
-    Path existing = folder;
-    while (!files.exists(existing)) {
-      existing = existing.getParent();
-    }
-    FileStatus status = files.getFileStatus(existing);
-    FsPermission permission = status.getPermission();
-    return status.isDirectory()
-        && (status.getOwner().equals(user)
-            || files.getFileStatus(new Path("/")).getOwner().equals(user)
-            || (!existing.equals(folder)
-                && permission.getOtherAction().implies(FsAction.WRITE)
-                && permission.getStickyBit()));
   }
 
   private static void checkPolicy(Configuration conf, StateFolder state, Findings findings)

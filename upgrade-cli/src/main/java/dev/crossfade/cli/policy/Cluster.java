@@ -16,8 +16,11 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.AccessControlException;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster's settings and state folder, as the user who runs the command sees them. */
@@ -26,7 +29,7 @@ final class Cluster {
   final Settings settings;
   final Set<String> runtimeNames;
   final StateFolder state;
-  final PolicyStore policies;
+  private final PolicyStore policies;
   private final @Nullable Path confDir;
 
   private Cluster(Configuration conf, @Nullable Path confDir) {
@@ -60,6 +63,20 @@ final class Cluster {
 
   Policy inForce(PublishedPolicy published) {
     return published.policy().orElseGet(() -> Policy.local(settings));
+  }
+
+  /** Publishes a policy, or withdraws the one in force. Returns the new revision. */
+  long publish(Optional<Policy> policy, PublishedPolicy base) throws IOException {
+    try {
+      return policy.isPresent() ? policies.publish(policy.get(), base) : policies.withdraw(base);
+    } catch (AccessControlException e) {
+      throw new CrossfadeException(
+          String.format(
+              "user %s may not write to %s. Run this as the NodeManagers' user or the HDFS"
+                  + " superuser",
+              UserGroupInformation.getCurrentUser().getShortUserName(), state.root()),
+          e);
+    }
   }
 
   /** Reads a user's policy file, or standard input for {@code -}. */

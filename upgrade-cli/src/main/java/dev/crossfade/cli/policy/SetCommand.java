@@ -20,8 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import org.apache.hadoop.security.AccessControlException;
-import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -103,7 +101,7 @@ final class SetCommand implements Callable<Integer> {
     out.println(
         dryRun
             ? "Dry run. Nothing was published."
-            : "Published revision " + publish(cluster, next, published) + ".");
+            : "Published revision " + cluster.publish(Optional.of(next), published) + ".");
     return 0;
   }
 
@@ -151,19 +149,5 @@ final class SetCommand implements Callable<Integer> {
       out.println((dropped.remove(line) ? "  " : "+ ") + line);
     }
     dropped.forEach(line -> out.println("- " + line));
-  }
-
-  private static long publish(Cluster cluster, Policy policy, PublishedPolicy base)
-      throws IOException {
-    try {
-      return cluster.policies.publish(policy, base);
-    } catch (AccessControlException e) {
-      throw new CrossfadeException(
-          String.format(
-              "user %s may not write to %s. Run this as the NodeManagers' user or the HDFS"
-                  + " superuser",
-              UserGroupInformation.getCurrentUser().getShortUserName(), cluster.state.root()),
-          e);
-    }
   }
 }

@@ -58,9 +58,12 @@ public final class PatchDelivery {
     int place =
         shared.map(own -> entries.indexOf(own.firstEntry)).orElse(loadsRuntime ? hadoop : -1);
     boolean byClassPath =
-        place >= 0 && !needsAgent && !environment.containsKey(Names.PATCHES_OFF_VARIABLE);
+        place >= 0
+            && kit.wovenJar().isPresent()
+            && !needsAgent
+            && !environment.containsKey(Names.PATCHES_OFF_VARIABLE);
     if (byClassPath) {
-      entries.add(place, Shell.escape(kit.wovenJar().toString()));
+      entries.add(place, Shell.escape(kit.wovenJar().get().toString()));
     }
     environment.replace(CLASS_PATH, String.join(":", entries));
     return byClassPath ? kit.outcomes() : addAgent(environment, decision);

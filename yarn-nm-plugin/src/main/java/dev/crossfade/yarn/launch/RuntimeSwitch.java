@@ -40,7 +40,7 @@ public final class RuntimeSwitch {
   private final PathTranslator translator;
   private final Map<String, String> homes;
   private final boolean hasNativeLibraries;
-  private final Optional<Path> movedClasses;
+  private volatile Optional<Path> movedClasses;
   private final Map<String, String> daemonEnvironment;
 
   /** What a container inherits, translated and escaped. */
@@ -118,7 +118,14 @@ public final class RuntimeSwitch {
         preamble.toString());
   }
 
+  /** A fixed release of the jar may have taken its place, under another name. */
   Optional<Path> movedClasses() {
+    if (movedClasses.filter(Files::notExists).isPresent()) {
+      Optional<Path> successor = MovedClasses.jarOf(runtime);
+      if (successor.isPresent()) {
+        movedClasses = successor;
+      }
+    }
     return movedClasses;
   }
 

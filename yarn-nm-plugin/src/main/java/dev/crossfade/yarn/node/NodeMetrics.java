@@ -22,10 +22,14 @@ public final class NodeMetrics {
       node.newCounter("PinLookups", "Tries to read a pin from the state folder", 0L);
   private final MutableCounterLong pinsRemoved =
       node.newCounter("PinsRemoved", "Pins of finished applications that this node removed", 0L);
+  private final MutableCounterLong pinsRestored =
+      node.newCounter("PinsRestored", "Pins that this node wrote late, or wrote back", 0L);
+  private final MutableGaugeLong mastersRefuse =
+      node.newGauge("NewApplicationsRefused", "1 while HDFS or YARN refuses this node", 0L);
   private final MutableCounterLong policiesRefused =
       node.newCounter("PoliciesRefused", "Times that a published policy could not be used", 0L);
   private final MutableGaugeLong policyRevision =
-      node.newGauge("PolicyRevision", "Policy of the latest decision; 0 is the local one", 0L);
+      node.newGauge("PolicyRevision", "The policy in force; 0 is the local one", 0L);
   private final Map<String, RuntimeCounters> byRuntime = new LinkedHashMap<>();
 
   public NodeMetrics(NodeSettings settings) {
@@ -87,8 +91,16 @@ public final class NodeMetrics {
     pinsRemoved.incr();
   }
 
+  public void pinRestored() {
+    pinsRestored.incr();
+  }
+
+  public void newApplicationsRefused(boolean refused) {
+    mastersRefuse.set(refused ? 1 : 0);
+  }
+
   public void policyRead(PublishedPolicy published) {
-    policyRevision.set(published.revision());
+    policyRevision.set(published.policy().isPresent() ? published.revision() : 0);
     policiesRefused.incr(published.refusals().size());
   }
 

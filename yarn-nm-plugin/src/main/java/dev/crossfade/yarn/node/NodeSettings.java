@@ -5,6 +5,7 @@ import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.Settings;
 import dev.crossfade.selector.policy.Policy;
+import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.selector.runtime.Runtimes;
 import dev.crossfade.selector.state.StateFolder;
 import java.io.File;
@@ -116,6 +117,11 @@ public final class NodeSettings {
   /** A runtime's name, or {@link Runtimes#FAIL}. */
   public String unpinnedRuntime() {
     return unpinnedRuntime;
+  }
+
+  /** The same as a runtime, which is empty for {@link Runtimes#FAIL}. */
+  public Optional<HadoopRuntime> runtimeOfUnpinned() {
+    return Optional.of(unpinnedRuntime).filter(Runtimes::isName).map(runtimes::get);
   }
 
   public Optional<Path> agentJar() {

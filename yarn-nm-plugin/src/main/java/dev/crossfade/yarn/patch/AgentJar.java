@@ -1,52 +1,85 @@
 package dev.crossfade.yarn.patch;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
-import dev.crossfade.selector.runtime.HadoopRuntime;
-import java.io.Closeable;
+import dev.crossfade.yarn.local.DerivedFile;
+import dev.crossfade.yarn.local.FileVersions;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
-import java.net.URL;
-import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.zip.ZipOutputStream;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.Optional;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipInputStream;
+import org.apache.hadoop.io.MD5Hash;
 
-/** The agent's jar as a library, in a loader of its own that leaves nothing in the NodeManager. */
-final class AgentJar implements Closeable {
-  private final Path jar;
-  private final URLClassLoader loader;
+/**
+ * The agent's jar as it was when the node started. The node keeps its content, so whatever becomes
+ * of the installed file, containers get the one release that the plugin came with.
+ */
+final class AgentJar {
+  private final Path installed;
+  private final FileVersions version;
+  private final byte[] content;
 
-  AgentJar(Path jar) throws IOException {
-    this.jar = jar;
-    this.loader =
-        new URLClassLoader(
-            new URL[] {jar.toUri().toURL()}, ClassLoader.getSystemClassLoader().getParent());
+  /** It counts by its content, as an installer may put the same jar down again. */
+  final String digest;
+
+  AgentJar(Path installed) {
+    this.installed = installed.toAbsolutePath();
+    this.version = FileVersions.of(installed);
+    try {
+      content = Files.readAllBytes(installed);
+      requireWhole();
+    } catch (IOException | IllegalArgumentException e) {
+      throw new CrossfadeException(
+          String.format("%s: %s is damaged (%s). Install it again", Names.AGENT_JAR, installed, e),
+          e);
+    }
+    digest = MD5Hash.digest(content).toString();
   }
 
-  /** Writes the runtime's patched classes, and returns the line of outcomes. */
-  String weave(HadoopRuntime runtime, List<Path> jars, String off, ZipOutputStream out) {
-    try {
-      return (String)
-          loader
-              .loadClass("dev.crossfade.agent.WovenJar")
-              .getMethod("write", List.class, String.class, ZipOutputStream.class)
-              .invoke(null, jars, off, out);
-    } catch (InvocationTargetException e) {
-      throw new CrossfadeException(
-          String.format(
-              "cannot patch %s: %s. %s lists the patches to do without",
-              runtime, requireNonNull(e.getCause()).getMessage(), Names.PATCHES_OFF),
-          e.getCause());
-    } catch (ReflectiveOperationException e) {
-      throw new CrossfadeException(Names.AGENT_JAR + ": " + jar + " is not Crossfade's agent", e);
+  /** The stream checks each entry's checksum, which a class loader does not. */
+  private void requireWhole() throws IOException {
+    try (ZipFile index = new ZipFile(installed.toFile());
+        ZipInputStream entries = new ZipInputStream(new ByteArrayInputStream(content))) {
+      int whole = 0;
+      while (entries.getNextEntry() != null) {
+        whole++;
+      }
+      if (whole != index.size()) {
+        throw new IOException("only " + whole + " of its " + index.size() + " entries are there");
+      }
     }
   }
 
-  @Override
-  public void close() throws IOException {
-    loader.close();
+  DerivedFile copyInto(Path folder) throws IOException {
+    return DerivedFile.ensure(folder.resolve(PatchKit.AGENT), digest, content, "");
+  }
+
+  /** The installed file, unless it has changed since. */
+  Optional<Path> installed() {
+    return version.areCurrent() ? Optional.of(installed) : Optional.empty();
+  }
+
+  /** The same, if any user's JVM can take it from an option. */
+  Optional<Path> installedForJobs() {
+    return installed().filter(jar -> jar.toString().matches("[^\\s=]+") && isPublic(jar));
+  }
+
+  private static boolean isPublic(Path file) {
+    try {
+      PosixFilePermission needed = PosixFilePermission.OTHERS_READ;
+      for (Path path = file.toRealPath(); path != null; path = path.getParent()) {
+        if (!Files.getPosixFilePermissions(path).contains(needed)) {
+          return false;
+        }
+        needed = PosixFilePermission.OTHERS_EXECUTE;
+      }
+      return true;
+    } catch (IOException gone) {
+      return false;
+    }
   }
 }

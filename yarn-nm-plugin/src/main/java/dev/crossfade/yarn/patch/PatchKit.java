@@ -1,7 +1,10 @@
 package dev.crossfade.yarn.patch;
 
-import java.nio.file.Files;
+import dev.crossfade.yarn.local.DerivedFile;
+import dev.crossfade.yarn.local.FileVersions;
 import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 
 /** The two ways to give a container of one Hadoop its patches. */
@@ -11,30 +14,62 @@ public final class PatchKit {
   /** No runtime's name begins so. */
   static final String AGENT = "_agent.jar";
 
-  /** A framework may pass its own environment on to containers on other nodes. */
-  private static final Pattern ANY_NODES_OPTION =
-      Pattern.compile(" ?-(javaagent:|Dcrossfade\\.)\\S*/" + FOLDER + "/\\S*");
+  private static final String WOVEN_JAR_OPTION = "-Dcrossfade.internal.woven-jar=";
 
-  private final Path wovenJar;
+  /** A framework may pass its own environment on to containers on other nodes. */
+  private static final Pattern ANY_NODES_OPTIONS =
+      Pattern.compile(" ?-javaagent:\\S* " + Pattern.quote(WOVEN_JAR_OPTION) + "\\S*");
+
+  private final Optional<Path> wovenJar;
   private final Path agentJar;
   private final String off;
   private final String agentOptions;
   private final String outcomes;
+  private final BooleanSupplier isUnchanged;
 
-  public PatchKit(Path wovenJar, Path agentJar, String off, String outcomes) {
+  /**
+   * A kit of these files.
+   *
+   * @param isUnchanged whether they are still as they were checked
+   */
+  public PatchKit(
+      Optional<Path> wovenJar,
+      Path agentJar,
+      String off,
+      String outcomes,
+      BooleanSupplier isUnchanged) {
     this.wovenJar = wovenJar;
     this.agentJar = agentJar;
     this.off = off;
     this.agentOptions =
         String.format(
-            "-javaagent:%s%s -Dcrossfade.internal.woven-jar=%s",
-            agentJar, off.isEmpty() ? "" : "=off=" + off.replaceAll("[,\\s\\h]+", ","), wovenJar);
+            "-javaagent:%s%s %s%s",
+            agentJar,
+            off.isEmpty() ? "" : "=off=" + off.replaceAll("[,\\s\\h]+", ","),
+            WOVEN_JAR_OPTION,
+            wovenJar.map(Path::toString).orElse(""));
     this.outcomes = outcomes;
+    this.isUnchanged = isUnchanged;
+  }
+
+  static PatchKit of(DerivedFile woven, DerivedFile agent, String off) {
+    return new PatchKit(
+        Optional.of(woven.path()),
+        agent.path(),
+        off,
+        woven.note(),
+        () -> woven.isUnchanged() && agent.isUnchanged());
+  }
+
+  /** For a node that has no room for files of its own. */
+  static PatchKit ofInstalledAgent(Path jar, String off) {
+    return new PatchKit(Optional.empty(), jar, off, "", FileVersions.of(jar)::areCurrent);
   }
 
   /** The same agent, for another Hadoop. */
-  PatchKit with(Path otherJar, String otherOutcomes) {
-    return new PatchKit(otherJar, agentJar, off, otherOutcomes);
+  PatchKit with(DerivedFile otherJar) {
+    return new PatchKit(
+        Optional.of(otherJar.path()), agentJar, off, otherJar.note(), otherJar::isUnchanged);
   }
 
   Path agentJar() {
@@ -45,12 +80,12 @@ public final class PatchKit {
     return off;
   }
 
-  boolean isIntact() {
-    return Files.isReadable(wovenJar) && Files.isReadable(agentJar);
+  boolean isUnchanged() {
+    return isUnchanged.getAsBoolean();
   }
 
   /** The patched classes, for the class path just ahead of the runtime's jars. */
-  public Path wovenJar() {
+  public Optional<Path> wovenJar() {
     return wovenJar;
   }
 
@@ -68,6 +103,6 @@ public final class PatchKit {
   }
 
   public static String withoutAgent(String javaOptions) {
-    return ANY_NODES_OPTION.matcher(javaOptions).replaceAll("");
+    return ANY_NODES_OPTIONS.matcher(javaOptions).replaceAll("");
   }
 }

@@ -7,6 +7,8 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import dev.crossfade.yarn.launch.PublicHadoop;
+import dev.crossfade.yarn.local.DerivedFile;
+import dev.crossfade.yarn.local.FileVersions;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -36,7 +38,7 @@ public final class PublicKits {
   private static final String SOURCE = ".source";
 
   private final Executor background;
-  private final Cache<String, CompletableFuture<Optional<PatchKit>>> kits =
+  private final Cache<String, CompletableFuture<Optional<DerivedFile>>> woven =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MOST_KNOWN).build();
 
   public PublicKits(Executor background) {
@@ -49,25 +51,39 @@ public final class PublicKits {
    * @param ofRuntime the kit beside which to keep the new one
    */
   public Optional<PatchKit> find(PublicHadoop hadoop, HadoopVersion version, PatchKit ofRuntime) {
-    String key = ofRuntime.wovenJar().getParent() + " " + version + " " + hadoop.entries();
-    Optional<PatchKit> kit =
+    Optional<Path> folder = ofRuntime.wovenJar().map(Path::getParent);
+    if (!folder.isPresent()) {
+      return Optional.empty();
+    }
+    String key = folder.get() + " " + version + " " + hadoop.entries();
+    Path file = folder.get().resolve("_" + MD5Hash.digest(key) + ".jar");
+    Optional<DerivedFile> jar =
         requireNonNull(
-                kits.get(
+                woven.get(
                     key,
                     first ->
                         CompletableFuture.supplyAsync(
-                            () -> weave(hadoop, version, ofRuntime, key), background)))
+                            () -> weave(hadoop, version, ofRuntime, file), background)))
             .getNow(Optional.empty());
-    if (kit.isPresent() && !kit.get().isIntact()) {
-      kits.invalidate(key);
+    if (jar.isPresent() && !isWhole(jar.get(), key)) {
+      woven.invalidate(key);
       return Optional.empty();
     }
-    return kit;
+    return jar.map(ofRuntime::with);
   }
 
-  private static Optional<PatchKit> weave(
-      PublicHadoop hadoop, HadoopVersion version, PatchKit ofRuntime, String key) {
-    Path woven = ofRuntime.wovenJar().resolveSibling("_" + MD5Hash.digest(key) + ".jar");
+  /** It is small, so the launch that finds the last reading too old reads it again. */
+  private boolean isWhole(DerivedFile jar, String key) {
+    if (jar.isUnchanged() && jar.wasReadWithin(DerivedFile.RECHECK)) {
+      return true;
+    }
+    Optional<DerivedFile> again = jar.readAgain();
+    woven.put(key, CompletableFuture.completedFuture(again));
+    return again.isPresent();
+  }
+
+  private static Optional<DerivedFile> weave(
+      PublicHadoop hadoop, HadoopVersion version, PatchKit ofRuntime, Path file) {
     try {
       List<Path> jars = jarsOf(hadoop);
       if (jars.stream()
@@ -77,13 +93,17 @@ public final class PublicKits {
                       || jar.endsWith("hadoop-client-api-" + version + ".jar"))) {
         return Optional.empty();
       }
-      deleteOrphansIn(requireNonNull(woven.getParent()));
-      Path source = Paths.get(woven + SOURCE);
+      deleteOrphansIn(requireNonNull(file.getParent()));
+      Path source = Paths.get(file + SOURCE);
       Files.deleteIfExists(source);
       Files.createSymbolicLink(source, hadoop.archive());
-      String outcomes = runWeaver(jars, ofRuntime, woven);
-      LOG.info("Crossfade gives containers on the Hadoop in {} {}", hadoop.archive(), outcomes);
-      return Optional.of(ofRuntime.with(woven, outcomes));
+      List<Path> read = new ArrayList<>(jars);
+      read.add(ofRuntime.agentJar());
+      String inputs = FileVersions.of(read).fingerprint(ofRuntime.off());
+      Optional<DerivedFile> kept = DerivedFile.find(file, inputs);
+      DerivedFile jar = kept.isPresent() ? kept.get() : runWeaver(jars, ofRuntime, file, inputs);
+      LOG.info("Crossfade gives containers on the Hadoop in {} {}", hadoop.archive(), jar.note());
+      return Optional.of(jar);
     } catch (IOException e) {
       LOG.warn(
           "Containers on the Hadoop in {} keep the agent: {}",
@@ -114,16 +134,15 @@ public final class PublicKits {
     try (DirectoryStream<Path> sources = Files.newDirectoryStream(folder, "_*" + SOURCE)) {
       for (Path source : sources) {
         if (Files.notExists(source)) {
-          Files.deleteIfExists(Paths.get(source.toString().replaceFirst("\\.source$", "")));
+          DerivedFile.delete(Paths.get(source.toString().replaceFirst("\\.source$", "")));
           Files.delete(source);
         }
       }
     }
   }
 
-  /** Returns the line of outcomes. */
-  private static String runWeaver(List<Path> jars, PatchKit ofRuntime, Path woven)
-      throws IOException {
+  private static DerivedFile runWeaver(
+      List<Path> jars, PatchKit ofRuntime, Path woven, String inputs) throws IOException {
     Path draft = woven.resolveSibling("_draft");
     List<String> arguments = new ArrayList<>();
     Collections.addAll(
@@ -143,8 +162,7 @@ public final class PublicKits {
               arguments,
               woven.resolveSibling("_said"),
               WEAVING);
-      PatchFolder.publish(woven, Files.readAllBytes(draft));
-      return outcomes;
+      return DerivedFile.ensure(woven, inputs, Files.readAllBytes(draft), outcomes);
     } finally {
       Files.deleteIfExists(draft);
     }

@@ -3,54 +3,83 @@ package dev.crossfade.yarn.pin;
 import dev.crossfade.selector.policy.Policy;
 import dev.crossfade.selector.state.PublishedPolicy;
 import dev.crossfade.yarn.node.NodeMetrics;
+import dev.crossfade.yarn.node.NodeSettings;
 import java.io.IOException;
 import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The policy in force. It is checked when a decision needs it rather than on a timer, so idle nodes
- * cost the NameNode nothing, and no decision uses one that was replaced more than 2 s before.
+ * The policy in force. No decision uses one that was replaced more than 2 s before. A published
+ * policy ends only by a later revision, and never by the loss of its file.
  */
-final class CurrentPolicy {
+public final class CurrentPolicy {
   private static final Logger LOG = LoggerFactory.getLogger(CurrentPolicy.class);
   private static final Duration MAX_AGE = Duration.ofSeconds(2);
 
   private final Masters masters;
   private final Policy local;
+  private final StateCopy copy;
   private final NodeMetrics metrics;
-  private volatile Reading latest =
-      new Reading(PublishedPolicy.NONE, System.nanoTime() - MAX_AGE.toNanos());
+  private volatile Reading latest;
 
-  CurrentPolicy(Masters masters, Policy local, NodeMetrics metrics) {
+  public CurrentPolicy(
+      Masters masters, NodeSettings settings, StateCopy copy, NodeMetrics metrics) {
     this.masters = masters;
-    this.local = local;
+    this.local = settings.localPolicy();
+    this.copy = copy;
     this.metrics = metrics;
+    this.latest =
+        new Reading(
+            copy.readPolicy(settings.runtimes().names()), System.nanoTime() - MAX_AGE.toNanos());
   }
 
   /** Takes no lock: launches must not queue behind a call that hangs. */
   Policy get() throws IOException {
     Reading reading = latest;
-    long now = System.nanoTime();
-    if (now - reading.time >= MAX_AGE.toNanos()) {
-      PublishedPolicy published = masters.policies().refresh(reading.published);
-      if (published != reading.published) {
-        announce(published);
-      }
-      reading = new Reading(published, now);
-      latest = reading;
+    boolean recent = System.nanoTime() - reading.time < MAX_AGE.toNanos();
+    return (recent ? reading.published : read()).policy().orElse(local);
+  }
+
+  /** Brings this node's copy up to date, or the state directory if that has lost the revision. */
+  void synchronize() throws IOException {
+    PublishedPolicy published = read();
+    if (published.isLost()) {
+      masters.policies().restore(published.inForce().get());
+      LOG.warn("Restored revision {} of the published policy", published.revision());
     }
-    return reading.published.policy().orElse(local);
+  }
+
+  private PublishedPolicy read() throws IOException {
+    long now = System.nanoTime();
+    PublishedPolicy before = latest.published;
+    PublishedPolicy published;
+    try {
+      published = masters.policies().refresh(before);
+    } catch (IOException e) {
+      throw masters.stateFolder().explained(Masters.daemonName(), e);
+    }
+    latest = new Reading(published, now);
+    if (published != before) {
+      announce(published);
+      published.inForce().ifPresent(copy::keepPolicy);
+    }
+    return published;
   }
 
   private void announce(PublishedPolicy published) {
     metrics.policyRead(published);
     published.refusals().forEach(refusal -> LOG.error("Refused the published policy {}", refusal));
-    LOG.info(
-        "Using {}",
-        published.policy().isPresent()
-            ? "revision " + published.revision() + " of the published policy"
-            : "the local policy");
+    if (published.isLost()) {
+      LOG.error(
+          "Revision {} of the published policy is gone from the state directory, and stays in"
+              + " force. To end it, run 'crossfade policy withdraw'",
+          published.revision());
+    } else if (published.policy().isPresent()) {
+      LOG.info("Using revision {} of the published policy", published.revision());
+    } else {
+      LOG.info("Using the local policy");
+    }
   }
 
   private static final class Reading {

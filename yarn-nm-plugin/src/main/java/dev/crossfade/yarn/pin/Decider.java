@@ -9,7 +9,6 @@ import dev.crossfade.selector.policy.Selector;
 import dev.crossfade.yarn.launch.Isolation;
 import dev.crossfade.yarn.launch.Launch;
 import dev.crossfade.yarn.launch.Launcher;
-import dev.crossfade.yarn.node.NodeMetrics;
 import dev.crossfade.yarn.node.NodeSettings;
 import java.io.IOException;
 import java.util.List;
@@ -31,8 +30,19 @@ public final class Decider {
               + Launcher.REFUSAL
               + "(application_\\w+ cannot run|the NodeManager stopped)");
 
+  /** An adoption, which may not go ahead while the application's pin could still turn up. */
+  interface Adoption {
+    Decision decide() throws IOException;
+  }
+
+  /** Runs an adoption, or throws why it must wait. */
+  interface AdoptionGuard {
+    Decision around(Adoption adoption) throws IOException;
+  }
+
   private final NodeSettings settings;
   private final Masters masters;
+  private final JobClientConfigurations jobClients;
   private final Selector selector;
   private final CurrentPolicy policy;
   private final Predicate<String> isHadoopJars;
@@ -43,28 +53,32 @@ public final class Decider {
    * @param isHadoopJars whether a class path entry stands for jars of a Hadoop on this node
    */
   public Decider(
-      NodeSettings settings, Masters masters, Predicate<String> isHadoopJars, NodeMetrics metrics) {
+      NodeSettings settings,
+      Masters masters,
+      CurrentPolicy policy,
+      Predicate<String> isHadoopJars) {
     this.settings = settings;
     this.masters = masters;
+    this.jobClients = new JobClientConfigurations(masters.conf());
     this.selector = new Selector(settings.runtimes());
-    this.policy = new CurrentPolicy(masters, settings.localPolicy(), metrics);
+    this.policy = policy;
     this.isHadoopJars = isHadoopJars;
   }
 
   /**
    * Applies the policy to the first ApplicationMaster that runs, and adopts any other container.
    */
-  Decision decide(Launch launch) throws IOException {
+  Decision decide(Launch launch, AdoptionGuard guard) throws IOException {
     if (!launch.holdsMasterToken()) {
-      return adopt(launch, "no ApplicationMaster passed through Crossfade");
+      return guard.around(() -> adopt(launch, "no ApplicationMaster passed through Crossfade"));
     }
     ApplicationReport report = reportOf(launch);
     if (report.getYarnApplicationState() == YarnApplicationState.RUNNING) {
       // Some frameworks hand all their tokens to their workers.
-      return adopt(launch, "its ApplicationMaster was already running");
+      return guard.around(() -> adopt(launch, "its ApplicationMaster was already running"));
     }
     if (launch.attempt() > 1 && mayHaveRunBefore(launch)) {
-      return adopt(launch, "an earlier attempt may have run");
+      return guard.around(() -> adopt(launch, "an earlier attempt may have run"));
     }
     return decideAsNew(launch, report);
   }
@@ -76,7 +90,7 @@ public final class Decider {
   private Decision decideAsNew(Launch launch, ApplicationReport report) throws IOException {
     Application.Builder application =
         Application.ofUser(launch.user()).groupsFromHadoop().describedBy(report);
-    try (JobFiles files = new JobFiles(launch, masters.conf())) {
+    try (JobFiles files = new JobFiles(launch, jobClients)) {
       if ("MAPREDUCE".equalsIgnoreCase(report.getApplicationType())
           && launch.resources().containsKey(JOB_XML)) {
         JobXml job = files.read(JOB_XML, JobXml::read);
@@ -88,9 +102,9 @@ public final class Decider {
     return selector.decide(policy.get(), application.build());
   }
 
-  private Decision adopt(Launch launch, String sign) throws IOException {
+  Decision adopt(Launch launch, String sign) throws IOException {
     Application.Builder application = Application.ofUser(launch.user());
-    try (JobFiles files = new JobFiles(launch, masters.conf())) {
+    try (JobFiles files = new JobFiles(launch, jobClients)) {
       describeContainer(launch, files, application);
     }
     return selector.adopt(application.build(), settings.unpinnedRuntime(), sign);
@@ -107,7 +121,7 @@ public final class Decider {
     }
   }
 
-  private ApplicationReport reportOf(Launch launch) throws IOException {
+  ApplicationReport reportOf(Launch launch) throws IOException {
     return masters
         .resourceManager()
         .report(launch.application())

@@ -46,15 +46,21 @@ final class JobFiles implements Closeable {
     T read(InputStream in, long length) throws IOException;
   }
 
+  private interface SourceCall<T> {
+    T on(FileSystem files, Path source) throws IOException;
+  }
+
   private final Launch launch;
+  private final JobClientConfigurations configurations;
   private final Configuration conf;
   private final Map<String, Path> localByLink = new HashMap<>();
   private final Set<FileSystem> opened = new HashSet<>();
   private @Nullable UserGroupInformation owner;
 
-  JobFiles(Launch launch, Configuration conf) {
+  JobFiles(Launch launch, JobClientConfigurations configurations) {
     this.launch = launch;
-    this.conf = conf;
+    this.configurations = configurations;
+    this.conf = configurations.take();
     launch
         .localFiles()
         .forEach((path, links) -> links.forEach(link -> localByLink.put(link, path)));
@@ -72,32 +78,32 @@ final class JobFiles implements Closeable {
 
   <T> T read(String link, Reader<T> reader) throws IOException {
     Optional<File> local = local(link);
-    try {
-      if (local.isPresent()) {
-        try (InputStream in = Files.newInputStream(local.get().toPath())) {
-          return reader.read(in, local.get().length());
-        }
+    if (local.isPresent()) {
+      try (InputStream in = Files.newInputStream(local.get().toPath())) {
+        return reader.read(in, local.get().length());
+      } catch (NoSuchFileException e) {
+        throw unreadable(link, e);
       }
-      FileSystem files = fileSystemOf(link);
-      long length = files.getFileStatus(source(link)).getLen();
-      try (InputStream in = files.open(source(link))) {
-        // The job may still be appending.
-        return reader.read(new BoundedInputStream(in, length), length);
-      }
-    } catch (FileNotFoundException | NoSuchFileException | AccessControlException e) {
-      throw unreadable(link, e);
     }
+    return atSource(
+        link,
+        (files, source) -> {
+          long length = files.getFileStatus(source).getLen();
+          try (InputStream in = files.open(source)) {
+            // The job may still be appending.
+            return reader.read(new BoundedInputStream(in, length), length);
+          }
+        });
   }
 
   /** The names in a shipped folder, at its source. */
   List<String> listSource(String link) throws IOException {
-    try {
-      return Stream.of(fileSystemOf(link).listStatus(source(link)))
-          .map(file -> file.getPath().getName())
-          .collect(toList());
-    } catch (FileNotFoundException | AccessControlException e) {
-      throw unreadable(link, e);
-    }
+    return atSource(
+        link,
+        (files, source) ->
+            Stream.of(files.listStatus(source))
+                .map(file -> file.getPath().getName())
+                .collect(toList()));
   }
 
   private static CrossfadeException unreadable(String link, IOException cause) {
@@ -113,7 +119,8 @@ final class JobFiles implements Closeable {
         || (!scheme.equals("file") && scheme.equals(FileSystem.getDefaultUri(conf).getScheme()));
   }
 
-  private FileSystem fileSystemOf(String link) throws IOException {
+  /** All of it runs as the job's user, as a KMS is asked for the key by whoever opens the file. */
+  private <T> T atSource(String link, SourceCall<T> call) throws IOException {
     if (!isOnCluster(link)) {
       throw new CrossfadeException(
           String.format(
@@ -121,9 +128,24 @@ final class JobFiles implements Closeable {
                   + " system. Stage the job on HDFS",
               Printable.quote(link), Printable.quote(source(link).toString())));
     }
-    FileSystem files = Masters.as(owner(), () -> source(link).getFileSystem(conf));
-    opened.add(files);
-    return files;
+    try {
+      return Masters.as(
+          owner(),
+          () -> {
+            FileSystem files = source(link).getFileSystem(conf);
+            opened.add(files);
+            return call.on(files, source(link));
+          });
+    } catch (FileNotFoundException | AccessControlException e) {
+      throw unreadable(link, e);
+    } catch (IOException e) {
+      throw new LaunchDelayException(
+          String.format(
+              "Its %s cannot be read from %s. Bring back that file system, and its KMS if it has"
+                  + " one",
+              Printable.quote(link), Printable.quote(source(link).toString())),
+          e);
+    }
   }
 
   private UserGroupInformation owner() {
@@ -148,12 +170,16 @@ final class JobFiles implements Closeable {
 
   @Override
   public void close() throws IOException {
-    for (FileSystem files : opened) {
-      files.close();
-    }
-    // ViewFS leaves its children in Hadoop's cache, under this user object.
-    if (owner != null) {
-      FileSystem.closeAllForUGI(owner);
+    try {
+      for (FileSystem files : opened) {
+        files.close();
+      }
+      // ViewFS leaves its children in Hadoop's cache, under this user object.
+      if (owner != null) {
+        FileSystem.closeAllForUGI(owner);
+      }
+    } finally {
+      configurations.giveBack(conf);
     }
   }
 }

@@ -2,9 +2,7 @@ package dev.crossfade.yarn.pin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.state.ClientTimeouts;
-import dev.crossfade.selector.state.PinStore;
 import dev.crossfade.selector.state.PolicyStore;
 import dev.crossfade.selector.state.ResourceManagerClient;
 import dev.crossfade.selector.state.StateFolder;
@@ -17,26 +15,20 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * This node's clients of the NameNode and the ResourceManager. Each is made on first use: Hadoop
  * 2.7 logs in only after its services are initialized, and a NodeManager must start without HDFS.
  */
 public final class Masters {
-  private static final Logger LOG = LoggerFactory.getLogger(Masters.class);
-
   private final Configuration conf;
   private final Set<String> runtimeNames;
   private final String cluster;
   private @Nullable StateFolder stateFolder;
   private @Nullable ResourceManagerClient resourceManager;
-  private volatile boolean prepared;
 
   public Masters(Configuration conf, NodeSettings settings) {
     this.conf = ClientTimeouts.shorten(conf);
@@ -68,26 +60,15 @@ public final class Masters {
     return conf;
   }
 
-  /** The pins, once the state folder exists and is known to be out of the reach of jobs. */
-  public PinStore pins() throws IOException {
-    StateFolder folder = stateFolder();
-    if (!prepared) {
-      folder.prepare(daemonUser().getShortUserName());
-      prepared = true;
-      LOG.info("The state folder {} is ready", folder.root());
-    }
-    return new PinStore(folder);
-  }
-
   PolicyStore policies() throws IOException {
     return new PolicyStore(stateFolder(), runtimeNames);
   }
 
-  CrossfadeException notWritable(AccessControlException cause) throws IOException {
-    return stateFolder().notWritable(daemonUser().getShortUserName(), cause);
+  static String daemonName() throws IOException {
+    return UserGroupInformation.getLoginUser().getShortUserName();
   }
 
-  private synchronized StateFolder stateFolder() throws IOException {
+  synchronized StateFolder stateFolder() throws IOException {
     UserGroupInformation user = daemonUser();
     if (stateFolder == null) {
       stateFolder = as(user, () -> new StateFolder(conf));

@@ -21,14 +21,19 @@ import org.slf4j.LoggerFactory;
 public final class PinSweeper {
   private static final Logger LOG = LoggerFactory.getLogger(PinSweeper.class);
 
+  private static final int REMOVED_FOR_ROOM = 10;
+
   private final Masters masters;
+  private final StateDirectory directory;
   private final Duration period;
   private final NodeMetrics metrics;
 
   /** Found to be over one period ago, which is their grace. */
   private final Deque<ApplicationId> due = new ArrayDeque<>();
 
-  public PinSweeper(Masters masters, Duration period, NodeMetrics metrics) {
+  public PinSweeper(
+      Masters masters, StateDirectory directory, Duration period, NodeMetrics metrics) {
+    this.directory = directory;
     this.masters = masters;
     this.period = period;
     this.metrics = metrics;
@@ -36,7 +41,7 @@ public final class PinSweeper {
 
   /** To be called with one period between the end of a call and the next. */
   public void sweep() throws IOException {
-    PinStore store = masters.pins();
+    PinStore store = directory.call(PinStore::new);
     for (; !due.isEmpty(); due.removeFirst()) {
       if (store.delete(due.getFirst())) {
         metrics.pinRemoved();
@@ -49,6 +54,24 @@ public final class PinSweeper {
         }
       }
     }
+  }
+
+  /**
+   * Cuts a few graces short, for a quota that a new pin would exceed. Says whether it found any.
+   */
+  boolean makeRoom() throws IOException {
+    PinStore store = directory.call(PinStore::new);
+    int removed = 0;
+    // The oldest come first.
+    for (ApplicationId application : store.listAndTidy()) {
+      if (isOver(application, store) && store.delete(application)) {
+        metrics.pinRemoved();
+        if (++removed == REMOVED_FOR_ROOM) {
+          break;
+        }
+      }
+    }
+    return removed > 0;
   }
 
   private boolean isOver(ApplicationId application, PinStore store) throws IOException {

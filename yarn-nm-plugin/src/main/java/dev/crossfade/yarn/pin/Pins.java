@@ -2,11 +2,11 @@ package dev.crossfade.yarn.pin;
 
 import static java.util.Objects.requireNonNull;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
-import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.policy.Decision;
 import dev.crossfade.selector.state.Pin;
 import dev.crossfade.selector.state.PinStore;
@@ -21,7 +21,6 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
-import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,8 +32,8 @@ public final class Pins {
   private static final long LONGEST_PAUSE_MILLIS = 5_000;
 
   private final KnownPins known;
-  private final Masters masters;
-  private final Decider decider;
+  private final StateDirectory directory;
+  private final MissingPins missing;
   private final Duration timeout;
   private final NodeMetrics metrics;
 
@@ -45,11 +44,19 @@ public final class Pins {
           .weakValues()
           .build(application -> new ReentrantLock());
 
+  /** Why the container whose turn it is waits, for those behind it to report. */
+  private final Cache<Lock, String> delays =
+      Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+
   public Pins(
-      KnownPins known, Masters masters, Decider decider, Duration timeout, NodeMetrics metrics) {
+      KnownPins known,
+      StateDirectory directory,
+      MissingPins missing,
+      Duration timeout,
+      NodeMetrics metrics) {
     this.known = known;
-    this.masters = masters;
-    this.decider = decider;
+    this.directory = directory;
+    this.missing = missing;
     this.timeout = timeout;
     this.metrics = metrics;
   }
@@ -79,28 +86,30 @@ public final class Pins {
         return Optional.empty();
       }
       if (System.nanoTime() - deadline > 0) {
-        throw timedOut("another of its containers is still waiting for the same answer");
+        throw timedOut(
+            requireNonNull(
+                delays.get(turn, none -> "Another of its containers is waiting for an answer")));
       }
     }
     try {
       Optional<Pin> pin = known.find(launch.application());
-      return pin.isPresent() ? pin : keepTrying(launch, deadline);
+      return pin.isPresent() ? pin : keepTrying(launch, turn, deadline);
     } finally {
       turn.unlock();
     }
   }
 
-  private Optional<Pin> keepTrying(Launch launch, long deadline) throws InterruptedException {
+  private Optional<Pin> keepTrying(Launch launch, Lock turn, long deadline)
+      throws InterruptedException {
     for (long pause = FIRST_PAUSE_MILLIS;
         !launch.isBeingKilled();
         pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
       try {
-        Pin pin = findOrDecide(launch);
-        known.remember(launch.application(), pin);
-        return Optional.of(pin);
+        return Optional.of(findOrDecide(launch));
       } catch (IOException | IllegalArgumentException e) {
         // Hadoop reports a host name that does not resolve as an illegal argument.
-        String cause = Printable.line(Printable.withoutTrace(e));
+        String cause = LaunchDelayException.explain(e);
+        delays.put(turn, cause);
         long left = TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime());
         if (left <= 0) {
           throw timedOut(cause);
@@ -114,30 +123,24 @@ public final class Pins {
   }
 
   private Pin findOrDecide(Launch launch) throws IOException {
-    PinStore store = masters.pins();
-    metrics.pinLookedUp();
-    try {
-      Optional<Pin> existing = store.find(launch.application());
-      if (existing.isPresent()) {
-        return existing.get();
-      }
-      Pin proposed = new Pin(decider.decide(launch), masters.cluster());
-      Pin pin = store.pinIfAbsent(launch.application(), proposed);
-      if (pin.encode().equals(proposed.encode())) {
-        metrics.decided(pin.decision().runtime());
-        LOG.info("Pinned {} to {}", launch.application(), proposed.decision());
-      }
-      return pin;
-    } catch (AccessControlException e) {
-      throw masters.notWritable(e);
+    long generation = directory.generation();
+    Optional<Pin> existing =
+        directory.call(
+            folder -> {
+              metrics.pinLookedUp();
+              return new PinStore(folder).find(launch.application());
+            });
+    if (!existing.isPresent()) {
+      return missing.decideAndPin(launch);
     }
+    known.remember(launch.application(), existing.get(), generation);
+    return existing.get();
   }
 
   private CrossfadeException timedOut(String cause) {
     return new CrossfadeException(
         String.format(
-            "its runtime is still unknown after %d s (%s). Bring back HDFS and the ResourceManager,"
-                + " then submit it again. The last failure: %s",
+            "its runtime is still unknown after %d s (%s). %s",
             TimeUnit.MILLISECONDS.toSeconds(timeout.toMillis()), Names.LAUNCH_TIMEOUT, cause));
   }
 }

@@ -1,80 +1,47 @@
 package dev.crossfade.yarn.sharing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
+import dev.crossfade.yarn.local.DerivedFile;
+import dev.crossfade.yarn.local.FileVersions;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Arrays;
-import java.util.zip.CRC32;
-import java.util.zip.CheckedInputStream;
-import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** An archive on disk that was whole when the node read it. A JVM can crash on one that is not. */
 final class Archive {
-  /** How often a node that launches containers reads it again. */
-  static final Duration RECHECK = Duration.ofSeconds(30);
+  private final DerivedFile classes;
+  private final DerivedFile front;
 
-  private static final String CHECKSUM = "checksum";
-  private static final int BUFFER_BYTES = 1 << 16;
+  /** Made again whenever any jar of the runtime changes, so it stands for them all. */
+  private final FileVersions wovenJar;
 
-  private final Path folder;
-  private final Object lastChange;
-  private final long readAt = System.nanoTime();
-
-  private Archive(Path folder) throws IOException {
-    this.folder = folder;
-    this.lastChange = lastChangeIn(folder);
+  private Archive(DerivedFile classes, DerivedFile front, FileVersions wovenJar) {
+    this.classes = classes;
+    this.front = front;
+    this.wovenJar = wovenJar;
   }
 
-  static void seal(Path folder) throws IOException {
-    Files.write(folder.resolve(CHECKSUM), checksumIn(folder));
-  }
-
-  static @Nullable Archive ifWholeIn(Path folder) {
-    try {
-      Archive archive = new Archive(folder);
-      return Files.exists(archive.front())
-              && Arrays.equals(Files.readAllBytes(folder.resolve(CHECKSUM)), checksumIn(folder))
-          ? archive
-          : null;
-    } catch (IOException missingOrDamaged) {
-      return null;
-    }
+  static @Nullable Archive ifWholeIn(Path folder, String inputs, FileVersions wovenJar) {
+    return DerivedFile.find(folder.resolve(Recipe.FRONT), inputs)
+        .flatMap(
+            front ->
+                DerivedFile.find(folder.resolve(Recipe.ARCHIVE), inputs)
+                    .map(classes -> new Archive(classes, front, wovenJar)))
+        .orElse(null);
   }
 
   Path file() {
-    return folder.resolve(Recipe.ARCHIVE);
+    return classes.path();
   }
 
   Path front() {
-    return folder.resolve(Recipe.FRONT);
+    return front.path();
+  }
+
+  boolean isUnchanged() {
+    return classes.isUnchanged() && front.isUnchanged() && wovenJar.areCurrent();
   }
 
   /** If not, a JVM must check it for itself. */
   boolean wasJustFoundWhole() {
-    try {
-      return System.nanoTime() - readAt < 2 * RECHECK.toNanos()
-          && lastChange.equals(lastChangeIn(folder));
-    } catch (IOException gone) {
-      return false;
-    }
-  }
-
-  /** Unlike the time of modification, a writer cannot set this one back. */
-  private static Object lastChangeIn(Path folder) throws IOException {
-    return Files.getAttribute(folder.resolve(Recipe.ARCHIVE), "unix:ctime");
-  }
-
-  private static byte[] checksumIn(Path folder) throws IOException {
-    CRC32 sum = new CRC32();
-    try (InputStream in =
-        new CheckedInputStream(Files.newInputStream(folder.resolve(Recipe.ARCHIVE)), sum)) {
-      IOUtils.copyBytes(in, new IOUtils.NullOutputStream(), BUFFER_BYTES);
-    }
-    return Long.toString(sum.getValue()).getBytes(UTF_8);
+    return classes.wasReadWithin(DerivedFile.RECHECK.multipliedBy(2));
   }
 }

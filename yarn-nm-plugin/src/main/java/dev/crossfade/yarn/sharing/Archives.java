@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.crossfade.selector.Printable;
+import dev.crossfade.yarn.local.DerivedFile;
+import dev.crossfade.yarn.local.FileVersions;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,6 +31,7 @@ final class Archives {
   private static final int LAUNCHES_BEFORE_THE_FIRST = 20;
 
   private static final int MOST_ON_DISK = 8;
+  private static final long LEAST_FREE_BYTES = 500L << 20;
   private static final int MOST_KNOWN = 100;
 
   private static final String PREFIX = "_classes-";
@@ -44,28 +47,30 @@ final class Archives {
   /** Counts a launch, and gives its archive if there is one. It never waits. */
   Optional<Archive> find(Recipe recipe) {
     Slot slot = requireNonNull(slots.get(recipe.toString(), first -> new Slot()));
-    if (slot.beginsCheck()) {
+    Optional<Archive> known = Optional.ofNullable(slot.archive);
+    Optional<Archive> usable = known.filter(Archive::isUnchanged);
+    if (slot.beginsCheck(known.isPresent() && !usable.isPresent())) {
       background.execute(() -> check(recipe, slot));
     }
-    return Optional.ofNullable(slot.archive);
+    return usable;
   }
 
   private static void check(Recipe recipe, Slot slot) {
     Path folder = null;
     try {
-      folder = recipe.shelf.resolve(PREFIX + recipe.fingerprint());
-      if (folder.equals(slot.failed)) {
-        return;
-      }
-      slot.archive = Archive.ifWholeIn(folder);
+      FileVersions wovenJar = FileVersions.of(recipe.wovenJar);
+      String inputs = recipe.fingerprint();
+      folder = recipe.shelf().resolve(PREFIX + inputs);
+      slot.archive = Archive.ifWholeIn(folder, inputs, wovenJar);
       if (slot.archive != null) {
         Files.setLastModifiedTime(folder, FileTime.from(Instant.now()));
-      } else if (slot.hasEarnedOne()) {
-        make(recipe, folder);
-        slot.archive = Archive.ifWholeIn(folder);
+      } else if (slot.hasEarnedOne() && !folder.equals(slot.failed) && hasRoom(recipe.shelf())) {
+        make(recipe, inputs, folder);
+        slot.archive = Archive.ifWholeIn(folder, inputs, wovenJar);
         LOG.info("Crossfade has archived classes in {}, for {}", folder, recipe);
       }
     } catch (IOException | RuntimeException e) {
+      slot.archive = null;
       slot.failed = folder;
       LOG.warn(
           "Containers on {} start without an archive: {}", recipe, Printable.line(e.toString()));
@@ -74,13 +79,22 @@ final class Archives {
     }
   }
 
-  private static void make(Recipe recipe, Path folder) throws IOException {
-    Path draft = recipe.shelf.resolve("_unfinished-classes");
+  /** An archive is only for speed, so it must not take the last space from containers. */
+  private static boolean hasRoom(Path shelf) {
+    return shelf.toFile().getUsableSpace() >= LEAST_FREE_BYTES;
+  }
+
+  private static void make(Recipe recipe, String inputs, Path folder) throws IOException {
+    Path draft = recipe.shelf().resolve("_unfinished-classes");
     FileUtil.fullyDelete(draft.toFile());
     FileUtil.fullyDelete(folder.toFile());
-    makeRoomOn(recipe.shelf);
-    recipe.makeIn(Files.createDirectory(draft));
-    Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
+    makeRoomOn(recipe.shelf());
+    try {
+      recipe.makeIn(Files.createDirectory(draft), inputs);
+      Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      FileUtil.fullyDelete(draft.toFile());
+    }
   }
 
   /** A running JVM keeps the file that it has mapped. */
@@ -104,9 +118,9 @@ final class Archives {
     private boolean checking;
     private long due = System.nanoTime();
 
-    synchronized boolean beginsCheck() {
+    synchronized boolean beginsCheck(boolean changed) {
       boolean isDue = ++launches == LAUNCHES_BEFORE_THE_FIRST || System.nanoTime() - due >= 0;
-      if (checking || !isDue) {
+      if (checking || !(isDue || changed)) {
         return false;
       }
       checking = true;
@@ -119,7 +133,7 @@ final class Archives {
 
     synchronized void endCheck() {
       checking = false;
-      due = System.nanoTime() + Archive.RECHECK.toNanos();
+      due = System.nanoTime() + DerivedFile.RECHECK.toNanos();
     }
   }
 }

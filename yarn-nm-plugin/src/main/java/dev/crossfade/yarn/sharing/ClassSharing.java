@@ -1,6 +1,5 @@
 package dev.crossfade.yarn.sharing;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.crossfade.selector.runtime.HadoopRuntime;
@@ -81,9 +80,8 @@ public final class ClassSharing {
       return Optional.empty();
     }
     try {
-      Path shelf = requireNonNull(woven.getParent());
       return archives
-          .find(new Recipe(shelf, runtime, confDir.toRealPath(), jars))
+          .find(new Recipe(woven, runtime, confDir.toRealPath(), jars))
           .map(archive -> startingFrom(archive, foldersAheadOfTheJars(launch, confDir), script));
     } catch (IOException confDirIsGone) {
       return Optional.empty();

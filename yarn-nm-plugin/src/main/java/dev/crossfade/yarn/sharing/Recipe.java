@@ -1,13 +1,15 @@
 package dev.crossfade.yarn.sharing;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.crossfade.selector.runtime.HadoopRuntime;
-import dev.crossfade.yarn.patch.Fingerprint;
+import dev.crossfade.yarn.local.DerivedFile;
+import dev.crossfade.yarn.local.FileVersions;
 import dev.crossfade.yarn.patch.HelperJvm;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,33 +48,33 @@ final class Recipe {
 
   private static final Duration LIMIT = Duration.ofMinutes(5);
 
-  /** The folder in which archives are kept. */
-  final Path shelf;
+  final Path wovenJar;
 
   private final HadoopRuntime runtime;
   private final Path confDir;
   private final List<String> entries;
 
-  Recipe(Path shelf, HadoopRuntime runtime, Path confDir, List<String> entries) {
-    this.shelf = shelf;
+  Recipe(Path wovenJar, HadoopRuntime runtime, Path confDir, List<String> entries) {
+    this.wovenJar = wovenJar;
     this.runtime = runtime;
     this.confDir = confDir;
     this.entries = entries;
   }
 
+  /** The folder in which archives are kept. */
+  Path shelf() {
+    return requireNonNull(wovenJar.getParent());
+  }
+
   /** Changes with any jar, and with the JDK. */
   String fingerprint() throws IOException {
-    List<Path> files = new ArrayList<>(runtime.home().jarsOn(entries));
-    // A wildcard expands in the order of its folder, which changes only with the folder's time.
-    entries.stream()
-        .filter(entry -> entry.endsWith("*"))
-        .forEach(entry -> files.add(Paths.get(entry).resolveSibling("")));
+    List<Path> files = runtime.home().jarsAndDirectoriesOn(entries);
     files.add(runtime.jdk().home().resolve("lib/modules"));
-    return Fingerprint.of(toString() + ClassList.DIGEST, files);
+    return FileVersions.of(files).fingerprint(toString() + ClassList.DIGEST);
   }
 
   /** Fills an empty folder. The JVM loads the listed classes, and runs none of their code. */
-  void makeIn(Path folder) throws IOException {
+  void makeIn(Path folder, String inputs) throws IOException {
     Manifest manifest = new Manifest();
     manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
     manifest
@@ -92,7 +94,8 @@ final class Recipe {
         FRONT + ":" + String.join(":", entries));
     HelperJvm.run(runtime.jdk().home(), arguments, folder.resolve("output"), LIMIT);
     Files.delete(list);
-    Archive.seal(folder);
+    DerivedFile.seal(folder.resolve(FRONT), inputs);
+    DerivedFile.seal(folder.resolve(ARCHIVE), inputs);
     for (File file : FileUtil.listFiles(folder.toFile())) {
       Files.setPosixFilePermissions(file.toPath(), PosixFilePermissions.fromString("r--r--r--"));
     }

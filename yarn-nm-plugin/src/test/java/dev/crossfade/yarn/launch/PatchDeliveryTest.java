@@ -66,10 +66,11 @@ class PatchDeliveryTest {
         toRuntime.apply(new HashMap<>(job), List.of("true")).environment();
     PatchKit kit =
         new PatchKit(
-            Path.of(WOVEN),
+            Optional.of(Path.of(WOVEN)),
             Path.of("/disk/crossfade-patches/_agent.jar"),
             "acl,\n distcp",
-            "outcomes");
+            "outcomes",
+            () -> true);
     remark =
         new PatchDelivery(toRuntime, runtime, kit, Optional.empty())
             .addTo(environment, new Decision("old", runtime.version(), own, "a test"), false);

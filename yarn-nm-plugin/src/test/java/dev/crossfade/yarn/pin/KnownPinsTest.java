@@ -20,7 +20,7 @@ class KnownPinsTest {
 
   @Test
   void aPinOutlivesARestartUntilItIsForgotten() throws IOException {
-    KnownPins.under(recovery).remember(APPLICATION, PIN);
+    KnownPins.under(recovery).remember(APPLICATION, PIN, 1);
     assertThat(recovery.resolve("pins/application_7_0001")).hasContent("v1,hadoop3,3.3.6,,c,why\n");
 
     KnownPins restarted = KnownPins.under(recovery);
@@ -29,6 +29,29 @@ class KnownPinsTest {
     restarted.forget(APPLICATION);
     assertThat(restarted.find(APPLICATION)).isEmpty();
     assertThat(KnownPins.under(recovery).find(APPLICATION)).isEmpty();
+  }
+
+  @Test
+  void aPinIsConfirmedOncePerGenerationAndStart() {
+    KnownPins known = KnownPins.under(recovery);
+    known.remember(APPLICATION, PIN, 1);
+
+    assertThat(known.unconfirmedIn(1)).isEmpty();
+    assertThat(known.unconfirmedIn(2)).containsOnlyKeys(APPLICATION);
+    assertThat(KnownPins.under(recovery).unconfirmedIn(1)).containsOnlyKeys(APPLICATION);
+    known.confirm(APPLICATION, PIN, 2);
+    assertThat(known.unconfirmedIn(2)).isEmpty();
+    known.forget(APPLICATION);
+    known.confirm(APPLICATION, PIN, 2);
+    assertThat(known.knows(APPLICATION)).isFalse();
+  }
+
+  @Test
+  void aRecoveryDiskThatTakesNothingDoesNotStopTheNode() throws IOException {
+    KnownPins known = KnownPins.under(Files.createFile(recovery.resolve("no-directory")));
+    known.remember(APPLICATION, PIN, 1);
+
+    assertThat(known.find(APPLICATION)).contains(PIN);
   }
 
   @Test
@@ -48,7 +71,7 @@ class KnownPinsTest {
             .mapToObj(number -> ApplicationId.newInstance(7, number))
             .toList();
 
-    applications.forEach(application -> known.remember(application, PIN));
+    applications.forEach(application -> known.remember(application, PIN, 1));
 
     assertThat(applications.stream().filter(application -> known.find(application).isPresent()))
         .hasSize(KnownPins.CAPACITY);

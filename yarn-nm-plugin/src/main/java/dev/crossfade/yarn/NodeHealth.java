@@ -1,0 +1,74 @@
+package dev.crossfade.yarn;
+
+import dev.crossfade.selector.runtime.HadoopRuntime;
+import dev.crossfade.selector.runtime.Runtimes;
+import dev.crossfade.yarn.patch.PatchFolder;
+import dev.crossfade.yarn.pin.KnownPins;
+import dev.crossfade.yarn.pin.StateMonitor;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Container;
+import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.ContainerState;
+
+/**
+ * Makes a node unhealthy while it would fail its containers. YARN kills what runs on an unhealthy
+ * node, so a fault that harms only new launches waits until the node has nothing to lose. One wrong
+ * permission on HDFS then ends no job.
+ */
+final class NodeHealth {
+  private final LaunchHook hook;
+  private final Runtimes runtimes;
+  private final Optional<PatchFolder> patches;
+  private final StateMonitor monitor;
+  private final KnownPins known;
+
+  /** These run, though for a moment after the start their state does not say so. */
+  private final Set<ContainerId> recovered;
+
+  NodeHealth(
+      LaunchHook hook,
+      Runtimes runtimes,
+      Optional<PatchFolder> patches,
+      StateMonitor monitor,
+      KnownPins known) {
+    this.hook = hook;
+    this.runtimes = runtimes;
+    this.patches = patches;
+    this.monitor = monitor;
+    this.known = known;
+    this.recovered = new HashSet<>(hook.context().getContainers().keySet());
+  }
+
+  void report() {
+    Optional<String> damage =
+        runtimes.oldestFirst().stream()
+            .map(HadoopRuntime::damage)
+            .filter(Optional::isPresent)
+            .map(Optional::get)
+            .findFirst();
+    hook.reportHealth(damage.isPresent() ? damage : launchFault().filter(any -> isIdle()));
+  }
+
+  private Optional<String> launchFault() {
+    Optional<String> ofPatches = patches.flatMap(folder -> folder.refresh(runtimes.oldestFirst()));
+    if (ofPatches.isPresent()) {
+      return ofPatches;
+    }
+    // An application whose pin is known here needs nothing from the cluster.
+    return monitor
+        .refusal()
+        .filter(any -> hook.context().getApplications().keySet().stream().noneMatch(known::knows));
+  }
+
+  private boolean isIdle() {
+    return hook.context().getContainers().values().stream().noneMatch(this::isRunning);
+  }
+
+  private boolean isRunning(Container container) {
+    ContainerState state = container.getContainerState();
+    return state == ContainerState.RUNNING
+        || (state != ContainerState.DONE && recovered.contains(container.getContainerId()));
+  }
+}
