@@ -35,9 +35,16 @@ class HaRollIT {
           .contains("no, only 0 of 3 JournalNodes");
       assertThat(operator.roll("safe-to-stop", active.setting("dfs.namenode.rpc-address")).out())
           .contains("no, it is the active NameNode");
-      assertThat(operator.roll("plan").succeed())
-          .containsPattern("Dead, and left as they are: datanode");
+      Daemon unheard = sandbox.all(Role.NODE_MANAGER).get(3);
+      unheard.kill();
+      String web = unheard.setting("yarn.nodemanager.webapp.address");
+      assertThat(operator.roll("safe-to-stop", web).out()).contains("no, its port refuses");
+      assertThat(operator.roll("plan").fail()).contains("neither up nor proven down", web);
       operator.edit("ignore: \\[", "ignore: [unreachable, ");
+      assertThat(operator.roll("plan").succeed())
+          .contains(
+              "Dead, and left as they are: datanode",
+              "Unreachable, and left as they are: nodemanager " + web);
 
       Process roll = operator.begin("run");
       operator.awaitCommand(roll, "start namenode");

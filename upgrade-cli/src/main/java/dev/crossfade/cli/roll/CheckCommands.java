@@ -9,19 +9,23 @@ import dev.crossfade.cli.roll.plan.Inventory;
 import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.plan.Member;
 import dev.crossfade.cli.roll.plan.Target;
+import dev.crossfade.cli.roll.run.Liveness;
 import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumSet;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -57,18 +61,23 @@ final class CheckCommands {
     @Override
     public Integer call() throws IOException {
       try (Roll roll = new Roll(options.file())) {
-        Inventory cluster = roll.fleet.survey();
+        Predicate<Member> isAsked =
+            member -> roles.contains(member.role) && words.stream().anyMatch(member::isCalled);
+        Inventory cluster = roll.fleet.survey(isAsked);
         Roll.require(cluster.gaps.isEmpty(), String.join("; ", cluster.gaps));
-        List<Member> members = new ArrayList<>(cluster.members);
-        members.addAll(cluster.dead);
-        members.removeIf(
-            member -> !roles.contains(member.role) || words.stream().noneMatch(member::isCalled));
+        List<Member> members =
+            Stream.of(cluster.members, cluster.dead, cluster.unreachable.keySet())
+                .flatMap(Collection::stream)
+                .filter(isAsked)
+                .distinct()
+                .collect(toList());
         for (String word : words) {
           Roll.require(
               members.stream().anyMatch(member -> member.isCalled(word)),
               "the cluster has no such daemon on " + Printable.quote(word));
         }
-        Map<Member, String> objections = objections(roll.fleet, cluster, members);
+        Map<Member, String> objections = new HashMap<>(objections(roll.fleet, cluster, members));
+        objections.putAll(cluster.unreachable);
         print(members, objections);
         return objections.isEmpty() ? 0 : 1;
       }
@@ -103,11 +112,14 @@ final class CheckCommands {
     Map<Member, String> objections(HadoopFleet fleet, Inventory cluster, List<Member> members)
         throws IOException {
       fleet.vitals();
-      Set<Member> answering = fleet.answering(members);
-      return fleet.obstacles(
-          members.stream().filter(answering::contains).collect(toList()),
-          new HashSet<>(cluster.dead),
-          Optional.empty());
+      // Those that it was not asked about may have died too, which their masters do not know yet.
+      Map<Member, Liveness> missing =
+          fleet.probe(
+              cluster.members.stream()
+                  .filter(member -> member.role == Kind.DATANODE)
+                  .collect(toList()));
+      missing.values().removeIf(Liveness::isUp);
+      return fleet.obstacles(members, missing.keySet(), Optional.empty());
     }
   }
 

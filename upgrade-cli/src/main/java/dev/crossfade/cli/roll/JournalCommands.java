@@ -119,6 +119,12 @@ final class JournalCommands {
           }
         }
       }
+      if (events.isEmpty() && !state.isFinished()) {
+        // The roll watches a master that it has restarted, and would pause for one that is gone.
+        state.all(Event.Mark.DONE).stream()
+            .filter(member -> member.role.isMaster() && member.isCalled(word))
+            .forEach(member -> events.add(new Event(now, Event.Mark.SKIPPED, member.key(), "")));
+      }
       return events;
     }
   }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import dev.crossfade.cli.OwnJars;
 import dev.crossfade.cli.conf.SiteFolder;
 import dev.crossfade.cli.doctor.Doctor;
+import dev.crossfade.cli.doctor.Fault;
 import dev.crossfade.cli.doctor.Finding;
 import dev.crossfade.cli.doctor.Phase;
 import dev.crossfade.cli.doctor.Severity;
@@ -26,6 +27,7 @@ import dev.crossfade.cli.roll.plan.Planner;
 import dev.crossfade.cli.roll.plan.RollPlan;
 import dev.crossfade.cli.roll.run.Commands;
 import dev.crossfade.cli.roll.run.Executor;
+import dev.crossfade.cli.roll.run.Reasons;
 import dev.crossfade.cli.roll.run.Recorder;
 import dev.crossfade.cli.roll.run.Ticker;
 import dev.crossfade.selector.CrossfadeException;
@@ -37,6 +39,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,6 +74,7 @@ public final class Roll implements Closeable {
     Optional<RollState> earlier = folder.latest();
     earlier.ifPresent(state -> requireMayFollow(state, goal));
     Inventory cluster = fleet.survey();
+    requireWorkersKnown(cluster, goal);
     if (goal == Goal.UPGRADE || goal == Goal.DOWNGRADE) {
       earlier.ifPresent(
           state ->
@@ -106,18 +110,32 @@ public final class Roll implements Closeable {
             + ") is not finished. See `crossfade roll status`, and resume it");
   }
 
+  /** A downgrade may begin without them, by starting the masters that are proven down. */
+  private static void requireWorkersKnown(Inventory cluster, Goal goal) {
+    boolean mayRecover =
+        goal == Goal.DOWNGRADE
+            && cluster.members.stream()
+                .anyMatch(
+                    member ->
+                        (member.role == Kind.NAMENODE || member.role == Kind.RESOURCEMANAGER)
+                            && member.version.isEmpty()
+                            && !cluster.unreachable.containsKey(member));
+    require(mayRecover || cluster.gaps.isEmpty(), String.join("; ", cluster.gaps));
+  }
+
   private void requireFit(Inventory cluster, Goal goal) throws IOException {
+    require(
+        cluster.unreachable.isEmpty() || file.ignored.contains(Fault.UNREACHABLE),
+        "these daemons are neither up nor proven down: "
+            + Reasons.list(cluster.unreachable)
+            + ". Cure that, or list `unreachable` under `ignore` in the cluster file, which leaves"
+            + " such workers as they are");
     if (goal == Goal.DOWNGRADE) {
       require(
           !cluster.committed,
           "the cluster is committed to Hadoop 3's formats, so there is no way back");
-      boolean explained =
-          cluster.members.stream()
-              .anyMatch(member -> member.role.isMaster() && member.version.isEmpty());
-      require(explained || cluster.gaps.isEmpty(), String.join("; ", cluster.gaps));
       return;
     }
-    require(cluster.gaps.isEmpty(), String.join("; ", cluster.gaps));
     if (goal != Goal.UPGRADE) {
       List<Member> down =
           cluster.members.stream().filter(member -> member.version.isEmpty()).collect(toList());
@@ -172,23 +190,35 @@ public final class Roll implements Closeable {
             new Event(
                 System.currentTimeMillis(), Event.Mark.BORROWED, loan.getKey(), loan.getValue()));
       }
-      return run(journal, listener);
+      run(journal, listener);
     }
+    return conclude(listener);
   }
 
   /** The caller holds the folder's lock. Returns whether the roll has finished. */
   public boolean resume(Recorder.Listener listener) throws IOException {
     try (Journal journal = folder.reopen()) {
-      if (journal.state().isFinished()) {
-        fleet.release(owner());
-        return true;
+      if (!journal.state().isFinished()) {
+        file.requireCommandsFor(journal.state().plan);
+        run(journal, listener);
       }
-      file.requireCommandsFor(journal.state().plan);
-      return run(journal, listener);
     }
+    return conclude(listener);
   }
 
-  private boolean run(Journal journal, Recorder.Listener listener) throws IOException {
+  /** Once a downgrade has brought the masters back, it can plan the rest. */
+  private boolean conclude(Recorder.Listener listener) throws IOException {
+    RollState state = folder.read();
+    if (!state.isFinished()) {
+      return false;
+    }
+    fleet.release(owner());
+    return !state.plan.onlyRecovers
+        || !state.all(Event.Mark.SKIPPED).isEmpty()
+        || start(plan(state.plan.goal, EnumSet.allOf(Kind.class)), listener);
+  }
+
+  private void run(Journal journal, Recorder.Listener listener) throws IOException {
     List<HadoopHome> homes = file.homes();
     Commands commands =
         new ShellCommands(
@@ -196,15 +226,9 @@ public final class Roll implements Closeable {
             journal.state().plan.goal,
             version -> variablesOf(homes.get(version.startsWith("2.") ? 0 : 1)),
             folder.besideJournal(".logs"));
-    boolean finished =
-        new Executor(
-                fleet, commands, file.limits, new Recorder(journal, fleet, Ticker.REAL, listener))
-            .run();
+    new Executor(fleet, commands, file.limits, new Recorder(journal, fleet, Ticker.REAL, listener))
+        .run();
     RollReport.write(journal.state(), folder.besideJournal(".html"));
-    if (finished) {
-      fleet.release(owner());
-    }
-    return finished;
   }
 
   private static Map<String, String> variablesOf(HadoopHome home) {

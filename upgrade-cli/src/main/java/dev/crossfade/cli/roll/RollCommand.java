@@ -9,6 +9,7 @@ import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.plan.Member;
 import dev.crossfade.cli.roll.plan.RollPlan;
 import dev.crossfade.selector.Names;
+import dev.crossfade.selector.Printable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -170,6 +171,8 @@ public final class RollCommand {
     err.println(loss);
     err.println("Still on Hadoop 2: " + (old.isEmpty() ? "none" : RollText.some(old)));
     RollText.printIfAny("Dead, so perhaps on Hadoop 2", cluster.dead, err);
+    RollText.printIfAny("Unreachable, so perhaps on Hadoop 2", cluster.unreachable.keySet(), err);
+    cluster.gaps.forEach(gap -> err.println("Not checked, as " + Printable.line(gap)));
     err.flush();
     Roll.require(confirmed, "nothing was changed. To go ahead, add --yes");
   }

@@ -196,6 +196,8 @@ final class RollReport {
           textOf(event));
     }
     state.plan.dead.forEach(member -> add("<tr><td><td>%s<td>dead at the start</tr>\n", member));
+    state.plan.unreachable.forEach(
+        member -> add("<tr><td><td>%s<td>unreachable at the start</tr>\n", member));
     page.append("</table>");
   }
 

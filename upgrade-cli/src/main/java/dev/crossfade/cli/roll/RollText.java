@@ -15,6 +15,7 @@ import dev.crossfade.cli.roll.run.Limits;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,8 +35,10 @@ final class RollText {
       }
       out.printf("%6d  %s%n", step.number, Printable.line(step.toString()));
     }
-    if (!plan.dead.isEmpty()) {
-      out.println("Dead, and left as they are: " + some(plan.dead));
+    printIfAny("Dead, and left as they are", plan.dead, out);
+    printIfAny("Unreachable, and left as they are", plan.unreachable, out);
+    if (plan.onlyRecovers) {
+      out.println("The workers are unknown until these masters are back. A second roll follows.");
     }
     out.printf(
         "%s%s: %d restarts in %d steps, about %s at %s a restart.%n",
@@ -79,6 +82,7 @@ final class RollText {
     printIfAny("Failed", state.all(Mark.FAILED), out);
     printIfAny("Skipped", state.all(Mark.SKIPPED), out);
     printIfAny("Dead at the start", state.plan.dead, out);
+    printIfAny("Unreachable at the start", state.plan.unreachable, out);
   }
 
   static String statusAsJson(RollState state, boolean running, Limits limits) throws IOException {
@@ -93,6 +97,7 @@ final class RollText {
     json.put("failed", state.all(Mark.FAILED));
     json.put("skipped", state.all(Mark.SKIPPED));
     json.put("dead", state.plan.dead);
+    json.put("unreachable", state.plan.unreachable);
     return Json.of(json);
   }
 
@@ -103,14 +108,14 @@ final class RollText {
     return running ? "running" : state.pause().isPresent() ? "paused" : "interrupted";
   }
 
-  static void printIfAny(String title, List<Member> members, PrintWriter out) {
+  static void printIfAny(String title, Collection<Member> members, PrintWriter out) {
     if (!members.isEmpty()) {
       out.println(title + ": " + some(members));
     }
   }
 
   /** The first few. The JSON has them all. */
-  static String some(List<Member> members) {
+  static String some(Collection<Member> members) {
     return Printable.line(Listing.some(members, NAMES_SHOWN));
   }
 }

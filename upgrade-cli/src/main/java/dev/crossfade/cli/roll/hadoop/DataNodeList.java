@@ -10,10 +10,12 @@ import dev.crossfade.cli.roll.plan.Inventory;
 import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.plan.Member;
 import dev.crossfade.cli.roll.plan.Target;
+import dev.crossfade.cli.roll.run.Liveness;
 import dev.crossfade.cli.roll.run.Reasons;
 import dev.crossfade.cli.roll.run.Ticker;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -108,17 +110,23 @@ final class DataNodeList {
     return node;
   }
 
+  boolean knows(Member member) {
+    return known.containsKey(member.id);
+  }
+
   /** The transfer port is the last resort, as a DataNode logs an error for each such visit. */
-  boolean answers(Member member) {
+  Liveness probe(Member member) {
     DatanodeInfo node = known.get(member.id);
     if (node == null) {
-      return Reach.isOpen(member.address);
+      return DaemonProber.probe(member.address);
     }
     // The default port moves with the version.
     int port = node.getIpcPort();
-    return Reach.isOpen(member.host + ":" + port)
-        || ((port == 50020 || port == 9867)
-            && Reach.isOpen(member.host + ":" + (port == 9867 ? 50020 : 9867)));
+    return DaemonProber.probe(
+        member.host + ":" + port,
+        port == 50020 || port == 9867
+            ? Collections.singleton(member.host + ":" + (port == 9867 ? 50020 : 9867))
+            : Collections.emptySet());
   }
 
   /** The UUIDs of those with a recent heartbeat. */
@@ -138,7 +146,7 @@ final class DataNodeList {
     long asked = System.nanoTime();
     Map<Member, JsonNode> lists = new LinkedHashMap<>();
     for (Member nameNode : masters.all(Kind.NAMENODE)) {
-      if (Reach.isOpen(nameNode.address)) {
+      if (!DaemonProber.probe(nameNode.address).isDown()) {
         lists.put(nameNode, hdfs.liveNodes(nameNode));
       }
     }
@@ -173,7 +181,7 @@ final class DataNodeList {
   void shutDown(Member member) throws IOException {
     call(member, node -> node.shutdownDatanode(true));
     long deadline = Ticker.REAL.millis() + SHUTDOWN_MILLIS;
-    while (answers(member) && Ticker.REAL.millis() < deadline) {
+    while (probe(member).isUp() && Ticker.REAL.millis() < deadline) {
       Ticker.REAL.sleep(100);
     }
   }

@@ -2,24 +2,27 @@ package dev.crossfade.cli.roll.hadoop;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
-import dev.crossfade.cli.roll.plan.Goal;
 import dev.crossfade.cli.roll.plan.Inventory;
 import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.plan.Member;
 import dev.crossfade.cli.roll.plan.Target;
 import dev.crossfade.cli.roll.run.Fleet;
 import dev.crossfade.cli.roll.run.Limits;
+import dev.crossfade.cli.roll.run.Liveness;
+import dev.crossfade.cli.roll.run.LivenessWatch;
 import dev.crossfade.cli.roll.run.Reasons;
+import dev.crossfade.cli.roll.run.Ticker;
 import dev.crossfade.selector.CrossfadeException;
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +33,11 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Puts each of a roll's questions to the part of Hadoop that can answer it. */
 public final class HadoopFleet implements Fleet, Closeable {
+  /** Longer than a DataNode that has just died counts as heard, with the default heartbeat. */
+  private static final Duration SURVEY_PATIENCE = Duration.ofSeconds(10);
+
+  private static final long SURVEY_POLL_MILLIS = 500;
+
   private final Reach reach;
   private final MasterList masters;
   private final NameServices hdfs;
@@ -54,16 +62,29 @@ public final class HadoopFleet implements Fleet, Closeable {
     journals = new JournalQuorum(masters, hdfs);
     dataNodes = new DataNodeList(conf, reach, masters, hdfs);
     replicas = new LastReplicas(conf, masters, hdfs, dataNodes, limits);
-    yarn = new YarnMasters(masters);
+    yarn = new YarnMasters(conf, reach, masters);
     nodeManagers = new NodeManagerList(conf, reach, yarn);
   }
 
   /** Finds what there is, as far as masters answer. */
-  public Inventory survey() {
+  public Inventory survey() throws IOException {
+    return survey(member -> true);
+  }
+
+  /** The same, but it takes the masters' word for all daemons except the chosen. */
+  public Inventory survey(Predicate<Member> chosen) throws IOException {
     Inventory cluster = new Inventory();
     Map<Member, String> versions = new ConcurrentHashMap<>();
-    Set<Member> up = answering(masters.all());
-    reach.failing(up, master -> versions.put(master, masters.versionOf(master)));
+    LivenessWatch watch = watch(masters.all(), chosen);
+    cluster.unreachable.putAll(watch.unknown());
+    List<Member> up = new ArrayList<>(masters.all());
+    up.removeAll(watch.down());
+    up.removeAll(cluster.unreachable.keySet());
+    Map<Member, String> silent =
+        reach.failing(up, master -> versions.put(master, masters.versionOf(master)));
+    // A ZKFC's version is its NameNode's, which is listed for itself.
+    silent.keySet().removeIf(chosen.negate().or(master -> master.role == Kind.ZKFC));
+    silent.forEach((master, why) -> cluster.unreachable.put(master, "it does not answer: " + why));
     masters
         .all()
         .forEach(master -> cluster.members.add(master.running(versions.getOrDefault(master, ""))));
@@ -86,49 +107,70 @@ public final class HadoopFleet implements Fleet, Closeable {
     } catch (IOException e) {
       cluster.gaps.add("the NodeManagers are unknown: " + Reasons.of(e));
     }
-    // The masters take ten minutes to notice.
-    List<Member> silent = new ArrayList<>(cluster.members);
-    silent.removeIf(member -> !member.role.isWorker());
-    silent.removeAll(answering(silent));
-    silent.forEach(cluster.members::remove);
-    cluster.dead.addAll(silent);
+    dropSilentWorkers(cluster, chosen);
     return cluster;
   }
 
-  @Override
-  public Set<Member> answering(Collection<Member> members) {
-    Set<Member> answering = new HashSet<>(members);
-    answering.removeAll(
-        reach.failing(members, member -> Reasons.require(answers(member), "it is down")).keySet());
-    return answering;
-  }
-
-  private boolean answers(Member member) {
-    if (member.role == Kind.DATANODE) {
-      return dataNodes.answers(member);
-    }
-    return member.role == Kind.NODEMANAGER ? Reach.isOpen(member.address) : masters.answers(member);
-  }
-
-  @Override
-  public Set<Member> lost(Collection<Member> members) {
-    Set<String> heard = new HashSet<>();
-    try {
-      dataNodes.refresh();
-      heard.addAll(dataNodes.heardBy(hdfs.liveNodes(hdfs.allActive().get(0))));
-      if (yarn.exist()) {
-        yarn.nodes().forEach(node -> heard.add(YarnMasters.addressOf(node)));
+  /** The masters take ten minutes to notice. */
+  private void dropSilentWorkers(Inventory cluster, Predicate<Member> chosen) throws IOException {
+    LivenessWatch watch = watch(only(cluster.members, Kind::isWorker), chosen);
+    Map<Member, String> unknown = watch.unknown();
+    for (Member worker : watch.down()) {
+      if (worker.role == Kind.DATANODE) {
+        cluster.dead.add(worker);
+      } else {
+        unknown.put(
+            worker,
+            "its port refuses this host, yet the ResourceManager lists it. If it has just died,"
+                + " that ends within ten minutes");
       }
-    } catch (IOException masterIsDown) {
-      // Then its workers cannot be brought back, and only the masters matter.
-      members.stream()
-          .filter(member -> member.role.isWorker())
-          .forEach(member -> heard.add(member.id));
     }
-    Set<Member> lost = new LinkedHashSet<>(members);
-    lost.removeIf(member -> member.role.isWorker() && heard.contains(member.id));
-    lost.removeAll(answering(lost));
-    return lost;
+    cluster.unreachable.putAll(unknown);
+    unknown.keySet().forEach(cluster.members::remove);
+    watch.down().forEach(cluster.members::remove);
+  }
+
+  private LivenessWatch watch(Collection<Member> members, Predicate<Member> chosen)
+      throws IOException {
+    List<Member> watched = members.stream().filter(chosen).collect(toList());
+    LivenessWatch watch = new LivenessWatch(this, watched, SURVEY_PATIENCE, Ticker.REAL.millis());
+    while (!watch.poll(Ticker.REAL.millis())) {
+      Ticker.REAL.sleep(SURVEY_POLL_MILLIS);
+    }
+    return watch;
+  }
+
+  @Override
+  public Map<Member, Liveness> probe(Collection<Member> members) {
+    if (!only(members, Kind.DATANODE::equals).stream().allMatch(dataNodes::knows)) {
+      // After a resume, as their ports may have moved since the plan. Else the plan's must do.
+      Reasons.attempt(dataNodes::refresh);
+    }
+    return reach.askAll(members, this::probe);
+  }
+
+  private Liveness probe(Member member) {
+    if (member.role == Kind.DATANODE) {
+      return dataNodes.probe(member);
+    }
+    return member.role.isMaster() ? masters.probe(member) : DaemonProber.probe(member.address);
+  }
+
+  @Override
+  public Set<Member> heardByMasters(Collection<Member> members) throws IOException {
+    Set<String> heard = new HashSet<>();
+    if (!only(members, Kind.DATANODE::equals).isEmpty()) {
+      dataNodes.refresh();
+      for (Member nameNode : hdfs.allActive()) {
+        heard.addAll(dataNodes.heardBy(hdfs.liveNodes(nameNode)));
+      }
+    }
+    if (!only(members, Kind.NODEMANAGER::equals).isEmpty()) {
+      yarn.nodes().forEach(node -> heard.add(YarnMasters.addressOf(node)));
+    }
+    return members.stream()
+        .filter(member -> member.role.isWorker() && heard.contains(member.id))
+        .collect(toSet());
   }
 
   @Override
@@ -150,7 +192,8 @@ public final class HadoopFleet implements Fleet, Closeable {
 
   private void requireServing(Member master, Target target) throws IOException {
     if (master.role == Kind.ZKFC) {
-      Reasons.require(masters.answers(master), "it is down");
+      Liveness liveness = masters.probe(master);
+      Reasons.require(liveness.isUp(), liveness.toString());
       return;
     }
     Reach.requireTarget(masters.web(master), masters.versionOf(master), target);
@@ -194,16 +237,13 @@ public final class HadoopFleet implements Fleet, Closeable {
 
   /** A daemon that does not hear it is stopped all the same. */
   @Override
-  public void warn(Collection<Member> members, Goal goal) {
-    reach.failing(
-        members,
-        member -> {
-          if (member.role == Kind.DATANODE) {
-            dataNodes.shutDown(member);
-          } else if (member.role == Kind.NAMENODE && goal == Goal.DOWNGRADE) {
-            hdfs.checkpointSnapshots(member);
-          }
-        });
+  public void warn(Collection<Member> members) {
+    reach.failing(only(members, Kind.DATANODE::equals), dataNodes::shutDown);
+  }
+
+  @Override
+  public void checkpoint(Member nameNode) throws IOException {
+    hdfs.checkpointSnapshots(nameNode);
   }
 
   @Override

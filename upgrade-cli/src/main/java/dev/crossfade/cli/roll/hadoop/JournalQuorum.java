@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cli.live.Web;
 import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.run.Liveness;
 import dev.crossfade.cli.roll.run.Reasons;
 import java.io.IOException;
 import java.util.Collection;
@@ -37,8 +38,7 @@ final class JournalQuorum {
 
   /** Begins a new segment once for each start, and again whenever the NameNode has given it up. */
   void requireServing(Member node) throws IOException {
-    Reasons.require(Reach.isOpen(node.address), "its RPC port is closed");
-    long start = Reach.ofJvm(masters.web(node), "StartTime").asLong();
+    long start = requireAnswer(node);
     for (String service : servicesOf(node)) {
       Member nameNode = hdfs.active(service);
       if (!Objects.equals(rolledForStart.get(node), start)
@@ -59,19 +59,31 @@ final class JournalQuorum {
       Set<Member> quorum = masters.journalNodesOf(service);
       long left =
           quorum.stream()
-              .filter(
-                  other ->
-                      !other.equals(node)
-                          && !stopping.contains(other)
-                          && Reach.isOpen(other.address))
-              .filter(
-                  other ->
-                      Reach.reasonAgainst(other, same -> requireInStep(same, nameNode)).isEmpty())
+              .filter(other -> !other.equals(node) && !stopping.contains(other))
+              .filter(other -> takesEdits(other, nameNode))
               .count();
       Reasons.require(
           left > quorum.size() / 2,
           "only " + left + " of " + quorum.size() + " JournalNodes would take edits");
     }
+  }
+
+  /** The NameNode notices that one is gone, or hangs, only some time after its next edit. */
+  private boolean takesEdits(Member node, Member nameNode) {
+    return Reach.reasonAgainst(
+            node,
+            same -> {
+              requireAnswer(node);
+              requireInStep(node, nameNode);
+            })
+        .isEmpty();
+  }
+
+  /** Returns when it was started. */
+  private long requireAnswer(Member node) throws IOException {
+    Liveness rpc = DaemonProber.probe(node.address);
+    Reasons.require(rpc.isUp(), rpc.isDown() ? "its RPC port is closed" : rpc.toString());
+    return Reach.ofJvm(masters.web(node), "StartTime").asLong();
   }
 
   private List<String> servicesOf(Member node) {

@@ -90,7 +90,7 @@ final class LastReplicas {
               same -> {
                 for (Map.Entry<Member, JsonNode> list : lists.entrySet()) {
                   Set<String> up = requireNonNull(heard.get(list.getKey()));
-                  if (up.contains(member.id) || nodes.answers(member)) {
+                  if (up.contains(member.id) || !nodes.probe(member).isDown()) {
                     requireSpare(member, list.getKey(), list.getValue(), up, stopping, ledger);
                   }
                 }

@@ -7,6 +7,7 @@ import dev.crossfade.cli.live.DaemonKind;
 import dev.crossfade.cli.live.Endpoint;
 import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.run.Liveness;
 import dev.crossfade.cli.roll.run.Reasons;
 import dev.crossfade.selector.CrossfadeException;
 import java.io.IOException;
@@ -150,9 +151,10 @@ final class MasterList {
   }
 
   /** A NameNode opens its web port long before its RPC port. */
-  boolean answers(Member master) {
-    List<String> candidates = webs.getOrDefault(master, Collections.emptyList());
-    return candidates.stream().anyMatch(Reach::isOpen) || Reach.isOpen(master.address);
+  Liveness probe(Member master) {
+    List<String> others = new ArrayList<>(webs.getOrDefault(master, Collections.emptyList()));
+    others.remove(master.address);
+    return DaemonProber.probe(master.address, others);
   }
 
   Endpoint web(Member master) throws IOException {
@@ -164,8 +166,8 @@ final class MasterList {
         master.role == Kind.RESOURCEMANAGER
             ? DaemonKind.RESOURCE_MANAGER
             : master.role == Kind.HISTORYSERVER ? DaemonKind.HISTORY_SERVER : DaemonKind.NAME_NODE;
-    return reach.web(
-        kind, candidates.get(candidates.size() > 1 && !Reach.isOpen(candidates.get(0)) ? 1 : 0));
+    boolean hasMoved = candidates.size() > 1 && !DaemonProber.probe(candidates.get(0)).isUp();
+    return reach.web(kind, candidates.get(hasMoved ? 1 : 0));
   }
 
   private static IOException unknown(Member master) {

@@ -152,9 +152,11 @@ final class NameServices implements Closeable {
     }
   }
 
-  /** Hadoop 2.7 miscounts blocks when it replays some changes to snapshots. An image spares it. */
   void checkpointSnapshots(Member nameNode) throws IOException {
-    if (client(active(nameNode.group)).getSnapshottableDirListing() != null) {
+    Member active = active(nameNode.group);
+    boolean leadsPair =
+        active.equals(nameNode) && masters.all(Kind.NAMENODE, nameNode.group).size() > 1;
+    if (!leadsPair && client(active).getSnapshottableDirListing() != null) {
       try (DistributedFileSystem files = patientClient(nameNode)) {
         inSafeMode(files, files::saveNamespace);
       }
@@ -183,7 +185,6 @@ final class NameServices implements Closeable {
   }
 
   private static void inSafeMode(DistributedFileSystem files, Request request) throws IOException {
-
     files.getClient().setSafeMode(SafeModeAction.SAFEMODE_ENTER, false);
     try {
       request.send();

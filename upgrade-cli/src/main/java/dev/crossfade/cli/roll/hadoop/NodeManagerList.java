@@ -98,22 +98,33 @@ final class NodeManagerList {
   Map<Member, String> obstacles(List<Member> members, Optional<Fleet.Ledger> ledger)
       throws IOException {
     Set<Member> fragile = ConcurrentHashMap.newKeySet();
+    Set<Member> refusing = ConcurrentHashMap.newKeySet();
     Map<Member, String> obstacles =
         reach.failing(
             members,
             member -> {
-              if (Reach.isOpen(member.address) && !keepsContainers(member)) {
+              if (DaemonProber.probe(member.address).isDown()) {
+                refusing.add(member);
+              } else if (!keepsContainers(member)) {
                 fragile.add(member);
               }
             });
-    for (NodeReport node :
-        fragile.isEmpty() ? Collections.<NodeReport>emptyList() : reports(NodeState.RUNNING)) {
+    if (fragile.isEmpty() && refusing.isEmpty()) {
+      return obstacles;
+    }
+    for (NodeReport node : reports(NodeState.RUNNING)) {
       Member member = Member.at(Kind.NODEMANAGER, "", node.getHttpAddress());
       if (fragile.contains(member)) {
         String reason = Reach.reasonAgainst(member, same -> requireDrained(member, node, ledger));
         if (!reason.isEmpty()) {
           obstacles.put(member, reason);
         }
+      } else if (refusing.contains(member) && node.getNumContainers() > 0) {
+        obstacles.put(
+            member,
+            "its port refuses this host, yet the ResourceManager lists "
+                + node.getNumContainers()
+                + " containers on it");
       }
     }
     return obstacles;
@@ -161,9 +172,7 @@ final class NodeManagerList {
   void repay(String subject, String formerValue) throws IOException {
     String[] size = formerValue.split(" ", -1);
     for (NodeReport node : reports(NodeState.RUNNING)) {
-      if (subject.equals(LOAN + node.getNodeId())
-          && node.getCapability().getMemorySize() == 0
-          && Reach.isOpen(node.getNodeId().toString())) {
+      if (subject.equals(LOAN + node.getNodeId()) && node.getCapability().getMemorySize() == 0) {
         resize(
             node.getNodeId(),
             Resource.newInstance(Long.parseLong(size[0]), Integer.parseInt(size[1])));

@@ -12,21 +12,18 @@ import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.Proxy;
-import java.net.Socket;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.net.NetUtils;
 
 /** Gets through to daemons, many at a time. */
 final class Reach implements Closeable {
   private static final int THREADS = 32;
-  private static final int CONNECT_MILLIS = 3_000;
 
   final Addresses addresses;
   private final Web web;
@@ -42,31 +39,25 @@ final class Reach implements Closeable {
     this.web = new Web(conf);
   }
 
-  /** Not a request, so that a refused login is never taken for a daemon that is down. */
-  static boolean isOpen(String address) {
-    try (Socket socket = new Socket(Proxy.NO_PROXY)) {
-      socket.connect(NetUtils.createSocketAddr(address), CONNECT_MILLIS);
-      return true;
-    } catch (IOException | IllegalArgumentException closed) {
-      return false;
-    }
-  }
-
   Endpoint web(DaemonKind kind, String address) throws IOException {
     return addresses.endpoint(web, kind, address);
   }
 
   /** Those that fail the demand, each with the reason. */
   Map<Member, String> failing(Collection<Member> members, Demand demand) {
-    Map<Member, CompletableFuture<String>> pending = new LinkedHashMap<>();
-    for (Member member : members) {
-      pending.put(
-          member, CompletableFuture.supplyAsync(() -> reasonAgainst(member, demand), threads));
-    }
-    Map<Member, String> reasons = new LinkedHashMap<>();
-    pending.forEach((member, reason) -> reasons.put(member, reason.join()));
+    Map<Member, String> reasons = askAll(members, member -> reasonAgainst(member, demand));
     reasons.values().removeIf(String::isEmpty);
     return reasons;
+  }
+
+  <K, V> Map<K, V> askAll(Collection<K> daemons, Function<K, V> question) {
+    Map<K, CompletableFuture<V>> pending = new LinkedHashMap<>();
+    for (K daemon : daemons) {
+      pending.put(daemon, CompletableFuture.supplyAsync(() -> question.apply(daemon), threads));
+    }
+    Map<K, V> answers = new LinkedHashMap<>();
+    pending.forEach((daemon, answer) -> answers.put(daemon, answer.join()));
+    return answers;
   }
 
   static String reasonAgainst(Member member, Demand demand) {

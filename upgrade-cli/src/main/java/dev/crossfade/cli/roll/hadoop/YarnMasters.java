@@ -5,24 +5,37 @@ import dev.crossfade.cli.live.Endpoint;
 import dev.crossfade.cli.live.Web;
 import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.plan.Member;
+import dev.crossfade.cli.roll.run.Liveness;
 import dev.crossfade.cli.roll.run.Reasons;
+import dev.crossfade.cli.roll.run.Ticker;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /** The ResourceManagers. They have no command to hand over, so stopping one is the failover. */
 final class YarnMasters {
-
   private final MasterList masters;
+  private final Reach reach;
+  private final long expiryMillis;
 
   /** The nodes that were registered before a failover, and must come back after it. */
   private final Set<String> awaited = ConcurrentHashMap.newKeySet();
 
-  YarnMasters(MasterList masters) {
+  private volatile long awaitedSince;
+
+  YarnMasters(Configuration conf, Reach reach, MasterList masters) {
     this.masters = masters;
+    this.reach = reach;
+    this.expiryMillis =
+        conf.getLong(
+            YarnConfiguration.RM_NM_EXPIRY_INTERVAL_MS,
+            YarnConfiguration.DEFAULT_RM_NM_EXPIRY_INTERVAL_MS);
   }
 
   boolean exist() {
@@ -64,8 +77,12 @@ final class YarnMasters {
     String state = stateOf(manager);
     Reasons.require(state.matches("ACTIVE|STANDBY"), state);
     nodes().forEach(node -> awaited.remove(addressOf(node)));
-    awaited.removeIf(address -> !Reach.isOpen(address));
-    Reasons.require(awaited.isEmpty(), awaited.size() + " NodeManagers have not registered again");
+    // One that cannot be reached is awaited for as long as YARN itself would wait for it.
+    boolean isExpired = Ticker.REAL.millis() - awaitedSince > expiryMillis;
+    Map<String, Liveness> missing = reach.askAll(awaited, DaemonProber::probe);
+    missing.values().removeIf(node -> node.isDown() || (node.isUnknown() && isExpired));
+    Reasons.require(missing.isEmpty(), missing.size() + " NodeManagers have not registered again");
+    awaited.clear();
   }
 
   void requireSpare(Member manager, Collection<Member> stopping) throws IOException {
@@ -78,6 +95,7 @@ final class YarnMasters {
                     other -> !stopping.contains(other) && stateOf(other).matches("ACTIVE|STANDBY")),
         "no other ResourceManager can take over");
     nodes().forEach(node -> awaited.add(addressOf(node)));
+    awaitedSince = Ticker.REAL.millis();
   }
 
   long[] jobs(long since) throws IOException {

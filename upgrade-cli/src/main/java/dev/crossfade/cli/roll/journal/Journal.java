@@ -21,7 +21,9 @@ import java.nio.file.StandardOpenOption;
 
 /** A roll's file: a line of JSON with the format and the plan, then one for each event. */
 public final class Journal implements Closeable {
-  private static final int FORMAT = 1;
+  /** Format 2 only adds to format 1's plan, so the same code reads both. */
+  private static final int FORMAT = 2;
+
   private static final ObjectMapper JSON = Json.mapper();
 
   private final FileChannel file;
@@ -61,9 +63,13 @@ public final class Journal implements Closeable {
     int line = 0;
     try {
       JsonNode header = JSON.readTree(lines[0]);
-      if (header.path("format").asInt() != FORMAT) {
+      int format = header.path("format").asInt();
+      if (format < 1 || format > FORMAT) {
         throw new CrossfadeException(
-            path + " is not a journal of format " + FORMAT + ". Use the Crossfade that wrote it");
+            path
+                + " is not a journal of format 1 to "
+                + FORMAT
+                + ". Use the Crossfade that wrote it");
       }
       RollState state = new RollState(JSON.treeToValue(header.required("plan"), RollPlan.class));
       for (line = 1; line < lines.length - 1; line++) {

@@ -1,7 +1,6 @@
 package dev.crossfade.cli.roll.journal;
 
 import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toSet;
 
 import dev.crossfade.cli.roll.journal.Event.Mark;
 import dev.crossfade.cli.roll.plan.Member;
@@ -11,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -25,6 +25,7 @@ public final class RollState {
 
   private final List<Event> events = new ArrayList<>();
   private final Map<String, Event> members = new HashMap<>();
+  private final Set<String> begun = new HashSet<>();
   private final Map<String, Event> steps = new HashMap<>();
   private final Map<String, String> loans = new LinkedHashMap<>();
   private final Map<String, Long> stepMillis = new LinkedHashMap<>();
@@ -55,6 +56,10 @@ public final class RollState {
         break;
       case REPAID:
         loans.remove(event.subject);
+        break;
+      case BEGAN:
+        begun.add(event.subject);
+        members.put(event.subject, event);
         break;
       case LOST:
       case SAMPLE:
@@ -87,6 +92,11 @@ public final class RollState {
     return Optional.ofNullable(members.get(member.key()));
   }
 
+  /** Whether its turn has come, so that the roll may have stopped it. */
+  public boolean hasBegun(Member member) {
+    return begun.contains(member.key());
+  }
+
   public boolean isSettled(Member member) {
     return is(member, Mark.DONE) || is(member, Mark.SKIPPED);
   }
@@ -97,13 +107,8 @@ public final class RollState {
 
   /** Those that the roll has touched and not seen healthy since, skipped or not. */
   public List<Member> unsure() {
-    Set<String> touched =
-        events.stream()
-            .filter(event -> event.type == Mark.BEGAN)
-            .map(event -> event.subject)
-            .collect(toSet());
     return plan.members().stream()
-        .filter(member -> touched.contains(member.key()) && !is(member, Mark.DONE))
+        .filter(member -> hasBegun(member) && !is(member, Mark.DONE))
         .collect(toList());
   }
 

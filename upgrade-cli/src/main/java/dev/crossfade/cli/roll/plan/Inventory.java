@@ -2,8 +2,10 @@ package dev.crossfade.cli.roll.plan;
 
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** What a cluster has, as a plan needs to know it. */
@@ -16,6 +18,9 @@ public final class Inventory {
   /** Workers that the masters list as dead. No roll touches them or waits for them. */
   public final List<Member> dead = new ArrayList<>();
 
+  /** Those that are neither up nor proven down, with the reason. Only masters stay members. */
+  public final Map<Member, String> unreachable = new LinkedHashMap<>();
+
   /** Why some workers may be missing here. */
   public final List<String> gaps = new ArrayList<>();
 
@@ -27,6 +32,7 @@ public final class Inventory {
   /** Takes a daemon that an earlier roll left half done, whatever its master still says of it. */
   public void addUnsure(Member member) {
     dead.remove(member);
+    unreachable.remove(member);
     members.remove(member);
     members.add(member.running(""));
   }

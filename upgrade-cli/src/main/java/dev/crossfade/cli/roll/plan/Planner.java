@@ -56,6 +56,10 @@ public final class Planner {
         !cluster.committed && goal != Goal.COMMIT,
         cluster.missingBlocks,
         cluster.dead,
+        cluster.unreachable.keySet().stream()
+            .filter(member -> member.role.isWorker())
+            .collect(toList()),
+        !cluster.gaps.isEmpty(),
         steps);
   }
 
@@ -84,6 +88,9 @@ public final class Planner {
     masterPhases(isDown)
         .values()
         .forEach(down -> down.forEach(members -> add(RECOVER, Action.RESTART, members)));
+    if (!cluster.gaps.isEmpty()) {
+      return;
+    }
     reversed(services).forEach(this::addService);
     addWorkers(batchSize);
     Map<String, List<List<Member>>> phases = masterPhases(isDown.negate());

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import java.util.Collections;
@@ -23,6 +25,13 @@ public final class RollPlan {
   public final long missingBlocks;
 
   public final List<Member> dead;
+
+  /** Workers that gave no answer, and that the cluster file lets the roll leave as they are. */
+  public final List<Member> unreachable;
+
+  /** Whether it only brings masters back, as the workers are unknown without them. */
+  public final boolean onlyRecovers;
+
   public final List<Step> steps;
 
   @JsonCreator
@@ -32,12 +41,16 @@ public final class RollPlan {
       @JsonProperty("keepsWayBack") boolean keepsWayBack,
       @JsonProperty("missingBlocks") long missingBlocks,
       @JsonProperty(value = "dead", required = true) List<Member> dead,
+      @JsonProperty("unreachable") @JsonSetter(nulls = Nulls.AS_EMPTY) List<Member> unreachable,
+      @JsonProperty("onlyRecovers") boolean onlyRecovers,
       @JsonProperty(value = "steps", required = true) List<Step> steps) {
     this.goal = goal;
     this.version = version;
     this.keepsWayBack = keepsWayBack;
     this.missingBlocks = missingBlocks;
     this.dead = Collections.unmodifiableList(dead);
+    this.unreachable = Collections.unmodifiableList(unreachable);
+    this.onlyRecovers = onlyRecovers;
     this.steps = Collections.unmodifiableList(steps);
   }
 
@@ -80,6 +93,7 @@ public final class RollPlan {
 
   /** The same steps for stock Hadoop, which has no way back to keep. */
   public RollPlan withoutAgent() {
-    return new RollPlan(goal, version, false, missingBlocks, dead, steps);
+    return new RollPlan(
+        goal, version, false, missingBlocks, dead, unreachable, onlyRecovers, steps);
   }
 }

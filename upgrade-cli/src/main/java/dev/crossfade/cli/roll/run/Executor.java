@@ -1,6 +1,6 @@
 package dev.crossfade.cli.roll.run;
 
-import static java.util.stream.Collectors.joining;
+import static dev.crossfade.cli.roll.run.Reasons.attempt;
 import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.cli.roll.journal.Event.Mark;
@@ -8,16 +8,14 @@ import dev.crossfade.cli.roll.journal.RollState;
 import dev.crossfade.cli.roll.plan.Goal;
 import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.plan.Member;
-import dev.crossfade.cli.roll.plan.Planner;
 import dev.crossfade.cli.roll.plan.RollPlan;
 import dev.crossfade.cli.roll.plan.Step;
-import dev.crossfade.cli.roll.plan.Target;
 import dev.crossfade.selector.Names;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -35,9 +33,8 @@ public final class Executor {
   private final RollState state;
   private final RollPlan plan;
   private final Restarts restarts;
-
-  /** Those that this run has given up on. The next run tries them again. */
-  private final Set<Member> failed = new LinkedHashSet<>();
+  private final FailureBudget budget;
+  private final DaemonMonitor monitor;
 
   public Executor(Fleet fleet, Commands commands, Limits limits, Recorder recorder) {
     this.fleet = fleet;
@@ -46,7 +43,9 @@ public final class Executor {
     this.recorder = recorder;
     this.state = recorder.state;
     this.plan = state.plan;
-    this.restarts = new Restarts(fleet, recorder);
+    this.restarts = new Restarts(fleet, commands, limits, recorder);
+    this.budget = new FailureBudget(limits, recorder);
+    this.monitor = new DaemonMonitor(fleet, limits, recorder, restarts, budget);
   }
 
   /** Returns whether the roll is finished. Otherwise it is paused, and the journal says why. */
@@ -60,9 +59,7 @@ public final class Executor {
         perform(step);
         recorder.record(Mark.STEP_DONE, step.number, "");
       }
-      if (!failed.isEmpty()) {
-        throw stayDown("all steps have run, but ");
-      }
+      budget.requireNone("all steps have run, but ");
       await("undoing its changes", this::repay);
     } catch (Pause pause) {
       String left = attempt(this::repay).map(why -> ". Not yet undone: " + why).orElse("");
@@ -87,21 +84,19 @@ public final class Executor {
         restart(step);
         break;
       case CHECK:
-        reviveLost(step);
+        monitor.reviveLost(step);
         await("the service check", fleet::check);
         runOperatorsCheck(step.phase);
         break;
       case FINALIZE:
-        if (!failed.isEmpty()) {
-          throw stayDown("it does not finalize while ");
-        }
+        budget.requireNone("it does not finalize while ");
         await("the finalize", fleet::finalizeUpgrade);
         break;
     }
   }
 
   private void stop(Member member) throws IOException, Pause {
-    Restart stop = restartOf(member, plan.before(member), Restart.stagesOf(member).subList(0, 2));
+    Restart stop = restarts.of(member, plan.before(member), Restart.stagesOf(member).subList(0, 2));
     restarts.drive(Collections.singletonList(stop), started -> {}, ended -> {});
     if (stop.failure().isPresent()) {
       throw new Pause(member + ": " + stop.failure().get());
@@ -112,17 +107,12 @@ public final class Executor {
   private void restart(Step step) throws IOException, Pause {
     Map<Member, Integer> attempts = new HashMap<>();
     awaitThoseStarted(step);
-    for (List<Member> left = leftOf(step); !left.isEmpty(); left = leftOf(step)) {
-      List<Member> cleared = clear(step, left);
-      cleared.forEach(member -> recorder.record(Mark.BEGAN, member, ""));
-      attempt(() -> fleet.warn(cleared, plan.goal));
+    while (!leftOf(step).isEmpty()) {
       restarts.drive(
-          cleared.stream()
-              .map(member -> restartOf(member, plan.after(member), Restart.stagesOf(member)))
-              .collect(toList()),
+          nextRound(step),
           started -> recorder.record(Mark.STARTED, started.member, ""),
           ended -> settle(ended, attempts.merge(ended.member, 1, Integer::sum) >= ATTEMPTS));
-      checkBudget(step);
+      budget.check(step);
     }
   }
 
@@ -133,7 +123,7 @@ public final class Executor {
       if (state.is(member, Mark.STARTED)) {
         List<String> stages = Restart.stagesOf(member);
         started.add(
-            restartOf(
+            restarts.of(
                 member, plan.after(member), stages.subList(stages.size() - 1, stages.size())));
       }
     }
@@ -142,47 +132,99 @@ public final class Executor {
 
   private List<Member> leftOf(Step step) {
     return step.members.stream()
-        .filter(member -> !state.isSettled(member) && !failed.contains(member))
+        .filter(member -> !state.isSettled(member) && !budget.failed().contains(member))
         .collect(toList());
   }
 
   private void settle(Restart restart, boolean isLastAttempt) {
     Optional<String> failure = restart.failure();
     if (failure.isPresent() && isLastAttempt) {
-      failed.add(restart.member);
+      budget.giveUp(restart.member, failure.get());
+    } else {
+      recorder.record(
+          failure.isPresent() ? Mark.RETRYING : Mark.DONE, restart.member, failure.orElse(""));
     }
-    Mark unlucky = isLastAttempt ? Mark.FAILED : Mark.RETRYING;
-    recorder.record(failure.isPresent() ? unlucky : Mark.DONE, restart.member, failure.orElse(""));
   }
 
   /** Waits until some may stop. Starting what is down already can only help, and never waits. */
-  private List<Member> clear(Step step, List<Member> left) throws IOException, Pause {
-    List<Member> cleared = new ArrayList<>(left);
-    cleared.removeIf(
-        member ->
-            member.role == Kind.SERVICE
-                || (member.role.isWorker() && !state.latest(member).isPresent()));
-    cleared.removeAll(fleet.answering(cleared));
+  private List<Restart> nextRound(Step step) throws IOException, Pause {
+    Set<Member> checkpointed = new HashSet<>();
     long deadline = recorder.now() + limits.drain.toMillis();
-    while (cleared.isEmpty()) {
+    while (true) {
+      List<Member> daemons = leftOf(step);
+      daemons.removeIf(member -> member.role == Kind.SERVICE || monitor.waitsForItsTurn(member));
+      List<Member> down = monitor.findDown(daemons);
+      if (!down.isEmpty() || leftOf(step).isEmpty()) {
+        return begin(down, thoseToStopAgain(down));
+      }
       recorder.pauseIfAsked();
-      reviveLost(step);
+      monitor.reviveLost(step);
       await("the cluster", this::checkVitals);
-      Optional<String> obstacle = attempt(() -> cleared.addAll(clearNow(left)));
+      List<Member> cleared = new ArrayList<>();
+      Optional<String> obstacle = attempt(() -> cleared.addAll(clearNow(leftOf(step))));
       if (obstacle.isPresent() && recorder.now() > deadline) {
         throw new Pause("it is not safe to go on: " + obstacle.get());
       } else if (obstacle.isPresent()) {
         recorder.rest(obstacle.get());
+      } else if (needsCheckpoint(cleared.get(0)) && checkpointed.add(cleared.get(0))) {
+        // That takes minutes, so all is checked again after it.
+        checkpoint(cleared.get(0));
+      } else {
+        List<Restart> round = begin(cleared, cleared);
+        fleet.warn(cleared);
+        return round;
       }
     }
-    return cleared;
+  }
+
+  private List<Restart> begin(List<Member> members, List<Member> toStop) {
+    List<Restart> round = new ArrayList<>();
+    for (Member member : members) {
+      recorder.record(Mark.BEGAN, member, "");
+      round.add(
+          restarts.of(
+              member,
+              plan.after(member),
+              toStop.contains(member) ? Restart.stagesOf(member) : Restart.stagesWithoutStop()));
+    }
+    return round;
+  }
+
+  /**
+   * A start that went wrong may have left a process with no port, which a stop ends. But a closed
+   * port may be a firewall's, so even that stop must pass the safety checks.
+   */
+  private List<Member> thoseToStopAgain(List<Member> down) {
+    List<Member> touched = new ArrayList<>(down);
+    touched.removeIf(member -> !state.hasBegun(member) && !member.version.isEmpty());
+    try {
+      touched.removeAll(fleet.obstacles(touched, budget.failed(), Optional.empty()).keySet());
+    } catch (IOException notKnownToBeSafe) {
+      touched.clear();
+    }
+    return touched;
+  }
+
+  private boolean needsCheckpoint(Member member) {
+    return plan.goal == Goal.DOWNGRADE && member.role == Kind.NAMENODE;
+  }
+
+  private void checkpoint(Member nameNode) throws Pause {
+    Optional<String> failure = attempt(() -> fleet.checkpoint(nameNode));
+    if (failure.isPresent()) {
+      throw new Pause(
+          "the checkpoint of "
+              + nameNode
+              + " has failed, and Hadoop 2 needs one where there are snapshots: "
+              + failure.get());
+    }
   }
 
   private List<Member> clearNow(List<Member> left) throws IOException {
     Map<Member, String> obstacles =
         fleet.obstacles(
             left,
-            failed,
+            budget.failed(),
             Optional.of((subject, value) -> recorder.record(Mark.BORROWED, subject, value)));
     List<Member> cleared = new ArrayList<>(left);
     cleared.removeAll(obstacles.keySet());
@@ -211,52 +253,6 @@ public final class Executor {
     }
   }
 
-  /** Starts the masters that have died, and the workers that have died since their restart. */
-  private void reviveLost(Step step) throws IOException, Pause {
-    List<Member> watched = plan.members();
-    watched.removeIf(member -> step.members.contains(member) || !isWatched(member));
-    List<Member> lost = new ArrayList<>();
-    attempt(() -> lost.addAll(fleet.lost(watched)));
-    List<Restart> revivals = new ArrayList<>();
-    for (Member member : lost) {
-      recorder.record(Mark.LOST, member, "");
-      Target target = state.is(member, Mark.DONE) ? plan.after(member) : plan.before(member);
-      revivals.add(restartOf(member, target, Restart.stagesOf(member)));
-    }
-    restarts.drive(
-        revivals, started -> {}, ended -> ended.failure().ifPresent(why -> settle(ended, true)));
-    checkBudget(step);
-  }
-
-  private boolean isWatched(Member member) {
-    boolean waitsForItsTurn =
-        member.role.isMaster()
-            && member.role != Kind.SECONDARYNAMENODE
-            && !member.version.isEmpty()
-            && !state.latest(member).isPresent();
-    return waitsForItsTurn || (member.role != Kind.SERVICE && state.is(member, Mark.DONE));
-  }
-
-  private void checkBudget(Step step) throws Pause {
-    long hosts = failed.stream().map(member -> member.host).distinct().count();
-    boolean isVital =
-        failed.stream().anyMatch(member -> member.role.isMaster())
-            || (step.phase.equals(Planner.CANARY) && hosts > 0)
-            || (!step.members.isEmpty()
-                && step.members.get(0).role == Kind.SERVICE
-                && failed.containsAll(step.members));
-    if (isVital || hosts > limits.failures) {
-      throw stayDown("");
-    }
-  }
-
-  private Pause stayDown(String lead) {
-    return new Pause(
-        failed.stream()
-            .map(member -> member + " (" + state.latest(member).get().detail + ")")
-            .collect(joining(", ", lead + "these have failed: ", "")));
-  }
-
   private void runOperatorsCheck(String phase) throws IOException, Pause {
     Commands.Running check = commands.beginCheck(phase);
     long deadline = recorder.now() + limits.health.toMillis();
@@ -279,34 +275,7 @@ public final class Executor {
     }
   }
 
-  private Restart restartOf(Member member, Target target, List<String> stages) {
-    return new Restart(member, target, stages, commands, limits, recorder.now());
-  }
-
-  /** Something that may work later if it throws an {@link IOException} now. */
-  private interface Attempt<E extends Exception> {
-    void run() throws IOException, E;
-  }
-
-  private void await(String what, Attempt<Pause> condition) throws IOException, Pause {
-    long deadline = recorder.now() + limits.health.toMillis();
-    for (Optional<String> problem = attempt(condition);
-        problem.isPresent();
-        problem = attempt(condition)) {
-      if (recorder.now() > deadline) {
-        throw new Pause("it gave up waiting for " + what + ": " + problem.get());
-      }
-      recorder.pauseIfAsked();
-      recorder.rest(what + ": " + problem.get());
-    }
-  }
-
-  private static <E extends Exception> Optional<String> attempt(Attempt<E> attempt) throws E {
-    try {
-      attempt.run();
-      return Optional.empty();
-    } catch (IOException e) {
-      return Optional.of(Reasons.of(e));
-    }
+  private void await(String what, Reasons.Attempt<Pause> condition) throws IOException, Pause {
+    recorder.await(what, limits.health, condition);
   }
 }

@@ -1,6 +1,5 @@
 package dev.crossfade.cli.roll.run;
 
-import dev.crossfade.cli.roll.plan.Goal;
 import dev.crossfade.cli.roll.plan.Member;
 import dev.crossfade.cli.roll.plan.Target;
 import java.io.IOException;
@@ -12,11 +11,11 @@ import java.util.Set;
 
 /** A running Hadoop, as a roll questions and steers it. It starts and stops no process. */
 public interface Fleet {
-  /** Those whose port is open. */
-  Set<Member> answering(Collection<Member> members) throws IOException;
+  /** One round of connections to their ports. {@link LivenessWatch} turns rounds into proof. */
+  Map<Member, Liveness> probe(Collection<Member> members);
 
-  /** Those that are down, of many. It costs no call to each worker. */
-  Set<Member> lost(Collection<Member> members) throws IOException;
+  /** The workers among them that their masters count as alive. It costs no call to a worker. */
+  Set<Member> heardByMasters(Collection<Member> members) throws IOException;
 
   /** Those that do not serve as wanted, each with the reason. */
   Map<Member, String> unhealthy(Map<Member, Target> members) throws IOException;
@@ -32,7 +31,14 @@ public interface Fleet {
       throws IOException;
 
   /** Lets daemons that are about to be stopped get ready for it. */
-  void warn(Collection<Member> members, Goal goal) throws IOException;
+  void warn(Collection<Member> members);
+
+  /**
+   * Has a NameNode save its namespace if there are snapshots, as Hadoop 2.7 miscounts blocks when
+   * it replays some changes to them. The active one of a pair is spared, as it would take no
+   * writes.
+   */
+  void checkpoint(Member nameNode) throws IOException;
 
   /** Throws unless each service has exactly one active master. */
   Vitals vitals() throws IOException;

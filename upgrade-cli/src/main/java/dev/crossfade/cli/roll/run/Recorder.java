@@ -9,6 +9,8 @@ import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.Optional;
 
 /** Writes a run's journal, and paces its polls. */
 public final class Recorder {
@@ -79,6 +81,21 @@ public final class Recorder {
       record(Mark.SAMPLE, "", jobs[0] + " " + jobs[1] + " " + fleet.vitals().missingBlocks);
     } catch (IOException noActiveMaster) {
       // The chart has a gap for it.
+    }
+  }
+
+  /** Polls until the condition holds, and pauses the roll if it does not in time. */
+  void await(String what, Duration limit, Reasons.Attempt<Pause> condition)
+      throws IOException, Pause {
+    long deadline = now() + limit.toMillis();
+    for (Optional<String> problem = Reasons.attempt(condition);
+        problem.isPresent();
+        problem = Reasons.attempt(condition)) {
+      if (now() > deadline) {
+        throw new Pause("it gave up waiting for " + what + ": " + problem.get());
+      }
+      pauseIfAsked();
+      rest(what + ": " + problem.get());
     }
   }
 

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** One attempt to take one member through its commands, until it serves. It never blocks. */
 final class Restart {
   static final String AWAIT_DOWN = "await its end";
+  static final String AWAIT_PORT = "await its port";
   static final String AWAIT_HEALTH = "await its health";
 
   final Member member;
@@ -26,6 +27,7 @@ final class Restart {
   private long commandSince;
   private long stageSince;
   private long lastAnswer;
+  private long refusingSince = Long.MAX_VALUE;
   private String complaint = "";
   private boolean failed;
 
@@ -52,8 +54,17 @@ final class Restart {
         : Arrays.asList(Commands.STOP, AWAIT_DOWN, Commands.SWITCH, Commands.START, AWAIT_HEALTH);
   }
 
+  /** For a daemon that seems to be down, and would be missed if it were not. */
+  static List<String> stagesWithoutStop() {
+    return Arrays.asList(Commands.SWITCH, Commands.START, AWAIT_HEALTH);
+  }
+
   boolean isAt(String stage) {
     return !failed && stage.equals(stages.peek());
+  }
+
+  boolean awaitsDaemon() {
+    return isAt(AWAIT_DOWN) || isAt(AWAIT_PORT) || isAt(AWAIT_HEALTH);
   }
 
   boolean hasStarted() {
@@ -74,7 +85,7 @@ final class Restart {
   }
 
   void advanceCommand(long now) throws IOException {
-    if (isOver() || isAt(AWAIT_DOWN) || isAt(AWAIT_HEALTH)) {
+    if (isOver() || awaitsDaemon()) {
       return;
     }
     Commands.Running running = command;
@@ -104,15 +115,37 @@ final class Restart {
     }
   }
 
-  void sawPort(boolean open, long now) {
-    if (isAt(AWAIT_DOWN) && !open) {
-      next(now);
-    } else if (isAt(AWAIT_DOWN) && now - stageSince > limits.start.toMillis()) {
-      fail("it still runs, as " + (complaint.isEmpty() ? "stop has not ended it" : complaint));
-    } else if (isAt(AWAIT_HEALTH) && open) {
+  void saw(Liveness liveness, long now) {
+    if (isAt(AWAIT_DOWN)) {
+      sawWhileEnding(liveness, now);
+    } else if (liveness.isUp()) {
       lastAnswer = now;
-    } else if (isAt(AWAIT_HEALTH) && now - lastAnswer > limits.start.toMillis()) {
-      fail("it stays down. Its own log says why");
+      if (isAt(AWAIT_PORT)) {
+        next(now);
+      }
+    } else if (now - lastAnswer > limits.start.toMillis()) {
+      fail(
+          liveness.isDown()
+              ? "it stays down. Its own log says why, unless a firewall rejects this host"
+              : liveness.toString());
+    }
+  }
+
+  private void sawWhileEnding(Liveness liveness, long now) {
+    if (liveness.isDown()) {
+      refusingSince = Math.min(refusingSince, now);
+      // One refusal is enough only if the stop command has succeeded too.
+      if (complaint.isEmpty() || now - refusingSince >= LivenessWatch.PROOF_MILLIS) {
+        next(now);
+      }
+      return;
+    }
+    refusingSince = Long.MAX_VALUE;
+    if (now - stageSince > limits.start.toMillis()) {
+      fail(
+          liveness.isUp()
+              ? "it still runs, as " + (complaint.isEmpty() ? "stop has not ended it" : complaint)
+              : liveness.toString());
     }
   }
 

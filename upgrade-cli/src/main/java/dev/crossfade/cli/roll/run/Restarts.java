@@ -1,5 +1,6 @@
 package dev.crossfade.cli.roll.run;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
@@ -18,11 +19,19 @@ import java.util.function.Consumer;
 /** Drives restarts side by side, with one question to the cluster for all of them. */
 final class Restarts {
   private final Fleet fleet;
+  private final Commands commands;
+  private final Limits limits;
   private final Recorder recorder;
 
-  Restarts(Fleet fleet, Recorder recorder) {
+  Restarts(Fleet fleet, Commands commands, Limits limits, Recorder recorder) {
     this.fleet = fleet;
+    this.commands = commands;
+    this.limits = limits;
     this.recorder = recorder;
+  }
+
+  Restart of(Member member, Target target, List<String> stages) {
+    return new Restart(member, target, stages, commands, limits, recorder.now());
   }
 
   /** Returns when each is over. A pause waits for that, so it leaves no daemon down. */
@@ -49,20 +58,17 @@ final class Restarts {
     }
   }
 
-  private void watch(List<Restart> restarts) throws IOException {
-    List<Restart> watched =
-        restarts.stream()
-            .filter(
-                restart -> restart.isAt(Restart.AWAIT_DOWN) || restart.isAt(Restart.AWAIT_HEALTH))
-            .collect(toList());
-    Set<Member> answering =
-        fleet.answering(watched.stream().map(restart -> restart.member).collect(toList()));
+  private void watch(List<Restart> restarts) {
+    List<Restart> watched = restarts.stream().filter(Restart::awaitsDaemon).collect(toList());
+    Map<Member, Liveness> answers =
+        fleet.probe(watched.stream().map(restart -> restart.member).collect(toList()));
     Map<Member, Target> up = new LinkedHashMap<>();
     for (Restart restart : watched) {
-      if (restart.isAt(Restart.AWAIT_HEALTH) && answering.contains(restart.member)) {
+      Liveness liveness = requireNonNull(answers.get(restart.member));
+      if (restart.isAt(Restart.AWAIT_HEALTH) && liveness.isUp()) {
         up.put(restart.member, restart.target);
       }
-      restart.sawPort(answering.contains(restart.member), recorder.now());
+      restart.saw(liveness, recorder.now());
     }
     Map<Member, String> problems = problemsOf(up);
     for (Restart restart : watched) {

@@ -34,6 +34,7 @@ class JournalTest {
 
     assertThat(state.plan.version).isEqualTo("3.3.6");
     assertThat(state.plan.dead).map(Member::toString).containsExactly("datanode w9:50010");
+    assertThat(state.plan.unreachable).isEmpty();
     assertThat(state.events())
         .map(event -> event.type)
         .containsAll(EnumSet.complementOf(EnumSet.of(Event.Mark.FINISHED)));
@@ -68,7 +69,7 @@ class JournalTest {
     assertThatThrownBy(() -> new RollFolder(folder).reopen())
         .hasMessageEndingWith("line 3 is damaged");
 
-    Files.writeString(file, whole.replace("\"format\":1", "\"format\":2") + "torn");
+    Files.writeString(file, whole.replace("\"format\":1", "\"format\":3") + "torn");
     assertThatThrownBy(() -> new RollFolder(folder).reopen())
         .hasMessageContaining("not a journal of format 1");
     assertThat(file).content().endsWith("torn");

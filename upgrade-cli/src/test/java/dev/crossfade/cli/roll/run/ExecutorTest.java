@@ -1,7 +1,7 @@
 package dev.crossfade.cli.roll.run;
 
-import static dev.crossfade.cli.roll.run.Simulation.NEW;
-import static dev.crossfade.cli.roll.run.Simulation.OLD;
+import static dev.crossfade.cli.roll.run.SimulatedDaemons.NEW;
+import static dev.crossfade.cli.roll.run.SimulatedDaemons.OLD;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.cli.roll.journal.Event;
@@ -117,7 +117,7 @@ class ExecutorTest {
 
     assertThat(cluster.run(Goal.UPGRADE)).isFalse();
 
-    assertThat(pause()).contains("all steps have run", "datanode w2:50010 (it stays down");
+    assertThat(cluster.pause()).contains("all steps have run", "datanode w2:50010 (it stays down");
     assertThat(cluster.at("w5:50010").running).isEqualTo(NEW);
     cluster.at("w2:50010").startsToFail = 0;
     assertThat(cluster.resume()).isTrue();
@@ -132,7 +132,7 @@ class ExecutorTest {
 
     assertThat(cluster.run(Goal.UPGRADE)).isFalse();
 
-    assertThat(pause()).contains(broken);
+    assertThat(cluster.pause()).contains(broken);
     assertThat(cluster.at(next).starts).isZero();
     assertThat(cluster.run(Goal.DOWNGRADE)).isTrue();
     assertThat(cluster.versions()).containsExactly(OLD);
@@ -163,7 +163,7 @@ class ExecutorTest {
 
     assertThat(cluster.run(Goal.UPGRADE)).isFalse();
 
-    assertThat(pause()).contains("nodemanager w2:8042 (switch was killed after 5 min)");
+    assertThat(cluster.pause()).contains("nodemanager w2:8042 (switch was killed after 5 min)");
     assertThat(cluster.folder().read().events())
         .filteredOn(event -> event.type == Mark.DONE || event.type == Mark.RETRYING)
         .map(event -> event.type + " " + event.subject)
@@ -180,11 +180,7 @@ class ExecutorTest {
     cluster.afterEvent =
         event -> {
           if (event.type == Mark.DONE && event.subject.equals(when)) {
-            cluster.crash(
-                cluster.processes.keySet().stream()
-                    .filter(member -> member.address.equals(victim))
-                    .findAny()
-                    .orElseThrow());
+            cluster.crash(cluster.memberAt(victim));
           }
         };
 
@@ -195,21 +191,53 @@ class ExecutorTest {
   }
 
   @Test
+  void aFailedCheckpointStopsADowngradeBeforeTheNameNodeIsTouched() throws IOException {
+    cluster.run(Goal.UPGRADE);
+    cluster.checkpointFailure = "No space left on device";
+
+    assertThat(cluster.run(Goal.DOWNGRADE)).isFalse();
+
+    assertThat(cluster.pause()).contains("checkpoint of namenode m1:8020", "No space left");
+    assertThat(List.of(cluster.at("m1:8020"), cluster.at("m2:8020")))
+        .allMatch(nameNode -> nameNode.running.equals(NEW));
+    cluster.checkpointFailure = "";
+    assertThat(cluster.resume()).isTrue();
+    assertThat(cluster.commandsRun)
+        .containsSequence("checkpoint namenode m2:8020", "stop namenode m2:8020");
+  }
+
+  @Test
+  void aPartnerThatDiesDuringTheCheckpointIsBackBeforeTheStop() throws IOException {
+    cluster.run(Goal.UPGRADE);
+    cluster.afterSleep =
+        () -> {
+          if (cluster.commandsRun.indexOf("checkpoint namenode m1:8020")
+              == cluster.commandsRun.size() - 1) {
+            cluster.crash(cluster.memberAt("m2:8020"));
+          }
+        };
+
+    assertThat(cluster.run(Goal.DOWNGRADE)).isTrue();
+
+    assertThat(cluster.at("m2:8020").starts).isEqualTo(3);
+  }
+
+  @Test
   void itPausesOnMissingBlocksOnAFullDiskAndWhenAsked() throws IOException {
     cluster.missingBlocks = 3;
     assertThat(cluster.run(Goal.UPGRADE)).isFalse();
-    assertThat(pause()).startsWith("3 more blocks are missing");
+    assertThat(cluster.pause()).startsWith("3 more blocks are missing");
 
     cluster.missingBlocks = 0;
     cluster.freePercent = 9;
     assertThat(cluster.resume()).isFalse();
-    assertThat(pause()).startsWith("only 9.0% of HDFS is free");
+    assertThat(cluster.pause()).startsWith("only 9.0% of HDFS is free");
     assertThat(cluster.versions()).containsExactly(OLD);
 
     cluster.freePercent = 50;
     cluster.afterEvent = event -> cluster.pauseWanted |= event.subject.equals("datanode w1:50010");
     assertThat(cluster.resume()).isFalse();
-    assertThat(pause()).isEqualTo("it was asked to");
+    assertThat(cluster.pause()).isEqualTo("it was asked to");
     assertThat(cluster.versions()).as("the batch under way has ended").containsExactly(NEW);
     assertThat(cluster.borrowed).isEmpty();
   }
@@ -275,9 +303,5 @@ class ExecutorTest {
     assertThat(cluster.run(Goal.UPGRADE)).isTrue();
     assertThat(cluster.harm).isEmpty();
     return (cluster.millis() - start) / 60_000;
-  }
-
-  private String pause() throws IOException {
-    return cluster.folder().read().pause().orElseThrow();
   }
 }

@@ -15,7 +15,6 @@ import dev.crossfade.cli.roll.plan.Planner;
 import dev.crossfade.cli.roll.plan.RollPlan;
 import dev.crossfade.cli.roll.plan.Service;
 import dev.crossfade.cli.roll.plan.Target;
-import dev.crossfade.selector.Names;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,73 +28,29 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
-/**
- * A cluster on a simulated clock, for the real planner, executor and journal. It knows nothing of
- * Hadoop but that a restart takes time, and it notes each thing that a roll must never do.
- */
-final class Simulation implements Fleet, Commands, Ticker, Recorder.Listener {
-  static final String OLD = "2.7.3";
-  static final String NEW = "3.3.6";
-
+/** The real planner, executor and journal, with simulated daemons and a network before them. */
+final class Simulation extends SimulatedDaemons implements Fleet, Recorder.Listener {
   final Limits limits = new Limits();
-  final Map<Member, Process> processes = new LinkedHashMap<>();
   final List<Service> services = new ArrayList<>();
-  final List<String> commandsRun = new ArrayList<>();
-  final List<String> harm = new ArrayList<>();
   final Set<String> borrowed = new HashSet<>();
-  long restartMillis = 60_000;
+
+  String checkpointFailure = "";
   long missingBlocks;
   double freePercent = 50;
   boolean pauseWanted;
 
-  /** Called before each thing that takes effect. It may throw, as the tool's death. */
-  Runnable beforeEffect = () -> {};
-
   Consumer<Event> afterEvent = event -> {};
 
+  /** What the tool's host gets in place of a daemon's own answer, if anything. */
+  Function<Member, Optional<Liveness>> network = member -> Optional.empty();
+
   private final RollFolder folder;
-  private long now = 1_800_000_000_000L;
 
-  static final class Process {
-    String installed = OLD;
-    String running = OLD;
-    long servesAt;
-    boolean active;
-    int startsToFail;
-    String hangsAt = "";
-    int starts;
-  }
-
-  /** Two NameNodes with ZKFCs, three JournalNodes, two ResourceManagers, and workers. */
   Simulation(Path state, int workers, int racks) {
+    super(workers, racks);
     folder = new RollFolder(state);
-    for (int i = 1; i <= 3; i++) {
-      add(Member.at(Kind.JOURNALNODE, "", "j" + i + ":8485"));
-    }
-    for (int i = 1; i <= 2; i++) {
-      Member nameNode = Member.at(Kind.NAMENODE, "main", "m" + i + ":8020");
-      add(nameNode).active = i == 1;
-      add(new Member(Kind.ZKFC, "main", nameNode.host, "m" + i + ":8019", nameNode.id, "", ""));
-      add(Member.at(Kind.RESOURCEMANAGER, "", "m" + i + ":8088")).active = i == 1;
-    }
-    add(Member.at(Kind.HISTORYSERVER, "", "m2:19888"));
-    for (int i = 0; i < workers; i++) {
-      add(Member.at(Kind.DATANODE, "", "w" + i + ":50010").in("/rack-" + i % racks));
-      add(Member.at(Kind.NODEMANAGER, "", "w" + i + ":8042").in("/default-rack"));
-    }
-  }
-
-  Process add(Member member) {
-    return processes.computeIfAbsent(member, first -> new Process());
-  }
-
-  Process at(String address) {
-    return processes.get(
-        processes.keySet().stream()
-            .filter(member -> member.address.equals(address))
-            .findAny()
-            .orElseThrow());
   }
 
   RollPlan plan(Goal goal) throws IOException {
@@ -131,127 +86,41 @@ final class Simulation implements Fleet, Commands, Ticker, Recorder.Listener {
     return folder;
   }
 
-  Set<String> versions() {
-    return processes.values().stream().map(process -> process.running).collect(toSet());
+  String pause() throws IOException {
+    return folder.read().pause().orElseThrow();
   }
 
-  private boolean serves(Member member) {
-    Process process = processes.get(member);
-    return !process.running.isEmpty() && now >= process.servesAt;
-  }
-
-  private List<Member> peersOf(Member member) {
-    return processes.keySet().stream()
-        .filter(other -> other.role == member.role && !other.equals(member))
-        .toList();
+  private boolean isSeenServing(Member member) {
+    return serves(member) && network.apply(member).isEmpty();
   }
 
   @Override
-  public Running begin(String verb, Member member, Target target) {
-    beforeEffect.run();
-    Process process = add(member);
-    commandsRun.add(verb + " " + member);
-    boolean hangs = process.hangsAt.equals(verb);
-    if (!hangs) {
-      obey(verb, member, process, target);
-    }
-    return ended(hangs, verb.equals(PROBE) && !serves(member));
-  }
+  public Map<Member, Liveness> probe(Collection<Member> members) {
 
-  private void obey(String verb, Member member, Process process, Target target) {
-    if (verb.equals(STOP)) {
-      noteHarmOfStopping(member, process);
-      crash(member);
-    } else if (verb.equals(SWITCH)) {
-      process.installed = target.version;
-    } else if (verb.equals(START) || verb.equals(RESTART)) {
-      if (verb.equals(START) && !process.running.isEmpty()) {
-        harm.add("started twice: " + member);
-      }
-      if (member.role == Kind.DATANODE
-          && process.installed.equals(NEW)
-          && !target.arguments.equals(Names.AGENT_GUARD)) {
-        harm.add("unguarded: " + member);
-      }
-      process.starts++;
-      process.running =
-          process.startsToFail-- > 0
-              ? ""
-              : verb.equals(RESTART) ? target.version : process.installed;
-      process.servesAt = now + restartMillis;
+    Map<Member, Liveness> answers = new LinkedHashMap<>();
+    for (Member member : members) {
+      Process process = processes.get(member);
+      boolean open = !process.running.isEmpty() && millis() >= process.opensAt;
+      answers.put(member, network.apply(member).orElse(open ? Liveness.UP : Liveness.DOWN));
     }
-  }
-
-  private void noteHarmOfStopping(Member member, Process process) {
-    if (!serves(member)) {
-      return;
-    }
-    if (member.role == Kind.NAMENODE && process.active) {
-      harm.add("stopped while active: " + member);
-    }
-    boolean peerIsDown =
-        member.role != Kind.ZKFC
-            && member.role != Kind.NODEMANAGER
-            && peersOf(member).stream()
-                .anyMatch(
-                    other ->
-                        !serves(other)
-                            && (member.role.isMaster()
-                                || (!other.domain.equals(member.domain)
-                                    && processes.get(other).startsToFail <= 0
-                                    && processes.get(other).starts > 0)));
-    if (peerIsDown) {
-      harm.add("stopped while a peer was down: " + member);
-    }
-  }
-
-  void crash(Member member) {
-    Process process = processes.get(member);
-    process.running = "";
-    if (process.active) {
-      handOver(member);
-    }
-  }
-
-  private void handOver(Member member) {
-    processes.get(member).active = false;
-    processes.get(peersOf(member).get(0)).active = true;
+    return answers;
   }
 
   @Override
-  public Running beginCheck(String phase) {
-    return ended(false, false);
-  }
-
-  private static Running ended(boolean hangs, boolean fails) {
-    return new Running() {
-      @Override
-      public boolean isOver() {
-        return !hangs;
-      }
-
-      @Override
-      public Optional<String> failure() {
-        return Optional.of("exited with 1").filter(why -> fails);
-      }
-
-      @Override
-      public void abort() {}
-    };
-  }
-
-  @Override
-  public Set<Member> answering(Collection<Member> members) {
+  public Set<Member> heardByMasters(Collection<Member> members) throws IOException {
+    vitals();
     return members.stream()
-        .filter(member -> !processes.get(member).running.isEmpty())
+        .filter(member -> member.role.isWorker() && serves(member))
         .collect(toSet());
   }
 
   @Override
-  public Set<Member> lost(Collection<Member> members) {
-    return members.stream()
-        .filter(member -> processes.get(member).running.isEmpty())
-        .collect(toSet());
+  public void checkpoint(Member nameNode) throws IOException {
+    if (!processes.get(nameNode).active) {
+      commandsRun.add("checkpoint " + nameNode);
+      sleep(restartMillis);
+      Reasons.require(checkpointFailure.isEmpty(), checkpointFailure);
+    }
   }
 
   @Override
@@ -259,23 +128,25 @@ final class Simulation implements Fleet, Commands, Ticker, Recorder.Listener {
     return members.keySet().stream()
         .filter(
             member ->
-                !serves(member) || !members.get(member).isMetBy(processes.get(member).running))
+                !isSeenServing(member)
+                    || !members.get(member).isMetBy(processes.get(member).running))
         .collect(toMap(member -> member, member -> "it does not serve"));
   }
 
   @Override
   public Map<Member, String> obstacles(
       List<Member> members, Set<Member> down, Optional<Ledger> ledger) throws IOException {
+
     Map<Member, String> obstacles = new HashMap<>();
     for (Member member : members) {
-      if (member.role.isMaster()
-          && member.role != Kind.ZKFC
-          && !peersOf(member).stream().allMatch(this::serves)) {
+      Member master = member.role == Kind.ZKFC ? memberAt(member.id) : member;
+      if (member.role.isMaster() && !peersOf(master).stream().allMatch(this::isSeenServing)) {
         obstacles.put(member, "a peer does not serve");
-      } else if (member.role == Kind.NAMENODE && processes.get(member).active) {
-        handOver(member);
-      } else if (member.address.equals("w1:50010")) {
-        ledger.orElseThrow().borrow("a file", "1");
+      } else if (master.role == Kind.NAMENODE && processes.get(master).active) {
+        ledger.ifPresentOrElse(
+            mayAct -> handOver(master), () -> obstacles.put(member, "it is active"));
+      } else if (member.address.equals("w1:50010") && ledger.isPresent()) {
+        ledger.get().borrow("a file", "1");
         beforeEffect.run();
         borrowed.add("a file");
       }
@@ -290,10 +161,14 @@ final class Simulation implements Fleet, Commands, Ticker, Recorder.Listener {
   }
 
   @Override
-  public void warn(Collection<Member> members, Goal goal) {}
+  public void warn(Collection<Member> members) {}
 
   @Override
-  public Vitals vitals() {
+  public Vitals vitals() throws IOException {
+    for (Kind role : List.of(Kind.NAMENODE, Kind.RESOURCEMANAGER)) {
+      Reasons.require(
+          masters(role).stream().anyMatch(this::isSeenServing), "no " + role + " answers");
+    }
     return new Vitals(missingBlocks, freePercent);
   }
 
@@ -317,17 +192,10 @@ final class Simulation implements Fleet, Commands, Ticker, Recorder.Listener {
   }
 
   @Override
-  public long millis() {
-    return now;
-  }
-
-  @Override
-  public void sleep(long millis) {
-    now += millis;
-  }
-
-  @Override
   public void recorded(Event event, RollState state) {
+    if (event.type == Event.Mark.FAILED) {
+      givenUp.add(event.subject);
+    }
     afterEvent.accept(event);
     if (event.type != Event.Mark.SAMPLE) {
       beforeEffect.run();
