@@ -116,7 +116,7 @@
           <excludedGroups>${excluded.tags}</excludedGroups>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <environmentVariables>
-            <!-- The mini cluster's NodeManager needs the sandbox's kill as well. -->
+            <!-- The sandbox's kill guards the system's from the mini cluster's NodeManager as well. -->
             <PATH>${project.basedir}/../sandbox/src/main/resources/dev/crossfade/sandbox/bin:${env.PATH}</PATH>
           </environmentVariables>
           <systemPropertyVariables>

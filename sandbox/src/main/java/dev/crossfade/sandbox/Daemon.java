@@ -159,7 +159,17 @@ public final class Daemon {
     Path conf = ConfFolder.write(confFolder(), site);
     List<Path> classPath = new ArrayList<>(jars);
     classPath.addAll(ZooKeeper.clientJarsFor(this));
-    return sandbox.jvms().start(distribution, conf, classPath, command, folder.resolve(log));
+    return sandbox
+        .jvms()
+        .start(distribution, conf, classPath, command, folder.resolve(log), variablesFor(site));
+  }
+
+  /** Only a NodeManager without Crossfade's executor gets help from the sandbox's {@code kill}. */
+  private Map<String, String> variablesFor(Map<String, String> site) {
+    String executor = site.getOrDefault("yarn.nodemanager.container-executor.class", "");
+    return role == Role.NODE_MANAGER && !executor.startsWith("dev.crossfade.")
+        ? Collections.singletonMap("CROSSFADE_SANDBOX_STOCK_EXECUTOR", "true")
+        : Collections.emptyMap();
   }
 
   void awaitReady() throws IOException {

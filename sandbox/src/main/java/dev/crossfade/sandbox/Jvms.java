@@ -14,6 +14,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +55,7 @@ public final class Jvms {
     environment.put("KRB5CCNAME", folder.resolve(Client.TICKET_CACHE).toString());
   }
 
-  /** Returns a folder with a {@code kill} that is safe for Hadoop 2.7.3. The script says why. */
+  /** Returns a folder with a {@code kill} that guards the system's. The script says why. */
   private static Path installKill(Path folder) throws IOException {
     Path programs = Files.createDirectories(folder.resolve("bin"));
     try (InputStream script = Jvms.class.getResourceAsStream("bin/kill")) {
@@ -101,6 +102,17 @@ public final class Jvms {
   JavaProcess start(
       Distribution hadoop, Path confFolder, List<Path> jars, List<String> arguments, Path log)
       throws IOException {
+    return start(hadoop, confFolder, jars, arguments, log, Collections.emptyMap());
+  }
+
+  JavaProcess start(
+      Distribution hadoop,
+      Path confFolder,
+      List<Path> jars,
+      List<String> arguments,
+      Path log,
+      Map<String, String> variables)
+      throws IOException {
     List<String> classPath = new ArrayList<>();
     classPath.add(confFolder.toString());
     jars.forEach(jar -> classPath.add(jar.toString()));
@@ -121,6 +133,7 @@ public final class Jvms {
     builder.environment().clear();
     builder.environment().putAll(environment);
     builder.environment().putAll(hadoop.homeVariables());
+    builder.environment().putAll(variables);
 
     builder.environment().put("HADOOP_CONF_DIR", confFolder.toString());
     builder.environment().put("CLASSPATH", String.join(":", classPath));

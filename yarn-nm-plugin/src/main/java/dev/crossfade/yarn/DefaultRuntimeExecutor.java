@@ -2,32 +2,43 @@ package dev.crossfade.yarn;
 
 import dev.crossfade.yarn.launch.Isolation;
 import dev.crossfade.yarn.launch.Script;
+import dev.crossfade.yarn.recovery.LaunchRecovery;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.server.nodemanager.ContainerExecutor.Signal;
 import org.apache.hadoop.yarn.server.nodemanager.Context;
 import org.apache.hadoop.yarn.server.nodemanager.DefaultContainerExecutor;
+import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Container;
 
 /**
- * Hadoop's {@code DefaultContainerExecutor}, with each container on its application's runtime. The
- * overloads are those of the supported Hadoop versions; a NodeManager calls one of each.
+ * Hadoop's {@code DefaultContainerExecutor}, with each container on its application's runtime and
+ * run exactly once across restarts. The overloads are those of the supported Hadoop versions; a
+ * NodeManager calls one of each.
  */
 public class DefaultRuntimeExecutor extends DefaultContainerExecutor {
   private final LaunchHook hook = new LaunchHook(DefaultContainerExecutor.class, Isolation.NONE);
+  private final LaunchRecovery recovery = new LaunchRecovery();
 
   @Override
   public void init() throws IOException {
     super.init();
     hook.install(getConf());
+    recovery.install(getConf());
   }
 
   @Override
   public void init(Context context) throws IOException {
     super.init(context);
     hook.install(getConf(), context);
+    recovery.install(getConf());
   }
 
   @Override
@@ -37,7 +48,9 @@ public class DefaultRuntimeExecutor extends DefaultContainerExecutor {
       Map<Path, List<String>> resources,
       List<String> command)
       throws IOException {
+    String container = environment.getOrDefault("CONTAINER_ID", "");
     Script script = hook.prepare(environment, resources, command);
+    prepareRecovery(container);
     super.writeLaunchEnv(script.begin(out), script.environment(), resources, script.command());
   }
 
@@ -51,6 +64,7 @@ public class DefaultRuntimeExecutor extends DefaultContainerExecutor {
       String user)
       throws IOException {
     Script script = hook.prepare(resources, command, logDir);
+    prepareRecovery(logDir.getName());
     super.writeLaunchEnv(
         script.begin(out), script.environment(), resources, script.command(), logDir, user);
   }
@@ -66,6 +80,7 @@ public class DefaultRuntimeExecutor extends DefaultContainerExecutor {
       LinkedHashSet<String> nmVars)
       throws IOException {
     Script script = hook.prepare(resources, command, logDir);
+    prepareRecovery(logDir.getName());
     super.writeLaunchEnv(
         script.begin(out),
         script.environment(),
@@ -74,5 +89,46 @@ public class DefaultRuntimeExecutor extends DefaultContainerExecutor {
         logDir,
         user,
         script.exportFirst(nmVars));
+  }
+
+  private void prepareRecovery(String id) throws IOException {
+    Optional<Container> container = recovery.recoverable(id);
+    if (container.isPresent()) {
+      recovery.prepare(container.get());
+    }
+  }
+
+  @Override
+  public void activateContainer(ContainerId id, Path pidFile) {
+    super.activateContainer(id, recovery.activate(id, pidFile));
+  }
+
+  @Override
+  public void deactivateContainer(ContainerId id) {
+    recovery.deactivate(id);
+    super.deactivateContainer(id);
+  }
+
+  @Override
+  protected String[] getRunCommand(
+      String script, String group, String user, Path pidFile, Configuration conf, Resource size) {
+    return LaunchRecovery.claiming(
+        super.getRunCommand(script, group, user, pidFile, conf, size), pidFile);
+  }
+
+  /** Overwrites, as Hadoop does after 2.7, what a stop in mid-launch has left behind. */
+  @Override
+  protected void copyFile(Path source, Path target, String owner) throws IOException {
+    lfs.util().copy(source, target, false, true);
+  }
+
+  @Override
+  public boolean signalContainer(String user, String pid, Signal signal) throws IOException {
+    return ProcessGroups.signal(pid, signal);
+  }
+
+  @Override
+  public boolean isContainerProcessAlive(String user, String pid) throws IOException {
+    return ProcessGroups.signal(pid, Signal.NULL);
   }
 }

@@ -2,32 +2,47 @@ package dev.crossfade.yarn;
 
 import dev.crossfade.yarn.launch.Isolation;
 import dev.crossfade.yarn.launch.Script;
+import dev.crossfade.yarn.recovery.LaunchRecovery;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.server.nodemanager.Context;
 import org.apache.hadoop.yarn.server.nodemanager.LinuxContainerExecutor;
+import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Container;
+import org.apache.hadoop.yarn.server.nodemanager.executor.ContainerReacquisitionContext;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Hadoop's {@code LinuxContainerExecutor}, with each container on its application's runtime. The
- * overloads are those of the supported Hadoop versions; a NodeManager calls one of each.
+ * Hadoop's {@code LinuxContainerExecutor}, with each container on its application's runtime and run
+ * exactly once across restarts. The overloads are those of the supported Hadoop versions; a
+ * NodeManager calls one of each.
  */
 public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
   private final LaunchHook hook = new LaunchHook(LinuxContainerExecutor.class, Isolation.PER_USER);
+  private final LaunchRecovery recovery = new LaunchRecovery();
+
+  /** Null on Hadoop 2.7. */
+  private volatile @Nullable Node modernNode;
 
   @Override
   public void init() throws IOException {
     super.init();
     hook.install(getConf());
+    recovery.install(getConf());
   }
 
   @Override
   public void init(Context context) throws IOException {
     super.init(context);
     hook.install(getConf(), context);
+    recovery.install(getConf());
+    modernNode = new Node.Modern(context, getConf());
   }
 
   @Override
@@ -37,7 +52,9 @@ public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
       Map<Path, List<String>> resources,
       List<String> command)
       throws IOException {
+    String container = environment.getOrDefault("CONTAINER_ID", "");
     Script script = hook.prepare(environment, resources, command);
+    prepareRecovery(container);
     super.writeLaunchEnv(script.begin(out), script.environment(), resources, script.command());
   }
 
@@ -51,6 +68,7 @@ public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
       String user)
       throws IOException {
     Script script = hook.prepare(resources, command, logDir);
+    prepareRecovery(logDir.getName());
     super.writeLaunchEnv(
         script.begin(out), script.environment(), resources, script.command(), logDir, user);
   }
@@ -66,6 +84,7 @@ public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
       LinkedHashSet<String> nmVars)
       throws IOException {
     Script script = hook.prepare(resources, command, logDir);
+    prepareRecovery(logDir.getName());
     super.writeLaunchEnv(
         script.begin(out),
         script.environment(),
@@ -74,5 +93,55 @@ public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
         logDir,
         user,
         script.exportFirst(nmVars));
+  }
+
+  private void prepareRecovery(String id) throws IOException {
+    Optional<Container> container = recovery.recoverable(id);
+    if (!container.isPresent() || runsInImage(container.get())) {
+      return;
+    }
+    if (recovery.takeRevoked(container.get())) {
+      releaseResources(container.get());
+    }
+    recovery.prepare(container.get());
+  }
+
+  /** Such a container starts before its pid file is written, so it takes no claim. */
+  private boolean runsInImage(Container container) {
+    Node node = modernNode;
+    return node != null && node.runsInImage(container.getLaunchContext().getEnvironment());
+  }
+
+  /**
+   * A launch fails if the container's cgroups exist. Reacquiring a container that is not active
+   * does nothing but release those, and its devices.
+   */
+  private void releaseResources(Container container) throws IOException {
+    try {
+      if (modernNode == null) {
+        reacquireContainer(container.getUser(), container.getContainerId());
+      } else {
+        reacquireContainer(
+            new ContainerReacquisitionContext.Builder()
+                .setContainer(container)
+                .setUser(container.getUser())
+                .setContainerId(container.getContainerId())
+                .build());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("The NodeManager stopped during the launch");
+    }
+  }
+
+  @Override
+  public void activateContainer(ContainerId id, Path pidFile) {
+    super.activateContainer(id, recovery.activate(id, pidFile));
+  }
+
+  @Override
+  public void deactivateContainer(ContainerId id) {
+    recovery.deactivate(id);
+    super.deactivateContainer(id);
   }
 }

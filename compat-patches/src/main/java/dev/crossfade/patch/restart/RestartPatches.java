@@ -9,7 +9,13 @@ import java.util.List;
 public final class RestartPatches {
   public static final List<Patch> ALL =
       Collections.unmodifiableList(
-          Arrays.asList(new NmReacquirePatch(), new NmResyncPatch(), new NmSupervisedPatch()));
+          Arrays.asList(
+              new NmQueuedPatch(),
+              new NmReacquirePatch(),
+              new NmResyncPatch(),
+              new NmStartRequestPatch(),
+              new NmSupervisedPatch(),
+              new StartRetryPatch()));
 
   private RestartPatches() {}
 }

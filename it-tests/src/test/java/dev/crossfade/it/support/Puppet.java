@@ -87,9 +87,9 @@ public final class Puppet {
     ContainerLaunchContext context = Records.newRecord(ContainerLaunchContext.class);
     context.setEnvironment(new HashMap<>(spec.environment));
     context.setLocalResources(spec.resources);
-    context.setCommands(
-        List.of(
-            yarn.probe + " " + yarn.reports + " <LOG_DIR> " + String.join(" ", spec.arguments)));
+    String probe =
+        yarn.probe + " " + yarn.reports + " <LOG_DIR> " + String.join(" ", spec.arguments);
+    context.setCommands(List.of(Objects.requireNonNullElse(spec.command, probe)));
     return context;
   }
 
@@ -161,7 +161,8 @@ public final class Puppet {
     return endOf(probe);
   }
 
-  private ContainerStatus endOf(Probe probe) throws Exception {
+  /** Null until the ResourceManager reports the container's end. */
+  public ContainerStatus endOf(Probe probe) throws Exception {
     heartbeat();
     return ended.get(probe.container());
   }
@@ -190,6 +191,13 @@ public final class Puppet {
   public Probe start(Container container, Spec spec) throws Exception {
     nodes.startContainer(container, contextOf(spec));
     return probeOf(container.getId());
+  }
+
+  /** Sends the request again, as a client does that has lost the answer. */
+  public void repeatStart(Container container, Spec spec) throws Exception {
+    try (NMClient forgetful = nodeClient(nodes.getNMTokenCache())) {
+      forgetful.startContainer(container, contextOf(spec));
+    }
   }
 
   /** Starts a worker that holds the ApplicationMaster's token too, as careless frameworks do. */
@@ -240,12 +248,17 @@ public final class Puppet {
           scheduler.start();
           return scheduler.registerApplicationMaster("localhost", 0, "");
         });
-    nodes = NMClient.createNMClient();
-    nodes.setNMTokenCache(nodeTokens);
-    nodes.cleanupRunningContainersOnStop(false);
-    nodes.init(yarn.conf);
-    nodes.start();
+    nodes = nodeClient(nodeTokens);
     await().until(() -> report().getYarnApplicationState() == YarnApplicationState.RUNNING);
+  }
+
+  private NMClient nodeClient(NMTokenCache tokens) {
+    NMClient client = NMClient.createNMClient();
+    client.setNMTokenCache(tokens);
+    client.cleanupRunningContainersOnStop(false);
+    client.init(yarn.conf);
+    client.start();
+    return client;
   }
 
   private Token<?> tokenFromResourceManager() throws Exception {

@@ -16,6 +16,7 @@ public final class Spec {
   final List<String> arguments = new ArrayList<>();
   final List<Consumer<ApplicationSubmissionContext>> changes = new ArrayList<>();
   String user = "alice";
+  String command;
 
   /** A container with the class path that stock clients give. */
   public Spec() {
@@ -43,6 +44,12 @@ public final class Spec {
 
   public Spec argument(String argument) {
     arguments.add(argument);
+    return this;
+  }
+
+  /** Runs this in place of {@code probe.sh}. */
+  public Spec command(String line) {
+    command = line;
     return this;
   }
 

@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.server.nodemanager.executor.ContainerReacquisitionContext;
 
 /**
  * The methods that Crossfade's executors override, from every supported Hadoop. No one release has
@@ -53,4 +55,20 @@ public class StubExecutor {
       String user,
       LinkedHashSet<String> nmVars)
       throws IOException {}
+
+  public void activateContainer(ContainerId id, Path pidFile) {}
+
+  public void deactivateContainer(ContainerId id) {}
+
+  /** Hadoop 2.7. */
+  public int reacquireContainer(String user, ContainerId id)
+      throws IOException, InterruptedException {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Hadoop 2.10 and later. */
+  public int reacquireContainer(ContainerReacquisitionContext context)
+      throws IOException, InterruptedException {
+    throw new UnsupportedOperationException();
+  }
 }

@@ -1,0 +1,2 @@
+/** A NodeManager that is stopped while it launches containers. */
+package dev.crossfade.it.restart;
