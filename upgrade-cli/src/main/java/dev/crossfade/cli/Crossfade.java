@@ -16,6 +16,7 @@ import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
 import java.net.UnknownHostException;
+import java.nio.file.InvalidPathException;
 import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -24,7 +25,10 @@ import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.RunLast;
 import picocli.CommandLine.ScopeType;
 
-/** The entry point. It exits with 0 for success, 1 for a failure and 2 for wrong usage. */
+/**
+ * The command and its subcommands. It exits with 0 for success, 1 for a failure and 2 for wrong
+ * usage.
+ */
 @Command(
     name = "crossfade",
     description = "Takes a live cluster from Hadoop 2 to Hadoop 3 with no failed job.",
@@ -46,10 +50,6 @@ import picocli.CommandLine.ScopeType;
 public final class Crossfade {
   private Crossfade() {}
 
-  public static void main(String[] arguments) {
-    System.exit(commandLine().execute(arguments));
-  }
-
   public static CommandLine commandLine() {
     return new CommandLine(new Crossfade())
         // A job's name may begin with @.
@@ -60,16 +60,12 @@ public final class Crossfade {
   }
 
   private static int execute(ParseResult parsed) {
-    try {
-      int exitCode = new RunLast().execute(parsed);
-      // A word such as -host counts as -h. The help that follows must not pass for a check's "yes".
-      boolean understood =
-          parsed.asCommandLineList().stream()
-              .allMatch(command -> command.getUnmatchedArguments().isEmpty());
-      return understood ? exitCode : ExitCode.USAGE;
-    } catch (OutOfMemoryError e) {
-      return fail(parsed.commandSpec().commandLine(), MemoryShortage.describe(e));
-    }
+    int exitCode = new RunLast().execute(parsed);
+    // A word such as -host counts as -h. The help that follows must not pass for a check's "yes".
+    boolean understood =
+        parsed.asCommandLineList().stream()
+            .allMatch(command -> command.getUnmatchedArguments().isEmpty());
+    return understood ? exitCode : ExitCode.USAGE;
   }
 
   private static int fail(CommandLine command, String message) {
@@ -89,6 +85,10 @@ public final class Crossfade {
     }
     if (failure instanceof IOException) {
       return Printable.withoutTrace(failure);
+    }
+    if (failure instanceof InvalidPathException) {
+      return Printable.quote(((InvalidPathException) failure).getInput())
+          + " cannot name a file. If it has characters outside ASCII, set LC_ALL=C.UTF-8";
     }
     // Hadoop's clients wrap it so.
     if (failure.getCause() instanceof UnknownHostException) {

@@ -20,16 +20,23 @@ class CrossfadeTest {
 
   @Test
   void aShortageOfMemoryIsAMessageHoweverItIsWrapped() {
-    Error shortage = new OutOfMemoryError("Java heap space");
+    Throwable shortage = new OutOfMemoryError().initCause(new OutOfMemoryError("Java heap space"));
 
-    assertThat(errorOf(() -> new long[Integer.MAX_VALUE].length))
-        .startsWith("crossfade: ran out of memory with a heap of ");
     assertThat(
             errorOf(
                 () -> {
                   throw new IOException(new ExecutionException(shortage));
                 }))
         .contains("(Java heap space). Give it more, as with CROSSFADE_OPTS=-Xmx")
+        .hasLineCount(1);
+  }
+
+  /** No locale can encode half of a surrogate pair. */
+  @Test
+  void aNameThatTheLocaleCannotEncodeIsAMessage() {
+    assertThat(Run.of("clients", "audit" + Character.MIN_SURROGATE).err())
+        .startsWith("crossfade: ")
+        .contains("cannot name a file", "LC_ALL=C.UTF-8")
         .hasLineCount(1);
   }
 

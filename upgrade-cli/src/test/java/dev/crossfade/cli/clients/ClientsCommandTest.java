@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.crossfade.cli.Crossfade;
+import dev.crossfade.cli.Main;
 import dev.crossfade.cli.Run;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -196,7 +196,7 @@ class ClientsCommandTest {
                 "-XX:ActiveProcessorCount=8",
                 "-cp",
                 System.getProperty("java.class.path"),
-                Crossfade.class.getName(),
+                Main.class.getName(),
                 "clients",
                 "--json",
                 folder.toString())
