@@ -1,9 +1,11 @@
 package dev.crossfade.it;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.crossfade.cli.conf.SiteXml;
 import dev.crossfade.it.checks.SiteFiles;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
@@ -13,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -57,6 +60,11 @@ class DiffIT {
             hadoop.zk.timeout-ms=3000
             yarn.nodemanager.recovery.supervised=true
             vendor.own.key=1
+            yarn.nodemanager.health-checker.script.timeout-ms=5000
+            hadoop.security.group.mapping.ldap.bind.password.file=/etc/ldap
+            dfs.client.read.shortcircuit=true
+            dfs.web.authentication.kerberos.principal=HTTP/_HOST@EX.COM
+            dfs.datanode.directoryscan.interval=6h
             """);
     Map<String, String> found =
         differences(Cli.run("diff", site, OLD, NEW, "--json", "--ignore", "fs\\.s3a\\..*"));
@@ -68,7 +76,13 @@ class DiffIT {
         .containsEntry("yarn.resourcemanager.zk-timeout-ms", "changed: 10000 -> 3000")
         .containsEntry("dfs.webhdfs.enabled", "only-a-reads: false -> false")
         .containsEntry("yarn.nodemanager.recovery.supervised", "only-b-reads: true -> true")
+        .containsEntry("dfs.datanode.directoryscan.interval", "read-differently: 6h -> 6h")
         .doesNotContainKeys(
+            "yarn.nodemanager.health-checker.script.timeout-ms",
+            "hadoop.security.group.mapping.ldap.bind.password.file",
+            "dfs.client.read.shortcircuit",
+            "dfs.web.authentication.kerberos.principal",
+            "hadoop.security.crypto.codec.classes.aes.ctr.nopadding",
             "dfs.heartbeat.interval",
             "dfs.namenode.checkpoint.period",
             "dfs.namenode.acls.enabled",
@@ -88,7 +102,7 @@ class DiffIT {
             dfs.namenode.checkpoint.period=30
             dfs.replication=3
             fs.defaultFS=hdfs://main
-            yarn.nodemanager.aux-services=one,two
+            dfs.namenode.name.dir=one,two
             vendor.locked=1
             vendor.db.password=first-secret
             vendor.db.url=jdbc:x://app:${vendor.db.password}@db
@@ -96,7 +110,7 @@ class DiffIT {
     String b =
         site(
             "b/conf",
-            "dfs.blocksize=128M;dfs.heartbeat.interval=1m;dfs.namenode.checkpoint.period=30m;yarn.nodemanager.aux-services=one"
+            "dfs.blocksize=128M;dfs.heartbeat.interval=1m;dfs.namenode.checkpoint.period=30m;dfs.namenode.name.dir=one"
                 + " , two,");
     SiteFiles.writeFile(
         Path.of(b, "parts/more.xml"),
@@ -126,8 +140,8 @@ class DiffIT {
       assertThat(run.out()).doesNotContain("-secret");
       Map<String, String> found = differences(run);
       if (home.equals(OLD)) {
-        // 2.7 cannot read this unit at all, which is for doctor to say.
-        found.remove("dfs.heartbeat.interval");
+        // 2.7 cannot read this unit at all.
+        assertThat(found.remove("dfs.heartbeat.interval")).isEqualTo("changed: 60 -> 1m");
       }
       assertThat(found)
           .isEqualTo(
@@ -137,6 +151,53 @@ class DiffIT {
                   "vendor.db.password", "changed: <redacted> -> <redacted>",
                   "vendor.db.url", "changed: jdbc:x://app:<redacted>@db -> plain <redacted>",
                   "vendor.locked", "changed: 1 -> 1"));
+    }
+  }
+
+  /** Each key gets two spellings. The last word names the release lines that read them as one. */
+  @Test
+  void eachReleasesOwnCodeTellsHowAKeyIsRead() throws Exception {
+    String[][] cases = {
+      {"dfs.cluster.administrators", " hadoop", "hadoop", ""},
+      {"yarn.admin.acl", "a,b g", "a, b g", ""},
+      {"security.client.protocol.acl", "a,b g", "a, b g", ""},
+      {"dfs.ha.fencing.methods", "sshfence\nshell(true)", "sshfence shell(true)", ""},
+      {"io.file.buffer.size", "131072", "128k", ""},
+      {"dfs.namenode.handler.count", "100", "100.0", ""},
+      {"fs.permissions.umask-mode", "022", "22", ""},
+      {"yarn.nodemanager.aux-services", "one,two", "one, two", ""},
+      {"dfs.datanode.handler.count", "0x10", "016", "2 3"},
+      {"yarn.nodemanager.vmem-pmem-ratio", "3", "3.0f", "2 3"},
+      {"dfs.permissions.enabled", "FALSE", "false", "2 3"},
+      {"yarn.nodemanager.health-checker.script.timeout-ms", "5000", " 5000 ", "2 3"},
+      {"dfs.datanode.balance.bandwidthPerSec", "1048576", "1m", "3"},
+      {"dfs.datanode.data.dir", "/a,/b", "/a\n/b", "3"},
+    };
+    for (int side = 1; side <= 2; side++) {
+      Map<String, String> properties = new TreeMap<>();
+      for (String[] spellings : cases) {
+        properties.put(spellings[0], spellings[side]);
+      }
+      SiteFiles.writeFile(folder.resolve(side + "/mapred-site.xml"), SiteXml.of(properties));
+    }
+    for (var home : Map.of("2", OLD, "3", NEW).entrySet()) {
+      Cli run = Cli.run("diff", folder + "/1", folder + "/2", home.getValue(), "--json");
+      assertThat(differences(run))
+          .as(home.getValue())
+          .isEqualTo(
+              Stream.of(cases)
+                  .filter(spellings -> !spellings[3].contains(home.getKey()))
+                  .collect(toMap(c -> c[0], c -> "changed: " + c[1] + " -> " + c[2])));
+    }
+  }
+
+  /** The smaller heap cannot open the command's own jars, and the larger one those of the homes. */
+  @Test
+  void aSmallHeapGetsAMessageThatSaysHowToRaiseIt() throws Exception {
+    for (String heap : List.of("-Xmx4m", "-Xmx16m")) {
+      ProcessBuilder command = Cli.command("diff", site("conf", "dfs.replication=2"), OLD, NEW);
+      command.environment().put("CROSSFADE_OPTS", heap);
+      assertThat(Cli.run(command).fail()).contains("ran out of memory", "CROSSFADE_OPTS=-Xmx256m");
     }
   }
 

@@ -1,144 +1,117 @@
 package dev.crossfade.cli.conf;
 
-import dev.crossfade.selector.CrossfadeException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Path;
-import java.util.Collections;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
+import dev.crossfade.cli.conf.HadoopClasses.Load;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
-import net.bytebuddy.jar.asm.ClassReader;
-import net.bytebuddy.jar.asm.ClassVisitor;
-import net.bytebuddy.jar.asm.MethodVisitor;
-import net.bytebuddy.jar.asm.Opcodes;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * The keys that a release's code names, and how it reads them. The compiler copies a constant to
  * each place that uses it, so a key that is only declared, or only deprecated, does not count.
  */
 public final class KeyUses {
-  private static final Pattern HADOOP_JAR =
-      Pattern.compile("hadoop-(?!shaded|client-runtime).*(?<!-tests|-sources)\\.jar");
+  private static final Pattern PLACEHOLDER = Pattern.compile("%(\\d+\\$)?[sd]");
 
-  /** A third of the bytes, and no key. */
-  private static final Pattern GENERATED = Pattern.compile("/proto/|Protos[$.]");
+  /** Two parts of a key, so that {@code %s.%s} and {@code dfs.%s} do not match every key. */
+  private static final Pattern TWO_WORDS = Pattern.compile("\\w.*\\..*\\w");
 
-  private final Set<String> constants = ConcurrentHashMap.newKeySet();
-  private final Set<String> plainNumbers = ConcurrentHashMap.newKeySet();
-  private final Map<String, TimeUnit> timeUnits = new ConcurrentHashMap<>();
+  private final HadoopClasses classes;
+  private final KeyTracer tracer;
 
-  private KeyUses() {}
+  /** Each format, with the keys that it can give. */
+  private final Map<String, Pattern> formats = new HashMap<>();
 
-  static KeyUses in(List<Path> jars) {
-    KeyUses uses = new KeyUses();
-    jars.parallelStream()
-        .filter(jar -> HADOOP_JAR.matcher(jar.getFileName().toString()).matches())
-        .forEach(uses::scan);
-    return uses;
+  KeyUses(HadoopClasses classes) {
+    this.classes = classes;
+    this.tracer = new KeyTracer(classes);
+    classes.constants().stream().filter(text -> text.contains("%")).forEach(this::addFormat);
   }
 
-  private void scan(Path jar) {
-    ClassVisitor methods =
-        new ClassVisitor(Opcodes.ASM9) {
-          @Override
-          public @Nullable MethodVisitor visitMethod(
-              int access, String name, String descriptor, String signature, String[] exceptions) {
-            return name.equals("addDeprecatedKeys") ? null : new Reads();
-          }
-        };
-    try (ZipFile zip = new ZipFile(jar.toFile())) {
-      for (ZipEntry entry : Collections.list(zip.entries())) {
-        if (entry.getName().endsWith(".class") && !GENERATED.matcher(entry.getName()).find()) {
-          try (InputStream in = zip.getInputStream(entry)) {
-            new ClassReader(in).accept(methods, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
-          }
-        }
-      }
-    } catch (IOException | IllegalArgumentException e) {
-      throw new CrossfadeException("cannot read " + jar + ": " + e, e);
+  private void addFormat(String format) {
+    String[] parts = PLACEHOLDER.split(format, -1);
+    if (parts.length > 1 && TWO_WORDS.matcher(String.join("", parts)).find()) {
+      formats.put(
+          format, Pattern.compile(Stream.of(parts).map(Pattern::quote).collect(joining(".+"))));
     }
   }
 
   /** Whether the code names the key, perhaps but for the ids of a nameservice and a daemon. */
-  public boolean surelyReads(String key) {
+  public synchronized boolean surelyReads(String key) {
     String stem = key;
-    for (int ids = 0;
-        ids < 2 && !constants.contains(stem) && stem.split("\\.", -1).length > 3;
-        ids++) {
+    for (int ids = 0; ids < 2 && !isUsed(stem) && stem.split("\\.", -1).length > 3; ids++) {
       stem = stem.substring(0, stem.lastIndexOf('.'));
     }
-    return constants.contains(stem);
+    return isUsed(stem);
   }
 
-  /** Also true where the code could join the key from two of its constants. */
-  public boolean mayRead(String key) {
-    return surelyReads(key)
-        || IntStream.range(1, key.length())
-            .filter(at -> key.charAt(at) == '.' || key.charAt(at - 1) == '.')
+  /** Also true where the code could build the key, from a format or from a prefix. */
+  public synchronized boolean mayRead(String key) {
+    if (surelyReads(key) || isUsed(key + ".") || !formatsOf(key).isEmpty()) {
+      return true;
+    }
+    int first = key.indexOf('.');
+    for (int dot = first; dot >= 0; dot = key.indexOf('.', dot + 1)) {
+      String prefix = key.substring(0, dot + 1);
+      String rest = key.substring(dot + 1);
+      // Any key may follow hadoop.http.authentication., but fs. or yarn. alone tells too little.
+      boolean built =
+          dot > first
+              ? isUsed(prefix) || (isUsed(key.substring(0, dot)) && isUsedAsEnd(rest))
+              : isUsed(prefix) && (isUsed(rest) || surroundsAName(prefix, rest));
+      if (built) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The dot before it may be a constant of its own. */
+  private boolean isUsedAsEnd(String rest) {
+    return isUsed(rest) || isUsed("." + rest);
+  }
+
+  /** Whether one method has both ends of the key, as in {@code "fs." + scheme + ".impl"}. */
+  private boolean surroundsAName(String prefix, String rest) {
+    int dot = rest.indexOf('.');
+    return dot >= 0
+        && classes.loadsOf(rest.substring(dot)).stream()
             .anyMatch(
-                at ->
-                    constants.contains(key.substring(0, at))
-                        && constants.contains(key.substring(at)));
+                end ->
+                    classes.loadsOf(prefix).stream().anyMatch(start -> start.method == end.method));
   }
 
   /** Whether some of the code fails on a value with a unit. */
   public boolean needsPlainNumber(String key) {
-    return plainNumbers.contains(key);
+    return gettersOf(key).stream().anyMatch(Getter::needsPlainNumber);
   }
 
-  /** What a bare number means, for a key that is read as a time. */
-  public Optional<TimeUnit> timeUnitOf(String key) {
-    return Optional.ofNullable(timeUnits.get(key));
+  /** Every way in which the code reads the key. Empty if none is known. */
+  synchronized Set<Getter> gettersOf(String key) {
+    Set<Getter> getters = new HashSet<>();
+    for (String constant :
+        Stream.concat(Stream.of(key), formatsOf(key).stream()).collect(toList())) {
+      for (Load load : classes.loadsOf(constant)) {
+        getters.addAll(tracer.gettersOf(load));
+      }
+    }
+    return getters;
   }
 
-  /** Pairs each getter of a configuration with the last key, and the first unit, before it. */
-  private final class Reads extends MethodVisitor {
-    private @Nullable String key;
-    private @Nullable TimeUnit unit;
+  private List<String> formatsOf(String key) {
+    return formats.entrySet().stream()
+        .filter(format -> format.getValue().matcher(key).matches() && isUsed(format.getKey()))
+        .map(Map.Entry::getKey)
+        .collect(toList());
+  }
 
-    Reads() {
-      super(Opcodes.ASM9);
-    }
-
-    @Override
-    public void visitLdcInsn(Object value) {
-      if (value instanceof String && ((String) value).indexOf(' ') < 0) {
-        constants.add((String) value);
-        if (((String) value).indexOf('.') > 0) {
-          key = (String) value;
-          unit = null;
-        }
-      }
-    }
-
-    @Override
-    public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
-      if (unit == null && owner.equals("java/util/concurrent/TimeUnit")) {
-        unit = TimeUnit.valueOf(name);
-      }
-    }
-
-    @Override
-    public void visitMethodInsn(
-        int opcode, String owner, String name, String descriptor, boolean isInterface) {
-      if (key == null || !descriptor.startsWith("(Ljava/lang/String;")) {
-        return;
-      }
-      if (name.equals("getTimeDuration") && unit != null) {
-        timeUnits.put(key, unit);
-      } else if ((name.equals("getInt") || name.equals("getLong")) && owner.contains("Conf")) {
-        plainNumbers.add(key);
-      }
-      key = null;
-    }
+  private boolean isUsed(String constant) {
+    return !classes.loadsOf(constant).isEmpty();
   }
 }

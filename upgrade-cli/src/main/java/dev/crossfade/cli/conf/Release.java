@@ -3,6 +3,7 @@ package dev.crossfade.cli.conf;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import dev.crossfade.sandbox.Jvms;
 import dev.crossfade.selector.CrossfadeException;
@@ -21,12 +22,16 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.util.VersionInfo;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +55,8 @@ public final class Release {
   private final ClassLoader loader;
   private final Class<?> configuration;
   private final Map<String, List<String>> renames = new TreeMap<>();
+  private final Map<String, List<String>> formerNames = new HashMap<>();
+  private final Map<String, Set<Getter>> getters = new ConcurrentHashMap<>();
   private @Nullable KeyUses uses;
   private @Nullable Effective defaults;
 
@@ -98,6 +105,11 @@ public final class Release {
 
   private Class<?> initialize() throws ReflectiveOperationException {
     if (loader.getResource("org/apache/log4j/LogManager.class") != null) {
+      // As it starts, log4j would print the trace of an error that this class reports anyway.
+      loader
+          .loadClass("org.apache.log4j.helpers.LogLog")
+          .getMethod("setQuietMode", boolean.class)
+          .invoke(null, true);
       Object logs =
           loader
               .loadClass("org.apache.log4j.LogManager")
@@ -119,6 +131,10 @@ public final class Release {
           (String) entry.getKey(),
           Arrays.asList((String[]) field(info.getClass(), info, "newKeys")));
     }
+    renames.forEach(
+        (former, names) ->
+            names.forEach(
+                name -> formerNames.computeIfAbsent(name, same -> new ArrayList<>()).add(former)));
     return type;
   }
 
@@ -185,12 +201,32 @@ public final class Release {
     return Collections.unmodifiableMap(renames);
   }
 
-  /** Whether one of its default files gives the key a value. */
-  public synchronized boolean hasDefault(String key) {
+  /** Whether one of its default files gives the key a value, or has it as a variable in one. */
+  public boolean defaultsName(String key) {
+    String variable = "${" + key + "}";
+    return defaults().find(key).filter(Setting::isDefault).isPresent()
+        || defaults().all().values().stream()
+            .anyMatch(setting -> setting.value().contains(variable));
+  }
+
+  /** Whether a daemon runs this release, as far as the keys of its core-default.xml show. */
+  public boolean hasDefaultsOf(Effective daemon) {
+    return coreDefaultsOf(daemon).allMatch(key -> defaults().find(key).isPresent())
+        && coreDefaultsOf(defaults()).allMatch(key -> daemon.find(key).isPresent());
+  }
+
+  private Stream<String> coreDefaultsOf(Effective conf) {
+    return conf.all().entrySet().stream()
+        .filter(entry -> entry.getValue().source().equals("core-default.xml"))
+        .map(Map.Entry::getKey)
+        .filter(key -> !renames.containsKey(key));
+  }
+
+  private synchronized Effective defaults() {
     if (defaults == null) {
       defaults = inside(() -> settingsOf(configuration.getConstructor().newInstance()));
     }
-    return defaults.find(key).filter(Setting::isDefault).isPresent();
+    return defaults;
   }
 
   /** Whether a class holds this text, as one does a string that its code uses. */
@@ -204,9 +240,26 @@ public final class Release {
   /** The first call reads all of Hadoop's classes. */
   public synchronized KeyUses uses() {
     if (uses == null) {
-      uses = KeyUses.in(jars);
+      uses = new KeyUses(new HadoopClasses(jars, loader));
     }
     return uses;
+  }
+
+  /** Every way in which its code reads the key, under any of the key's names. */
+  Set<Getter> gettersOf(String key) {
+    return getters.computeIfAbsent(
+        key,
+        same -> {
+          Set<String> names = new HashSet<>(renames.getOrDefault(key, Collections.emptyList()));
+          names.add(key);
+          names.addAll(formerNames.getOrDefault(key, Collections.emptyList()));
+          return names.stream().flatMap(name -> uses().gettersOf(name).stream()).collect(toSet());
+        });
+  }
+
+  /** What this release's getter makes of the text. Empty if it is of no use to it. */
+  Optional<Object> read(Getter getter, String text) {
+    return inside(() -> getter.read(configuration, text));
   }
 
   /** Hadoop and its logging find their resources through the thread's class loader. */

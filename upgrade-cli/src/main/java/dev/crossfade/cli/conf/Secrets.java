@@ -78,7 +78,7 @@ public final class Secrets {
     }
   }
 
-  public boolean isSecret(String key) {
+  private boolean isSecret(String key) {
     return keys.contains(key);
   }
 

@@ -1,58 +1,23 @@
 package dev.crossfade.cli.conf;
 
 import dev.crossfade.patch.conf.PlainNumbers;
-import java.math.BigDecimal;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.util.StringUtils.TraditionalBinaryPrefix;
 
-/** Tells whether two spellings mean the same to Hadoop. */
+/** Spells values in a plainer way. {@link ReadValue} tells whether two are the same to Hadoop. */
 public final class Values {
-  private static final Pattern DECIMAL =
-      Pattern.compile("([+-]?(?:\\d{1,30}(?:\\.\\d{0,30})?|\\.\\d{1,30}))(?:(?<=\\.\\d{1,30})f)?");
-  private static final Pattern HEX = Pattern.compile("0x(\\p{XDigit}{1,15})");
   private static final Pattern TIME = Pattern.compile("-?\\d{1,18}(ns|us|ms|s|m|h|d)");
   private static final Pattern SIZE = Pattern.compile("\\d{1,18}[kmgtpe]");
   private static final Pattern AROUND_COMMA = Pattern.compile("\\s*+,\\s*+");
   private static final Pattern BLANKS = Pattern.compile("\\s++");
 
-  private final List<Release> releases;
+  private Values() {}
 
-  /** The releases' code tells the unit of each key. */
-  public Values(Release... releases) {
-    this.releases = Arrays.asList(releases);
-  }
-
-  public boolean same(String key, String one, String other) {
-    String left = tidy(one);
-    String right = tidy(other);
-    if (left.equals(right)) {
-      return true;
-    }
-    // 2.1 is not 2.10.
-    if (key.endsWith("version") || key.endsWith("release")) {
-      return false;
-    }
-    left = left.toLowerCase(Locale.ROOT);
-    right = right.toLowerCase(Locale.ROOT);
-    if (left.equals("true") || left.equals("false")) {
-      return left.equals(right);
-    }
-    if (TIME.matcher(left).matches() && TIME.matcher(right).matches()) {
-      return inUnit(left, TimeUnit.NANOSECONDS) == inUnit(right, TimeUnit.NANOSECONDS);
-    }
-    Optional<BigDecimal> number = number(key, left);
-    return number.isPresent()
-        && number(key, right).filter(value -> value.compareTo(number.get()) == 0).isPresent();
-  }
-
-  /** The value on one line, as Hadoop's readers of lists and options see it. */
+  /** The value on one line, for a key whose reader splits it at commas and trims the parts. */
   public static String tidy(String value) {
     return AROUND_COMMA
         .matcher(BLANKS.matcher(value.trim()).replaceAll(" "))
@@ -60,31 +25,18 @@ public final class Values {
         .replaceFirst("(?<=.),$", "");
   }
 
-  /** What the value comes to in the key's own unit. */
-  public Optional<BigDecimal> number(String key, String value) {
-    String text = value.trim().toLowerCase(Locale.ROOT);
-    Matcher decimal = DECIMAL.matcher(text);
-    if (decimal.matches()) {
-      return Optional.of(new BigDecimal(decimal.group(1)));
-    }
-    Matcher hex = HEX.matcher(text);
-    if (hex.matches()) {
-      return Optional.of(BigDecimal.valueOf(Long.parseLong(hex.group(1), 16)));
-    }
-    return hasUnit(text) ? withoutUnit(key, text).map(BigDecimal::valueOf) : Optional.empty();
-  }
-
   public static boolean hasUnit(String value) {
     String text = value.trim().toLowerCase(Locale.ROOT);
     return TIME.matcher(text).matches() || SIZE.matcher(text).matches();
   }
 
-  private Optional<Long> withoutUnit(String key, String text) {
+  /** What a value with a unit comes to in the key's own unit, which the release's code tells. */
+  public static Optional<Long> withoutUnit(Release release, String key, String value) {
+    String text = value.trim().toLowerCase(Locale.ROOT);
     if (TIME.matcher(text).matches()) {
-      for (Release release : releases) {
-        Optional<TimeUnit> unit = release.uses().timeUnitOf(key);
-        if (unit.isPresent()) {
-          return Optional.of(inUnit(text, unit.get()));
+      for (Getter getter : release.gettersOf(key)) {
+        if (getter.timeUnit().isPresent()) {
+          return Optional.of(inUnit(text, getter.timeUnit().get()));
         }
       }
     }

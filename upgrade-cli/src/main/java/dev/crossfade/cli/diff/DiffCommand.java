@@ -16,6 +16,7 @@ import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -93,6 +94,14 @@ public final class DiffCommand implements Callable<Integer> {
             .collect(toList());
     if (!differ.hidden().isEmpty()) {
       notes.add("Not compared, as a daemon hides them: " + String.join(", ", differ.hidden()));
+    }
+    for (Side side : Arrays.asList(a, b)) {
+      if (!side.runsRelease) {
+        notes.add(
+            String.format(
+                "Values are compared as text, as %s does not run %s. Give its home with --home.",
+                side.label, side.release));
+      }
     }
     DiffReport report = new DiffReport(a.label, b.label, differences, notes);
     if (json) {

@@ -2,7 +2,6 @@ package dev.crossfade.cli.diff;
 
 import dev.crossfade.cli.conf.Secrets;
 import dev.crossfade.cli.conf.Setting;
-import dev.crossfade.cli.conf.Values;
 import dev.crossfade.cli.diff.Difference.Kind;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,7 +16,6 @@ final class Differ {
   private final Side a;
   private final Side b;
   private final Secrets secrets;
-  private final Values values;
   private final Set<String> keys = new TreeSet<>();
   private final List<Difference> differences = new ArrayList<>();
   private final List<String> hidden = new ArrayList<>();
@@ -26,7 +24,6 @@ final class Differ {
     this.a = a;
     this.b = b;
     this.secrets = new Secrets(a.conf, b.conf);
-    this.values = new Values(b.release, a.release);
     keys.addAll(a.conf.all().keySet());
     keys.addAll(b.conf.all().keySet());
     if (a.release != b.release) {
@@ -90,6 +87,8 @@ final class Differ {
 
   private static boolean isOnlyReadBy(Side reader, Side other, String key) {
     return reader.release != other.release
+        && reader.runsRelease
+        && other.runsRelease
         && reader.conf.isSet(key)
         && other.conf.isSet(key)
         && reader.release.uses().surelyReads(key)
@@ -101,9 +100,7 @@ final class Differ {
     Setting right = b.conf.all().get(keyOfB);
     if (left == null || right == null) {
       return Optional.ofNullable(left == null ? right : left)
-          .filter(
-              setting ->
-                  (left == null ? a : b).couldHave(setting) && !setting.value().trim().isEmpty())
+          .filter(setting -> (left == null ? a : b).couldHave(setting))
           .map(setting -> setting.isDefault() ? Kind.ONE_DEFAULT : Kind.CHANGED);
     }
     boolean defaults = left.isDefault() && right.isDefault();
@@ -113,23 +110,21 @@ final class Differ {
       }
       return Optional.empty();
     }
-    return isSame(keyOfB, left, right)
-        ? Optional.empty()
-        : Optional.of(defaults ? Kind.DEFAULT : Kind.CHANGED);
-  }
-
-  private boolean isSame(String key, Setting left, Setting right) {
-    return left.isFinal() == right.isFinal()
-        && (secrets.isSecret(key)
-            ? left.value().trim().equals(right.value().trim())
-            : values.same(key, left.value(), right.value()));
+    Kind changed = defaults ? Kind.DEFAULT : Kind.CHANGED;
+    if (left.isFinal() != right.isFinal()) {
+      return Optional.of(changed);
+    }
+    if (a.read(keyOfA, left).isSameAs(b.read(keyOfB, right))) {
+      return Optional.empty();
+    }
+    return Optional.of(left.value().equals(right.value()) ? Kind.READ_DIFFERENTLY : changed);
   }
 
   private void add(Kind kind, String keyOfA, String keyOfB) {
     differences.add(
         new Difference(
             kind,
-            new Difference.Value(keyOfA, a.conf, secrets),
-            new Difference.Value(keyOfB, b.conf, secrets)));
+            new Difference.Value(keyOfA, a, kind, secrets),
+            new Difference.Value(keyOfB, b, kind, secrets)));
   }
 }

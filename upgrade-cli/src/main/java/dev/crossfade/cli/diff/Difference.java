@@ -1,10 +1,10 @@
 package dev.crossfade.cli.diff;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.crossfade.cli.conf.Effective;
 import dev.crossfade.cli.conf.Secrets;
 import dev.crossfade.cli.conf.Setting;
-import dev.crossfade.cli.conf.Values;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +14,7 @@ final class Difference {
   /** The kinds, in the order in which they are printed. */
   enum Kind {
     CHANGED("Different values"),
+    READ_DIFFERENTLY("The same text, which A and B read differently"),
     DEFAULT("Defaults that change"),
     RENAMED("Renamed keys, whose old names still work"),
     ONLY_A_READS("Set, and read by A but not by B"),
@@ -50,19 +51,35 @@ final class Difference {
     final @Nullable String source;
     final boolean isFinal;
 
-    Value(String key, Effective conf, Secrets secrets) {
-      Optional<Setting> setting = conf.find(key);
+    /** What this side makes of a text that both have. */
+    @JsonInclude(Include.NON_NULL)
+    final @Nullable String reading;
+
+    Value(String key, Side side, Kind kind, Secrets secrets) {
+      Optional<Setting> setting = side.conf.find(key);
       this.key = key;
-      this.value = setting.map(found -> Values.tidy(secrets.show(key, found.value()))).orElse(null);
+      this.value = setting.map(found -> secrets.show(key, found.value())).orElse(null);
       this.source = setting.map(Setting::source).orElse(null);
       this.isFinal = setting.filter(Setting::isFinal).isPresent();
+      this.reading =
+          setting
+              // Split into a list, a secret would no longer be recognized.
+              .filter(found -> kind == Kind.READ_DIFFERENTLY && found.value().equals(value))
+              .map(found -> side.read(key, found).explain())
+              .orElse(null);
     }
 
     @Override
     public String toString() {
-      return value == null
-          ? "(not set)"
-          : String.format("%s  [%s%s]", value, source, isFinal ? ", final" : "");
+      if (value == null) {
+        return "(not set)";
+      }
+      return String.format(
+          "%s  [%s%s]%s",
+          value.isEmpty() || !value.equals(value.trim()) ? '"' + value + '"' : value,
+          source,
+          isFinal ? ", final" : "",
+          reading == null ? "" : "  " + reading);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.crossfade.cli.diff;
 import static java.util.stream.Collectors.toSet;
 
 import dev.crossfade.cli.conf.Effective;
+import dev.crossfade.cli.conf.ReadValue;
 import dev.crossfade.cli.conf.Release;
 import dev.crossfade.cli.conf.Setting;
 import dev.crossfade.cli.conf.SiteFolder;
@@ -24,11 +25,15 @@ final class Side {
   /** The files that a daemon has loaded. Null for a folder, of which all are read. */
   private final @Nullable Set<String> loadedFiles;
 
+  /** False for a daemon of another release than the one at hand. */
+  final boolean runsRelease;
+
   private Side(String label, Release release, Effective conf, @Nullable Set<String> loadedFiles) {
     this.label = label;
     this.release = release;
     this.conf = conf;
     this.loadedFiles = loadedFiles;
+    this.runsRelease = loadedFiles == null || release.hasDefaultsOf(conf);
   }
 
   static Side of(SiteFolder folder, Release release) throws IOException {
@@ -60,6 +65,10 @@ final class Side {
     return new Side("the daemon at " + daemon, release, new Effective(current), files);
   }
 
+  ReadValue read(String key, Setting setting) {
+    return new ReadValue(runsRelease ? release : null, key, setting);
+  }
+
   /** False where the setting is from a file that this daemon has no use for. */
   boolean couldHave(Setting setting) {
     return loadedFiles == null
@@ -73,6 +82,6 @@ final class Side {
 
   /** Whether this Hadoop has a use for the key, as far as anything in its jars suggests. */
   boolean mayRead(String key) {
-    return release.uses().mayRead(key) || release.hasDefault(key);
+    return release.uses().mayRead(key) || release.defaultsName(key);
   }
 }

@@ -1,8 +1,10 @@
 package dev.crossfade.cli.doctor;
 
 import dev.crossfade.cli.conf.Effective;
+import dev.crossfade.cli.conf.ReadValue;
 import dev.crossfade.cli.conf.Release;
 import dev.crossfade.cli.conf.Secrets;
+import dev.crossfade.cli.conf.Setting;
 import dev.crossfade.cli.conf.Values;
 import dev.crossfade.patch.conf.PlainNumbers;
 import java.util.Arrays;
@@ -37,14 +39,12 @@ final class DriftRules {
   private final Site site;
   private final Effective before;
   private final Effective after;
-  private final Values values;
   private final Findings findings;
 
   DriftRules(Site site, Findings findings) {
     this.site = site;
     this.before = site.older.conf;
     this.after = site.newer.conf;
-    this.values = new Values(site.upgrade.newer, site.upgrade.older);
     this.findings = findings;
   }
 
@@ -67,7 +67,13 @@ final class DriftRules {
     return !after.isSet(key)
         && !before.text(key).isEmpty()
         && !after.text(key).isEmpty()
-        && !values.same(key, before.text(key), after.text(key));
+        && !valueOf(site.upgrade.older, key, before, key)
+            .isSameAs(valueOf(site.upgrade.newer, key, after, key));
+  }
+
+  /** The value of {@code name}, as the release would read it under {@code key}. */
+  private static ReadValue valueOf(Release release, String key, Effective conf, String name) {
+    return new ReadValue(release, key, conf.find(name).orElse(new Setting("", "", false)));
   }
 
   private void checkPorts() {
@@ -149,7 +155,7 @@ final class DriftRules {
               if (before.isSet(name)
                   && !before.isSet(key)
                   && !older.renames().containsKey(key)
-                  && !values.same(key, before.text(key), before.text(name))
+                  && !valueOf(older, key, before, key).isSameAs(valueOf(older, key, before, name))
                   && older.uses().surelyReads(key)
                   && !older.uses().mayRead(name)) {
                 String problem =
@@ -224,8 +230,7 @@ final class DriftRules {
                                 + " localizer"
                             : "");
                 findings.add(
-                    values
-                        .number(key, setting.value())
+                    Values.withoutUnit(site.upgrade.newer, key, setting.value())
                         .map(number -> Finding.set(Fault.TIME_UNITS, problem, key, number))
                         .orElse(
                             Finding.of(Fault.TIME_UNITS, problem, "Give it as a plain number.")));
