@@ -13,6 +13,7 @@ import dev.crossfade.patch.restart.RestartPatches;
 import dev.crossfade.patch.rpc.RpcPatches;
 import dev.crossfade.patch.security.SecurityPatches;
 import dev.crossfade.patch.start.ContainerStartPatches;
+import dev.crossfade.patch.storage.StoragePatches;
 import dev.crossfade.patch.yarn.YarnPatches;
 import dev.crossfade.selector.Printable;
 import java.util.ArrayList;
@@ -41,6 +42,7 @@ public final class Patches {
           RestartPatches.ALL,
           RpcPatches.ALL,
           SecurityPatches.ALL,
+          StoragePatches.ALL,
           YarnPatches.ALL,
           ofModule("dev.crossfade.hive.HivePatches"));
 

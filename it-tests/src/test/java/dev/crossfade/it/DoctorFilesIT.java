@@ -165,6 +165,17 @@ class DoctorFilesIT extends SoundSite {
   }
 
   @Test
+  void aFormatPatchMayBeOffOnlyAfterTheCommit() throws IOException {
+    Files.writeString(
+        conf.resolve("hadoop-env.sh"),
+        "HDFS_NAMENODE_OPTS=\"${HDFS_NAMENODE_OPTS% }=off=fsimage\"\n",
+        StandardOpenOption.APPEND);
+    assertOnly("bad-setting", "needs the patch fsimage will not start", "HDFS_NAMENODE_OPTS");
+    set("crossfade.formats=hadoop3");
+    assertOnly("patch-off", "fsimage");
+  }
+
+  @Test
   void hadoop2sVariableHidesTheAgentFromHadoop3() throws IOException {
     Files.writeString(
         conf.resolve("hadoop-env.sh"),
@@ -200,13 +211,6 @@ class DoctorFilesIT extends SoundSite {
     assertOnly("plugin-jar", "no agent beside");
     Files.delete(alone);
     assertOnly("plugin-jar", "ln -s " + Hadoops.PLUGIN_JAR);
-  }
-
-  @Test
-  void theKillOfProcpsIsRecognizedAndNotRun() throws IOException {
-    program("bin/kill", "#!/bin/sh\n# procps-ng 4.0.2\ntouch " + folder.resolve("ran"));
-    assertOnly("kill-command", folder + "/bin/kill");
-    assertThat(folder.resolve("ran")).doesNotExist();
   }
 
   @Test
@@ -262,7 +266,6 @@ class DoctorFilesIT extends SoundSite {
     set(
         "crossfade.runtime.hadoop2.home=%s;crossfade.runtime.hadoop3.home=%s;yarn.resourcemanager.ha.curator-leader-elector.enabled=true"
             .formatted(older, newer));
-    program("bin/kill", "# procps-ng 4.0.2");
     assertOnly("nm-supervised");
     set("yarn.nodemanager.recovery.supervised=true;dfs.data.transfer.protection=integrity");
     assertOnly("sasl-qop", "HADOOP_DATANODE_OPTS");
@@ -285,11 +288,22 @@ class DoctorFilesIT extends SoundSite {
         split.resolve("hadoop-distcp.jar"),
         Hadoops.NEW.home().resolve("share/hadoop/tools/lib/hadoop-distcp-3.3.6.jar"));
     set("crossfade.runtime.hadoop3.home=" + split);
-    try (var jar = ownCopyOf(split.resolve("../hadoop-hdfs/hadoop-hdfs-3.3.6.jar"))) {
+    Path hdfs = split.resolve("../hadoop-hdfs/hadoop-hdfs-3.3.6.jar");
+    try (var jar = ownCopyOf(hdfs)) {
+      Files.delete(
+          jar.getPath(
+              "org/apache/hadoop/hdfs/server/datanode/fsdataset/impl/",
+              "FsDatasetAsyncDiskService$ReplicaFileDeleteTask.class"));
+    }
+    upgrade = upgrade(Hadoops.OLD.home(), split);
+    assertOnly("extra-patch", "datanode-trash", "runs without it");
+    try (var jar = FileSystems.newFileSystem(hdfs)) {
       Files.delete(jar.getPath("org/apache/hadoop/hdfs/server/datanode/DatanodeUtil.class"));
     }
     upgrade = upgrade(Hadoops.OLD.home(), split);
-    assertOnly("patch-failed", "datanode-trash");
+    assertThat(examine(conf).all())
+        .filteredOn(finding -> finding.id() == Fault.PATCH_FAILED)
+        .anyMatch(finding -> finding.toString().contains("datanode-layout"));
     try (var jar = ownCopyOf(split.resolve("hadoop-common-3.3.6.jar"))) {
       Files.writeString(jar.getPath("common-version-info.properties"), "version=3.1.1.3.1.0.0-78");
     }

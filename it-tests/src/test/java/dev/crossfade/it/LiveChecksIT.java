@@ -65,7 +65,7 @@ class LiveChecksIT {
     sandbox.start();
     sandbox.standby(Role.RESOURCE_MANAGER).javaOptions(Hadoops.AGENT).upgradeTo(Hadoops.NEW);
     sandbox.awaitWritable();
-    SiteFiles.writeScripts(oldNode.confFolder(), folder.resolve("bin"));
+    SiteFiles.writeScripts(oldNode.confFolder());
     hdfs = FileSystem.newInstance(WordCountRun.confOf(sandbox));
     write("/in/lines", "one\ntwo\nthree\n");
     shout = JobCommand.of(Shout.class, Hadoops.OLD, sandbox);

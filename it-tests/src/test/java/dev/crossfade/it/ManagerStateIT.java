@@ -1,5 +1,6 @@
 package dev.crossfade.it;
 
+import static dev.crossfade.it.support.StorageBean.awaitCannotGoBack;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -7,45 +8,26 @@ import static org.awaitility.Awaitility.await;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Labels;
 import dev.crossfade.it.support.Puppet;
-import dev.crossfade.it.support.Spec;
-import dev.crossfade.it.support.Yarn;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Distribution;
-import dev.crossfade.sandbox.Role;
-import dev.crossfade.sandbox.Sandbox;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
-import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.Text;
-import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.ApplicationClientProtocol;
 import org.apache.hadoop.yarn.api.protocolrecords.RenewDelegationTokenRequest;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.api.records.NodeLabel;
-import org.apache.hadoop.yarn.api.records.Priority;
-import org.apache.hadoop.yarn.api.records.Resource;
-import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.api.records.Token;
-import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.client.ClientRMProxy;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Applications, tokens and node labels through a ResourceManager's upgrade and downgrade. */
 class ManagerStateIT {
-  private static final Role MANAGER = Role.RESOURCE_MANAGER;
   private static final String STORES = "org.apache.hadoop.yarn.server.resourcemanager.recovery.";
   private static final String REFUSAL = "fit for Hadoop 2.7, which cannot recover ";
-  private static final String LABEL = "fast";
 
   @Nested
   class MainPair extends Managers {
@@ -140,6 +122,14 @@ class ManagerStateIT {
 
   @Nested
   @Tag("extended")
+  class From27To35 extends Managers {
+    From27To35() {
+      super(Hadoops.OLD, Hadoops.release("3.5.0"));
+    }
+  }
+
+  @Nested
+  @Tag("extended")
   class NewestPair extends Managers {
     NewestPair() {
       super(Hadoops.release("2.10.2"), Hadoops.release("3.4.1"));
@@ -153,30 +143,9 @@ class ManagerStateIT {
     }
   }
 
-  abstract static class Managers {
-    final Distribution older;
-    final Distribution newer;
-    Sandbox sandbox;
-    Yarn yarn;
-    Daemon node;
-
+  abstract static class Managers extends ManagerCluster {
     Managers(Distribution older, Distribution newer) {
-      this.older = older;
-      this.newer = newer;
-    }
-
-    @BeforeEach
-    void create(@TempDir Path folder) throws IOException {
-      sandbox = Sandbox.in(folder).set("fs.defaultFS", "file:///");
-      Labels.enable(sandbox, LABEL);
-    }
-
-    @AfterEach
-    void close() {
-      if (yarn != null) {
-        yarn.close();
-      }
-      sandbox.close();
+      super(older, newer);
     }
 
     @Test
@@ -195,7 +164,7 @@ class ManagerStateIT {
       sandbox.set("yarn.resourcemanager.store.class", STORES + store);
       Daemon old = sandbox.first(MANAGER);
       Daemon patched = sandbox.all(MANAGER).get(1).javaOptions(Hadoops.AGENT);
-      start();
+      start(older);
       Puppet early = yarn.submit(labelled());
       early.master();
 
@@ -253,96 +222,17 @@ class ManagerStateIT {
     @Test
     @Tag("extended")
     void aClusterThatWasAlreadyOnHadoop3KeepsItsFeatures() throws Exception {
-      Daemon manager = startAlone(newer);
+      Daemon manager = sandbox.add(MANAGER, newer);
+      start(newer);
       Labels.add(yarn, "common", false);
       Puppet retried = runFourAttempts();
 
       manager.javaOptions(Hadoops.AGENT).restart();
 
       assertRunning(retried, 4);
+      awaitCannotGoBack(manager, "Nothing shows that this storage came from Hadoop 2");
       assertNothingIsRefused();
       assertThat(Labels.all(yarn)).containsExactly("common", LABEL, "shared");
-    }
-
-    Daemon startAlone(Distribution hadoop) throws Exception {
-      Daemon manager = sandbox.add(MANAGER, hadoop);
-      start();
-      return manager;
-    }
-
-    private void start() throws Exception {
-      // A stock one can stop its heartbeats when its ResourceManager changes.
-      node = sandbox.add(Role.NODE_MANAGER, older).javaOptions(Hadoops.AGENT);
-      sandbox.start();
-      yarn = new Yarn(sandbox);
-      Labels.add(yarn, LABEL, true);
-      Labels.put(yarn, node.nodeId(), LABEL);
-    }
-
-    static Spec labelled() {
-      return new Spec().with(application -> application.setNodeLabelExpression(LABEL));
-    }
-
-    private static Spec byPath() {
-      return labelled().with(application -> application.setQueue("root.default"));
-    }
-
-    static Spec withProtobufCredentials(Spec spec) throws IOException {
-      DataOutputBuffer bytes = new DataOutputBuffer();
-      new Credentials().writeTokenStorageToStream(bytes, Credentials.SerializedFormat.PROTOBUF);
-      ByteBuffer tokens = ByteBuffer.wrap(bytes.getData(), 0, bytes.getLength());
-      return spec.with(application -> application.getAMContainerSpec().setTokens(tokens));
-    }
-
-    static Spec onARack() {
-      List<ResourceRequest> requests =
-          Stream.of(ResourceRequest.ANY, "/default-rack")
-              .map(
-                  place ->
-                      ResourceRequest.newInstance(
-                          Priority.newInstance(0), place, Resource.newInstance(128, 1), 1))
-              .toList();
-      return new Spec().with(application -> application.setAMContainerResourceRequests(requests));
-    }
-
-    /** A service whose failures are soon forgotten, so that it has more attempts than its limit. */
-    Puppet runFourAttempts() throws Exception {
-      Puppet service =
-          yarn.submit(
-              labelled().with(application -> application.setAttemptFailuresValidityInterval(1)));
-      for (int attempt = 1; attempt < 4; attempt++) {
-        service.master(attempt).kill();
-      }
-      service.master(4);
-      return service;
-    }
-
-    Puppet end() throws Exception {
-      Puppet ended = yarn.submit(new Spec().with(application -> application.setUnmanagedAM(true)));
-      ended.finish(FinalApplicationStatus.ENDED);
-      await()
-          .until(() -> ended.report().getYarnApplicationState() == YarnApplicationState.FINISHED);
-      return ended;
-    }
-
-    FinalApplicationStatus statusOf(Puppet application) {
-      return await()
-          .ignoreExceptions()
-          .until(application::report, Objects::nonNull)
-          .getFinalApplicationStatus();
-    }
-
-    /** The ResourceManager has found the attempt's container again, and it is the same process. */
-    void assertRunning(Puppet application, int attempt) throws Exception {
-      await()
-          .ignoreExceptionsInstanceOf(IOException.class)
-          .until(
-              () ->
-                  application.report().getApplicationResourceUsageReport().getNumUsedContainers()
-                      == 1);
-      assertThat(application.report().getCurrentApplicationAttemptId().getAttemptId())
-          .isEqualTo(attempt);
-      assertThat(application.master(attempt).isAlive()).isTrue();
     }
 
     void assertNothingIsRefused() throws Exception {

@@ -3,7 +3,6 @@ package dev.crossfade.it;
 import static dev.crossfade.it.support.Hadoops.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.it.hdfs.Entry;
@@ -126,15 +125,7 @@ class MixedStorageIT {
     Daemon added = hdfs.sandbox().add(Role.DATA_NODE, Hadoops.NEW).javaOptions(Hadoops.AGENT);
     added.start();
     assertThat(hdfs.layoutsOf(added)).containsExactly("-56");
-
-    // One start without the agent converts its disk. Beside an old disk, that is refused.
-    hdfs.moveStock(added, Hadoops.NEW);
     added.kill();
-    added.set(DISKS, hdfs.folderOf(added).resolve("dfs/data") + "," + disk("swapped"));
-    // The NameNode still lists it, so the sandbox may take it for started.
-    catchThrowable(() -> hdfs.move(added, Hadoops.NEW));
-    assertThat(added.isRunning()).isFalse();
-    assertThat(added.log()).contains("has been converted to Hadoop 3's block layout");
   }
 
   @Test
@@ -183,7 +174,8 @@ class MixedStorageIT {
       assertThat(other.layoutsOf(other.nameNode())).containsExactly("-63");
 
       other.move(other.nameNode(), Hadoops.NEW);
-      assertThat(other.nameNode().log()).contains("Crossfade leaves Hadoop 2's formats");
+      assertThat(other.nameNode().log())
+          .contains("cannot hold the use of the erasure coding policy " + policy);
       other.checkpoint();
       other.moveStock(other.nameNode(), Hadoops.NEW);
 

@@ -49,6 +49,14 @@ class NodeStoreIT {
 
   @Nested
   @Tag("extended")
+  class From27To35 extends Stores {
+    From27To35() {
+      super(Hadoops.OLD, Hadoops.release("3.5.0"));
+    }
+  }
+
+  @Nested
+  @Tag("extended")
   class NewestPair extends Stores {
     NewestPair() {
       super(Hadoops.release("2.10.2"), Hadoops.release("3.4.1"));
@@ -56,7 +64,7 @@ class NodeStoreIT {
 
     @Test
     void hadoop210KeepsAllThatItKnows() throws Exception {
-      old().succeed();
+      oldWithAgent();
       patched(WriteNodeState.class, "hadoop2");
 
       assertThat(containers(old().succeed()).get(0))
@@ -117,11 +125,17 @@ class NodeStoreIT {
 
     @Test
     @Tag("extended")
-    void aStoreThatWasAlreadyHadoop3sStaysAsItIs() throws Exception {
+    void whatWasStoredWithoutTheAgentIsRepaired() throws Exception {
       stock(WriteNodeState.class, folder);
-      String before = stock(ReadNodeState.class, folder);
+      List<String> before = containers(stock(ReadNodeState.class, folder));
 
-      assertThat(patched(ReadNodeState.class, "hadoop2")).isEqualTo(before);
+      assertThat(containers(patched(ReadNodeState.class, "hadoop2"))).isEqualTo(before);
+
+      String recovered = old().succeed();
+      assertThat(containers(recovered)).hasSize(4);
+      assertThat(recovered)
+          .contains(BUSY + " Memory=2048 Secrets=1 Status=LAUNCHED")
+          .doesNotContain("=KILL");
     }
 
     @Test
@@ -133,6 +147,10 @@ class NodeStoreIT {
 
     Cli old(String... removed) throws Exception {
       return run(older, ReadNodeState.class.getName(), folder, "", List.of(removed));
+    }
+
+    void oldWithAgent() throws Exception {
+      run(older, Hadoops.AGENT, ReadNodeState.class.getName(), folder, "").succeed();
     }
 
     String stock(Class<?> program, Path store) throws Exception {

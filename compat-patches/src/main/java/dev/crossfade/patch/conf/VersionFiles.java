@@ -15,12 +15,21 @@ public final class VersionFiles {
 
   /** A missing or broken file gives {@link #NONE}. Hadoop reports it when it gets there. */
   public static int layoutIn(File folder) {
+    try {
+      return Integer.parseInt(valueIn(folder, LAYOUT));
+    } catch (NumberFormatException e) {
+      return NONE;
+    }
+  }
+
+  /** Empty if the file or the key is missing. */
+  public static String valueIn(File folder, String key) {
     Properties version = new Properties();
     try (InputStream in = new FileInputStream(new File(folder, "VERSION"))) {
       version.load(in);
-      return Integer.parseInt(version.getProperty(LAYOUT, ""));
+      return version.getProperty(key, "");
     } catch (IOException | IllegalArgumentException e) {
-      return NONE;
+      return "";
     }
   }
 }

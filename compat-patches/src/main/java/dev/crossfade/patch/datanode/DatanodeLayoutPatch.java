@@ -4,16 +4,22 @@ import static dev.crossfade.patch.datanode.DataNodes.change;
 
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.patch.conf.Formats;
 import dev.crossfade.patch.conf.VersionFiles;
+import dev.crossfade.patch.storage.MarkerFiles;
+import dev.crossfade.patch.storage.StorageMarker;
+import dev.crossfade.patch.storage.StorageReports;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.File;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.List;
 import java.util.Properties;
 import net.bytebuddy.asm.Advice;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.server.common.HdfsServerConstants.StartupOption;
+import org.apache.hadoop.hdfs.server.common.Storage.StorageDirectory;
 import org.apache.hadoop.hdfs.server.common.StorageInfo;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.StorageLocation;
@@ -23,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Hadoop 3 moves a 2.7 DataNode's blocks to a new layout of folders (HDFS-8791), on which 2.7 does
  * not start. Now the blocks stay where they are, and new blocks and new disks follow them. Only the
- * VERSION files and the path of a block are translated, so Hadoop finds nothing to convert.
+ * VERSION files and the path of a block are translated, so Hadoop finds nothing to convert. A disk
+ * that was converted without the agent is {@linkplain ConvertedDisk converted back}.
  */
 final class DatanodeLayoutPatch extends Patch {
   private static final String DISKS = "DataStorage";
@@ -43,9 +50,16 @@ final class DatanodeLayoutPatch extends Patch {
             "addStorageLocations(DataNode,NamespaceInfo,Collection,StartupOption)",
             Start.class),
         change("DataNode", "parseArguments(String[],Configuration)", Guard.class),
-        change(DISKS, "prepareVolume(DataNode,StorageLocation,List)", HotSwap.class),
+        change(
+            POOL,
+            "doTransition(StorageDirectory,NamespaceInfo,StartupOption,List,Configuration)",
+            Prepare.class),
+        change(
+            POOL,
+            "doUpgrade(String,StorageDirectory,NamespaceInfo,File,File,File,int,Configuration)",
+            Finish.class),
         change(DISKS, READ, Read.class),
-        change(POOL, READ, Read.class),
+        change(POOL, READ, ReadPool.class),
         change(DISKS, WRITE, Write.class),
         change(POOL, WRITE, Write.class),
         change("DatanodeUtil", "idToBlockDir(File,long)", Locate.class));
@@ -55,6 +69,7 @@ final class DatanodeLayoutPatch extends Patch {
   static final class Guard {
     @Advice.OnMethodEnter
     static void enter(@Advice.Argument(value = 0, readOnly = false) String @Nullable [] arguments) {
+      StorageReports.ofWhole(StorageMarker.NONE, StorageReports.NOT_OPEN);
       if (arguments != null && arguments.length > 0 && arguments[0].equals(Names.AGENT_GUARD)) {
         arguments = Arrays.copyOfRange(arguments, 1, arguments.length);
       }
@@ -69,19 +84,61 @@ final class DatanodeLayoutPatch extends Patch {
         @Advice.Argument(2) Collection<StorageLocation> disks)
         throws IOException {
       WayBack.decide(node.getConf(), pool, disks);
-      for (StorageLocation disk : disks) {
-        WayBack.refuseIfConverted(pool, disk);
+    }
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.Argument(0) DataNode node,
+        @Advice.Argument(1) NamespaceInfo pool,
+        @Advice.Argument(2) Collection<StorageLocation> disks) {
+      WayBack.report(node.getConf(), pool, disks);
+    }
+  }
+
+  /** Hadoop has locked the disk by now, and has undone or completed any earlier conversion. */
+  static final class Prepare {
+    @Advice.OnMethodEnter
+    static void enter(
+        @Advice.Argument(0) StorageDirectory pool,
+        @Advice.Argument(2) StartupOption option,
+        @Advice.Argument(4) Configuration conf)
+        throws IOException {
+      File root = pool.getRoot();
+      if (root == null) {
+        return;
+      }
+      if (WayBack.leadsTo27()) {
+        MarkerFiles.write(new File(root, MarkerFiles.KEPT), StorageMarker.V2_7);
+        ConvertedDisk.dropConvertedCopy(root);
+        if (option != StartupOption.ROLLBACK) {
+          ConvertedDisk.prepare(root);
+        }
+      } else if (!Formats.areOld(conf)) {
+        MarkerFiles.write(new File(root, MarkerFiles.KEPT), StorageMarker.NONE);
       }
     }
   }
 
-  static final class HotSwap {
-    @Advice.OnMethodEnter
-    static void enter(
-        @Advice.Argument(1) StorageLocation disk, @Advice.Argument(2) List<NamespaceInfo> pools)
-        throws IOException {
-      for (NamespaceInfo pool : pools) {
-        WayBack.refuseIfConverted(pool, disk);
+  static final class Finish {
+    @Advice.OnMethodExit
+    static void exit(@Advice.Argument(1) StorageDirectory pool) throws IOException {
+      if (WayBack.leadsTo27()) {
+        ConvertedDisk.dropConvertedCopy(pool.getRoot());
+      }
+    }
+  }
+
+  /** The two versions change places, so Hadoop takes a converted pool for one to convert. */
+  static final class ReadPool {
+    @Advice.OnMethodExit
+    static void exit(@Advice.This StorageInfo pool) {
+      if (!WayBack.leadsTo27()) {
+        return;
+      }
+      if (pool.layoutVersion == WayBack.LAYOUT_OF_2_7) {
+        pool.layoutVersion = WayBack.LATER_LAYOUT;
+      } else if (pool.layoutVersion == WayBack.LATER_LAYOUT) {
+        pool.layoutVersion = WayBack.LAYOUT_OF_2_7;
       }
     }
   }
@@ -117,14 +174,7 @@ final class DatanodeLayoutPatch extends Patch {
         @Advice.Argument(1) long block,
         @Advice.Return(readOnly = false) File folder) {
       if (old) {
-        folder =
-            new File(
-                root,
-                "subdir"
-                    + ((block >> 16) & 0xFF)
-                    + File.separator
-                    + "subdir"
-                    + ((block >> 8) & 0xFF));
+        folder = WayBack.directoryOf(block, root, WayBack.LAYOUT_OF_2_7);
       }
     }
   }

@@ -24,10 +24,12 @@ import org.apache.hadoop.hdfs.server.protocol.NamespaceInfo;
 /**
  * Hadoop 3 writes Hadoop 2's layout version only during a rolling upgrade. Finalizing, which frees
  * the DataNodes' trash, also ends the way back. Now a NameNode that finds that version keeps it, in
- * edits, images and VERSION files, until {@code crossfade.formats} is {@code hadoop3}. It never
- * returns to it from a newer one.
+ * edits, images and VERSION files, until {@code crossfade.formats} is {@code hadoop3}. Only {@link
+ * NameNodeRepairPatch} returns to it from a newer one.
  */
 final class NameNodeLayoutPatch extends Patch {
+  static final String APPLY_EDIT = "applyEditLogOp(FSEditLogOp,FSDirectory,StartupOption,int,long)";
+
   private static final String BOOTSTRAP = "ha.BootstrapStandby";
 
   /** Hadoop 3.4 gives the methods of a bootstrap one more parameter. */
@@ -37,7 +39,7 @@ final class NameNodeLayoutPatch extends Patch {
     super(
         Declaration.format("namenode-layout")
             .since(ReleaseLine.V3_3)
-            .dependsOn("fsimage", "edits", "snapshot-blocks", "new-enums")
+            .dependsOn("fsimage", "edits", "snapshot-blocks", "new-enums", "namenode-repair")
             .symptom("Finalizing moves the NameNode to a layout version that Hadoop 2 refuses."),
         request(
             "FSImage",
@@ -46,10 +48,7 @@ final class NameNodeLayoutPatch extends Patch {
         storage(NAMESYSTEM, "<init>(Configuration,FSImage,boolean)", Configure.class),
         storage(NAMESYSTEM, "getEffectiveLayoutVersion()", Keep.class),
         storage("FSImage", "updateStorageVersion()", KeepInVersionFiles.class),
-        storage(
-            "FSEditLogLoader",
-            "applyEditLogOp(FSEditLogOp,FSDirectory,StartupOption,int,long)",
-            FollowEdits.class),
+        storage("FSEditLogLoader", APPLY_EDIT, FollowEdits.class),
         storage(
             "FSImageFormatProtobuf$Loader",
             "loadErasureCodingSection(InputStream)",

@@ -13,6 +13,7 @@ public final class NameNodePatches {
               new EditsPatch(),
               new FsimagePatch(),
               new NameNodeLayoutPatch(),
+              new NameNodeRepairPatch(),
               new NewEnumsPatch(),
               new SnapshotBlocksPatch(),
               new SnapshotDeletePatch()));

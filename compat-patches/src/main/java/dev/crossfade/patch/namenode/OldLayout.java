@@ -19,13 +19,21 @@ final class OldLayout {
     return namesystem.getEffectiveLayoutVersion() == VERSION;
   }
 
-  /** False in a replay, when no segment is open: an edit in the log must never be refused. */
+  /**
+   * Whether to refuse an edit that Hadoop 2 cannot replay, so ask this last. An edit in the log
+   * must never be refused: in a replay, when no segment is open, it is noted for a repair.
+   */
   static boolean isBeingLoggedBy(FSDirectory tree) throws IOException {
     FSNamesystem namesystem = namesystemOf(tree);
-
-    return isWrittenBy(namesystem)
-        && (Boolean)
-            Internals.get(FSEditLog.class, namesystem.getEditLog(), "isSegmentOpenWithoutLock");
+    if (!isWrittenBy(namesystem)) {
+      return false;
+    }
+    if ((Boolean)
+        Internals.get(FSEditLog.class, namesystem.getEditLog(), "isSegmentOpenWithoutLock")) {
+      return true;
+    }
+    NameNodeRepair.noteNewerFeature(namesystem);
+    return false;
   }
 
   static FSNamesystem namesystemOf(FSDirectory tree) throws IOException {

@@ -5,6 +5,7 @@ import dev.crossfade.patch.conf.VersionFiles;
 import dev.crossfade.selector.Names;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.server.common.HdfsServerConstants.StartupOption;
@@ -13,6 +14,7 @@ import org.apache.hadoop.hdfs.server.namenode.FSImage;
 import org.apache.hadoop.hdfs.server.namenode.FSNamesystem;
 import org.apache.hadoop.hdfs.server.namenode.NNStorage;
 import org.apache.hadoop.hdfs.server.protocol.NamespaceInfo;
+import org.jspecify.annotations.Nullable;
 
 /** A NameNode's storage folders in Hadoop 2's layout. */
 final class OldStorage {
@@ -40,9 +42,10 @@ final class OldStorage {
               + Names.FORMATS
               + "=hadoop3.");
     }
-    // Hadoop 2 would delete such a snapshot early, and die of the later edit that collects it.
-    refuseIfOn(conf, "dfs.namenode.snapshot.deletion.ordered");
-    refuseIfOn(conf, "dfs.namenode.provided.enabled");
+    String setting = newerSettingIn(conf);
+    if (setting != null) {
+      throw OldLayout.refusal(setting);
+    }
     FSImage.LOG.info(
         "Crossfade keeps the formats of Hadoop {}", OldRelease.is27(conf) ? "2.7" : "2.10");
     if (option != StartupOption.ROLLINGUPGRADE) {
@@ -52,10 +55,16 @@ final class OldStorage {
     return StartupOption.ROLLINGUPGRADE;
   }
 
-  private static void refuseIfOn(Configuration conf, String key) throws IOException {
-    if (conf.getBoolean(key, false)) {
-      throw OldLayout.refusal(key + "=true");
+  /** A setting that is on, and that Hadoop 2's formats cannot hold. */
+  static @Nullable String newerSettingIn(Configuration conf) {
+    // Hadoop 2 would delete an ordered snapshot early, and die of the later edit that collects it.
+    for (String key :
+        Arrays.asList("dfs.namenode.snapshot.deletion.ordered", "dfs.namenode.provided.enabled")) {
+      if (conf.getBoolean(key, false)) {
+        return key + "=true";
+      }
     }
+    return null;
   }
 
   /** As Hadoop does, but with the version that was found. A folder that fails is set aside. */
@@ -66,14 +75,33 @@ final class OldStorage {
       folders.add(folder);
     }
     for (StorageDirectory folder : folders) {
-      try {
-        storage.writeProperties(folder);
-      } catch (IOException e) {
-        FSImage.LOG.warn("Cannot write {}", folder.getVersionFile(), e);
-        storage.reportErrorOnFile(folder.getVersionFile());
-        if (storage.getNumStorageDirs() == 0) {
-          throw new IOException("No storage folder is left", e);
-        }
+      writeVersionFile(storage, folder);
+    }
+  }
+
+  /** Gives each VERSION file the old layout. A new folder gets none, as it has no image yet. */
+  static void restamp(NNStorage storage) throws IOException {
+    storage.layoutVersion = OldLayout.VERSION;
+    List<StorageDirectory> folders = new ArrayList<>();
+    for (StorageDirectory folder : storage.dirIterable(null)) {
+      if (VersionFiles.layoutIn(folder.getCurrentDir()) < OldLayout.VERSION) {
+        folders.add(folder);
+      }
+    }
+    for (StorageDirectory folder : folders) {
+      writeVersionFile(storage, folder);
+    }
+  }
+
+  private static void writeVersionFile(NNStorage storage, StorageDirectory folder)
+      throws IOException {
+    try {
+      storage.writeProperties(folder);
+    } catch (IOException e) {
+      FSImage.LOG.warn("Cannot write {}", folder.getVersionFile(), e);
+      storage.reportErrorOnFile(folder.getVersionFile());
+      if (storage.getNumStorageDirs() == 0) {
+        throw new IOException("No storage folder is left", e);
       }
     }
   }
@@ -101,7 +129,9 @@ final class OldStorage {
       FSImage.LOG.warn(
           "Crossfade leaves Hadoop 2's formats, as this namespace already has an image or edits in"
               + " Hadoop 3's. A NameNode was committed, or ran without the agent.");
-      namesystem.getFSImage().getStorage().writeAll();
+      NNStorage storage = namesystem.getFSImage().getStorage();
+      storage.writeAll();
+      NameNodeRepair.report(storage);
     }
   }
 }

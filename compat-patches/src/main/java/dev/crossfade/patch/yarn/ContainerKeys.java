@@ -16,6 +16,7 @@ import org.apache.hadoop.yarn.security.ContainerTokenIdentifier;
 import org.apache.hadoop.yarn.server.utils.LeveldbIterator;
 import org.iq80.leveldb.DB;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Where each key of a container lives: in Hadoop's own place, or aside. A method that returns false
@@ -27,11 +28,14 @@ final class ContainerKeys {
   private static final String REQUEST = "/request";
   private static final String START_TIME = "/starttime";
   private static final String VERSION = "/version";
+  private static final String UPDATE_TOKEN = "/updateToken";
   private static final String QUEUED = "/queued";
   private static final String PAUSED = "/paused";
   private static final String RETRIES = "/remainingRetryAttempts";
   private static final String WORK_DIR = "/workdir";
   private static final String LOG_DIR = "/logdir";
+
+  private static final String KEYS_OF_27 = ".*/(request|diagnostics|launched|killed|exitcode)";
 
   private static final String STOCK = "ContainerManager/containers/";
   private static final String ASIDE = "Crossfade/containers/";
@@ -92,14 +96,21 @@ final class ContainerKeys {
     }
     byte[] stored = NodeStore.get(store, db, STOCK + container + REQUEST);
     if (stored != null) {
-      StartContainerRequest request =
-          new StartContainerRequestPBImpl(StartContainerRequestProto.parseFrom(stored));
-      Token updated = request.getContainerToken();
-      updated.setIdentifier(ByteBuffer.wrap(token.getProto().toByteArray()));
-      request.setContainerToken(updated);
+      StartContainerRequest request = parse(stored);
+      replaceToken(request, token.getProto().toByteArray());
       NodeStore.write(store, db, requestOf(container, token.getVersion(), request));
     }
     return true;
+  }
+
+  private static StartContainerRequestPBImpl parse(byte[] request) throws IOException {
+    return new StartContainerRequestPBImpl(StartContainerRequestProto.parseFrom(request));
+  }
+
+  private static void replaceToken(StartContainerRequest request, byte[] identifier) {
+    Token token = request.getContainerToken();
+    token.setIdentifier(ByteBuffer.wrap(identifier));
+    request.setContainerToken(token);
   }
 
   private static Map<String, byte @Nullable []> requestOf(
@@ -140,6 +151,34 @@ final class ContainerKeys {
         changes.put(ASIDE + container + suffix, null);
       }
       NodeStore.write(store, db, changes);
+    }
+  }
+
+  /** Stores anew, in one batch, what a NodeManager without the agent has left in Hadoop's place. */
+  static void repair(Service store, DB db) throws IOException {
+    boolean for27 = NodeStore.isKeptFor27(store, db);
+    Map<String, byte[]> stock = NodeStore.read(db, STOCK);
+    Map<String, byte @Nullable []> changes = new HashMap<>();
+    for (Map.Entry<String, byte[]> entry : stock.entrySet()) {
+      String key = entry.getKey();
+      if (key.endsWith(REQUEST)) {
+        StartContainerRequestPBImpl request = parse(entry.getValue());
+        byte[] update = for27 ? stock.get(key.replace(REQUEST, UPDATE_TOKEN)) : null;
+        if (update != null) {
+          replaceToken(request, update);
+        }
+        if (LaunchTokens.toOldFormat(request.getContainerLaunchContext()) || update != null) {
+          changes.put(STOCK + key, request.getProto().toByteArray());
+        }
+      } else if (!key.matches(KEYS_OF_27) && belongsAside(store, db, key)) {
+        changes.put(STOCK + key, null);
+        changes.put(ASIDE + key, key.endsWith(UPDATE_TOKEN) ? null : entry.getValue());
+      }
+    }
+    if (!changes.isEmpty()) {
+      NodeStore.write(store, db, changes);
+      LoggerFactory.getLogger("Crossfade")
+          .warn("Crossfade has returned this node's containers to Hadoop 2's formats");
     }
   }
 

@@ -17,17 +17,19 @@ final class LaunchTokens {
 
   private LaunchTokens() {}
 
-  static void toOldFormat(@Nullable ContainerLaunchContext context) throws IOException {
+  /** Returns whether they were in the new one. */
+  static boolean toOldFormat(@Nullable ContainerLaunchContext context) throws IOException {
     ByteBuffer tokens = context == null ? null : context.getTokens();
     if (context == null
         || tokens == null
         || tokens.limit() <= FORMAT_AT
         || tokens.get(FORMAT_AT) != PROTOBUF) {
-      return;
+      return false;
     }
     Credentials credentials = YarnServerSecurityUtils.parseCredentials(context);
     DataOutputBuffer old = new DataOutputBuffer();
     credentials.writeTokenStorageToStream(old, Credentials.SerializedFormat.WRITABLE);
     context.setTokens(ByteBuffer.wrap(old.getData(), 0, old.getLength()));
+    return true;
   }
 }

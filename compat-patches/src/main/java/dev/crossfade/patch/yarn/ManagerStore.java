@@ -1,63 +1,65 @@
 package dev.crossfade.patch.yarn;
 
 import dev.crossfade.patch.conf.Formats;
+import dev.crossfade.patch.storage.StorageMarker;
+import dev.crossfade.patch.storage.StorageReports;
+import dev.crossfade.patch.storage.VersionStamp;
 import dev.crossfade.selector.Names;
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import org.apache.hadoop.yarn.server.records.Version;
 import org.apache.hadoop.yarn.server.resourcemanager.recovery.RMStateStore;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
- * Tells whether a ResourceManager's state may have to go back to Hadoop 2.7. Each Hadoop stamps the
- * store with its own version, so that stamp is kept until the commit. A store with any other stamp,
- * or none, belongs to a cluster that already has the later features.
+ * Tells which Hadoop 2 a ResourceManager's state may have to go back to. A store with neither 2.7's
+ * version nor a marker belongs to a cluster that already has the later features.
  */
 final class ManagerStore {
-  static final String LOAD_VERSION = "loadVersion";
-  static final String CURRENT_VERSION = "getCurrentVersion";
-
   /** Not a setting. It passes the finding to the services that share the store's configuration. */
-  private static final String KEPT_FOR_27 = "crossfade.internal.rm-state-is-2.7";
-
-  /** Of the ZooKeeper and file-system stores. The LevelDB store went from 1.0 to 1.1. */
-  private static final int MINOR_VERSION_OF_27 = 2;
+  private static final String KEPT_FOR = "crossfade.internal.rm-state-kept-for";
 
   private ManagerStore() {}
 
-  /** Returns whether the store keeps its stamp. */
+  /** Returns whether the store has a marker, and so must keep its version as it is. */
   static boolean open(RMStateStore store) throws Exception {
+    return keepFor(store, StorageMarker.lineToKeep(store.getConfig(), VersionStamp.lineOf(store)));
+  }
+
+  static boolean keepFor(RMStateStore store, String line) throws Exception {
     Configuration conf = store.getConfig();
-    boolean kept =
-        Formats.areOld(conf)
-            && isOf27(version(store, LOAD_VERSION), version(store, CURRENT_VERSION));
-    conf.setBoolean(KEPT_FOR_27, kept);
-    if (kept) {
+    if (line.equals(StorageMarker.V2_7)) {
       checkSettings(conf);
     }
-    return kept;
+    boolean marked = VersionStamp.mark(store, line);
+    conf.set(KEPT_FOR, line);
+    StorageReports.ofWhole(
+        line, isKept(conf) ? StorageReports.NOT_OPEN : StorageMarker.whyNotKept(conf));
+    return marked;
+  }
+
+  /** Whether the store is open and unmarked, and the commit is still to come. */
+  static boolean awaitsLine(Configuration conf) {
+    return StorageMarker.NONE.equals(conf.get(KEPT_FOR)) && Formats.areOld(conf);
+  }
+
+  static void stopKeeping(Configuration conf, Exception cause) {
+    conf.unset(KEPT_FOR);
+    LoggerFactory.getLogger("Crossfade").warn("Cannot keep the state for Hadoop 2", cause);
+    StorageReports.ofWhole(
+        StorageMarker.NONE,
+        "The state could not be kept for Hadoop 2: "
+            + cause
+            + ". Correct that, and restart the ResourceManager.");
+  }
+
+  static boolean isKept(Configuration conf) {
+    return !conf.get(KEPT_FOR, StorageMarker.NONE).equals(StorageMarker.NONE);
   }
 
   static boolean isKeptFor27(@Nullable Configuration conf) {
-    return conf != null && conf.getBoolean(KEPT_FOR_27, false);
-  }
-
-  private static boolean isOf27(@Nullable Version stored, @Nullable Version current) {
-    return stored != null
-        && current != null
-        && stored.isCompatibleTo(current)
-        && stored.getMinorVersion() < current.getMinorVersion()
-        && stored.getMinorVersion() <= MINOR_VERSION_OF_27;
-  }
-
-  private static @Nullable Version version(RMStateStore store, String method) throws Exception {
-    try {
-      return (Version) RMStateStore.class.getDeclaredMethod(method).invoke(store);
-    } catch (InvocationTargetException e) {
-      throw e.getCause() instanceof Exception ? (Exception) e.getCause() : e;
-    }
+    return conf != null && StorageMarker.V2_7.equals(conf.get(KEPT_FOR));
   }
 
   private static void checkSettings(Configuration conf) throws IOException {

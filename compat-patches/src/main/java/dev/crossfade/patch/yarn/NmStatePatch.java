@@ -23,7 +23,8 @@ import org.iq80.leveldb.DB;
 /**
  * A 2.7 NodeManager does not start if a container's state has a key that it does not know, and 2.10
  * kills that container (YARN-5547). Until the commit, Hadoop 3 keeps such keys in a part of the
- * same database that Hadoop 2 never reads, and recovers from both parts.
+ * same database that Hadoop 2 never reads, and recovers from both parts. At its start it moves
+ * there what a NodeManager without the agent has stored.
  */
 final class NmStatePatch extends Patch {
   private static final String STORE = "yarn.server.nodemanager.recovery.NMLeveldbStateStoreService";
@@ -65,12 +66,14 @@ final class NmStatePatch extends Patch {
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
     static boolean enter(@Advice.This Service store, @Advice.FieldValue("db") DB db)
         throws IOException {
+      if (NodeStore.open(store, db)) {
+        ContainerKeys.repair(store, db);
+      }
       ContainerKeys.tidy(store, db);
       return NodeStore.isKeptFor27(store, db);
     }
   }
 
-  /** A new store may have to go back to any Hadoop 2, so it starts as the oldest. */
   static final class KeepVersion {
     @Advice.OnMethodEnter
     static void enter(

@@ -3,10 +3,13 @@ package dev.crossfade.patch.yarn;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.crossfade.patch.conf.Formats;
+import dev.crossfade.patch.storage.StorageMarker;
+import dev.crossfade.patch.storage.StorageReports;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.service.Service;
 import org.apache.hadoop.yarn.proto.YarnServerCommonProtos.VersionProto;
 import org.apache.hadoop.yarn.server.nodemanager.recovery.NMLeveldbStateStoreService;
@@ -25,14 +28,43 @@ final class NodeStore {
 
   private NodeStore() {}
 
+  /**
+   * Marks the store, and gives it back 2.7's version if a start without the agent has replaced
+   * that. Returns whether it is kept for any Hadoop 2.
+   */
+  static boolean open(Service store, DB db) throws IOException {
+    Configuration conf = store.getConfig();
+    String marked = StorageMarker.lineIn(get(store, db, StorageMarker.KEY));
+    // Hadoop 3 recovers all from a store that is kept for 2.7, so a store in doubt is kept so.
+    boolean mayBe27 =
+        isKeptFor27(store, db)
+            || (marked.equals(StorageMarker.NONE)
+                && !Formats.namedLine(conf).equals(StorageMarker.V2_10));
+    String line = StorageMarker.lineToKeep(conf, mayBe27 ? StorageMarker.V2_7 : marked);
+    boolean kept = !line.equals(StorageMarker.NONE);
+    Map<String, byte @Nullable []> changes = new HashMap<>();
+    if (!line.equals(marked)) {
+      changes.put(StorageMarker.KEY, kept ? StorageMarker.of(line) : null);
+    }
+    // Another major version is Hadoop's to refuse.
+    if (line.equals(StorageMarker.V2_7) && versionIn(store, db).isCompatibleTo(versionOf27())) {
+      changes.put(VERSION_KEY, ((VersionPBImpl) versionOf27()).getProto().toByteArray());
+    }
+    write(store, db, changes);
+    StorageReports.ofWhole(
+        line, kept ? StorageReports.CAN_GO_BACK : StorageMarker.whyNotKept(conf));
+    return kept;
+  }
+
   /** Each Hadoop stamps the store when it starts, and 2.10 with the same version as Hadoop 3. */
   static boolean isKeptFor27(Service store, DB db) throws IOException {
-    if (!Formats.areOld(store.getConfig())) {
-      return false;
-    }
+    return Formats.areOld(store.getConfig()) && versionIn(store, db).equals(versionOf27());
+  }
+
+  /** A new store may have to go back to any Hadoop 2, so it counts as the oldest. */
+  private static Version versionIn(Service store, DB db) throws IOException {
     byte[] stored = get(store, db, VERSION_KEY);
-    return stored == null
-        || new VersionPBImpl(VersionProto.parseFrom(stored)).equals(versionOf27());
+    return stored == null ? versionOf27() : new VersionPBImpl(VersionProto.parseFrom(stored));
   }
 
   static Version versionOf27() {

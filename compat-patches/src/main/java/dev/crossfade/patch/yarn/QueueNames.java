@@ -12,11 +12,12 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.Capacity
 final class QueueNames {
   private QueueNames() {}
 
-  static void shorten(ApplicationSubmissionContext application, ResourceScheduler scheduler) {
+  /** Returns whether the name has changed. */
+  static boolean shorten(ApplicationSubmissionContext application, ResourceScheduler scheduler) {
     String path = application.getQueue();
     int dot = path == null ? -1 : path.lastIndexOf('.');
     if (path == null || dot < 0 || !(scheduler instanceof CapacityScheduler)) {
-      return;
+      return false;
     }
     CapacityScheduler queues = (CapacityScheduler) scheduler;
     String name = path.substring(dot + 1);
@@ -25,6 +26,8 @@ final class QueueNames {
     if (queues.getConfiguration().getTrimmedStringCollection(siblings).contains(name)
         && !queues.isAmbiguous(name)) {
       application.setQueue(name);
+      return true;
     }
+    return false;
   }
 }

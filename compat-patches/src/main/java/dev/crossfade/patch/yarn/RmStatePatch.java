@@ -6,21 +6,27 @@ import dev.crossfade.agent.Host;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.patch.conf.Formats;
 import dev.crossfade.patch.rpc.EnumFallback;
+import dev.crossfade.patch.storage.StorageReports;
+import dev.crossfade.patch.storage.VersionStamp;
 import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import java.util.Collection;
-import java.util.List;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.service.Service;
 import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
 import org.apache.hadoop.yarn.api.records.NodeLabel;
-import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.hadoop.yarn.server.api.protocolrecords.RegisterNodeManagerRequest;
+import org.apache.hadoop.yarn.server.api.protocolrecords.RegisterNodeManagerResponse;
+import org.apache.hadoop.yarn.server.api.records.NodeAction;
+import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 import org.apache.hadoop.yarn.server.resourcemanager.recovery.RMStateStore;
+import org.apache.hadoop.yarn.server.resourcemanager.recovery.RMStateStore.RMState;
 import org.apache.hadoop.yarn.server.resourcemanager.recovery.RMStateStoreAppEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.recovery.RMStateStoreEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.recovery.RMStateStoreRemoveAppEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.recovery.RMStateUpdateAppEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.recovery.records.ApplicationStateData;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +38,8 @@ import org.jspecify.annotations.Nullable;
  * commit, the stores hold what Hadoop 2 understands, and what 2.7 could not keep is refused.
  */
 final class RmStatePatch extends Patch {
-  private static final String STORE = "yarn.server.resourcemanager.recovery.RMStateStore";
+  private static final String STORE = VersionStamp.OWNER;
+  private static final String LABELS = "yarn.nodelabels.CommonNodeLabelsManager";
   private static final String ATTEMPT =
       "yarn.proto.YarnServerResourceManagerRecoveryProtos$ApplicationAttemptStateDataProto";
 
@@ -45,17 +52,23 @@ final class RmStatePatch extends Patch {
                 "Back on Hadoop 2, an application whose queue is a path is killed. 2.7 dies on one"
                     + " whose early attempts were removed."),
         change(STORE, "checkVersion()", Open.class)
-            .assuming(STORE, ManagerStore.LOAD_VERSION, ManagerStore.CURRENT_VERSION),
+            .assuming(STORE, VersionStamp.LOAD, VersionStamp.STORE, VersionStamp.CURRENT),
+        change("yarn.server.resourcemanager.ResourceManager", "recover(RMState)", Repair.class)
+            .assuming(
+                STORE, ManagerStoreRepair.UPDATE_APPLICATION, ManagerStoreRepair.UPDATE_ATTEMPT),
+        change(
+                "yarn.server.resourcemanager.ResourceTrackerService",
+                "registerNodeManager(RegisterNodeManagerRequest)",
+                Adopt.class)
+            .assuming(STORE, ManagerStoreRepair.WRITE_LOCK),
         change(STORE, "removeApplicationAttempt(ApplicationAttemptId)", KeepAttempt.class),
         change(STORE, "handleStoreEvent(RMStateStoreEvent)", Store.class),
         change(
             "yarn.server.resourcemanager.RMAppManager",
             "submitApplication(ApplicationSubmissionContext,long,UserGroupInformation)",
             Submit.class),
-        change(
-            "yarn.nodelabels.CommonNodeLabelsManager",
-            "addToCluserNodeLabels(Collection)",
-            AddLabels.class),
+        change(LABELS, "addToCluserNodeLabels(Collection)", AddLabels.class),
+        change(LABELS, "internalRemoveFromClusterNodeLabels(Collection)", RemoveLabels.class),
         onHadoop3(EnumFallback.writing(ATTEMPT)),
         onHadoop3(EnumFallback.sizing(ATTEMPT)));
   }
@@ -73,6 +86,29 @@ final class RmStatePatch extends Patch {
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
     static boolean enter(@Advice.This RMStateStore store) throws Exception {
       return ManagerStore.open(store);
+    }
+  }
+
+  static final class Repair {
+    @Advice.OnMethodEnter
+    static void enter(@Advice.This ResourceManager manager, @Advice.Argument(0) RMState state)
+        throws Exception {
+      RMContext context = manager.getRMContext();
+      if (ManagerStore.isKept(context.getStateStore().getConfig())) {
+        ManagerStoreRepair.run(context, state);
+      }
+    }
+  }
+
+  static final class Adopt {
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.FieldValue("rmContext") RMContext manager,
+        @Advice.Argument(0) RegisterNodeManagerRequest request,
+        @Advice.Return RegisterNodeManagerResponse response) {
+      if (response.getNodeAction() == NodeAction.NORMAL) {
+        ManagerStoreRepair.adopt(manager, request.getNMVersion());
+      }
     }
   }
 
@@ -95,6 +131,11 @@ final class RmStatePatch extends Patch {
         application = ((RMStateStoreAppEvent) event).getAppState();
       } else if (event instanceof RMStateUpdateAppEvent) {
         application = ((RMStateUpdateAppEvent) event).getAppState();
+      } else if (event instanceof RMStateStoreRemoveAppEvent) {
+        ApplicationStateData removed = ((RMStateStoreRemoveAppEvent) event).getAppState();
+        StorageReports.ofPart(
+            removed.getApplicationSubmissionContext().getApplicationId().toString(),
+            StorageReports.CAN_GO_BACK);
       }
       if (application != null && manager != null && Formats.areOld(store.getConfig())) {
         QueueNames.shorten(
@@ -109,8 +150,7 @@ final class RmStatePatch extends Patch {
         @Advice.FieldValue("conf") Configuration conf,
         @Advice.Argument(0) ApplicationSubmissionContext application)
         throws YarnException {
-      List<ResourceRequest> requests = application.getAMContainerResourceRequests();
-      if (requests != null && requests.size() > 1 && ManagerStore.isKeptFor27(conf)) {
+      if (ManagerStoreRepair.hasChoiceOfMasters(application) && ManagerStore.isKeptFor27(conf)) {
         throw new YarnException(
             ManagerStore.refusal(
                 "a choice of nodes or racks for the ApplicationMaster of "
@@ -135,15 +175,26 @@ final class RmStatePatch extends Patch {
         @Advice.FieldValue("initNodeLabelStoreInProgress") boolean recovering,
         @Advice.Argument(0) @Nullable Collection<NodeLabel> labels)
         throws IOException {
-      if (labels == null || recovering || !ManagerStore.isKeptFor27(labelManager.getConfig())) {
+      if (labels == null || !ManagerStore.isKeptFor27(labelManager.getConfig())) {
         return;
       }
       for (NodeLabel label : labels) {
-        if (!label.isExclusive()) {
+        if (recovering) {
+          ManagerStoreRepair.reportLabel(label, labelManager.getConfig());
+        } else if (!label.isExclusive()) {
           throw new IOException(
               ManagerStore.refusal(
                   "the non-exclusive node label " + label.getName(), "Make it exclusive"));
         }
+      }
+    }
+  }
+
+  static final class RemoveLabels {
+    @Advice.OnMethodExit
+    static void exit(@Advice.Argument(0) Collection<String> labels) {
+      for (String label : labels) {
+        StorageReports.ofPart(ManagerStoreRepair.LABEL + label, StorageReports.CAN_GO_BACK);
       }
     }
   }

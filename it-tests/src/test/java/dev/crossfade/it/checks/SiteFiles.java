@@ -64,8 +64,8 @@ public final class SiteFiles {
             + "</configuration>\n");
   }
 
-  /** Writes the scripts of an installed site, whose {@code kill} is the one in a folder. */
-  public static void writeScripts(Path folder, Path programs) throws IOException {
+  /** Writes the scripts of an installed site. */
+  public static void writeScripts(Path folder) throws IOException {
     Files.writeString(
         folder.resolve("hadoop-env.sh"),
         """
@@ -74,7 +74,6 @@ public final class SiteFiles {
         """
             .formatted(Hadoops.AGENT));
     Files.writeString(
-        folder.resolve("yarn-env.sh"),
-        "YARN_USER_CLASSPATH=%s\nPATH=%s:$PATH\n".formatted(Hadoops.PLUGIN_JAR, programs));
+        folder.resolve("yarn-env.sh"), "YARN_USER_CLASSPATH=%s\n".formatted(Hadoops.PLUGIN_JAR));
   }
 }

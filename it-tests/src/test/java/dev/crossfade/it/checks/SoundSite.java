@@ -54,8 +54,7 @@ public abstract class SoundSite {
         yarn.resourcemanager.recovery.enabled=true
         yarn.resourcemanager.store.class=org.apache.hadoop.yarn.server.resourcemanager.recovery.ZKRMStateStore
         """);
-    program("bin/kill", "#!/bin/bash\nkill \"$@\"\n");
-    SiteFiles.writeScripts(conf, folder.resolve("bin"));
+    SiteFiles.writeScripts(conf);
   }
 
   protected void set(String changes) throws IOException {

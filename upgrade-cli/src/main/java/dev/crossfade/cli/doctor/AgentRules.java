@@ -13,6 +13,7 @@ import java.util.function.Consumer;
 
 /** Whether a running daemon has the patches that it needs. */
 final class AgentRules {
+  static final String PATCHES = "Crossfade:name=Patches";
   static final String SASL_QOP =
       "With SASL on, one 2.10 client that holds a Hadoop 3 token shuts all others out of a stock"
           + " DataNode, and any client can lower its protection.";
@@ -29,7 +30,7 @@ final class AgentRules {
       // The agent can wait for its next restart.
       return;
     }
-    JsonNode patches = daemon.endpoint().bean("Crossfade:name=Patches");
+    JsonNode patches = daemon.endpoint().bean(PATCHES);
     for (String id : idsIn(patches.path("Off"))) {
       found.accept(PatchFindings.turnedOff(id, "the agent's option"));
     }
@@ -60,7 +61,7 @@ final class AgentRules {
           Finding.of(
               Fault.AGENT,
               "A Hadoop 3 daemon has no agent, so it writes what Hadoop 2 cannot read.",
-              RESTART + " What it has already converted stays so: see the limits in way-back.md."));
+              RESTART + " That start repairs its storage."));
     }
     return site.older.isHadoop2() && servesOldClients(kind)
         ? Optional.of(

@@ -13,7 +13,6 @@ import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -44,9 +43,6 @@ final class HomeRules {
       homes.put(runtime.jars(), runtime.home());
     }
     homes.entrySet().parallelStream().forEach(home -> checkFit(home.getValue(), home.getKey()));
-    if (site.hasWayBack()) {
-      checkKill();
-    }
   }
 
   private static List<Path> jarsOf(HadoopHome home) throws IOException {
@@ -112,34 +108,6 @@ final class HomeRules {
                   + ", so containers get no patches.",
               Names.AGENT_JAR,
               OwnJars.agentBeside(ownPlugin)));
-    }
-  }
-
-  /** It reads the program and never runs it: what it would misread means every process. */
-  private void checkKill() throws IOException {
-    Setup setup = site.older;
-    // Later releases call the kill in Bash, and end its options first.
-    if (PluginRules.usesLinuxExecutor(setup.conf)
-        || setup.release.classMentions("org.apache.hadoop.util.Shell", " -- -")) {
-      return;
-    }
-    Optional<Path> kill =
-        Settings.split(setup.scripts.of(DaemonKind.NODE_MANAGER).getOrDefault("PATH", ""), ":")
-            .stream()
-            .map(folder -> Paths.get(folder, "kill"))
-            .filter(Files::isExecutable)
-            .findFirst();
-    if (kill.isPresent() && Binaries.mentions(kill.get(), "procps-ng 4")) {
-      findings.add(
-          Finding.of(
-              Fault.KILL_COMMAND,
-              kill.get()
-                  + " is from procps-ng 4, which misreads the signals of "
-                  + setup
-                  + ": containers are neither stopped nor recovered, and other processes can be"
-                  + " hit.",
-              "In yarn-env.sh, put a folder first on PATH that holds a Bash script named kill, with"
-                  + " the one line: kill \"$@\""));
     }
   }
 

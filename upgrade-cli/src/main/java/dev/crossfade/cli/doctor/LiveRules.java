@@ -21,6 +21,7 @@ final class LiveRules {
   private final int headroomPercent;
   private final Findings findings;
   private final NodeRules nodes;
+  private final StorageRules storage;
   private final Set<LiveDaemon> committed = ConcurrentHashMap.newKeySet();
 
   LiveRules(Site site, LiveCluster cluster, int headroomPercent, Findings findings) {
@@ -29,11 +30,13 @@ final class LiveRules {
     this.headroomPercent = headroomPercent;
     this.findings = findings;
     this.nodes = new NodeRules(site, findings);
+    this.storage = new StorageRules(site, findings);
   }
 
   void check(Configuration conf) {
     Set<LiveDaemon> answered = cluster.ask(cluster.daemons(), this::checkDaemon).keySet();
     nodes.compare();
+    storage.conclude();
     checkCommit();
     checkStateFolder(conf, answered);
     noteUnknownSecondaries(new Addresses(conf));
@@ -60,6 +63,12 @@ final class LiveRules {
               + DoctorReport.some(cluster.deadDataNodes())
               + ".");
     }
+    if (cluster.lostNodeManagers() > 0) {
+      findings.skip(
+          "Lost NodeManagers, which need the agent and the plugin before they return: "
+              + cluster.lostNodeManagers()
+              + ".");
+    }
   }
 
   private LiveDaemon checkDaemon(LiveDaemon daemon) throws IOException {
@@ -67,6 +76,7 @@ final class LiveRules {
     Effective conf = daemon.endpoint().settings();
     DaemonRules.check(site, daemon.kind(), daemon.version(), conf, found);
     AgentRules.check(site, daemon, conf, found);
+    storage.check(daemon);
     if (Site.isCommitted(conf)) {
       committed.add(daemon);
     }

@@ -3,6 +3,7 @@ package dev.crossfade.cli.live;
 import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
@@ -24,6 +25,7 @@ import org.apache.hadoop.conf.Configuration;
 /** The masters that the settings name, and the workers that the active ones know. */
 public final class LiveCluster {
   private static final int THREADS = 32;
+  private static final String MANAGER = "Hadoop:service=ResourceManager,name=";
 
   private final Web web;
   private final Addresses addresses;
@@ -35,6 +37,8 @@ public final class LiveCluster {
 
   /** DataNodes serve every nameservice. */
   private final Set<String> dataNodes = new HashSet<>();
+
+  private int lostNodeManagers;
 
   private LiveCluster(Configuration conf, Web web) {
     this.web = web;
@@ -57,18 +61,10 @@ public final class LiveCluster {
   private void findNameService(String service, List<String> members) throws IOException {
     LiveDaemon leader = null;
     for (String id : members) {
-      Optional<LiveDaemon> nameNode =
-          master(DaemonKind.NAME_NODE, addresses.nameNodeWeb(service, id));
-      if (nameNode.isPresent()
-          && nameNode
-              .get()
-              .endpoint()
-              .bean("Hadoop:service=NameNode,name=NameNodeStatus")
-              .path("State")
-              .asText()
-              .equals("active")) {
-        leader = nameNode.get();
-      }
+      leader =
+          master(DaemonKind.NAME_NODE, addresses.nameNodeWeb(service, id))
+              .filter(this::isActiveNameNode)
+              .orElse(leader);
     }
     if (members.size() == 1) {
       addresses
@@ -77,7 +73,7 @@ public final class LiveCluster {
               address ->
                   master(DaemonKind.SECONDARY_NAME_NODE, Collections.singletonList(address)));
     }
-    if (leader == null) {
+    if (leader == null || !leader.status().hasNonNull("LiveNodes")) {
       leaderless.add(service.isEmpty() ? "NameNode" : "NameNode of " + service);
       return;
     }
@@ -101,6 +97,18 @@ public final class LiveCluster {
         .forEachRemaining(deadDataNodes::add);
   }
 
+  private boolean isActiveNameNode(LiveDaemon nameNode) {
+    return beanOf(nameNode, "Hadoop:service=NameNode,name=NameNodeStatus")
+        .path("State")
+        .asText()
+        .equals("active");
+  }
+
+  /** A master that does not answer joins the unreachable, and gives a missing node. */
+  private JsonNode beanOf(LiveDaemon master, String name) {
+    return answer(master, daemon -> daemon.endpoint().bean(name)).orElse(MissingNode.getInstance());
+  }
+
   private void findYarn() throws IOException {
     List<String> managers = addresses.resourceManagers();
     LiveDaemon leader = null;
@@ -110,14 +118,14 @@ public final class LiveCluster {
               .filter(manager -> manager.status().path("haState").asText().equals("ACTIVE"))
               .orElse(leader);
     }
-    if (leader != null) {
+    // Without node-list, the REST list fails while a 2.7 node is registered.
+    JsonNode nodes =
+        leader == null
+            ? MissingNode.getInstance()
+            : beanOf(leader, MANAGER + "RMNMInfo").path("LiveNodeManagers");
+    if (leader != null && nodes.isTextual()) {
       active.add(leader);
-      // Without node-list, the REST list fails while a 2.7 node is registered.
-      JsonNode nodes =
-          leader
-              .endpoint()
-              .bean("Hadoop:service=ResourceManager,name=RMNMInfo")
-              .path("LiveNodeManagers");
+      lostNodeManagers = beanOf(leader, MANAGER + "ClusterMetrics").path("NumLostNMs").asInt();
       for (JsonNode node : Web.embedded(nodes)) {
         worker(
             DaemonKind.NODE_MANAGER,
@@ -210,13 +218,17 @@ public final class LiveCluster {
     return active.stream().filter(daemon -> daemon.kind() == kind).collect(toList());
   }
 
-  /** The services with no active master, whose workers are therefore unknown. */
+  /** The services with no active master that lists its workers. */
   public List<String> leaderless() {
     return Collections.unmodifiableList(leaderless);
   }
 
   public Set<String> deadDataNodes() {
     return Collections.unmodifiableSet(deadDataNodes);
+  }
+
+  public int lostNodeManagers() {
+    return lostNodeManagers;
   }
 
   /** The daemons that have failed to answer so far, each with the reason. */
