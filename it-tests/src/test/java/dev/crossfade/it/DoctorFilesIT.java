@@ -170,7 +170,7 @@ class DoctorFilesIT extends SoundSite {
         conf.resolve("hadoop-env.sh"),
         "HDFS_NAMENODE_OPTS=\"${HDFS_NAMENODE_OPTS% }=off=fsimage\"\n",
         StandardOpenOption.APPEND);
-    assertOnly("bad-setting", "needs the patch fsimage will not start", "HDFS_NAMENODE_OPTS");
+    assertOnly("bad-setting", "needs the patch fsimage will not start", "Turn off no patch");
     set("crossfade.formats=hadoop3");
     assertOnly("patch-off", "fsimage");
   }

@@ -104,10 +104,14 @@ class HdfsRepairIT {
 
     hdfs.moveStock(nameNode, Hadoops.NEW, Hdfs.STARTED);
     hdfs.files().addCachePool(new CachePoolInfo("pool").setDefaultReplication((short) 2));
+    // At the end of an open segment, 2.7 would drop the edit and start.
+    hdfs.files().rollEdits();
     assertThatThrownBy(() -> hdfs.move(nameNode, Hadoops.OLD))
         .hasMessageContaining("did not start");
+    assertThat(nameNode.log()).contains("Unknown flag in CachePoolInfo");
     hdfs.move(nameNode, Hadoops.NEW);
     assertGoesBackWith(expected, nameNode);
+    assertThat(hdfs.files().listCachePools().next().getInfo().getPoolName()).isEqualTo("pool");
 
     hdfs.moveStock(nameNode, Hadoops.NEW, Hdfs.STARTED);
     concatUnderASnapshot();
