@@ -158,7 +158,9 @@ class NodeStoreIT {
     }
 
     String patched(Class<?> program, String formats) throws Exception {
-      return run(newer, Hadoops.AGENT, program.getName(), folder, formats).succeed();
+      // That patch would show a container that is stored as queued as one that is requested.
+      String agent = Hadoops.AGENT + "=off=nm-queued";
+      return run(newer, agent, program.getName(), folder, formats).succeed();
     }
 
     private static Cli run(Distribution hadoop, Object... words) throws Exception {
