@@ -3,6 +3,7 @@ package dev.crossfade.agent;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.security.ProtectionDomain;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
@@ -86,7 +87,8 @@ final class Transformer implements ClassFileTransformer {
     if (known != null) {
       return known;
     }
-    Survey survey = new Survey(SharedHadoop.viewOf(loader, firstType), host, options, Patches.ALL);
+    Survey survey =
+        new Survey(SharedHadoop.viewOf(loader, firstType), host, options, patchesFor(loader));
     for (Class<?> loaded : instrumentation.getInitiatedClasses(loader)) {
       String type = loaded.getName().replace('.', '/');
       if (loaded.getClassLoader() == loader && survey.changes(type)) {
@@ -100,6 +102,17 @@ final class Transformer implements ClassFileTransformer {
     known = surveys.putIfAbsent(loader, survey);
     report(survey);
     return known == null ? survey : known;
+  }
+
+  /** A daemon's plugin may have a loader with another Hadoop, which does not keep its storage. */
+  private List<Patch> patchesFor(ClassLoader loader) {
+    ClassLoader system = ClassLoader.getSystemClassLoader();
+    if (!host.isDaemon() || loader == system || !host.isInstalledIn(new ClassFiles(system))) {
+      return Patches.ALL;
+    }
+    List<Patch> patches = new ArrayList<>(Patches.ALL);
+    patches.removeIf(patch -> patch.group() == Group.FORMATS);
+    return patches;
   }
 
   private void report(Survey survey) {

@@ -69,6 +69,16 @@ class PatchGroupsIT {
     assertThat(refusalOf(home, "=accept=3.8")).contains("this is 3.9.1", "accept=3.9");
     assertThat(formats(home, "=accept=3.9")).containsPattern("applied: [^;]*fsimage");
 
+    // Such a Hadoop in a plugin's class loader must not stop the daemon.
+    Java.run(
+            Java.jarsOf(Hadoops.NEW.home()),
+            AGENT,
+            "-Dproc_namenode",
+            "-Disolated=" + Java.join(Java.jarsOf(home)),
+            LoadClasses.class.getName(),
+            CONFIGURATION)
+        .succeed();
+
     assertThat(Cli.run("patches", "--home", home.toString()).exitCode()).isOne();
     assertThat(Cli.run("patches", "--home", home.toString(), "--accept", "3.9").succeed())
         .containsPattern("fsimage +applied");
