@@ -200,7 +200,7 @@ class JobPatchesIT {
     @Test
     void distCpOfTheOldClientRunsOnTheNewRuntime() throws Exception {
       if (older == Hadoops.OLD) {
-        distCp(older, "hadoop3", without("distcp")).job().awaitLog("Exception").kill();
+        distCp(older, "hadoop3", without("distcp")).job().awaitLog("CopyListingFileStatus.readFields").kill();
       }
 
       assertCopies(distCp(older, "hadoop3", List.of()));
