@@ -136,9 +136,11 @@ class JobPatchesIT {
     @Test
     void anOldClientsJobRunsOnTheNewRuntime() throws Exception {
       if (older == Hadoops.OLD) {
-        story(older, "hadoop3", without("rpc-engine"))
-            .awaitLog("cannot be cast to class com.google.protobuf.Message")
-            .kill();
+        String fault =
+            newer == Hadoops.NEW
+                ? "cannot be cast to class com.google.protobuf.Message"
+                : "NoClassDefFoundError: com/google/protobuf/ServiceException";
+        story(older, "hadoop3", without("rpc-engine")).awaitLog(fault).kill();
       }
 
       Submitted job = story(older, "hadoop3", List.of()).succeed();
