@@ -202,7 +202,10 @@ class JobPatchesIT {
     @Test
     void distCpOfTheOldClientRunsOnTheNewRuntime() throws Exception {
       if (older == Hadoops.OLD) {
-        distCp(older, "hadoop3", without("distcp")).job().awaitLog("CopyListingFileStatus.readFields").kill();
+        distCp(older, "hadoop3", without("distcp"))
+            .job()
+            .awaitLog("CopyListingFileStatus.readFields")
+            .kill();
       }
 
       assertCopies(distCp(older, "hadoop3", List.of()));

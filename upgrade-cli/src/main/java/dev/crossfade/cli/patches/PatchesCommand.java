@@ -29,7 +29,7 @@ import picocli.CommandLine.Spec;
       "Exits with 0 unless one fails that would stop a daemon."
     })
 public final class PatchesCommand implements Callable<Integer> {
-  private static final String ROW = "%-17s%-12s%s%n";
+  private static final String ROW = "%-20s%-12s%s%n";
 
   @Spec private CommandSpec spec;
 
