@@ -76,6 +76,8 @@ public final class ImageLoader {
     String storage = Paths.get(LoaderFiles.STORAGE).toUri().toString();
     conf.set("dfs.namenode.name.dir", storage);
     conf.set("dfs.namenode.edits.dir", storage);
+    // That thread needs a NameNode's metrics.
+    conf.setBoolean("dfs.namenode.edits.asynclogging", false);
     // Else a NameNode saves a stale image by itself as it starts.
     conf.setLong("dfs.namenode.checkpoint.txns", Long.MAX_VALUE);
     conf.setInt("dfs.namenode.checkpoint.period", Integer.MAX_VALUE);

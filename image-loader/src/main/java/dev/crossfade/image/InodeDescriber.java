@@ -133,8 +133,9 @@ final class InodeDescriber {
     }
   }
 
+  /** Hadoop has two values for no limit, and a save may turn one into the other. */
   private static void addQuota(String kind, long quota, Fields fields) {
-    if (quota >= 0) {
+    if (quota >= 0 && quota != Long.MAX_VALUE) {
       fields.add("quota " + kind, quota);
     }
   }

@@ -14,7 +14,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.protocol.Block;
-import org.apache.hadoop.hdfs.protocol.RollingUpgradeInfo;
 import org.apache.hadoop.hdfs.server.blockmanagement.BlockIdManager;
 import org.apache.hadoop.hdfs.server.blockmanagement.BlockManager;
 import org.apache.hadoop.hdfs.server.common.HdfsServerConstants.StartupOption;
@@ -121,8 +120,6 @@ final class Namesystem {
 
   Fields counters() {
     SnapshotManager snapshots = hadoop.getSnapshotManager();
-    RollingUpgradeInfo upgrade =
-        (RollingUpgradeInfo) field(FSNamesystem.class, "rollingUpgradeInfo").call(hadoop);
     return new Fields()
         .add("lastInodeId", tree().getLastInodeId())
         .add(
@@ -137,10 +134,7 @@ final class Namesystem {
             renamed(BlockIdManager.class, "getGenerationStampV2", "getGenerationStamp")
                 .get(blockIds()))
         .add("snapshots", snapshots.getNumSnapshots())
-        .add("nextSnapshotId", method(SnapshotManager.class, "getSnapshotCounter").get(snapshots))
-        .add(
-            "rollingUpgradeStart",
-            upgrade == null || upgrade.isFinalized() ? 0 : upgrade.getStartTime());
+        .add("nextSnapshotId", method(SnapshotManager.class, "getSnapshotCounter").get(snapshots));
   }
 
   /** The Protobuf messages that an image would hold, in a {@code SecretManagerState}. */

@@ -9,6 +9,9 @@ import java.util.Scanner;
 
 /** Lists what a namespace holds beside its tree: counters, cache directives and tokens. */
 final class SectionLister {
+  /** Hadoop 2.7 leaves it out of every image, also of those that it loads again itself. */
+  private static final String POOL_EXPIRY = "maxRelativeExpiry";
+
   private final List<ListingEntry> entries = new ArrayList<>();
 
   private SectionLister() {}
@@ -48,12 +51,14 @@ final class SectionLister {
   /** By its text form, as each release line has its own Protobuf classes. */
   private static Fields fieldsOf(Object message) {
     Fields fields = new Fields();
-    try (Scanner lines = new Scanner(message.toString())) {
+    // Protobuf 2 prints this one byte as it is, and Protobuf 3 escapes it.
+    String text = message.toString().replace("\177", "\\177");
+    try (Scanner lines = new Scanner(text)) {
       while (lines.hasNextLine()) {
         String[] field = lines.nextLine().trim().split(": ", 2);
         if (field[0].equals("key")) {
           fields.addHashOf(field[0], field[1].getBytes(UTF_8));
-        } else if (field.length == 2) {
+        } else if (field.length == 2 && !field[0].equals(POOL_EXPIRY)) {
           fields.add(field[0], field[1]);
         }
       }

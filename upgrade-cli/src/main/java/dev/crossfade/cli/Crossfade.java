@@ -5,6 +5,7 @@ import dev.crossfade.cli.clients.ClientsCommand;
 import dev.crossfade.cli.compare.CompareCommand;
 import dev.crossfade.cli.diff.DiffCommand;
 import dev.crossfade.cli.doctor.DoctorCommand;
+import dev.crossfade.cli.image.CheckImageCommand;
 import dev.crossfade.cli.patches.PatchJarCommand;
 import dev.crossfade.cli.patches.PatchesCommand;
 import dev.crossfade.cli.policy.PolicyCommand;
@@ -41,6 +42,7 @@ import picocli.CommandLine.ScopeType;
       PolicyCommand.class,
       PatchesCommand.class,
       DoctorCommand.class,
+      CheckImageCommand.class,
       DiffCommand.class,
       ScanCommand.class,
       CompareCommand.class,

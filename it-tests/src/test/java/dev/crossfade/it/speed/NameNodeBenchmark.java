@@ -3,6 +3,7 @@ package dev.crossfade.it.speed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.it.hdfs.Hdfs;
+import dev.crossfade.it.image.Checker;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Figures;
 import dev.crossfade.it.support.Hadoops;
@@ -88,17 +89,7 @@ class NameNodeBenchmark {
     try (Rivals rivals = new Rivals(folder)) {
       rivals.start();
       for (Hdfs hdfs : rivals.byName.values()) {
-        throughput(
-            rivals,
-            hdfs,
-            namesOf(hdfs),
-            "-op",
-            "create",
-            "-files",
-            IMAGE_FILES,
-            "-filesPerDir",
-            100,
-            "-keepResults");
+        fill(rivals, hdfs);
       }
       for (int round = 0; round < ROUNDS; round++) {
         starting.take(rivals.byName, 0, 1, NameNodeBenchmark::timeStart);
@@ -114,6 +105,42 @@ class NameNodeBenchmark {
     figures.add(saving);
     figures.add(loading);
     figures.add(starting);
+  }
+
+  @Test
+  void checkImage(@TempDir(factory = InMemory.class) Path folder) throws Exception {
+    try (Rivals rivals = new Rivals(folder)) {
+      rivals.start();
+      Hdfs hdfs = rivals.byName.get("patched");
+      Checker checker = new Checker(folder, "--storage=" + namesOf(hdfs));
+      Figures figures = new Figures("check-image");
+      fill(rivals, hdfs);
+      hdfs.nameNode().start();
+      hdfs.checkpoint();
+      hdfs.nameNode().kill();
+      figures.add(timeChecks("an image of 1,000,000 files", checker));
+    }
+  }
+
+  private static Turns timeChecks(String what, Checker checker) throws Exception {
+    Map<String, Turns.Work> ways = new LinkedHashMap<>();
+    ways.put("2.7.3 to 3.3.6", () -> checker.pass(Hadoops.OLD, Hadoops.NEW));
+    ways.put("3.3.6 to 2.7.3", () -> checker.pass(Hadoops.NEW, Hadoops.OLD));
+    return new Turns("ms to check " + what).take(ways, 0, 1, Turns::millisOf);
+  }
+
+  private static void fill(Rivals rivals, Hdfs hdfs) throws IOException {
+        throughput(
+            rivals,
+            hdfs,
+            namesOf(hdfs),
+            "-op",
+            "create",
+            "-files",
+            IMAGE_FILES,
+            "-filesPerDir",
+            100,
+            "-keepResults");
   }
 
   private static double timeStart(Hdfs hdfs) throws Exception {

@@ -9,6 +9,7 @@ import dev.crossfade.selector.Streams;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.net.URLConnection;
 import java.net.URLEncoder;
 import java.util.HashMap;
 import java.util.Map;
@@ -31,6 +32,11 @@ public final class Endpoint {
     try (InputStream in = web.read(root.resolve(path))) {
       return new String(Streams.readUpTo(in, Web.MAX_ANSWER_BYTES), UTF_8);
     }
+  }
+
+  /** An answer of any length, with its headers. The caller closes its stream. */
+  public URLConnection request(String path) throws IOException {
+    return web.request(root.resolve(path));
   }
 
   /** The JMX beans whose names match a pattern. */

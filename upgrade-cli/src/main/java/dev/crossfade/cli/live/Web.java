@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.net.URLConnection;
 import java.security.PrivilegedExceptionAction;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.web.URLConnectionFactory;
@@ -52,8 +53,12 @@ public final class Web implements Closeable {
     }
   }
 
-  /** Follows no redirect, as a standby's leads to another daemon. */
   InputStream read(URI page) throws IOException {
+    return request(page).getInputStream();
+  }
+
+  /** Follows no redirect, as a standby's leads to another daemon. */
+  URLConnection request(URI page) throws IOException {
     HttpURLConnection connection = open(page, false);
     if (connection.getResponseCode() == HttpURLConnection.HTTP_UNAUTHORIZED) {
       connection.disconnect();
@@ -63,7 +68,7 @@ public final class Web implements Closeable {
       connection.disconnect();
       throw new IOException(page.getPath() + " answers with HTTP " + connection.getResponseCode());
     }
-    return connection.getInputStream();
+    return connection;
   }
 
   JsonNode get(URI page) throws IOException {

@@ -1,0 +1,2 @@
+/** Support for the tests of {@code crossfade check-image}. */
+package dev.crossfade.it.image;
