@@ -10,6 +10,10 @@ commands:
   start: |
     echo "ARGS=$args" | ssh -o BatchMode=yes -- "$host" sudo tee "/run/hadoop-$role.args"
     ssh -o BatchMode=yes -- "$host" sudo systemctl start "hadoop@$role"
+  # Optional. Without it, a NameNode's image is checked on this host, which needs that much memory.
+  check-image: |
+    ssh -o BatchMode=yes -- hdfs@spare.example.com crossfade check-image --conf /etc/hadoop/conf \
+      --namenode "${address@Q}" --from "${from_home@Q}" --to "${home@Q}" --work-dir /data/tmp
   # After each phase, beside the built-in check.
   check: sudo -u smoketest /usr/local/bin/hadoop-smoke-test
 

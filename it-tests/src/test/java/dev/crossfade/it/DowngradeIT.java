@@ -62,6 +62,14 @@ class DowngradeIT {
     }
   }
 
+  @Nested
+  @Tag("extended")
+  class From27To35 extends Steps {
+    From27To35() {
+      super("2.7.3", "3.5.0");
+    }
+  }
+
   @TestInstance(Lifecycle.PER_CLASS)
   @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
   abstract static class Steps {
@@ -133,7 +141,7 @@ class DowngradeIT {
                   .overwrite(true)
                   .storagePolicyName("PROVIDED")
                   .build());
-      if (newer.version().startsWith("3.4")) {
+      if (!newer.version().startsWith("3.3")) {
         assertRefused("policy ALL_NVDIMM", () -> files.setStoragePolicy(folder, "ALL_NVDIMM"));
         // A zone's attribute: the cipher SM4, the protocol's version, and the key's name.
         byte[] zone = {8, 3, 16, 2, 26, 5, 'i', 'n', 'n', 'e', 'r'};

@@ -55,9 +55,22 @@ class HaRollIT {
       assertThat(sandbox.all(Role.NAME_NODE))
           .allMatch(node -> node.isRunning() && node.distribution().equals(Hadoops.NEW));
       hdfs.createSnapshot(path("/past"), "meanwhile");
-      operator.roll("downgrade").succeed();
-      assertThat(operator.roll("healthy", "localhost", "--on", "2.7").succeed())
-          .contains("namenode");
+      assertThat(operator.file("roll.out")).content().contains("has passed the image check");
+      assertThat(operator.roll("healthy", "localhost", "--role", "namenode").succeed())
+          .contains(": yes");
+
+      operator.edit("commands:\n", "commands:\n  check-image: echo \\$from_home \\$home; false\n");
+      assertThat(operator.roll("downgrade").out())
+          .contains("Paused, as the image check", Hadoops.NEW.home() + " " + Hadoops.OLD.home());
+      assertThat(sandbox.all(Role.NAME_NODE))
+          .allMatch(node -> node.distribution().equals(Hadoops.NEW));
+      operator.edit("  check-image: .*\n", "");
+      assertThat(operator.roll("resume").succeed())
+          .containsPattern("(?s)(has passed the image check.*){2}");
+      assertThat(operator.roll("healthy", "localhost", "--on", "2.7").out().lines())
+          .filteredOn(line -> !line.startsWith("nodemanager " + web))
+          .hasSize(15)
+          .allMatch(line -> line.endsWith(": yes"));
       assertThat(hdfs.exists(path("/past/.snapshot/meanwhile"))).isTrue();
       assertThat(operator.count("stop datanode")).isZero();
       assertThat(dead.isRunning()).isFalse();

@@ -37,7 +37,9 @@ class ImageCheckIT {
       files.concat(path("/d/sub/a"), new org.apache.hadoop.fs.Path[] {path("/d/sub/b")});
 
       assertThat(checker.fail(NEW, OLD))
-          .contains("stock Hadoop 2.7.3, on the image that it saved, cannot load it", "Cannot find an INode")
+          .contains(
+              "stock Hadoop 2.7.3, on the image that it saved, cannot load it",
+              "Cannot find an INode")
           .doesNotContain("3.3.6");
     }
   }

@@ -41,6 +41,7 @@ class RehearseIT {
             "MapReduce on mixed nodes 3.3.6 hadoop3 (3.3.6) nm1 3.3.6, nm2 2.7.3 ok",
             "MapReduce after the switch 2.7.3 hadoop3 (3.3.6)",
             "YARN application after the switch 2.7.3 hadoop3 (3.3.6)",
+            "has passed the image check",
             "8 of 8 jobs")
         .containsPattern(CLEAN_CLIENT);
     assertThat(Machine.processesIn(folder)).isEmpty();
@@ -81,6 +82,15 @@ class RehearseIT {
   @CsvSource({"2.10.2, 3.4.1", "2.7.3, 3.4.1", "2.10.2, 3.3.6"})
   void otherSupportedPairsSurviveToo(String from, String to) throws Exception {
     assertThat(Cli.run("rehearse", "--from", from, "--to", to).succeed()).contains("8 of 8 jobs");
+  }
+
+  @Test
+  @Tag("extended")
+  void aClusterGoesUpToHadoop35DownAndUpAgain() throws Exception {
+    assertThat(Cli.run("rehearse", "--to", "3.5.0", "--downgrade").succeed())
+        .contains("MapReduce during the downgrade", "hadoop3 (3.5.0)")
+        .containsPattern("(?s)(has passed the image check.*){3}")
+        .containsPattern(CLEAN_CLIENT);
   }
 
   @Test

@@ -194,6 +194,21 @@ class RollIT {
 
   @Test
   @Order(6)
+  void aDaemonWithoutTheAgentCannotBeShownToGoBack() throws Exception {
+    Daemon node = operator.sandbox.first(Role.NODE_MANAGER);
+    String address = node.setting("yarn.nodemanager.webapp.address");
+
+    node.javaOptions().restart();
+    assertThat(operator.roll("plan", "--goal", "downgrade").fail())
+        .contains("no way back for: nodemanager " + address + " (it does not report");
+
+    node.javaOptions(Hadoops.AGENT).restart();
+    operator.roll("plan", "--goal", "downgrade").succeed();
+    await().until(() -> operator.roll("healthy", "localhost").exitCode() == 0);
+  }
+
+  @Test
+  @Order(7)
   void clientsFinalizeAndCommitAreStepsOfTheirOwn() throws Exception {
     assertThat(operator.file("c")).doesNotExist();
     operator.roll("clients").succeed();
@@ -207,7 +222,7 @@ class RollIT {
     assertThat(operator.roll("commit", "--yes", "--json").succeed())
         .contains("\"type\":\"FINISHED\"");
 
-    assertThat(operator.roll("downgrade").fail()).contains("there is no way back");
+    assertThat(operator.roll("downgrade").fail()).contains("there is no way back", "was committed");
     Path storage = Path.of(operator.sandbox.first(Role.NAME_NODE).setting("hadoop.tmp.dir"));
     assertThat(storage.resolve("dfs/name/current/VERSION")).content().contains("layoutVersion=-66");
     assertThat(hdfs.open(path("/single"))).hasBinaryContent(new byte[] {1});

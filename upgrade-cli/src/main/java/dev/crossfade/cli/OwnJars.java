@@ -17,6 +17,11 @@ public final class OwnJars {
     return jar;
   }
 
+  /** The script that starts it. */
+  public static Path command() {
+    return Jvms.jarOf(OwnJars.class).resolve("../../../bin/crossfade").normalize();
+  }
+
   public static Path agentBeside(Path plugin) {
     return plugin.resolveSibling("crossfade-agent.jar");
   }

@@ -130,17 +130,17 @@ class NameNodeBenchmark {
   }
 
   private static void fill(Rivals rivals, Hdfs hdfs) throws IOException {
-        throughput(
-            rivals,
-            hdfs,
-            namesOf(hdfs),
-            "-op",
-            "create",
-            "-files",
-            IMAGE_FILES,
-            "-filesPerDir",
-            100,
-            "-keepResults");
+    throughput(
+        rivals,
+        hdfs,
+        namesOf(hdfs),
+        "-op",
+        "create",
+        "-files",
+        IMAGE_FILES,
+        "-filesPerDir",
+        100,
+        "-keepResults");
   }
 
   private static double timeStart(Hdfs hdfs) throws Exception {

@@ -158,7 +158,8 @@ public final class CheckImageCommand implements Callable<Integer> {
   }
 
   private String agent() {
-    return OwnJars.agentBeside(OwnJars.plugin()) + (agentOptions.isEmpty() ? "" : "=" + agentOptions);
+    return OwnJars.agentBeside(OwnJars.plugin())
+        + (agentOptions.isEmpty() ? "" : "=" + agentOptions);
   }
 
   private void progress(String line) {

@@ -69,7 +69,8 @@ final class DiskStorage implements ImageSource {
       Path current = Files.isDirectory(given.resolve("current")) ? given.resolve("current") : given;
       if (!Files.exists(current.resolve(StorageCopy.VERSION))) {
         throw new CrossfadeException(
-            given + " is not a storage directory: it has no current/VERSION that this user can see");
+            given
+                + " is not a storage directory: it has no current/VERSION that this user can see");
       }
       Properties version = new Properties();
       try (InputStream in = Files.newInputStream(current.resolve(StorageCopy.VERSION))) {
@@ -89,7 +90,8 @@ final class DiskStorage implements ImageSource {
     Map<Path, StorageFile> all = StorageFile.find(currents, StorageFile::segment);
     long latestStart = all.values().stream().mapToLong(file -> file.firstTxId).max().orElse(0);
     // An open segment that others have followed was left by a crash, and may lack edits.
-    all.values().removeIf(file -> file.lastTxId == StorageFile.OPEN && file.firstTxId < latestStart);
+    all.values()
+        .removeIf(file -> file.lastTxId == StorageFile.OPEN && file.firstTxId < latestStart);
 
     List<Map.Entry<Path, StorageFile>> chain = new ArrayList<>();
     long last = image.lastTxId;

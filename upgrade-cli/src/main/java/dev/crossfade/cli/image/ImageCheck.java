@@ -73,8 +73,8 @@ public final class ImageCheck {
   }
 
   /**
-   * Checks the NameNodes with these ids, hosts or RPC addresses. With none named, it checks all that
-   * do not run the target already. It returns at least one result.
+   * Checks the NameNodes with these ids, hosts or RPC addresses. With none named, it checks all
+   * that do not run the target already. It returns at least one result.
    */
   public List<ImageCheckResult> ofNameNodes(Configuration conf, List<String> names)
       throws IOException {

@@ -110,6 +110,8 @@ final class ImageSources {
   }
 
   private List<LiveNameNode> nameServiceOf(LiveNameNode member) {
-    return all.stream().filter(other -> other.nameService.equals(member.nameService)).collect(toList());
+    return all.stream()
+        .filter(other -> other.nameService.equals(member.nameService))
+        .collect(toList());
   }
 }

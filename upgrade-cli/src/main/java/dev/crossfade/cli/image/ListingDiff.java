@@ -43,8 +43,7 @@ final class ListingDiff {
         } else if (a != null && b != null) {
           if (!a.fields().equals(b.fields())) {
             found.add(
-                Printable.line(
-                    a.name() + " has " + onlyIn(b, a) + " in place of " + onlyIn(a, b)));
+                Printable.line(a.name() + " has " + onlyIn(b, a) + " in place of " + onlyIn(a, b)));
           }
           a = wanted.next();
           b = got.next();

@@ -38,7 +38,8 @@ final class LiveNameNode {
     List<LiveNameNode> all = new ArrayList<>();
     new Addresses(conf)
         .nameNodes()
-        .forEach((service, ids) -> ids.forEach(id -> all.add(new LiveNameNode(service, id, conf, web))));
+        .forEach(
+            (service, ids) -> ids.forEach(id -> all.add(new LiveNameNode(service, id, conf, web))));
     if (all.isEmpty()) {
       throw new CrossfadeException("the site files name no NameNode");
     }

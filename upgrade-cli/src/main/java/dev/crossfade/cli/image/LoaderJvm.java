@@ -99,6 +99,8 @@ public final class LoaderJvm {
 
   @Override
   public String toString() {
-    return (agent == null ? "stock Hadoop " + version() : "Hadoop " + version() + " with the agent");
+    return (agent == null
+        ? "stock Hadoop " + version()
+        : "Hadoop " + version() + " with the agent");
   }
 }

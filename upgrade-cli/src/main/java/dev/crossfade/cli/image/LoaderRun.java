@@ -80,9 +80,12 @@ final class LoaderRun {
         return Load.failed(title, cause());
       case KILLED:
         throw new CrossfadeException(
-            title + " was killed, as Linux does when memory runs out. Run the check on a larger host");
+            title
+                + " was killed, as Linux does when memory runs out. Run the check on a larger"
+                + " host");
       default:
-        throw new CrossfadeException(title + " exited with " + process.exitValue() + ": " + cause());
+        throw new CrossfadeException(
+            title + " exited with " + process.exitValue() + ": " + cause());
     }
   }
 
@@ -112,7 +115,9 @@ final class LoaderRun {
       for (String line; (line = lines.readLine()) != null; ) {
         if (line.contains("No space left on device") || line.contains("Disk quota exceeded")) {
           throw new CrossfadeException(
-              "the disk of " + work.path().getParent() + " is full. Name a larger one with --work-dir");
+              "the disk of "
+                  + work.path().getParent()
+                  + " is full. Name a larger one with --work-dir");
         }
         if (line.startsWith(ERROR)) {
           earlier = exception;

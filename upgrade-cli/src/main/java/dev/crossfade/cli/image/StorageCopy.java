@@ -1,12 +1,8 @@
 package dev.crossfade.cli.image;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingLong;
-import static java.util.stream.Collectors.toList;
 
-import dev.crossfade.selector.CrossfadeException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,10 +10,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** All that a NameNode starts from: a VERSION file, one image, and the edits since. */
 final class StorageCopy {
@@ -48,7 +40,8 @@ final class StorageCopy {
 
   /** The latest image in a loader's storage, with none of its edits. */
   static StorageCopy ofSavedImage(Path current) throws IOException {
-    Map<Path, StorageFile> images = StorageFile.find(Collections.singletonList(current), StorageFile::image);
+    Map<Path, StorageFile> images =
+        StorageFile.find(Collections.singletonList(current), StorageFile::image);
     return new StorageCopy(
         current,
         Collections.max(images.values(), comparingLong(image -> image.lastTxId)),

@@ -155,6 +155,11 @@ final class Rehearsal {
       public void waiting(String reason) {}
 
       @Override
+      public void told(String news) {
+        progress.step("    " + news);
+      }
+
+      @Override
       public boolean wantsPause() {
         return false;
       }

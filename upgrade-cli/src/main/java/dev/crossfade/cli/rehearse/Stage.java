@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.crossfade.cli.Json;
+import dev.crossfade.cli.ShellWord;
+import dev.crossfade.cli.roll.ClusterFile;
 import dev.crossfade.cli.roll.run.Ticker;
 import dev.crossfade.jobs.TwoRacks;
 import dev.crossfade.sandbox.Client;
@@ -175,6 +177,10 @@ public final class Stage implements Closeable {
     try (InputStream rest = Stage.class.getResourceAsStream("cluster.yaml")) {
       lines.add(new String(Streams.readUpTo(rest, Integer.MAX_VALUE), UTF_8).trim());
     }
+    if (kdc != null) {
+      // It runs in a JVM of its own, which lacks this one's login.
+      lines.add("  check-image: " + Json.of(login() + ClusterFile.DEFAULT_IMAGE_CHECK));
+    }
     if (ha) {
       lines.add("roles:\n  journalnode:");
       lines.add(
@@ -190,18 +196,22 @@ public final class Stage implements Closeable {
   }
 
   String hint() {
-    String login =
-        kdc == null
-            ? ""
-            : " KRB5CCNAME="
-                + Client.TICKET_CACHE
-                + " CROSSFADE_OPTS=-Djava.security.krb5.conf="
-                + kdc.realmSettings();
     return "cd "
         + sandbox.folder()
-        + "; export HADOOP_CONF_DIR=$PWD/conf"
-        + login
-        + "; crossfade roll plan";
+        + "; export "
+        + login()
+        + "HADOOP_CONF_DIR=$PWD/conf; crossfade roll plan";
+  }
+
+  /** The variables that make a command in the sandbox's folder the HDFS superuser. */
+  private String login() {
+    return kdc == null
+        ? ""
+        : "KRB5CCNAME="
+            + Client.TICKET_CACHE
+            + " CROSSFADE_OPTS="
+            + ShellWord.of("-Djava.security.krb5.conf=" + kdc.realmSettings())
+            + " ";
   }
 
   void awaitInterrupt() throws InterruptedIOException {

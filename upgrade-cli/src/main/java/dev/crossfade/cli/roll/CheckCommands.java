@@ -123,7 +123,10 @@ final class CheckCommands {
     }
   }
 
-  @Command(name = "healthy", description = "Exits with 0 only if all these daemons serve.")
+  @Command(
+      name = "healthy",
+      description =
+          "Exits with 0 only if all these daemons serve, and until the commit can go back.")
   static final class Healthy extends Question {
     @Option(
         names = "--on",
@@ -142,7 +145,14 @@ final class CheckCommands {
         boolean needsAgent = !cluster.committed && member.role.keepsFormats() && member.line() > 2;
         targets.put(member, new Target(version, "", needsAgent, false));
       }
-      return fleet.unhealthy(targets);
+      Map<Member, String> problems = new HashMap<>();
+      if (!cluster.committed && fleet.cameFromHadoop2(cluster)) {
+        problems.putAll(
+            fleet.withoutWayBack(
+                members.stream().filter(member -> member.line() > 2).collect(toList()), ""));
+      }
+      problems.putAll(fleet.unhealthy(targets));
+      return problems;
     }
   }
 }

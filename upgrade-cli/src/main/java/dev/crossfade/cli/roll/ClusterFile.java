@@ -34,6 +34,11 @@ import java.util.stream.Stream;
 
 /** An operator's description of a cluster. Relative paths start at the file's folder. */
 public final class ClusterFile {
+  /** What checks an image unless the file says otherwise: this distribution, on this host. */
+  public static final String DEFAULT_IMAGE_CHECK =
+      "\"$crossfade\" check-image --conf \"$conf\" --namenode \"$address\" --from \"$from_home\""
+          + " --to \"$home\" ${to_conf:+--to-conf \"$to_conf\"}";
+
   static final String CLIENTS = "clients";
   static final String CHECK = "check";
   private static final String[] VERBS = {Commands.STOP, Commands.SWITCH, Commands.START};
@@ -98,7 +103,12 @@ public final class ClusterFile {
                 addCommands(
                     "",
                     node.fields(
-                        "commands", Commands.STOP, Commands.SWITCH, Commands.START, CHECK)));
+                        "commands",
+                        Commands.STOP,
+                        Commands.SWITCH,
+                        Commands.START,
+                        CHECK,
+                        Commands.CHECK_IMAGE)));
     field("roles").ifPresent(this::readRoles);
     field("limits").ifPresent(this::readLimits);
     field("services").ifPresent(list -> list.items().forEach(this::readService));
@@ -163,6 +173,7 @@ public final class ClusterFile {
     readers.put("start", value -> limits.start = durationOf(value));
     readers.put("health", value -> limits.health = durationOf(value));
     readers.put("drain", value -> limits.drain = durationOf(value));
+    readers.put(Commands.CHECK_IMAGE, value -> limits.checkImage = durationOf(value));
     readers.put("restart", value -> limits.restart = durationOf(value));
     node.fields("limits", readers.keySet().toArray(new String[0]))
         .forEach((name, value) -> requireNonNull(readers.get(name)).accept(value));

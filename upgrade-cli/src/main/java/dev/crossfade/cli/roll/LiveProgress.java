@@ -81,6 +81,13 @@ final class LiveProgress implements Recorder.Listener {
     }
   }
 
+  @Override
+  public void told(String news) {
+    if (!json) {
+      print(news);
+    }
+  }
+
   private void print(String text) {
     lastLine = System.currentTimeMillis();
     out.printf("%tT %s%n", lastLine, Printable.line(text));

@@ -75,6 +75,10 @@ public final class Roll implements Closeable {
     earlier.ifPresent(state -> requireMayFollow(state, goal));
     Inventory cluster = fleet.survey();
     requireWorkersKnown(cluster, goal);
+    String version = file.homes().get(goal == Goal.DOWNGRADE ? 0 : 1).version().toString();
+    if (goal == Goal.DOWNGRADE) {
+      requireWayBack(cluster, version);
+    }
     if (goal == Goal.UPGRADE || goal == Goal.DOWNGRADE) {
       earlier.ifPresent(
           state ->
@@ -83,7 +87,6 @@ public final class Roll implements Closeable {
                   .forEach(cluster::addUnsure));
     }
     requireFit(cluster, goal);
-    String version = file.homes().get(goal == Goal.DOWNGRADE ? 0 : 1).version().toString();
     if (goal == Goal.CLIENTS) {
       require(!file.clients.isEmpty(), "the cluster file has no clients");
       return new Planner(goal, version, cluster, Collections.emptySet()).plan(1, file.clients);
@@ -123,6 +126,15 @@ public final class Roll implements Closeable {
     require(mayRecover || cluster.gaps.isEmpty(), String.join("; ", cluster.gaps));
   }
 
+  /** By what the daemons have found in their storage, as no setting proves what is on disk. */
+  private void requireWayBack(Inventory cluster, String version) {
+    Map<Member, String> reasons =
+        fleet.withoutWayBack(
+            cluster.members.stream().filter(member -> member.line() > 2).collect(toList()),
+            version);
+    require(reasons.isEmpty(), "there is no way back for: " + Reasons.list(reasons));
+  }
+
   private void requireFit(Inventory cluster, Goal goal) throws IOException {
     require(
         cluster.unreachable.isEmpty() || file.ignored.contains(Fault.UNREACHABLE),
@@ -130,13 +142,7 @@ public final class Roll implements Closeable {
             + Reasons.list(cluster.unreachable)
             + ". Cure that, or list `unreachable` under `ignore` in the cluster file, which leaves"
             + " such workers as they are");
-    if (goal == Goal.DOWNGRADE) {
-      require(
-          !cluster.committed,
-          "the cluster is committed to Hadoop 3's formats, so there is no way back");
-      return;
-    }
-    if (goal != Goal.UPGRADE) {
+    if (goal != Goal.UPGRADE && goal != Goal.DOWNGRADE) {
       List<Member> down =
           cluster.members.stream().filter(member -> member.version.isEmpty()).collect(toList());
       require(down.isEmpty(), "start these first: " + down);

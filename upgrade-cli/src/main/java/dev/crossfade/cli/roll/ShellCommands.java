@@ -2,6 +2,7 @@ package dev.crossfade.cli.roll;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.crossfade.cli.OwnJars;
 import dev.crossfade.cli.roll.plan.Goal;
 import dev.crossfade.cli.roll.plan.Member;
 import dev.crossfade.cli.roll.plan.Target;
@@ -66,7 +67,25 @@ final class ShellCommands implements Commands {
     variables.put("address", member.address);
     variables.put("args", target.arguments);
     variables.putAll(homes.apply(target.version));
-    return start(file.commandOf(member, verb), variables, member.toString(), verb);
+    Optional<String> text = file.commandOf(member, verb);
+    if (verb.equals(CHECK_IMAGE)) {
+      variables.putAll(variablesOfImageCheck());
+      text = Optional.of(text.orElse(ClusterFile.DEFAULT_IMAGE_CHECK));
+    }
+    return start(text, variables, member.toString(), verb);
+  }
+
+  private Map<String, String> variablesOfImageCheck() throws IOException {
+    boolean goesBack = goal == Goal.DOWNGRADE;
+    Map<String, String> variables = new HashMap<>();
+    variables.put("crossfade", OwnJars.command().toString());
+    variables.put("from_home", file.homes().get(goesBack ? 1 : 0).root().toString());
+    variables.put("conf", file.conf.toString());
+    // With one set of site files, the running NameNode knows its settings better.
+    variables.put(
+        "to_conf",
+        file.conf.equals(file.newConf) ? "" : (goesBack ? file.conf : file.newConf).toString());
+    return variables;
   }
 
   @Override
@@ -119,7 +138,7 @@ final class ShellCommands implements Commands {
           new String(Streams.readUpTo(Channels.newInputStream(channel), TAIL_BYTES), UTF_8).trim();
       return tail.isEmpty()
           ? ""
-          : ": " + Printable.quote(tail.substring(tail.lastIndexOf('\n') + 1));
+          : ": '" + Printable.line(tail.substring(tail.lastIndexOf('\n') + 1)) + "'";
     }
   }
 }

@@ -1,7 +1,3 @@
-commands:
-  stop: bash sandboxctl stop
-  switch: bash sandboxctl switch
-  start: bash sandboxctl start $args
 limits:
   batch: 2
   free-percent: 0
@@ -11,3 +7,7 @@ limits:
   restart: 10s
 # The sandbox has no start scripts, and some settings that no real cluster should have.
 ignore: [nm-port, agent-option, plugin-jar, kill-command, disk-headroom]
+commands:
+  stop: bash sandboxctl stop
+  switch: bash sandboxctl switch
+  start: bash sandboxctl start $args

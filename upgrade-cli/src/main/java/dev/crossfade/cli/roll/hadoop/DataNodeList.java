@@ -170,7 +170,7 @@ final class DataNodeList {
         });
   }
 
-  private Endpoint webOf(DatanodeInfo node) throws IOException {
+  Endpoint webOf(DatanodeInfo node) throws IOException {
     boolean plain = reach.addresses.scheme(DaemonKind.DATA_NODE).equals("http");
     return reach.web(
         DaemonKind.DATA_NODE,

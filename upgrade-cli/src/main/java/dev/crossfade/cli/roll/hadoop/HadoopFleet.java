@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
+import dev.crossfade.cli.live.DaemonKind;
+import dev.crossfade.cli.live.Endpoint;
 import dev.crossfade.cli.roll.plan.Inventory;
 import dev.crossfade.cli.roll.plan.Kind;
 import dev.crossfade.cli.roll.plan.Member;
@@ -204,6 +206,47 @@ public final class HadoopFleet implements Fleet, Closeable {
     } else if (master.role == Kind.RESOURCEMANAGER) {
       yarn.requireServing(master);
     }
+  }
+
+  @Override
+  public Map<Member, String> withoutWayBack(Collection<Member> members, String release) {
+    return reach.failing(
+        only(members, role -> role != Kind.ZKFC && role != Kind.SERVICE),
+        member -> new StorageReport(webOf(member)).requireWayBack(member.role, release));
+  }
+
+  /** A cluster that was on Hadoop 3 before Crossfade came has no way back to lose. */
+  public boolean cameFromHadoop2(Inventory cluster) throws IOException {
+    if (cluster.members.stream().anyMatch(member -> member.line() == 2)) {
+      return true;
+    }
+    for (Member master : only(cluster.members, role -> role.isMaster() && role.keepsFormats())) {
+      if (master.line() > 2 && new StorageReport(webOf(master)).isKeptForHadoop2()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Endpoint webOf(Member member) throws IOException {
+    if (member.role == Kind.DATANODE) {
+      return dataNodes.webOf(dataNodes.infoOf(member));
+    }
+    return member.role.isMaster()
+        ? masters.web(member)
+        : reach.web(DaemonKind.NODE_MANAGER, member.address);
+  }
+
+  @Override
+  public String versionOf(Member master) throws IOException {
+    String version = masters.versionOf(master);
+    Reasons.require(!version.isEmpty(), master + " does not tell its version yet");
+    return version;
+  }
+
+  @Override
+  public boolean hasActiveNameNode(String nameService) {
+    return !Reasons.attempt(() -> hdfs.active(nameService)).isPresent();
   }
 
   @Override

@@ -26,7 +26,7 @@ public final class Inventory {
 
   public long missingBlocks;
 
-  /** Whether a NameNode runs with Hadoop 3's formats. */
+  /** Whether a NameNode is set to Hadoop 3's formats. That tells the intent, not what is stored. */
   public boolean committed;
 
   /** Takes a daemon that an earlier roll left half done, whatever its master still says of it. */

@@ -13,8 +13,9 @@ public interface Commands {
   String DRAIN = "drain";
   String RESTART = "restart";
   String PROBE = "probe";
+  String CHECK_IMAGE = "check-image";
 
-  /** Returns at once. A command that the file leaves out succeeds. */
+  /** Returns at once. A command that the file leaves out succeeds, unless it has a default. */
   Running begin(String verb, Member member, Target target) throws IOException;
 
   Running beginCheck(String phase) throws IOException;

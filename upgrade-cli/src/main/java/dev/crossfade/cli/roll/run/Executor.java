@@ -35,6 +35,7 @@ public final class Executor {
   private final Restarts restarts;
   private final FailureBudget budget;
   private final DaemonMonitor monitor;
+  private final VersionChange versionChange;
 
   public Executor(Fleet fleet, Commands commands, Limits limits, Recorder recorder) {
     this.fleet = fleet;
@@ -46,6 +47,7 @@ public final class Executor {
     this.restarts = new Restarts(fleet, commands, limits, recorder);
     this.budget = new FailureBudget(limits, recorder);
     this.monitor = new DaemonMonitor(fleet, limits, recorder, restarts, budget);
+    this.versionChange = new VersionChange(fleet, commands, limits, recorder);
   }
 
   /** Returns whether the roll is finished. Otherwise it is paused, and the journal says why. */
@@ -146,15 +148,20 @@ public final class Executor {
     }
   }
 
-  /** Waits until some may stop. Starting what is down already can only help, and never waits. */
+  /** Waits until some may stop. What is down already waits for no other daemon. */
   private List<Restart> nextRound(Step step) throws IOException, Pause {
-    Set<Member> checkpointed = new HashSet<>();
+    Set<Member> checked = new HashSet<>();
     long deadline = recorder.now() + limits.drain.toMillis();
     while (true) {
       List<Member> daemons = leftOf(step);
       daemons.removeIf(member -> member.role == Kind.SERVICE || monitor.waitsForItsTurn(member));
       List<Member> down = monitor.findDown(daemons);
       if (!down.isEmpty() || leftOf(step).isEmpty()) {
+        Optional<Member> unchecked = nextToCheck(down, checked);
+        if (unchecked.isPresent()) {
+          versionChange.checkStopped(unchecked.get());
+          continue;
+        }
         return begin(down, thoseToStopAgain(down));
       }
       recorder.pauseIfAsked();
@@ -166,15 +173,27 @@ public final class Executor {
         throw new Pause("it is not safe to go on: " + obstacle.get());
       } else if (obstacle.isPresent()) {
         recorder.rest(obstacle.get());
-      } else if (needsCheckpoint(cleared.get(0)) && checkpointed.add(cleared.get(0))) {
-        // That takes minutes, so all is checked again after it.
-        checkpoint(cleared.get(0));
-      } else {
+        continue;
+      }
+      Optional<Member> unchecked = nextToCheck(cleared, checked);
+      if (!unchecked.isPresent()) {
         List<Restart> round = begin(cleared, cleared);
         fleet.warn(cleared);
         return round;
       }
+      // That takes minutes, so all is checked again after it.
+      versionChange.checkRunning(unchecked.get());
+      deadline = recorder.now() + limits.drain.toMillis();
     }
+  }
+
+  private Optional<Member> nextToCheck(List<Member> members, Set<Member> checked) {
+    Optional<Member> next =
+        members.stream()
+            .filter(member -> !checked.contains(member) && versionChange.needsImageCheck(member))
+            .findFirst();
+    next.ifPresent(checked::add);
+    return next;
   }
 
   private List<Restart> begin(List<Member> members, List<Member> toStop) {
@@ -205,22 +224,8 @@ public final class Executor {
     return touched;
   }
 
-  private boolean needsCheckpoint(Member member) {
-    return plan.goal == Goal.DOWNGRADE && member.role == Kind.NAMENODE;
-  }
-
-  private void checkpoint(Member nameNode) throws Pause {
-    Optional<String> failure = attempt(() -> fleet.checkpoint(nameNode));
-    if (failure.isPresent()) {
-      throw new Pause(
-          "the checkpoint of "
-              + nameNode
-              + " has failed, and Hadoop 2 needs one where there are snapshots: "
-              + failure.get());
-    }
-  }
-
   private List<Member> clearNow(List<Member> left) throws IOException {
+    versionChange.requireWayBack(left);
     Map<Member, String> obstacles =
         fleet.obstacles(
             left,
@@ -254,17 +259,10 @@ public final class Executor {
   }
 
   private void runOperatorsCheck(String phase) throws IOException, Pause {
-    Commands.Running check = commands.beginCheck(phase);
-    long deadline = recorder.now() + limits.health.toMillis();
-    while (!check.isOver()) {
-      if (recorder.now() > deadline) {
-        check.abort();
-        throw new Pause("the check was killed after " + Durations.format(limits.health));
-      }
-      recorder.rest("the check command");
-    }
-    if (check.failure().isPresent()) {
-      throw new Pause("the check " + check.failure().get());
+    Optional<String> failure =
+        recorder.awaitCommand("the check command", limits.health, commands.beginCheck(phase));
+    if (failure.isPresent()) {
+      throw new Pause("the check " + failure.get());
     }
   }
 

@@ -21,6 +21,18 @@ public interface Fleet {
   Map<Member, String> unhealthy(Map<Member, Target> members) throws IOException;
 
   /**
+   * Those of these Hadoop 3 daemons that do not report that they can go back, with the reason.
+   *
+   * @param release the Hadoop 2 to go back to, or nothing for any
+   */
+  Map<Member, String> withoutWayBack(Collection<Member> members, String release);
+
+  /** The release that a master runs now. */
+  String versionOf(Member master) throws IOException;
+
+  boolean hasActiveNameNode(String nameService);
+
+  /**
    * Those that may not stop now, each with the reason. All the others may stop together.
    *
    * @param down daemons that their masters may still take for alive

@@ -30,6 +30,9 @@ public final class Limits {
   /** For a node to become safe to stop. */
   public Duration drain = Duration.ofHours(1);
 
+  /** For the check of one NameNode's image, which takes as long as three of its starts. */
+  public Duration checkImage = Duration.ofHours(4);
+
   /** Only for the estimate. */
   public Duration restart = Duration.ofMinutes(1);
 }

@@ -35,6 +35,9 @@ public final class Recorder {
     /** Called at each poll while the roll is held up. */
     void waiting(String reason);
 
+    /** What the operator should know, and a resumed roll need not. */
+    void told(String news);
+
     boolean wantsPause();
   }
 
@@ -61,6 +64,10 @@ public final class Recorder {
     } catch (IOException e) {
       throw new CrossfadeException("the roll cannot go on: " + Printable.withoutTrace(e), e);
     }
+  }
+
+  void tell(String news) {
+    listener.told(news);
   }
 
   /** Waits between two polls: longer if the last was slow, to spare the masters. */
@@ -96,6 +103,26 @@ public final class Recorder {
       }
       pauseIfAsked();
       rest(what + ": " + problem.get());
+    }
+  }
+
+  /** Waits for a check, and returns why it has failed, if it has. A pause ends it. */
+  Optional<String> awaitCommand(String what, Duration limit, Commands.Running check)
+      throws IOException, Pause {
+    long deadline = now() + limit.toMillis();
+    try {
+      while (!check.isOver()) {
+        if (now() > deadline) {
+          return Optional.of("was killed after " + Durations.format(limit));
+        }
+        pauseIfAsked();
+        rest(what);
+      }
+      return check.failure();
+    } finally {
+      if (!check.isOver()) {
+        check.abort();
+      }
     }
   }
 

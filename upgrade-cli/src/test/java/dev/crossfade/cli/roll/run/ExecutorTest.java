@@ -13,6 +13,7 @@ import dev.crossfade.cli.roll.plan.Member;
 import dev.crossfade.cli.roll.plan.Service;
 import dev.crossfade.cli.roll.plan.Step;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -203,7 +204,76 @@ class ExecutorTest {
     cluster.checkpointFailure = "";
     assertThat(cluster.resume()).isTrue();
     assertThat(cluster.commandsRun)
-        .containsSequence("checkpoint namenode m2:8020", "stop namenode m2:8020");
+        .containsSequence(
+            "checkpoint namenode m2:8020", "check-image namenode m2:8020", "stop namenode m2:8020");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"UPGRADE, m2:8020", "UPGRADE, m1:8020", "DOWNGRADE, m1:8020", "DOWNGRADE, m2:8020"})
+  void noNameNodeChangesVersionUntilItsImagePasses(Goal goal, String address) throws IOException {
+    if (goal == Goal.DOWNGRADE) {
+      cluster.run(Goal.UPGRADE);
+      cluster.commandsRun.clear();
+    }
+    cluster.at(address).imageFails = true;
+
+    assertThat(cluster.run(goal)).isFalse();
+    assertThat(cluster.pause()).contains("image check of namenode " + address + " exited with 1");
+
+    cluster.at(address).imageFails = false;
+    cluster.at(address).hangsAt = Commands.CHECK_IMAGE;
+    assertThat(cluster.resume()).isFalse();
+    assertThat(cluster.pause()).contains("was killed after 4 h");
+    assertThat(cluster.commandsRun).doesNotContain("stop namenode " + address);
+
+    cluster.at(address).hangsAt = "";
+    assertThat(cluster.resume()).isTrue();
+    assertThat(cluster.commandsRun)
+        .containsSequence("check-image namenode " + address, "stop namenode " + address);
+  }
+
+  @Test
+  void aNameNodeThatIsDownIsCheckedUnlessThatProlongsAnOutage() throws IOException {
+    cluster.run(Goal.UPGRADE);
+    cluster.crash(cluster.memberAt("m1:8020"));
+    cluster.at("m1:8020").imageFails = true;
+
+    assertThat(cluster.run(Goal.DOWNGRADE)).isFalse();
+    assertThat(cluster.at("m1:8020").installed).isEqualTo(NEW);
+
+    cluster.crash(cluster.memberAt("m2:8020"));
+    assertThat(cluster.resume()).isTrue();
+    assertThat(cluster.versions()).containsExactly(OLD);
+    assertThat(cluster.harm.remove("too few serve: namenode")).isTrue();
+  }
+
+  @Test
+  void aJournalOfTheFirstFormatGetsTheCheckToo() throws IOException {
+    cluster.pauseWanted = true;
+    cluster.run(Goal.UPGRADE);
+    Path journal = folder.resolve("0001-upgrade.jsonl");
+    String added = "\"format\":2(.*)\"unreachable\":\\[],\"onlyRecovers\":false,";
+    Files.writeString(journal, Files.readString(journal).replaceFirst(added, "\"format\":1$1"));
+    assertThat(journal).content().startsWith("{\"format\":1").doesNotContain("onlyRecovers");
+    cluster.pauseWanted = false;
+
+    assertThat(cluster.resume()).isTrue();
+
+    assertThat(cluster.commandsRun)
+        .containsOnlyOnce("check-image namenode m1:8020", "check-image namenode m2:8020");
+  }
+
+  @Test
+  void aDaemonThatLosesItsWayBackDuringADowngradeIsNotStopped() throws IOException {
+    cluster.run(Goal.UPGRADE);
+    cluster.noWayBack.put(cluster.memberAt("w3:8042"), "its store is Hadoop 3's");
+
+    assertThat(cluster.run(Goal.DOWNGRADE)).isFalse();
+
+    assertThat(cluster.pause()).contains("nodemanager w3:8042 (its store is Hadoop 3's)");
+    assertThat(cluster.at("w3:8042").running).isEqualTo(NEW);
+    cluster.noWayBack.clear();
+    assertThat(cluster.resume()).isTrue();
   }
 
   @Test

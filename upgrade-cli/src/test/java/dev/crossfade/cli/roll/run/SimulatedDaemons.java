@@ -52,6 +52,7 @@ class SimulatedDaemons implements Commands, Ticker {
     boolean active;
     int startsToFail;
     String hangsAt = "";
+    boolean imageFails;
     int starts;
   }
 
@@ -129,7 +130,10 @@ class SimulatedDaemons implements Commands, Ticker {
       obey(verb, member, process, target);
       noteOutage();
     }
-    return ended(hangs, verb.equals(PROBE) && !serves(member));
+    return ended(
+        hangs,
+        (verb.equals(PROBE) && !serves(member))
+            || (verb.equals(CHECK_IMAGE) && process.imageFails));
   }
 
   private void obey(String verb, Member member, Process process, Target target) {

@@ -36,6 +36,8 @@ final class Simulation extends SimulatedDaemons implements Fleet, Recorder.Liste
   final List<Service> services = new ArrayList<>();
   final Set<String> borrowed = new HashSet<>();
 
+  final Map<Member, String> noWayBack = new HashMap<>();
+
   String checkpointFailure = "";
   long missingBlocks;
   double freePercent = 50;
@@ -124,6 +126,24 @@ final class Simulation extends SimulatedDaemons implements Fleet, Recorder.Liste
   }
 
   @Override
+  public Map<Member, String> withoutWayBack(Collection<Member> members, String release) {
+    return members.stream()
+        .filter(noWayBack::containsKey)
+        .collect(toMap(member -> member, noWayBack::get));
+  }
+
+  @Override
+  public String versionOf(Member master) throws IOException {
+    Reasons.require(isSeenServing(master), "it does not answer");
+    return processes.get(master).running;
+  }
+
+  @Override
+  public boolean hasActiveNameNode(String nameService) {
+    return masters(Kind.NAMENODE).stream().anyMatch(this::isSeenServing);
+  }
+
+  @Override
   public Map<Member, String> unhealthy(Map<Member, Target> members) {
     return members.keySet().stream()
         .filter(
@@ -204,6 +224,9 @@ final class Simulation extends SimulatedDaemons implements Fleet, Recorder.Liste
 
   @Override
   public void waiting(String reason) {}
+
+  @Override
+  public void told(String news) {}
 
   @Override
   public boolean wantsPause() {
