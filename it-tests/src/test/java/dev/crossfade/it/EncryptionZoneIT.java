@@ -2,6 +2,7 @@ package dev.crossfade.it;
 
 import static dev.crossfade.it.support.Hadoops.path;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static net.bytebuddy.matcher.ElementMatchers.named;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
@@ -14,9 +15,14 @@ import dev.crossfade.it.support.Spec;
 import dev.crossfade.sandbox.Daemon;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.security.PrivilegedExceptionAction;
 import java.util.List;
 import java.util.Map;
+import net.bytebuddy.ByteBuddy;
+import net.bytebuddy.dynamic.ClassFileLocator;
+import net.bytebuddy.implementation.StubMethod;
+import net.bytebuddy.pool.TypePool;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.crypto.key.KeyProvider;
 import org.apache.hadoop.fs.FileSystem;
@@ -40,6 +46,31 @@ class EncryptionZoneIT extends MixedNodes {
         sandbox, Map.of("key.acl.alice.DECRYPT_EEK", "alice", "key.acl.bob.DECRYPT_EEK", "bob"));
     for (Daemon node : List.of(oldNode, newNode)) {
       LinuxExecutorContract.settingsIn(sandbox.folder()).forEach(node::set);
+    }
+    oldNode.addJar(withoutJava8Cleaner());
+  }
+
+  /**
+   * Hadoop 2.7 frees an encrypted stream's buffers through a class that only Java 8 has. This
+   * leaves them to the garbage collector.
+   */
+  private Path withoutJava8Cleaner() throws IOException {
+    Path common = Hadoops.OLD.home().resolve("share/hadoop/common/hadoop-common-2.7.3.jar");
+    try (ClassFileLocator classes =
+        new ClassFileLocator.Compound(
+            ClassFileLocator.ForJarFile.of(common.toFile()),
+            ClassFileLocator.ForClassLoader.ofSystemLoader())) {
+      return new ByteBuddy()
+          .redefine(
+              TypePool.Default.of(classes)
+                  .describe("org.apache.hadoop.crypto.CryptoStreamUtils")
+                  .resolve(),
+              classes)
+          .method(named("freeDB"))
+          .intercept(StubMethod.INSTANCE)
+          .make()
+          .toJar(sandbox.folder().resolve("crypto-streams.jar").toFile())
+          .toPath();
     }
   }
 

@@ -13,6 +13,7 @@ import dev.crossfade.it.support.Spec;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Jvms;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,14 +24,16 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * A NodeManager restarts at random moments under a stream of launches, each time on 2.7.3 or 3.3.6.
- * The properties {@code soak.restarts}, {@code soak.seed} and {@code soak.linux} vary the run.
+ * A NodeManager restarts at random moments under a stream of launches, from 2.7.3 to 3.3.6 and back
+ * in turns. The properties {@code soak.restarts}, {@code soak.seed} and {@code soak.linux} vary the
+ * run.
  */
 @Tag("extended")
 @Timeout(value = 2, unit = TimeUnit.HOURS)
@@ -40,10 +43,21 @@ class RestartSoakIT {
   private static final Executor EXECUTOR =
       Boolean.getBoolean("soak.linux") ? Executor.LINUX : Executor.DEFAULT;
   private static final int LONGEST_RUN_MILLIS = 1000;
+  private static final int SHARE_STOPPED_IN_RECOVERY = 5;
+  private static final int MOST_RESTARTS_UNTIL_A_LOSS = 40;
 
   @TempDir Path folder;
   private final Random random = new Random(SEED);
+  private OneNodeCluster cluster;
+  private Puppet application;
+  private File runs;
+  private File outcomes;
   private long revoked;
+
+  @AfterEach
+  void stop() {
+    cluster.close();
+  }
 
   @Test
   void orderlyStops() throws Exception {
@@ -55,65 +69,106 @@ class RestartSoakIT {
     soak(Stop.KILL);
   }
 
+  /** The node has the agent, without which it could not go back to 2.7.3. */
+  @Test
+  void theStockExecutorLosesContainers() throws Exception {
+    startStream(Executor.STOCK);
+    int restarts = 0;
+    while (restarts < MOST_RESTARTS_UNTIL_A_LOSS && !hasLostAPidFile()) {
+      restart(Stop.ORDERLY, false);
+      restarts++;
+    }
+    System.out.printf("STOCK executor, seed %d, %d restarts: %s%n", SEED, restarts, failures());
+    assertThat(hasLostAPidFile()).isTrue();
+  }
+
+  private boolean hasLostAPidFile() throws IOException {
+    return failures().values().stream().anyMatch(end -> end.startsWith("exit code 154"));
+  }
+
   private void soak(Stop stop) throws Exception {
-    Path stream = Files.createDirectory(folder.resolve("stream"));
-    File runs = Files.createDirectory(stream.resolve("runs")).toFile();
-    File outcomes = Files.createDirectory(stream.resolve("outcomes")).toFile();
-    try (OneNodeCluster cluster = new OneNodeCluster(folder, EXECUTOR, Hadoops.OLD)) {
-      // Nearly all the time goes into the node's starts.
-      cluster.node.javaOptions(Hadoops.AGENT, "-XX:-BytecodeVerificationRemote", "-Xmn256m");
-      cluster.sandbox.start();
-      Puppet application = cluster.yarn.submit(launchStream(stream));
-      await().until(() -> runs.list().length > 0);
-
-      for (int i = 1; i <= RESTARTS; i++) {
-        restart(cluster.node, stop, i < RESTARTS && random.nextInt(5) == 0);
-      }
-      Files.createFile(stream.resolve("stop"));
-      await()
-          .until(
-              () ->
-                  application.report().getFinalApplicationStatus()
-                      != FinalApplicationStatus.UNDEFINED);
-      assertThat(application.report().getFinalApplicationStatus())
-          .as(application.report().getDiagnostics())
-          .isEqualTo(FinalApplicationStatus.SUCCEEDED);
+    startStream(EXECUTOR);
+    long began = System.nanoTime();
+    for (int i = 1; i <= RESTARTS; i++) {
+      restart(stop, i < RESTARTS && random.nextInt(SHARE_STOPPED_IN_RECOVERY) == 0);
     }
+    long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - began);
+    Files.createFile(runs.toPath().resolveSibling("stop"));
+    await()
+        .until(
+            () ->
+                application.report().getFinalApplicationStatus()
+                    != FinalApplicationStatus.UNDEFINED);
 
-    Map<String, String> lost = new TreeMap<>();
-    for (File outcome : outcomes.listFiles()) {
-      lost.put(outcome.getName(), Files.readString(outcome.toPath()));
-    }
-    lost.values().removeIf(LaunchStream.SUCCEEDED::equals);
+    Map<String, String> lost = failures();
     List<File> twice = Stream.of(runs.listFiles()).filter(file -> file.length() > 1).toList();
     System.out.printf(
-        "%s executor, seed %d, %d restarts (%s): %d containers, %d launches revoked, %d lost, %d"
-            + " run twice%n",
-        EXECUTOR, SEED, RESTARTS, stop, outcomes.list().length, revoked, lost.size(), twice.size());
+        "%s executor, seed %d, %d restarts (%s) in %d s: %d containers, %d launches revoked, %d"
+            + " lost, %d run twice%n",
+        EXECUTOR,
+        SEED,
+        RESTARTS,
+        stop,
+        seconds,
+        outcomes.list().length,
+        revoked,
+        lost.size(),
+        twice.size());
+    assertThat(application.report().getFinalApplicationStatus())
+        .as(application.report().getDiagnostics())
+        .isEqualTo(FinalApplicationStatus.SUCCEEDED);
     assertThat(lost).isEmpty();
     assertThat(twice).isEmpty();
     assertThat(runs.list()).containsExactlyInAnyOrder(outcomes.list()).hasSizeGreaterThan(RESTARTS);
   }
 
-  private static Spec launchStream(Path stream) {
-    return new Spec()
-        .classPathFirst(Jvms.jarOf(LaunchStream.class).toString())
-        .command(
-            "$JAVA_HOME/bin/java -Xmx128m %s %s %d >%s/master.log 2>&1"
-                .formatted(LaunchStream.class.getName(), stream, SEED, stream))
-        .with(application -> application.setMaxAppAttempts(1));
+  private void startStream(Executor executor) throws Exception {
+    Path stream = Files.createDirectory(folder.resolve("stream"));
+    runs = Files.createDirectory(stream.resolve("runs")).toFile();
+    outcomes = Files.createDirectory(stream.resolve("outcomes")).toFile();
+    cluster = new OneNodeCluster(folder, executor, Hadoops.OLD);
+    // Nearly all the time goes into the node's starts.
+    cluster
+        .node
+        .javaOptions(
+            Hadoops.AGENT,
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-BytecodeVerificationRemote",
+            "-Xmn256m")
+        .set("yarn.nodemanager.aux-services", executor == Executor.STOCK ? "" : "crossfade");
+    cluster.sandbox.start();
+    application =
+        cluster.yarn.submit(
+            new Spec()
+                .classPathFirst(Jvms.jarOf(LaunchStream.class).toString())
+                .command(
+                    "$JAVA_HOME/bin/java -Xmx128m %s %s %d >%s/master.log 2>&1"
+                        .formatted(LaunchStream.class.getName(), stream, SEED, stream))
+                .with(context -> context.setMaxAppAttempts(1)));
+    await().until(() -> runs.list().length > 0);
   }
 
   /** Returns once the node has registered, or while it is still recovering. */
-  private void restart(Daemon node, Stop stop, boolean inRecovery) throws Exception {
+  private void restart(Stop stop, boolean inRecovery) throws Exception {
+    Daemon node = cluster.node;
     Thread.sleep(random.nextInt(LONGEST_RUN_MILLIS));
     stop.end(node);
-    node.switchTo(random.nextBoolean() ? Hadoops.OLD : Hadoops.NEW).launch();
+    node.switchTo(node.distribution() == Hadoops.OLD ? Hadoops.NEW : Hadoops.OLD).launch();
     String line = inRecovery ? "Recovering container_" : "Registered with ResourceManager";
     await()
         .pollInterval(Duration.ofMillis(50))
         .failFast(() -> assertThat(node.isRunning()).as(node.log()).isTrue())
         .until(() -> node.log().contains(line));
     revoked += node.log().lines().filter(text -> text.contains("Revoked the launch")).count();
+  }
+
+  /** By container, each outcome but success. One that has not ended yet counts too. */
+  private Map<String, String> failures() throws IOException {
+    Map<String, String> failures = new TreeMap<>();
+    for (File outcome : outcomes.listFiles()) {
+      failures.put(outcome.getName(), Files.readString(outcome.toPath()));
+    }
+    failures.values().removeIf(LaunchStream.SUCCEEDED::equals);
+    return failures;
   }
 }

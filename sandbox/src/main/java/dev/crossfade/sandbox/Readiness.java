@@ -42,9 +42,10 @@ final class Readiness {
             : isActive(daemon);
       case NODE_MANAGER:
         // The ResourceManager still lists a node that has just restarted, so ask the node's log.
+        // One that waits for its state directory is unhealthy, and has started all the same.
         return daemon.log().contains("Registered with ResourceManager")
             && find(
-                "RUNNING\\W+NodeId\\W+" + daemon.nodeId() + "\\W",
+                "(RUNNING|UNHEALTHY)\\W+NodeId\\W+" + daemon.nodeId() + "\\W",
                 Masters.activeNow(daemon.sandbox(), Role.RESOURCE_MANAGER).get(NODES));
       case HISTORY_SERVER:
         return daemon.get("/ws/v1/history/info").contains("startedOn");

@@ -73,7 +73,9 @@ public abstract class MixedNodes {
 
   @AfterAll
   void stop() {
-    yarn.close();
+    if (yarn != null) {
+      yarn.close();
+    }
     sandbox.close();
   }
 

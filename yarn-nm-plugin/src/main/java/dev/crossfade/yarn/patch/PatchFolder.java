@@ -187,7 +187,7 @@ public final class PatchFolder {
     T writeInto(Path folder) throws IOException;
   }
 
-  /** What became of one runtime's jars. A failure is kept too, as weaving takes a second. */
+  /** What became of one runtime's jars. A failure to weave is kept too, as it takes a second. */
   private static final class State {
     final FileVersions inputs;
     final @Nullable WovenClasses classes;
@@ -212,7 +212,7 @@ public final class PatchFolder {
     boolean isUpToDate() {
       return System.nanoTime() - madeAt < DerivedFile.RECHECK.toNanos()
           && inputs.areCurrent()
-          && (kit == null || kit.isUnchanged());
+          && (kit == null ? classes == null : kit.isUnchanged());
     }
   }
 }
