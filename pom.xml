@@ -19,15 +19,20 @@
 
   <modules>
     <module>runtime-selector</module>
-    <module>executor-stubs</module>
+    <module>yarn-nm-plugin/executor-stubs</module>
     <module>yarn-nm-plugin</module>
     <module>compat-patches</module>
     <module>hive-shim-fix</module>
-    <module>sandbox-agent</module>
-    <module>sandbox</module>
-    <module>rehearsal-jobs</module>
-    <module>image-loader</module>
-    <module>upgrade-cli</module>
+    <module>tools/cluster</module>
+    <module>tools/sandbox/loopback-agent</module>
+    <module>tools/sandbox/rehearsal-jobs</module>
+    <module>tools/sandbox</module>
+    <module>tools/checks</module>
+    <module>tools/jobs</module>
+    <module>tools/compare</module>
+    <module>tools/roll/image-loader</module>
+    <module>tools/roll</module>
+    <module>tools/cli</module>
     <module>dist</module>
     <module>it-tests</module>
   </modules>

@@ -24,7 +24,7 @@
     </dependency>
     <dependency>
       <groupId>dev.crossfade</groupId>
-      <artifactId>upgrade-cli</artifactId>
+      <artifactId>cli</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

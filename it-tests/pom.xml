@@ -21,7 +21,7 @@
       --add-opens=java.base/java.lang=ALL-UNNAMED
       --add-opens=java.base/sun.net.dns=ALL-UNNAMED
       --add-opens=java.base/sun.net.util=ALL-UNNAMED
-      "-javaagent:${project.basedir}/../sandbox-agent/target/sandbox-agent-${project.version}.jar"
+      "-javaagent:${project.basedir}/../tools/sandbox/loopback-agent/target/loopback-agent-${project.version}.jar"
     </in-process.options>
     <maven.install.skip>true</maven.install.skip>
   </properties>
@@ -36,7 +36,7 @@
     </dependency>
     <dependency>
       <groupId>dev.crossfade</groupId>
-      <artifactId>upgrade-cli</artifactId>
+      <artifactId>cli</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
@@ -117,7 +117,7 @@
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <environmentVariables>
             <!-- The sandbox's kill guards the system's from the mini cluster's NodeManager as well. -->
-            <PATH>${project.basedir}/../sandbox/src/main/resources/dev/crossfade/sandbox/bin:${env.PATH}</PATH>
+            <PATH>${project.basedir}/../tools/sandbox/src/main/resources/dev/crossfade/sandbox/bin:${env.PATH}</PATH>
           </environmentVariables>
           <systemPropertyVariables>
             <crossfade.distribution>${distribution}</crossfade.distribution>

@@ -4,12 +4,12 @@ import static dev.crossfade.it.support.Hadoops.AGENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.agent.PatchedClasses;
+import dev.crossfade.cluster.home.MavenRepository;
 import dev.crossfade.it.programs.LoadClasses;
 import dev.crossfade.it.programs.ReadSettings;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Java;
-import dev.crossfade.sandbox.MavenRepository;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.crossfade.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.crossfade.cli.rehearse.Plugin;
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.speed.OneNode;
 import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.sandbox.Distribution;
+import dev.crossfade.roll.rehearsal.PluginInstaller;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +29,8 @@ class ClassListIT {
     String record = "=-Xmx256m -XX:DumpLoadedClassList=" + lists + "/$CONTAINER_ID";
     for (List<String> pair : List.of(List.of("2.7.3", "3.3.6"), List.of("2.10.2", "3.4.1"))) {
       List<Distribution> hadoops = pair.stream().map(Hadoops::release).toList();
-      Plugin plugin = new Plugin(Hadoops.PLUGIN_JAR, hadoops.get(0), hadoops.get(1));
+      PluginInstaller plugin =
+          new PluginInstaller(Hadoops.PLUGIN_JAR, hadoops.get(0), hadoops.get(1));
       try (OneNode cluster =
           new OneNode(folder.resolve(pair.get(0)), hadoops.get(0), Optional.of(plugin))) {
         for (Distribution client : hadoops) {

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.speed.OneNode;
 import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.sandbox.Distribution;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;

@@ -1,12 +1,12 @@
 package dev.crossfade.it;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.programs.TaskStart;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Figures;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Java;
 import dev.crossfade.it.support.Turns;
-import dev.crossfade.sandbox.Distribution;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;

@@ -2,11 +2,11 @@ package dev.crossfade.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.hdfs.Hdfs;
 import dev.crossfade.it.hdfs.Workload;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

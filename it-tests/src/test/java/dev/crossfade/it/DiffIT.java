@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.crossfade.cli.conf.SiteXml;
+import dev.crossfade.cluster.conf.SiteXml;
 import dev.crossfade.it.checks.SiteFiles;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;

@@ -2,8 +2,8 @@ package dev.crossfade.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.crossfade.cli.doctor.Fault;
-import dev.crossfade.cli.doctor.Finding;
+import dev.crossfade.checks.doctor.Finding;
+import dev.crossfade.checks.doctor.FindingType;
 import dev.crossfade.it.checks.SoundSite;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -59,7 +59,7 @@ class DoctorFederationIT extends SoundSite {
 
     assertThat(found)
         .extracting(Finding::id)
-        .containsExactly(Fault.AGENT_OPTION, Fault.HDFS_HA, Fault.DEFAULT_PORT);
+        .containsExactly(FindingType.AGENT_OPTION, FindingType.HDFS_HA, FindingType.DEFAULT_PORT);
     assertThat(found.get(0).fix()).contains("HDFS_SECONDARYNAMENODE_OPTS");
     assertThat(found.get(1).problem()).contains("NameNode of lone");
     assertThat(found.get(2).properties())

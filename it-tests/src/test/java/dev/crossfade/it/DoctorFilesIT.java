@@ -3,10 +3,10 @@ package dev.crossfade.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.crossfade.cli.conf.SiteXml;
-import dev.crossfade.cli.doctor.Fault;
-import dev.crossfade.cli.doctor.Finding;
-import dev.crossfade.cli.doctor.Findings;
+import dev.crossfade.checks.doctor.Finding;
+import dev.crossfade.checks.doctor.FindingType;
+import dev.crossfade.checks.doctor.Findings;
+import dev.crossfade.cluster.conf.SiteXml;
 import dev.crossfade.it.checks.SiteFiles;
 import dev.crossfade.it.checks.SoundSite;
 import dev.crossfade.it.support.Cli;
@@ -142,7 +142,7 @@ class DoctorFilesIT extends SoundSite {
     Findings findings = examine(SiteFiles.write(folder.resolve("new"), changed));
     assertThat(findings.all())
         .extracting(Finding::id)
-        .containsExactly(Fault.PLUGIN_JAR, Fault.WAY_BACK);
+        .containsExactly(FindingType.PLUGIN_JAR, FindingType.WAY_BACK);
     assertThat(findings.notChecked()).singleElement().asString().contains("has no hadoop-env.sh");
   }
 
@@ -183,7 +183,7 @@ class DoctorFilesIT extends SoundSite {
         StandardOpenOption.APPEND);
     assertThat(examine(conf).all())
         .extracting(Finding::id)
-        .containsExactly(Fault.AGENT_OPTION, Fault.SHELL_VARIABLE);
+        .containsExactly(FindingType.AGENT_OPTION, FindingType.SHELL_VARIABLE);
   }
 
   @Test
@@ -302,7 +302,7 @@ class DoctorFilesIT extends SoundSite {
     }
     upgrade = upgrade(Hadoops.OLD.home(), split);
     assertThat(examine(conf).all())
-        .filteredOn(finding -> finding.id() == Fault.PATCH_FAILED)
+        .filteredOn(finding -> finding.id() == FindingType.PATCH_FAILED)
         .anyMatch(finding -> finding.toString().contains("datanode-layout"));
     try (var jar = ownCopyOf(split.resolve("hadoop-common-3.3.6.jar"))) {
       Files.writeString(jar.getPath("common-version-info.properties"), "version=3.1.1.3.1.0.0-78");
@@ -353,7 +353,7 @@ class DoctorFilesIT extends SoundSite {
   @Test
   void theManualListsEveryFinding() throws IOException {
     String manual = Files.readString(Hadoops.DISTRIBUTION.resolve("docs/doctor.md"));
-    for (Fault fault : Fault.values()) {
+    for (FindingType fault : FindingType.values()) {
       assertThat(manual)
           .contains("| `%s` | %s | %s |".formatted(fault, fault.phase(), fault.severity()));
     }

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.hdfs.Entry;
 import dev.crossfade.it.hdfs.Features;
 import dev.crossfade.it.hdfs.Hdfs;
 import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.selector.Names;
 import java.io.IOException;
 import java.nio.file.Path;

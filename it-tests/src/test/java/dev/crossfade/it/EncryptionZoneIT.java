@@ -6,12 +6,12 @@ import static net.bytebuddy.matcher.ElementMatchers.named;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.ExtraServers;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.LinuxExecutorContract;
 import dev.crossfade.it.support.MixedNodes;
-import dev.crossfade.it.support.Puppet;
-import dev.crossfade.it.support.Spec;
+import dev.crossfade.it.support.ScriptedAppMaster;
 import dev.crossfade.sandbox.Daemon;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -82,10 +82,10 @@ class EncryptionZoneIT extends MixedNodes {
         .hasMessageContaining("not authorized to perform [DECRYPT_EEK]");
 
     for (String user : List.of("alice", "bob", "alice")) {
-      for (Puppet application :
+      for (ScriptedAppMaster application :
           oneOnEachNode(
               () ->
-                  new Spec()
+                  new ContainerSpec()
                       .user(user)
                       .resource("job.xml", jobs.get(user))
                       .with(app -> app.setApplicationType("MAPREDUCE")))) {

@@ -7,16 +7,16 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.crossfade.cli.rehearse.WordCountRun;
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.checks.JobCommand;
 import dev.crossfade.it.checks.job.Greet;
 import dev.crossfade.it.checks.job.Shout;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.KeyStores;
-import dev.crossfade.it.support.Submitted;
+import dev.crossfade.it.support.SubmittedJob;
+import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.FreePorts;
 import dev.crossfade.sandbox.JavaProcess;
 import dev.crossfade.sandbox.Role;
@@ -319,7 +319,7 @@ class FederatedChecksIT {
   private Cli compare(String output, String command, String... options) throws Exception {
     return crossfade(
         "compare",
-        Submitted.options(
+        SubmittedJob.options(
             "--shadow-timeout=60",
             "--output",
             output,
@@ -336,7 +336,7 @@ class FederatedChecksIT {
   private Cli crossfade(String command, List<String> arguments) throws Exception {
     Cli run =
         Cli.run(
-            Submitted.options(command, "--json", "--conf", node.confFolder(), arguments)
+            SubmittedJob.options(command, "--json", "--conf", node.confFolder(), arguments)
                 .toArray(String[]::new));
     System.out.println(run.out() + run.err());
     return run;

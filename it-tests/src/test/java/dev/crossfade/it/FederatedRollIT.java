@@ -3,9 +3,9 @@ package dev.crossfade.it;
 import static dev.crossfade.it.support.Hadoops.path;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.crossfade.cli.rehearse.WordCountRun;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Operator;
+import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Ports;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;

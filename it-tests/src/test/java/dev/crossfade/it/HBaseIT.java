@@ -6,11 +6,11 @@ import static dev.crossfade.it.support.Hadoops.OLD;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.engines.Sources;
 import dev.crossfade.it.support.Jars;
-import dev.crossfade.it.support.Submitted;
+import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.JavaProcess;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
@@ -43,7 +43,8 @@ class HBaseIT {
             "org.codehaus.jackson:jackson-mapper-asl:1.9.13");
     Path program = Sources.jar("HBaseRows", release.resolve(), folder);
     hbase =
-        new Distribution("hbase", folder, Submitted.options(program, release.resolve()), Map.of());
+        new Distribution(
+            "hbase", folder, SubmittedJob.options(program, release.resolve()), Map.of());
     try (Sandbox cluster = Sandbox.in(folder.resolve("cluster"))) {
       sandbox = cluster;
       startPlainHdfs();

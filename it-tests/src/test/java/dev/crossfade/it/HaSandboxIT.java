@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.crossfade.cli.rehearse.WordCountRun;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Machine;
 import dev.crossfade.it.support.Yarn;
+import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;

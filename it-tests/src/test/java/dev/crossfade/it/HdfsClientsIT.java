@@ -1,17 +1,17 @@
 package dev.crossfade.it;
 
-import static dev.crossfade.it.programs.HdfsWitness.LENGTH;
-import static dev.crossfade.it.programs.HdfsWitness.content;
+import static dev.crossfade.it.programs.HdfsClientReport.LENGTH;
+import static dev.crossfade.it.programs.HdfsClientReport.content;
 import static dev.crossfade.it.support.Hadoops.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.crossfade.cli.rehearse.WordCountRun;
-import dev.crossfade.it.programs.HdfsWitness;
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.home.OwnJars;
+import dev.crossfade.it.programs.HdfsClientReport;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
-import dev.crossfade.sandbox.Jvms;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.Wait;
@@ -138,8 +138,8 @@ class HdfsClientsIT {
       Path report = sandbox.folder().resolve(name);
       sandbox
           .client(client)
-          .addJar(Jvms.jarOf(HdfsWitness.class))
-          .run(HdfsWitness.class.getName(), report.toString(), "/striped/" + name)
+          .addJar(OwnJars.jarOf(HdfsClientReport.class))
+          .run(HdfsClientReport.class.getName(), report.toString(), "/striped/" + name)
           .succeed();
       Properties seen = new Properties();
       try (InputStream in = Files.newInputStream(report)) {

@@ -7,12 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.hdfs.Entry;
 import dev.crossfade.it.hdfs.Hdfs;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.KeyStores;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;

@@ -5,15 +5,15 @@ import static dev.crossfade.it.support.Hadoops.OLD;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.crossfade.cli.rehearse.Plugin;
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.engines.Result;
 import dev.crossfade.it.hive.FileId;
 import dev.crossfade.it.hive.HiveHost;
 import dev.crossfade.it.hive.HiveRelease;
 import dev.crossfade.it.hive.Tez;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.roll.rehearsal.PluginInstaller;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
@@ -142,7 +142,7 @@ class HiveClusterIT {
       sandbox.first(Role.NAME_NODE).javaOptions(AGENT);
       sandbox.add(Role.HISTORY_SERVER, hadoop);
       node =
-          new Plugin(Hadoops.PLUGIN_JAR, OLD, hadoop)
+          new PluginInstaller(Hadoops.PLUGIN_JAR, OLD, hadoop)
               .installOn(sandbox.add(Role.NODE_MANAGER, hadoop))
               .set("crossfade.default-runtime", "hadoop3");
       sandbox.start();

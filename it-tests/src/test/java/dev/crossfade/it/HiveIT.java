@@ -6,6 +6,8 @@ import static dev.crossfade.it.support.Hadoops.OLD;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.home.MavenRepository;
 import dev.crossfade.it.engines.Sources;
 import dev.crossfade.it.hive.HiveRelease;
 import dev.crossfade.it.hive.PickShims;
@@ -14,8 +16,6 @@ import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Jars;
 import dev.crossfade.it.support.Java;
-import dev.crossfade.sandbox.Distribution;
-import dev.crossfade.sandbox.MavenRepository;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

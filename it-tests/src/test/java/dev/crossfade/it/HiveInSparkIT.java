@@ -1,8 +1,9 @@
 package dev.crossfade.it;
 
-import static dev.crossfade.it.support.Submitted.options;
+import static dev.crossfade.it.support.SubmittedJob.options;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.engines.Sources;
 import dev.crossfade.it.hive.AsOnJava8;
 import dev.crossfade.it.hive.HiveHost;
@@ -11,7 +12,6 @@ import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Jars;
 import dev.crossfade.it.support.Java;
 import dev.crossfade.sandbox.Client;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.JavaProcess;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;

@@ -2,10 +2,10 @@ package dev.crossfade.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.hive.HiveHost;
 import dev.crossfade.it.hive.HiveRelease;
 import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Sandbox;
 import java.nio.file.Path;
 import java.util.List;

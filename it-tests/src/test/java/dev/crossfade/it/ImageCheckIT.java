@@ -5,11 +5,11 @@ import static dev.crossfade.it.support.Hadoops.OLD;
 import static dev.crossfade.it.support.Hadoops.path;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.hdfs.Features;
 import dev.crossfade.it.hdfs.Hdfs;
 import dev.crossfade.it.image.Checker;
 import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.sandbox.Distribution;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.apache.hadoop.fs.FSDataOutputStream;

@@ -6,11 +6,11 @@ import static dev.crossfade.it.support.Hadoops.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.crossfade.image.ListingEntry;
 import dev.crossfade.it.checks.SiteFiles;
 import dev.crossfade.it.hdfs.Hdfs;
 import dev.crossfade.it.image.Checker;
 import dev.crossfade.it.support.Cli;
+import dev.crossfade.roll.image.loader.ListingEntry;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;

@@ -5,20 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.crossfade.cli.rehearse.Outcome;
-import dev.crossfade.cli.rehearse.WordCountRun;
+import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.MixedNodes;
 import dev.crossfade.it.support.Probe;
-import dev.crossfade.it.support.Puppet;
-import dev.crossfade.it.support.Spec;
-import dev.crossfade.it.support.Submitted;
+import dev.crossfade.it.support.ScriptedAppMaster;
+import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.it.support.Yarn;
-import dev.crossfade.jobs.PairedWordCount;
+import dev.crossfade.roll.rehearsal.Outcome;
+import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.SandboxException;
+import dev.crossfade.sandbox.jobs.PairedWordCount;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,7 +73,7 @@ class InstallIT {
   @Test
   @Order(1)
   void observingLogsTheDecisionAndChangesNothing() throws Exception {
-    Probe stock = yarn.submit(new Spec()).worker(first.nodeId());
+    Probe stock = yarn.submit(new ContainerSpec()).worker(first.nodeId());
     for (Daemon node : List.of(first, second)) {
       Hadoops.PLUGIN
           .installOn(node)
@@ -82,8 +82,8 @@ class InstallIT {
           .restart();
     }
 
-    Puppet application = yarn.submit(new Spec());
-    Puppet unknown = yarn.submit(Spec.requesting("hadoop9"));
+    ScriptedAppMaster application = yarn.submit(new ContainerSpec());
+    ScriptedAppMaster unknown = yarn.submit(ContainerSpec.requesting("hadoop9"));
 
     Probe observed = application.worker(first.nodeId());
     assertThat(observed.java()).contains("\nHadoop 2.7.3\n");
@@ -168,12 +168,12 @@ class InstallIT {
         .anyMatch(line -> line.contains("patches by the agent"));
     await().until(() -> second.log().contains("containers on the Hadoop in"));
     List<String> options =
-        Submitted.options(
+        SubmittedJob.options(
             "-Dmapreduce.application.framework.path=/framework.tar#framework",
             "-Dmapreduce.application.classpath=$HADOOP_CONF_DIR," + classPath,
             "-Ddfs.client.datanode-restart.timeout=30s");
     await().until(() -> first.log().contains("containers on the Hadoop in"));
-    assertThat(Submitted.story(sandbox, yarn, Hadoops.NEW, options).succeed().logs())
+    assertThat(SubmittedJob.story(sandbox, yarn, Hadoops.NEW, options).succeed().logs())
         .containsPattern("patches applied: [^;]*time-units")
         .doesNotContain("by the agent", "_agent.jar");
 
@@ -187,7 +187,7 @@ class InstallIT {
     for (Path jar : woven) {
       Files.write(jar, new byte[0]);
     }
-    assertThat(Submitted.story(sandbox, yarn, Hadoops.NEW, options).succeed().logs())
+    assertThat(SubmittedJob.story(sandbox, yarn, Hadoops.NEW, options).succeed().logs())
         .contains("by the agent");
     await().until(() -> woven.stream().anyMatch(jar -> jar.toFile().length() > 0));
   }
@@ -197,16 +197,19 @@ class InstallIT {
   @Tag("extended")
   void anUberJobOnTheNewRuntimeEndsUnderTheOldResourceManager() throws Exception {
     List<String> uber =
-        Submitted.options(
+        SubmittedJob.options(
             "-Dmapreduce.job.ubertask.enable=true",
             "-Dmapreduce.map.memory.mb=256",
             "-Dmapreduce.reduce.memory.mb=256");
-    Submitted.story(
-            sandbox, yarn, Hadoops.OLD, Submitted.options(uber, Submitted.without("uber-job")))
+    SubmittedJob.story(
+            sandbox,
+            yarn,
+            Hadoops.OLD,
+            SubmittedJob.options(uber, SubmittedJob.without("uber-job")))
         .awaitLog("LocalContainerAllocator.heartbeat")
         .kill();
 
-    Submitted job = Submitted.story(sandbox, yarn, Hadoops.OLD, uber).succeed();
+    SubmittedJob job = SubmittedJob.story(sandbox, yarn, Hadoops.OLD, uber).succeed();
 
     assertThat(job.logs()).contains("Uberizing job", "map on 3.3.6");
   }
@@ -218,9 +221,9 @@ class InstallIT {
     for (Daemon node : List.of(first, second)) {
       node.set("crossfade.observe-only", "true").restart();
     }
-    Puppet application = yarn.submit(new Spec());
+    ScriptedAppMaster application = yarn.submit(new ContainerSpec());
     Probe unpinned = application.master();
-    Puppet stranded = yarn.submit(new Spec());
+    ScriptedAppMaster stranded = yarn.submit(new ContainerSpec());
     var container = stranded.allocate(second.nodeId());
     first.set("crossfade.observe-only", "false").restart();
     second
@@ -228,7 +231,8 @@ class InstallIT {
         .set("crossfade.unpinned-runtime", "fail")
         .restart();
 
-    assertThat(stranded.awaitRefusal(stranded.start(container, new Spec())).getDiagnostics())
+    assertThat(
+            stranded.awaitRefusal(stranded.start(container, new ContainerSpec())).getDiagnostics())
         .contains("crossfade.unpinned-runtime is 'fail'");
 
     second.set("crossfade.unpinned-runtime", "").restart();

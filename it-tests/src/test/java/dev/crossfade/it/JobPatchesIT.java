@@ -1,20 +1,20 @@
 package dev.crossfade.it;
 
 import static dev.crossfade.it.support.Hadoops.path;
-import static dev.crossfade.it.support.Submitted.options;
-import static dev.crossfade.it.support.Submitted.without;
+import static dev.crossfade.it.support.SubmittedJob.options;
+import static dev.crossfade.it.support.SubmittedJob.without;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.crossfade.cli.rehearse.Plugin;
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.it.support.Spec;
-import dev.crossfade.it.support.Submitted;
+import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.it.support.Yarn;
+import dev.crossfade.roll.rehearsal.PluginInstaller;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
@@ -90,7 +90,7 @@ class JobPatchesIT {
       sandbox.addMasters(newer);
       sandbox.first(Role.NAME_NODE).javaOptions(Hadoops.AGENT);
       node =
-          new Plugin(Hadoops.PLUGIN_JAR, older, newer)
+          new PluginInstaller(Hadoops.PLUGIN_JAR, older, newer)
               .installOn(sandbox.add(Role.NODE_MANAGER, Hadoops.OLD))
               .javaOptions(Hadoops.AGENT);
       sandbox.start();
@@ -127,7 +127,7 @@ class JobPatchesIT {
 
       // The fault comes with the node's heartbeats, and so does a container.
       await().ignoreExceptions().until(() -> !yarn.nodes().isEmpty());
-      yarn.submit(new Spec()).master();
+      yarn.submit(new ContainerSpec()).master();
       yarn.killAll();
       assertThat(manager.get(nodes)).contains(node.nodeId());
       assertThat(manager.get("/cluster/nodes")).contains(node.nodeId());
@@ -143,7 +143,7 @@ class JobPatchesIT {
         story(older, "hadoop3", without("rpc-engine")).awaitLog(fault).kill();
       }
 
-      Submitted job = story(older, "hadoop3", List.of()).succeed();
+      SubmittedJob job = story(older, "hadoop3", List.of()).succeed();
 
       assertThat(job.output()).contains("map on " + newer, "reduce on " + newer);
       assertThat(job.logs())
@@ -154,7 +154,7 @@ class JobPatchesIT {
     @Test
     @Tag("extended")
     void libJarsReachEveryContainerOnTheNewRuntime() throws Exception {
-      List<String> library = Submitted.shippingLibrary(sandbox);
+      List<String> library = SubmittedJob.shippingLibrary(sandbox);
       node.javaOptions(Hadoops.AGENT + "=off=libjars").kill();
       node.start();
       try {
@@ -172,7 +172,7 @@ class JobPatchesIT {
 
     @Test
     void aNewClientsJobRunsOnTheOldRuntime() throws Exception {
-      List<String> library = Submitted.shippingLibrary(sandbox);
+      List<String> library = SubmittedJob.shippingLibrary(sandbox);
       // The first two are a Hadoop 3 client's defaults, which the sandbox's site file overrides.
       List<String> memory =
           options("-Dmapreduce.map.memory.mb=-1", "-Dmapreduce.map.java.opts=-Dheap=unset");
@@ -191,7 +191,7 @@ class JobPatchesIT {
           .awaitLog("For input string: \"30s\"")
           .kill();
 
-      Submitted job = story(newer, "hadoop2", options(memory, time, library));
+      SubmittedJob job = story(newer, "hadoop2", options(memory, time, library));
 
       assertLoadedLibrary(job, older);
       assertThat(job.output())
@@ -254,26 +254,27 @@ class JobPatchesIT {
                 1,
                 "/large",
                 "/chunks");
-        Submitted.distCp(sandbox, yarn, newer, chunked)
+        SubmittedJob.distCp(sandbox, yarn, newer, chunked)
             .awaitLog("Leave out -blocksperchunk")
             .kill();
       }
     }
 
-    private Submitted story(Distribution client, String runtime, List<String> more)
+    private SubmittedJob story(Distribution client, String runtime, List<String> more)
         throws IOException {
-      return Submitted.story(
+      return SubmittedJob.story(
           sandbox, yarn, client, options("-Dcrossfade.job.runtime=" + runtime, more));
     }
 
-    private static void assertLoadedLibrary(Submitted job, Distribution hadoop) throws Exception {
+    private static void assertLoadedLibrary(SubmittedJob job, Distribution hadoop)
+        throws Exception {
       assertThat(job.succeed().output())
           .contains(
               "map on " + hadoop + ", library loaded", "reduce on " + hadoop + ", library loaded");
       assertThat(job.logs()).contains("master on " + hadoop + ", library loaded");
     }
 
-    record Copy(Submitted job, String runtime, String target) {}
+    record Copy(SubmittedJob job, String runtime, String target) {}
 
     Copy distCp(Distribution client, String runtime, List<String> generic, String... own)
         throws IOException {
@@ -289,7 +290,7 @@ class JobPatchesIT {
               List.of(own),
               "/source",
               target);
-      return new Copy(Submitted.distCp(sandbox, yarn, client, all), runtime, target);
+      return new Copy(SubmittedJob.distCp(sandbox, yarn, client, all), runtime, target);
     }
 
     void assertCopies(Copy copy) throws Exception {

@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.awaitility.Awaitility.await;
 
-import dev.crossfade.it.programs.Story;
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.it.programs.ReportingJob;
 import dev.crossfade.it.secured.Delegations;
 import dev.crossfade.it.secured.StockDelegations;
 import dev.crossfade.it.secured.StockYarnUser;
@@ -12,10 +13,9 @@ import dev.crossfade.it.secured.YarnUser;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Kerberos;
 import dev.crossfade.it.support.Remote;
-import dev.crossfade.it.support.Submitted;
+import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.sandbox.Client;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
@@ -87,7 +87,8 @@ class KerberosPinsIT {
   }
 
   private YarnUser user(Distribution version) throws IOException {
-    Client client = sandbox.client(version).addJar(Submitted.jarOfPackage(Story.class, sandbox));
+    Client client =
+        sandbox.client(version).addJar(SubmittedJob.jarOfPackage(ReportingJob.class, sandbox));
     return Remote.start(client, YarnUser.class, StockYarnUser.class);
   }
 
@@ -221,7 +222,7 @@ class KerberosPinsIT {
   }
 
   private String[] policy(String... arguments) {
-    return Submitted.options("policy", List.of(arguments), "--conf", node.confFolder())
+    return SubmittedJob.options("policy", List.of(arguments), "--conf", node.confFolder())
         .toArray(String[]::new);
   }
 }

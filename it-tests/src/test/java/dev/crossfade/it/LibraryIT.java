@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.crossfade.client.RuntimeRequest;
 import dev.crossfade.it.clients.ConfigurationOnly;
 import dev.crossfade.it.clients.LocalRepository;
+import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Java;
 import dev.crossfade.it.support.MixedNodes;
-import dev.crossfade.it.support.Puppet;
-import dev.crossfade.it.support.Spec;
+import dev.crossfade.it.support.ScriptedAppMaster;
 import dev.crossfade.sandbox.Role;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -90,8 +90,8 @@ class LibraryIT extends MixedNodes {
 
   @Test
   void anApplicationOfAnyFrameworkGetsWhatItAsks() throws Exception {
-    Puppet application =
-        yarn.submit(new Spec().with(RuntimeRequest.of("hadoop3")::setOnApplication));
+    ScriptedAppMaster application =
+        yarn.submit(new ContainerSpec().with(RuntimeRequest.of("hadoop3")::setOnApplication));
 
     assertThat(application.master().logLine()).contains("hadoop3", "3.3.6");
   }

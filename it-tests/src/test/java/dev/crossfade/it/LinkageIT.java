@@ -5,14 +5,14 @@ import static dev.crossfade.it.support.Jars.withTools;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.agent.WovenJar;
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.home.MavenRepository;
 import dev.crossfade.it.engines.PublicApi;
 import dev.crossfade.it.engines.Sources;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Java;
-import dev.crossfade.it.support.Submitted;
-import dev.crossfade.sandbox.Distribution;
-import dev.crossfade.sandbox.MavenRepository;
+import dev.crossfade.it.support.SubmittedJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -95,7 +95,7 @@ class LinkageIT {
     Files.copy(MavenRepository.jar("org.apache.hadoop:hadoop-hdfs:2.7.3"), lib.resolve("hdfs.jar"));
     Sources.run("jar", "uf", jar, "-C", own, "lib");
     List<String> command =
-        Submitted.options(
+        SubmittedJob.options(
             "org.apache.hadoop.util.RunJar", jar, "engines.FirstFileSystem", "file", "hdfs");
     List<Path> jars = Java.jarsOf(hadoop.home());
 

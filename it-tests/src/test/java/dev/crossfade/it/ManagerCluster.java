@@ -3,13 +3,13 @@ package dev.crossfade.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Labels;
-import dev.crossfade.it.support.Puppet;
-import dev.crossfade.it.support.Spec;
+import dev.crossfade.it.support.ScriptedAppMaster;
 import dev.crossfade.it.support.Yarn;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
@@ -74,22 +74,22 @@ abstract class ManagerCluster {
     Labels.put(yarn, node.nodeId(), LABEL);
   }
 
-  static Spec labelled() {
-    return new Spec().with(application -> application.setNodeLabelExpression(LABEL));
+  static ContainerSpec labelled() {
+    return new ContainerSpec().with(application -> application.setNodeLabelExpression(LABEL));
   }
 
-  static Spec byPath() {
+  static ContainerSpec byPath() {
     return labelled().with(application -> application.setQueue("root.default"));
   }
 
-  static Spec withProtobufCredentials(Spec spec) throws IOException {
+  static ContainerSpec withProtobufCredentials(ContainerSpec spec) throws IOException {
     DataOutputBuffer bytes = new DataOutputBuffer();
     new Credentials().writeTokenStorageToStream(bytes, Credentials.SerializedFormat.PROTOBUF);
     ByteBuffer tokens = ByteBuffer.wrap(bytes.getData(), 0, bytes.getLength());
     return spec.with(application -> application.getAMContainerSpec().setTokens(tokens));
   }
 
-  static Spec onARack() {
+  static ContainerSpec onARack() {
     List<ResourceRequest> requests =
         Stream.of(ResourceRequest.ANY, "/default-rack")
             .map(
@@ -97,12 +97,13 @@ abstract class ManagerCluster {
                     ResourceRequest.newInstance(
                         Priority.newInstance(0), place, Resource.newInstance(128, 1), 1))
             .toList();
-    return new Spec().with(application -> application.setAMContainerResourceRequests(requests));
+    return new ContainerSpec()
+        .with(application -> application.setAMContainerResourceRequests(requests));
   }
 
   /** A service whose failures are soon forgotten, so that it has more attempts than its limit. */
-  Puppet runFourAttempts() throws Exception {
-    Puppet service =
+  ScriptedAppMaster runFourAttempts() throws Exception {
+    ScriptedAppMaster service =
         yarn.submit(
             labelled().with(application -> application.setAttemptFailuresValidityInterval(1)));
     for (int attempt = 1; attempt < 4; attempt++) {
@@ -112,14 +113,15 @@ abstract class ManagerCluster {
     return service;
   }
 
-  Puppet end() throws Exception {
-    Puppet ended = yarn.submit(new Spec().with(application -> application.setUnmanagedAM(true)));
+  ScriptedAppMaster end() throws Exception {
+    ScriptedAppMaster ended =
+        yarn.submit(new ContainerSpec().with(application -> application.setUnmanagedAM(true)));
     ended.finish(FinalApplicationStatus.ENDED);
     await().until(() -> ended.report().getYarnApplicationState() == YarnApplicationState.FINISHED);
     return ended;
   }
 
-  FinalApplicationStatus statusOf(Puppet application) {
+  FinalApplicationStatus statusOf(ScriptedAppMaster application) {
     return await()
         .ignoreExceptions()
         .until(application::report, Objects::nonNull)
@@ -127,7 +129,7 @@ abstract class ManagerCluster {
   }
 
   /** The ResourceManager has found the attempt's container again, and it is the same process. */
-  void assertRunning(Puppet application, int attempt) throws Exception {
+  void assertRunning(ScriptedAppMaster application, int attempt) throws Exception {
     await()
         .ignoreExceptionsInstanceOf(IOException.class)
         .until(

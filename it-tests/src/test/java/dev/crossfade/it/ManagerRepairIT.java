@@ -5,11 +5,11 @@ import static dev.crossfade.it.support.StorageBean.awaitCannotGoBack;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Labels;
-import dev.crossfade.it.support.Puppet;
+import dev.crossfade.it.support.ScriptedAppMaster;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
 import java.util.Objects;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.junit.jupiter.api.Nested;
@@ -32,7 +32,7 @@ class ManagerRepairIT {
       manager.javaOptions().restart();
       await().ignoreExceptions().until(yarn::nodes, Objects::nonNull);
       Labels.add(yarn, "shared", false);
-      Puppet retried = runFourAttempts();
+      ScriptedAppMaster retried = runFourAttempts();
       await().until(() -> manager.log().contains("Removing info for attempt"));
 
       manager.javaOptions(Hadoops.AGENT).restart();
@@ -78,9 +78,9 @@ class ManagerRepairIT {
     private void assertRepaired(Daemon manager) throws Exception {
       manager.javaOptions().upgradeTo(newer);
       await().ignoreExceptions().until(yarn::nodes, Objects::nonNull);
-      Puppet byPath = yarn.submit(byPath());
+      ScriptedAppMaster byPath = yarn.submit(byPath());
       byPath.master();
-      Puppet ended = end();
+      ScriptedAppMaster ended = end();
 
       manager.javaOptions(Hadoops.AGENT).restart();
       assertThat(older.version()).startsWith(awaitCanGoBack(manager) + ".");

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Labels;
-import dev.crossfade.it.support.Puppet;
+import dev.crossfade.it.support.ScriptedAppMaster;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
 import java.util.List;
 import java.util.Objects;
 import org.apache.hadoop.io.Text;
@@ -58,11 +58,11 @@ class ManagerStateIT {
     }
 
     /** With the node down, as a launch would rewrite the credentials. */
-    private Puppet submitAndDowngrade(Daemon manager) throws Exception {
+    private ScriptedAppMaster submitAndDowngrade(Daemon manager) throws Exception {
       node.kill();
       manager.upgradeTo(newer);
       await().ignoreExceptions().until(yarn::nodes, Objects::nonNull);
-      Puppet waiting = yarn.submit(withProtobufCredentials(labelled()));
+      ScriptedAppMaster waiting = yarn.submit(withProtobufCredentials(labelled()));
       manager.downgradeTo(older);
       node.start();
       return waiting;
@@ -72,7 +72,7 @@ class ManagerStateIT {
     @Tag("extended")
     void stock27TakesEndedForFailedAndMakesEveryLabelExclusive() throws Exception {
       Daemon manager = startAlone(newer);
-      Puppet ended = end();
+      ScriptedAppMaster ended = end();
       Labels.add(yarn, "shared", false);
 
       manager.downgradeTo(older);
@@ -95,7 +95,7 @@ class ManagerStateIT {
       assertThatThrownBy(() -> yarn.submit(onARack()))
           .hasStackTraceContaining(REFUSAL + "a choice of nodes or racks");
       assertThat(Labels.all(yarn)).containsExactly(LABEL);
-      Puppet running = yarn.submit(labelled());
+      ScriptedAppMaster running = yarn.submit(labelled());
       running.master();
 
       manager.set("crossfade.formats", "hadoop3").restart();
@@ -165,7 +165,7 @@ class ManagerStateIT {
       Daemon old = sandbox.first(MANAGER);
       Daemon patched = sandbox.all(MANAGER).get(1).javaOptions(Hadoops.AGENT);
       start(older);
-      Puppet early = yarn.submit(labelled());
+      ScriptedAppMaster early = yarn.submit(labelled());
       early.master();
 
       patched.upgradeTo(newer);
@@ -173,10 +173,10 @@ class ManagerStateIT {
       assertThat(sandbox.active(MANAGER)).isSameAs(patched);
       old.start();
       assertRunning(early, 1);
-      Puppet byPath = yarn.submit(byPath());
+      ScriptedAppMaster byPath = yarn.submit(byPath());
       byPath.master();
-      Puppet retried = runFourAttempts();
-      Puppet ended = end();
+      ScriptedAppMaster retried = runFourAttempts();
+      ScriptedAppMaster ended = end();
       Labels.add(yarn, "big", true);
       Labels.put(yarn, "localhost:1", "big");
       Token token =
@@ -206,7 +206,7 @@ class ManagerStateIT {
     @Tag("extended")
     void stockHadoop2KillsAnApplicationWhoseQueueIsAPath() throws Exception {
       Daemon manager = startAlone(newer);
-      Puppet byPath = yarn.submit(byPath());
+      ScriptedAppMaster byPath = yarn.submit(byPath());
       byPath.master();
 
       manager.downgradeTo(older);
@@ -225,7 +225,7 @@ class ManagerStateIT {
       Daemon manager = sandbox.add(MANAGER, newer);
       start(newer);
       Labels.add(yarn, "common", false);
-      Puppet retried = runFourAttempts();
+      ScriptedAppMaster retried = runFourAttempts();
 
       manager.javaOptions(Hadoops.AGENT).restart();
 

@@ -1,15 +1,15 @@
 package dev.crossfade.it;
 
-import static dev.crossfade.it.support.Submitted.options;
+import static dev.crossfade.it.support.SubmittedJob.options;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.crossfade.it.programs.Story;
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.it.programs.ReportingJob;
 import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.it.support.Submitted;
+import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.it.support.Yarn;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
@@ -59,10 +59,10 @@ class NewNodeIT {
   @Test
   @Order(1)
   void onAStockNodeNoMasterStarts() throws Exception {
-    Submitted.story(sandbox, yarn, Hadoops.NEW, List.of())
+    SubmittedJob.story(sandbox, yarn, Hadoops.NEW, List.of())
         .awaitLog(
             "Could not find or load main class org.apache.hadoop.mapreduce.v2.app.MRAppMaster");
-    Submitted.story(sandbox, yarn, newest, List.of()).awaitLog("ADD_OPENS: No such file");
+    SubmittedJob.story(sandbox, yarn, newest, List.of()).awaitLog("ADD_OPENS: No such file");
   }
 
   @Test
@@ -70,7 +70,7 @@ class NewNodeIT {
   void theLauncherSuppliesTheHomeAndExpandsTheMarker() throws Exception {
     Hadoops.PLUGIN.installOn(node).restart();
 
-    assertThat(Submitted.story(sandbox, yarn, newest, List.of()).succeed().output())
+    assertThat(SubmittedJob.story(sandbox, yarn, newest, List.of()).succeed().output())
         .contains("map on " + Hadoops.NEW, "reduce on " + Hadoops.NEW);
   }
 
@@ -82,13 +82,13 @@ class NewNodeIT {
             .add(Role.NODE_MANAGER, Hadoops.NEW)
             .set("yarn.nodemanager.recovery.supervised", "false")
             .set("yarn.nodemanager.resource.memory-mb", "128");
-    Submitted stock = hangingJob();
+    SubmittedJob stock = hangingJob();
     leaving.start();
     leaving.stop();
     stock.awaitLog(NULL_STATE).kill();
 
     sandbox.first(Role.RESOURCE_MANAGER).javaOptions(Hadoops.AGENT).restart();
-    Submitted patched = hangingJob();
+    SubmittedJob patched = hangingJob();
     leaving.start();
     leaving.stop();
     await().until(() -> yarn.nodes().size() == 1);
@@ -99,18 +99,19 @@ class NewNodeIT {
         .doesNotContain(NULL_STATE);
   }
 
-  private Submitted hangingJob() throws Exception {
-    Submitted job =
-        Submitted.story(
+  private SubmittedJob hangingJob() throws Exception {
+    SubmittedJob job =
+        SubmittedJob.story(
             sandbox,
             yarn,
             Hadoops.OLD,
             options(
-                "-D" + Story.MISHAPS + "=true", "-Dmapreduce.job.maxtaskfailures.per.tracker=100"));
+                "-D" + ReportingJob.MISHAPS + "=true",
+                "-Dmapreduce.job.maxtaskfailures.per.tracker=100"));
     return job.awaitLog("given task: " + hangingAttemptOf(job));
   }
 
-  private static String hangingAttemptOf(Submitted job) {
+  private static String hangingAttemptOf(SubmittedJob job) {
     return job.jobId().replace("job", "attempt") + "_m_000000_2";
   }
 }

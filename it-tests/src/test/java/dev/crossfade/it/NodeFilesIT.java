@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.MixedNodes;
 import dev.crossfade.it.support.Probe;
-import dev.crossfade.it.support.Puppet;
-import dev.crossfade.it.support.Spec;
+import dev.crossfade.it.support.ScriptedAppMaster;
 import dev.crossfade.sandbox.Daemon;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -36,7 +36,8 @@ class NodeFilesIT extends MixedNodes {
   /** How that class's {@code toString} begins. */
   private static final String STOCK_TEXT = "Configuration: ";
 
-  private static final Spec WITH_AGENT = new Spec().env("CROSSFADE_PATCHES_OFF", "libjars");
+  private static final ContainerSpec WITH_AGENT =
+      new ContainerSpec().env("CROSSFADE_PATCHES_OFF", "libjars");
 
   private Path common;
   private Path agent;
@@ -80,7 +81,7 @@ class NodeFilesIT extends MixedNodes {
 
   @Test
   void theNextContainerGetsClassesWovenFromAReplacedJar() throws Exception {
-    Puppet application = yarn.submit(Spec.requesting("fixed"));
+    ScriptedAppMaster application = yarn.submit(ContainerSpec.requesting("fixed"));
     assertWovenWith(STOCK_TEXT, application.master());
 
     for (Daemon node : List.of(oldNode, newNode)) {
@@ -91,7 +92,7 @@ class NodeFilesIT extends MixedNodes {
       assertThat(common).hasSize(fixed.length);
       Files.setLastModifiedTime(Files.write(common, fixed), time);
 
-      assertWovenWith(text, application.awaitRun(application.start(next, new Spec())));
+      assertWovenWith(text, application.awaitRun(application.start(next, new ContainerSpec())));
     }
 
     Path renamed = Files.move(common, common.resolveSibling("hadoop-common-2.7.3-1.jar"));
@@ -104,7 +105,10 @@ class NodeFilesIT extends MixedNodes {
     Path other = Hadoops.NEW.home().resolve("share/hadoop/common/hadoop-common-3.3.6.jar");
     Files.write(renamed, Files.readAllBytes(other));
     try {
-      assertThat(application.awaitRefusal(application.start(next, new Spec())).getDiagnostics())
+      assertThat(
+              application
+                  .awaitRefusal(application.start(next, new ContainerSpec()))
+                  .getDiagnostics())
           .contains("held Hadoop 2.7.3 when the NodeManager started, and now holds 3.3.6");
     } finally {
       Files.write(Files.move(renamed, common), commonWith(STOCK_TEXT));
@@ -135,7 +139,8 @@ class NodeFilesIT extends MixedNodes {
     assertThat(patchesOf(oldNode).resolve("_agent.jar")).hasSameBinaryContentAs(agent);
     assertThat(Files.readAllBytes(woven)).isNotEqualTo(damaged);
     assertThat(Files.getLastModifiedTime(untouched)).isEqualTo(made);
-    Probe worker = yarn.submit(new Spec().unmanaged()).worker(oldNode.nodeId(), WITH_AGENT);
+    Probe worker =
+        yarn.submit(new ContainerSpec().unmanaged()).worker(oldNode.nodeId(), WITH_AGENT);
     assertThat(worker.assertRanOn(Hadoops.OLD).logLine()).contains("by the agent");
   }
 
@@ -147,7 +152,7 @@ class NodeFilesIT extends MixedNodes {
     Files.write(agent, damaged);
     try {
       FileUtil.fullyDelete(patchesOf(newNode).toFile());
-      Puppet application = yarn.submit(new Spec().unmanaged());
+      ScriptedAppMaster application = yarn.submit(new ContainerSpec().unmanaged());
       application.worker(newNode.nodeId(), WITH_AGENT).assertRanOn(Hadoops.OLD);
       assertThat(patchesOf(newNode).resolve("_agent.jar")).hasBinaryContent(whole);
 
@@ -163,7 +168,7 @@ class NodeFilesIT extends MixedNodes {
     oldNode.stop();
     FileUtil.fullyDelete(patchesOf(oldNode).toFile());
     Files.createFile(patchesOf(oldNode));
-    Puppet application = yarn.submit(new Spec().unmanaged());
+    ScriptedAppMaster application = yarn.submit(new ContainerSpec().unmanaged());
     try {
       oldNode.start();
 
@@ -181,7 +186,7 @@ class NodeFilesIT extends MixedNodes {
       Files.delete(patchesOf(oldNode));
     }
     await().until(() -> yarn.nodes().size() == 2);
-    assertThat(yarn.submit(new Spec().unmanaged()).worker(oldNode.nodeId()).wovenJar())
+    assertThat(yarn.submit(new ContainerSpec().unmanaged()).worker(oldNode.nodeId()).wovenJar())
         .isNotEmptyFile();
   }
 }

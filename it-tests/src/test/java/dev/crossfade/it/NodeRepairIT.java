@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Probe;
-import dev.crossfade.it.support.Puppet;
-import dev.crossfade.it.support.Spec;
+import dev.crossfade.it.support.ScriptedAppMaster;
 import dev.crossfade.it.support.Yarn;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Role;
@@ -27,7 +27,7 @@ class NodeRepairIT {
       Daemon node = sandbox.add(Role.NODE_MANAGER, Hadoops.OLD);
       sandbox.start();
       try (Yarn yarn = new Yarn(sandbox)) {
-        Puppet application = yarn.submit(new Spec());
+        ScriptedAppMaster application = yarn.submit(new ContainerSpec());
         Probe before = application.master();
         node.upgradeTo(Hadoops.NEW);
         Probe without = application.worker(node.nodeId());

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Probe;
-import dev.crossfade.it.support.Puppet;
-import dev.crossfade.it.support.Spec;
+import dev.crossfade.it.support.ScriptedAppMaster;
 import dev.crossfade.it.support.Yarn;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
@@ -46,7 +46,7 @@ class NodeRestartIT {
     @Test
     void stockHadoop3KillsContainersWhenItStopsAndLeavesNoWayBack() throws Exception {
       start(newer);
-      Probe master = yarn.submit(new Spec()).master();
+      Probe master = yarn.submit(new ContainerSpec()).master();
 
       node.stop();
 
@@ -68,11 +68,12 @@ class NodeRestartIT {
     void bothStockHadoopsKillContainersWhenTheyStop() throws Exception {
       start(older);
       Probe first =
-          yarn.submit(new Spec().with(application -> application.setMaxAppAttempts(1))).master();
+          yarn.submit(new ContainerSpec().with(application -> application.setMaxAppAttempts(1)))
+              .master();
       node.upgradeTo(newer);
       await().until(() -> !first.isAlive());
 
-      Probe second = yarn.submit(new Spec()).master();
+      Probe second = yarn.submit(new ContainerSpec()).master();
       node.stop();
       await().until(() -> !second.isAlive());
     }
@@ -115,19 +116,19 @@ class NodeRestartIT {
       // So that the store holds pending deletions of files and of logs.
       sandbox.set("yarn.nodemanager.delete.debug-delay-sec", "600").unset(LOG_RETENTION);
       start(older, Hadoops.AGENT);
-      Puppet early = yarn.submit(new Spec());
+      ScriptedAppMaster early = yarn.submit(new ContainerSpec());
       List<Probe> running = new ArrayList<>(List.of(early.master()));
 
       node.upgradeTo(newer);
       Path file = Files.writeString(folder.resolve("shipped"), "text");
       LocalResource shipped = yarn.resourceAt(file.toUri(), LocalResourceType.FILE);
-      Puppet late = yarn.submit(withShuffle().resource("shipped", shipped));
+      ScriptedAppMaster late = yarn.submit(withShuffle().resource("shipped", shipped));
       running.add(late.master());
       running.add(early.worker(node.nodeId()));
       node.restart();
       assertRecovered(running);
 
-      Puppet finished = yarn.submit(new Spec());
+      ScriptedAppMaster finished = yarn.submit(new ContainerSpec());
       finished.master();
       finished.kill();
       await()
@@ -142,7 +143,7 @@ class NodeRestartIT {
           .contains("Added token for " + late.id().toString().replace("application", "job"));
       // Only the node's recovered cache has it now.
       Files.delete(file);
-      running.add(late.worker(node.nodeId(), new Spec().resource("shipped", shipped)));
+      running.add(late.worker(node.nodeId(), new ContainerSpec().resource("shipped", shipped)));
 
       // Without the agent, neither old version is safe from an orderly stop.
       node.kill();
@@ -158,18 +159,18 @@ class NodeRestartIT {
     void anOperatorsOwnSettingWins() throws Exception {
       sandbox.set(SUPERVISED, "false");
       start(newer, Hadoops.AGENT);
-      Probe master = yarn.submit(new Spec()).master();
+      Probe master = yarn.submit(new ContainerSpec()).master();
 
       node.stop();
 
       await().until(() -> !master.isAlive());
     }
 
-    private static Spec withShuffle() throws IOException {
+    private static ContainerSpec withShuffle() throws IOException {
       DataOutputBuffer token = new DataOutputBuffer();
       new Token<>(new byte[] {1}, new byte[] {2}, new Text("mapreduce.job"), new Text("job"))
           .write(token);
-      return new Spec()
+      return new ContainerSpec()
           .with(
               application ->
                   application

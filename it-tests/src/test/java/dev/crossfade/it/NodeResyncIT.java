@@ -10,8 +10,8 @@ import com.sun.jdi.connect.AttachingConnector;
 import com.sun.jdi.event.EventSet;
 import com.sun.jdi.event.ModificationWatchpointEvent;
 import com.sun.jdi.request.EventRequest;
+import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.it.support.Spec;
 import dev.crossfade.it.support.Yarn;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Role;
@@ -50,7 +50,7 @@ class NodeResyncIT {
       VirtualMachine patched = holdResync(node, manager);
       try (Yarn yarn = new Yarn(sandbox)) {
         // The scheduler gives out containers only on a heartbeat.
-        assertThat(yarn.submit(new Spec()).master().isAlive()).isTrue();
+        assertThat(yarn.submit(new ContainerSpec()).master().isAlive()).isTrue();
       }
       patched.dispose();
     }

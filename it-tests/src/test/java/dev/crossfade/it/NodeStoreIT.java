@@ -2,12 +2,12 @@ package dev.crossfade.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.programs.ReadNodeState;
 import dev.crossfade.it.programs.WriteNodeState;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Java;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.LevelDb;
 import java.nio.file.Path;
 import java.util.ArrayList;

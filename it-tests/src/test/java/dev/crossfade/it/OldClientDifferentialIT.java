@@ -3,10 +3,10 @@ package dev.crossfade.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import dev.crossfade.cli.rehearse.Plugin;
 import dev.crossfade.it.differential.Outcome;
 import dev.crossfade.it.differential.ProbedCluster;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.roll.rehearsal.PluginInstaller;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -96,9 +96,10 @@ class OldClientDifferentialIT {
 
   @BeforeAll
   static void probeBothClusters(@TempDir Path folder) throws Exception {
-    onOld = ProbedCluster.probe(folder.resolve("old"), Hadoops.OLD, Plugin.OLD_RUNTIME);
+    onOld = ProbedCluster.probe(folder.resolve("old"), Hadoops.OLD, PluginInstaller.OLD_RUNTIME);
     onNew =
-        ProbedCluster.probe(folder.resolve("new"), Hadoops.NEW, Plugin.NEW_RUNTIME, Hadoops.AGENT);
+        ProbedCluster.probe(
+            folder.resolve("new"), Hadoops.NEW, PluginInstaller.NEW_RUNTIME, Hadoops.AGENT);
   }
 
   @Test

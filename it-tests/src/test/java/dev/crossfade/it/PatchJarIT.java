@@ -4,12 +4,12 @@ import static dev.crossfade.it.support.Hadoops.NEW;
 import static dev.crossfade.it.support.Hadoops.OLD;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.cluster.home.MavenRepository;
 import dev.crossfade.it.hive.PickShims;
 import dev.crossfade.it.programs.ReadSettings;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Java;
-import dev.crossfade.it.support.Submitted;
-import dev.crossfade.sandbox.MavenRepository;
+import dev.crossfade.it.support.SubmittedJob;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -108,7 +108,7 @@ class PatchJarIT {
   }
 
   private static Cli patch(Object... words) throws Exception {
-    return Cli.run(Submitted.options("patch-jar", List.of(words)).toArray(String[]::new));
+    return Cli.run(SubmittedJob.options("patch-jar", List.of(words)).toArray(String[]::new));
   }
 
   private Path shimsWith(String entry, byte[] content) throws IOException {

@@ -2,9 +2,10 @@ package dev.crossfade.it;
 
 import static dev.crossfade.it.support.Hadoops.NEW;
 import static dev.crossfade.it.support.Hadoops.OLD;
-import static dev.crossfade.it.support.Submitted.options;
+import static dev.crossfade.it.support.SubmittedJob.options;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.engines.EngineCluster;
 import dev.crossfade.it.engines.EngineRuns;
 import dev.crossfade.it.engines.Result;
@@ -12,7 +13,6 @@ import dev.crossfade.it.engines.Sources;
 import dev.crossfade.it.engines.Workload;
 import dev.crossfade.it.support.Jars;
 import dev.crossfade.sandbox.Client;
-import dev.crossfade.sandbox.Distribution;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.it.support.Cli;
+import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.MixedNodes;
-import dev.crossfade.it.support.Puppet;
-import dev.crossfade.it.support.Spec;
+import dev.crossfade.it.support.ScriptedAppMaster;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -97,8 +97,8 @@ class PolicyCommandIT extends MixedNodes {
   @Test
   void aBadPublishedPolicyIsRefusedAndTheLastGoodOneStays() throws Exception {
     policy("set", "--rule", "use hadoop3 when name=good").succeed();
-    Supplier<Spec> job =
-        () -> new Spec().with(application -> application.setApplicationName("good"));
+    Supplier<ContainerSpec> job =
+        () -> new ContainerSpec().with(application -> application.setApplicationName("good"));
     awaitBothDecide(job, "name=good");
 
     try (OutputStream out = hdfs.create(path(fileOf(base + 2)))) {
@@ -110,7 +110,7 @@ class PolicyCommandIT extends MixedNodes {
     await()
         .until(
             () -> {
-              for (Puppet application : oneOnEachNode(job)) {
+              for (ScriptedAppMaster application : oneOnEachNode(job)) {
                 application.master().assertRanOn(Hadoops.NEW);
                 application.kill();
               }
@@ -127,9 +127,9 @@ class PolicyCommandIT extends MixedNodes {
   @Test
   void explainTellsWhatAnApplicationHasAndWhatOneWouldGet() throws Exception {
     policy("set", "--rule", "use hadoop3 when queue=etl,default group=data").succeed();
-    Puppet running = yarn.submit(Spec.requesting("hadoop3"));
+    ScriptedAppMaster running = yarn.submit(ContainerSpec.requesting("hadoop3"));
     running.master();
-    Puppet waiting = yarn.submit(new Spec().unmanaged());
+    ScriptedAppMaster waiting = yarn.submit(new ContainerSpec().unmanaged());
 
     assertThat(policy("explain", running.id().toString().replace("application", "job")).succeed())
         .isEqualTo(

@@ -3,15 +3,15 @@ package dev.crossfade.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.cluster.home.OwnJars;
 import dev.crossfade.it.programs.LaunchStream;
 import dev.crossfade.it.restart.Executor;
 import dev.crossfade.it.restart.OneNodeCluster;
 import dev.crossfade.it.restart.Stop;
+import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.it.support.Puppet;
-import dev.crossfade.it.support.Spec;
+import dev.crossfade.it.support.ScriptedAppMaster;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Jvms;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -49,7 +49,7 @@ class RestartSoakIT {
   @TempDir Path folder;
   private final Random random = new Random(SEED);
   private OneNodeCluster cluster;
-  private Puppet application;
+  private ScriptedAppMaster application;
   private File runs;
   private File outcomes;
   private long revoked;
@@ -139,8 +139,8 @@ class RestartSoakIT {
     cluster.sandbox.start();
     application =
         cluster.yarn.submit(
-            new Spec()
-                .classPathFirst(Jvms.jarOf(LaunchStream.class).toString())
+            new ContainerSpec()
+                .classPathFirst(OwnJars.jarOf(LaunchStream.class).toString())
                 .command(
                     "$JAVA_HOME/bin/java -Xmx128m %s %s %d >%s/master.log 2>&1"
                         .formatted(LaunchStream.class.getName(), stream, SEED, stream))

@@ -4,13 +4,13 @@ import static dev.crossfade.it.support.Hadoops.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.crossfade.cli.rehearse.WordCountRun;
 import dev.crossfade.it.support.Cli;
+import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Operator;
 import dev.crossfade.it.support.Probe;
-import dev.crossfade.it.support.Spec;
 import dev.crossfade.it.support.Yarn;
+import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Role;
 import java.io.IOException;
@@ -104,7 +104,7 @@ class RollIT {
     node.set("yarn.nodemanager.recovery.enabled", "true");
     String address = node.setting("yarn.nodemanager.webapp.address");
     try (Yarn yarn = new Yarn(operator.sandbox)) {
-      Probe container = yarn.submit(new Spec()).worker(node.nodeId());
+      Probe container = yarn.submit(new ContainerSpec()).worker(node.nodeId());
 
       Process roll = operator.begin("restart", "--role", "nodemanager");
 

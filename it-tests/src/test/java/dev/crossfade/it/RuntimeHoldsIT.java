@@ -4,18 +4,18 @@ import static dev.crossfade.it.support.Hadoops.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.support.Cli;
+import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Machine;
 import dev.crossfade.it.support.MixedNodes;
 import dev.crossfade.it.support.Probe;
-import dev.crossfade.it.support.Puppet;
-import dev.crossfade.it.support.Spec;
+import dev.crossfade.it.support.ScriptedAppMaster;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.selector.state.Pin;
 import dev.crossfade.selector.state.PinStore;
-import dev.crossfade.selector.state.StateFolder;
+import dev.crossfade.selector.state.StateDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,9 +67,9 @@ class RuntimeHoldsIT extends MixedNodes {
 
   @Test
   void whenNodesDisagreeAboutTheDefault() throws Exception {
-    awaitBothDecide(() -> new Spec().user("local"), "user=local");
+    awaitBothDecide(() -> new ContainerSpec().user("local"), "user=local");
 
-    for (Puppet application : oneOnEachNode(Spec::new)) {
+    for (ScriptedAppMaster application : oneOnEachNode(ContainerSpec::new)) {
       Daemon decider = nodeOf(application.master());
       // Each node's default is its own version.
       application.master().assertRanOn(decider.distribution());
@@ -81,12 +81,13 @@ class RuntimeHoldsIT extends MixedNodes {
   void whenTheDefaultFlipsAndTheMasterIsRetriedElsewhere() throws Exception {
     Cli.policy(newNode, "set", "--default", "hadoop2", "--rule", "use hadoop2 when name=first")
         .succeed();
-    awaitBothDecide(() -> new Spec().with(app -> app.setApplicationName("first")), "name=first");
-    Puppet application = yarn.submit(new Spec());
+    awaitBothDecide(
+        () -> new ContainerSpec().with(app -> app.setApplicationName("first")), "name=first");
+    ScriptedAppMaster application = yarn.submit(new ContainerSpec());
     Probe first = application.master().assertRanOn(Hadoops.OLD);
 
     Cli.policy(newNode, "set", "--default", "hadoop3").succeed();
-    awaitBothDecide(Spec::new, "runtime hadoop3");
+    awaitBothDecide(ContainerSpec::new, "runtime hadoop3");
 
     application.worker(otherThan(nodeOf(first)).nodeId()).assertRanOn(Hadoops.OLD);
     first.kill();
@@ -115,10 +116,12 @@ class RuntimeHoldsIT extends MixedNodes {
     var source = path(late.getResource().getFile());
     hdfs.rename(source, source.suffix(".hidden"));
     Cli.policy(newNode, "set", "--rule", "use hadoop3 when name=late").succeed();
-    awaitBothDecide(() -> new Spec().with(app -> app.setApplicationName("late")), "name=late");
+    awaitBothDecide(
+        () -> new ContainerSpec().with(app -> app.setApplicationName("late")), "name=late");
 
-    Puppet application =
-        yarn.submit(new Spec().resource("late", late).with(app -> app.setApplicationName("late")));
+    ScriptedAppMaster application =
+        yarn.submit(
+            new ContainerSpec().resource("late", late).with(app -> app.setApplicationName("late")));
     await().until(() -> application.report().getCurrentApplicationAttemptId().getAttemptId() > 1);
     hdfs.rename(source.suffix(".hidden"), source);
 
@@ -130,29 +133,31 @@ class RuntimeHoldsIT extends MixedNodes {
   void whenTheStateDirectoryIsDeletedAndMadeAgain() throws Exception {
     // No node gives this runtime by itself.
     Cli.policy(newNode, "set", "--default", "fragile").succeed();
-    awaitBothDecide(Spec::new, "runtime fragile");
-    Puppet application = yarn.submit(new Spec());
+    awaitBothDecide(ContainerSpec::new, "runtime fragile");
+    ScriptedAppMaster application = yarn.submit(new ContainerSpec());
     Container next = application.allocate(otherThan(nodeOf(application.master())).nodeId());
 
     hdfs.delete(path("/crossfade"), true);
     hdfs.mkdirs(path("/crossfade"));
 
-    application.awaitRun(application.start(next, new Spec())).assertRanOn("fragile", Hadoops.OLD);
+    application
+        .awaitRun(application.start(next, new ContainerSpec()))
+        .assertRanOn("fragile", Hadoops.OLD);
     assertThat(publishedPolicy().policy().orElseThrow().defaultRuntime()).isEqualTo("fragile");
-    yarn.submit(new Spec()).master().assertRanOn("fragile", Hadoops.OLD);
+    yarn.submit(new ContainerSpec()).master().assertRanOn("fragile", Hadoops.OLD);
   }
 
   @Test
   void whenTwoNodesRaceToPin() throws Exception {
     for (int round = 0; round < 5; round++) {
-      Puppet application = yarn.submit(new Spec().unmanaged());
+      ScriptedAppMaster application = yarn.submit(new ContainerSpec().unmanaged());
       Container onOld = application.allocate(oldNode.nodeId());
       Container onNew = application.allocate(newNode.nodeId());
 
       // Left alone, each node would give the container its own crossfade.unpinned-runtime.
-      var racing = new FutureTask<>(() -> application.start(onOld, new Spec()));
+      var racing = new FutureTask<>(() -> application.start(onOld, new ContainerSpec()));
       new Thread(racing).start();
-      Probe second = application.awaitRun(application.start(onNew, new Spec()));
+      Probe second = application.awaitRun(application.start(onNew, new ContainerSpec()));
       Probe first = application.awaitRun(racing.get());
 
       assertThat(first.logLine()).isEqualTo(second.logLine());
@@ -167,7 +172,8 @@ class RuntimeHoldsIT extends MixedNodes {
   void whenANodeIsKilledAndComesBackWithoutHdfs() throws Exception {
     for (Daemon node : List.of(oldNode, newNode)) {
       Distribution foreign = otherThan(node).distribution();
-      Puppet application = yarn.submit(Spec.requesting(Probe.runtimeOf(foreign)));
+      ScriptedAppMaster application =
+          yarn.submit(ContainerSpec.requesting(Probe.runtimeOf(foreign)));
       application.worker(node.nodeId()).assertRanOn(foreign);
 
       nameNode.kill();
@@ -183,14 +189,14 @@ class RuntimeHoldsIT extends MixedNodes {
 
   @Test
   void whenTheNameNodeRestartsALaunchWaits() throws Exception {
-    Puppet application = yarn.submit(Spec.requesting("hadoop2"));
+    ScriptedAppMaster application = yarn.submit(ContainerSpec.requesting("hadoop2"));
     Daemon stranger = otherThan(nodeOf(application.master()));
     Container kept = application.allocate(stranger.nodeId());
     Container dropped = application.allocate(stranger.nodeId());
 
     nameNode.kill();
-    Probe waiting = application.start(kept, new Spec());
-    Probe killed = application.start(dropped, new Spec());
+    Probe waiting = application.start(kept, new ContainerSpec());
+    Probe killed = application.start(dropped, new ContainerSpec());
     awaitWaiting(application, stranger);
     application.stop(dropped);
     int exitStatus = application.awaitRefusal(killed).getExitStatus();
@@ -202,15 +208,15 @@ class RuntimeHoldsIT extends MixedNodes {
 
   @Test
   void inSafeModeRunningApplicationsGoOnAndNewOnesWait() throws Exception {
-    Puppet running = yarn.submit(Spec.requesting("hadoop2"));
+    ScriptedAppMaster running = yarn.submit(ContainerSpec.requesting("hadoop2"));
     Daemon stranger = otherThan(nodeOf(running.master()));
-    awaitBothDecide(Spec::new, "default");
+    awaitBothDecide(ContainerSpec::new, "default");
 
     safeMode("enter");
-    Puppet fresh;
+    ScriptedAppMaster fresh;
     try {
       running.worker(stranger.nodeId()).assertRanOn(Hadoops.OLD);
-      fresh = yarn.submit(Spec.requesting("hadoop3"));
+      fresh = yarn.submit(ContainerSpec.requesting("hadoop3"));
       awaitWaiting(fresh, oldNode, newNode);
     } finally {
       safeMode("leave");
@@ -226,7 +232,7 @@ class RuntimeHoldsIT extends MixedNodes {
         .succeed();
   }
 
-  private static void awaitWaiting(Puppet application, Daemon... nodes) {
+  private static void awaitWaiting(ScriptedAppMaster application, Daemon... nodes) {
     await()
         .until(
             () -> {
@@ -241,7 +247,7 @@ class RuntimeHoldsIT extends MixedNodes {
 
   @Test
   void aLongOutageEndsInAClearFailureAndNeverInAnotherRuntime() throws Exception {
-    Puppet application = yarn.submit(Spec.requesting("hadoop2"));
+    ScriptedAppMaster application = yarn.submit(ContainerSpec.requesting("hadoop2"));
     Daemon stranger = otherThan(nodeOf(application.master()));
     stranger.set("crossfade.launch-timeout", "3s").restart();
     Container container = application.allocate(stranger.nodeId());
@@ -249,7 +255,9 @@ class RuntimeHoldsIT extends MixedNodes {
     nameNode.kill();
     try {
       assertThat(
-              application.awaitRefusal(application.start(container, new Spec())).getDiagnostics())
+              application
+                  .awaitRefusal(application.start(container, new ContainerSpec()))
+                  .getDiagnostics())
           .contains("still unknown after 3 s (crossfade.launch-timeout)", "Connection refused");
     } finally {
       startNameNode();
@@ -262,7 +270,7 @@ class RuntimeHoldsIT extends MixedNodes {
   @Test
   @Tag("extended")
   void aNameNodeThatHangsIsAnOutageToo() throws Exception {
-    Map<Probe, Puppet> launches = new HashMap<>();
+    Map<Probe, ScriptedAppMaster> launches = new HashMap<>();
     ProcessHandle process = Machine.processesIn(sandbox.folder().resolve(nameNode.name())).get(0);
     oldNode.set("crossfade.launch-timeout", "3s").restart();
     newNode.set("crossfade.launch-timeout", "3s").restart();
@@ -270,9 +278,10 @@ class RuntimeHoldsIT extends MixedNodes {
     Machine.signal("STOP", process);
     try {
       for (Daemon node : List.of(oldNode, newNode)) {
-        Puppet application = yarn.submit(new Spec().unmanaged());
+        ScriptedAppMaster application = yarn.submit(new ContainerSpec().unmanaged());
         launches.put(
-            application.start(application.allocate(node.nodeId()), new Spec()), application);
+            application.start(application.allocate(node.nodeId()), new ContainerSpec()),
+            application);
       }
       for (var launch : launches.entrySet()) {
         assertThat(launch.getValue().awaitRefusal(launch.getKey()).getDiagnostics())
@@ -294,12 +303,12 @@ class RuntimeHoldsIT extends MixedNodes {
       })
   void aNodeThatCannotGiveThePinnedRuntimeRefuses(String runtime, String diagnostic)
       throws Exception {
-    Puppet application = yarn.submit(new Spec().unmanaged());
+    ScriptedAppMaster application = yarn.submit(new ContainerSpec().unmanaged());
     application
-        .worker(oldNode.nodeId(), Spec.requesting(runtime))
+        .worker(oldNode.nodeId(), ContainerSpec.requesting(runtime))
         .assertRanOn(runtime, Hadoops.OLD);
 
-    Probe refused = application.start(application.allocate(newNode.nodeId()), new Spec());
+    Probe refused = application.start(application.allocate(newNode.nodeId()), new ContainerSpec());
 
     assertThat(application.awaitRefusal(refused).getDiagnostics()).contains(diagnostic);
   }
@@ -316,17 +325,17 @@ class RuntimeHoldsIT extends MixedNodes {
                   .asString()
                   .contains("runtime fragile is broken", fragileJars.get(node).toString()));
     }
-    yarn.submit(Spec.requesting("fragile")).master().assertRanOn("fragile", Hadoops.OLD);
+    yarn.submit(ContainerSpec.requesting("fragile")).master().assertRanOn("fragile", Hadoops.OLD);
   }
 
   @Test
   void onlyThePinsOfFinishedApplicationsGoEvenIfTheDecidingNodeDies() throws Exception {
-    Puppet running = yarn.submit(new Spec());
+    ScriptedAppMaster running = yarn.submit(new ContainerSpec());
     running.master();
-    Puppet finished = yarn.submit(new Spec());
+    ScriptedAppMaster finished = yarn.submit(new ContainerSpec());
     Daemon decider = nodeOf(finished.master());
     // The ResourceManager knows neither of these, but only the first is its own cluster's.
-    PinStore pins = new PinStore(new StateFolder(yarn.conf()));
+    PinStore pins = new PinStore(new StateDirectory(yarn.conf()));
     Pin own = pins.find(finished.id()).orElseThrow();
     ApplicationId forgotten = ApplicationId.newInstance(1, 1);
     ApplicationId foreign = ApplicationId.newInstance(1, 2);
@@ -347,7 +356,7 @@ class RuntimeHoldsIT extends MixedNodes {
 
   @Test
   void aNodeThatKnowsTheApplicationAsksTheNameNodeNothing() throws Exception {
-    Puppet application = yarn.submit(new Spec());
+    ScriptedAppMaster application = yarn.submit(new ContainerSpec());
     Daemon decider = nodeOf(application.master());
     long afterDeciding = nameNodeCallsAbout(application);
 
@@ -359,7 +368,7 @@ class RuntimeHoldsIT extends MixedNodes {
     assertThat(nameNodeCallsAbout(application)).isEqualTo(afterDeciding + 1);
   }
 
-  private long nameNodeCallsAbout(Puppet application) throws IOException {
+  private long nameNodeCallsAbout(ScriptedAppMaster application) throws IOException {
     return nameNode
         .log()
         .lines()

@@ -4,14 +4,14 @@ import static dev.crossfade.it.support.Hadoops.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.crossfade.cli.rehearse.WordCountRun;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Machine;
-import dev.crossfade.jobs.PairedWordCount;
+import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.SandboxException;
 import dev.crossfade.sandbox.Wait;
+import dev.crossfade.sandbox.jobs.PairedWordCount;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;

@@ -8,7 +8,7 @@ import dev.crossfade.it.clients.Scan;
 import dev.crossfade.it.engines.Sources;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.it.support.Submitted;
+import dev.crossfade.it.support.SubmittedJob;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -156,7 +156,7 @@ class ScanIT {
 
   private static String refusal(Object... arguments) {
     StringWriter err = new StringWriter();
-    String[] words = Submitted.options("scan", List.of(arguments)).toArray(String[]::new);
+    String[] words = SubmittedJob.options("scan", List.of(arguments)).toArray(String[]::new);
     assertThat(Crossfade.commandLine().setErr(new PrintWriter(err, true)).execute(words)).isOne();
     return err.toString();
   }

@@ -9,7 +9,7 @@ import dev.crossfade.it.clients.Scan;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Jars;
 import dev.crossfade.it.support.Java;
-import dev.crossfade.it.support.Submitted;
+import dev.crossfade.it.support.SubmittedJob;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -95,10 +95,10 @@ class ScanRealJarsIT {
   private Scan confirm(List<Path> job, String... callers) throws Exception {
     Scan scan = Scan.of(job);
     String program = "src/test/resources/scan/RealCalls.java";
-    List<String> words = Submitted.options(program, List.of(callers));
+    List<String> words = SubmittedJob.options(program, List.of(callers));
     assertThat(run(OLD, job, words)).containsOnly("ok").hasSameSizeAs(callers);
     List<String> stock = run(NEW, job, words);
-    List<String> patched = run(NEW, job, Submitted.options(Hadoops.AGENT, words));
+    List<String> patched = run(NEW, job, SubmittedJob.options(Hadoops.AGENT, words));
 
     for (int i = 0; i < callers.length; i++) {
       String error = stock.get(i).replace('/', '.');
@@ -120,7 +120,7 @@ class ScanRealJarsIT {
 
   /** Each class that the JVM can no longer load or verify fails for a reason that was found. */
   private static void assertNamesWhatFailsToVerify(Scan scan, List<Path> job) throws Exception {
-    List<String> words = Submitted.options(LinkClasses.class.getName(), job.get(0));
+    List<String> words = SubmittedJob.options(LinkClasses.class.getName(), job.get(0));
     Set<String> brokenAlready =
         run(OLD, job, words).stream().map(line -> line.split(" ")[0]).collect(toSet());
     List<String> owners = scan.json().get("findings").findValuesAsText("owner");
@@ -152,7 +152,7 @@ class ScanRealJarsIT {
         .returns("IllegalAccessError", finding -> finding.get("error").asText())
         .returns("bundled-hdfs", finding -> finding.get("patch").asText());
     List<String> list =
-        Submitted.options(HADOOP + "util.RunJar", job, HADOOP + "fs.FsShell", "-ls", job);
+        SubmittedJob.options(HADOOP + "util.RunJar", job, HADOOP + "fs.FsShell", "-ls", job);
     Files.writeString(folder.resolve("core-site.xml"), "<configuration/>");
     List<Path> hadoop = Stream.concat(Stream.of(folder), NEW.stream()).toList();
     assertThat(Java.run(hadoop, list).err()).contains("IllegalAccessError: class " + hftp);

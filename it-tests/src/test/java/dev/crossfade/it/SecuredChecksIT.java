@@ -3,7 +3,7 @@ package dev.crossfade.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.crossfade.cli.conf.SiteXml;
+import dev.crossfade.cluster.conf.SiteXml;
 import dev.crossfade.it.checks.SiteFiles;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Kerberos;

@@ -5,6 +5,7 @@ import static dev.crossfade.it.secured.Transfers.portOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.secured.Guards;
 import dev.crossfade.it.secured.Guards.Ticket;
 import dev.crossfade.it.secured.Hadoop3Guards;
@@ -14,7 +15,6 @@ import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Kerberos;
 import dev.crossfade.it.support.Remote;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.secured.Delegations;
 import dev.crossfade.it.secured.Guards;
 import dev.crossfade.it.secured.Guards.Ticket;
@@ -18,7 +19,6 @@ import dev.crossfade.it.support.Kerberos;
 import dev.crossfade.it.support.Remote;
 import dev.crossfade.sandbox.Client;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;

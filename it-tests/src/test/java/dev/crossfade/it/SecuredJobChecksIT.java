@@ -7,7 +7,7 @@ import dev.crossfade.it.checks.job.Shout;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Kerberos;
-import dev.crossfade.it.support.Submitted;
+import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.JavaProcess;
 import dev.crossfade.sandbox.Role;
@@ -89,7 +89,7 @@ class SecuredJobChecksIT {
     String command =
         JobCommand.of(Shout.class, Hadoops.OLD, sandbox) + " report /in /user/alice/out";
     String[] compare =
-        Submitted.options(
+        SubmittedJob.options(
                 "compare",
                 "--conf",
                 node.confFolder(),

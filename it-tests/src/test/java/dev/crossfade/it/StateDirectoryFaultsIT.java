@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.it.support.Cli;
+import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Machine;
 import dev.crossfade.it.support.MixedNodes;
 import dev.crossfade.it.support.Probe;
-import dev.crossfade.it.support.Puppet;
-import dev.crossfade.it.support.Spec;
+import dev.crossfade.it.support.ScriptedAppMaster;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Role;
 import java.io.IOException;
@@ -57,8 +57,8 @@ class StateDirectoryFaultsIT extends MixedNodes {
   @Test
   void aNodeThatNeverKnewTheLostDirectoryWaitsForThePinAndGetsThePolicy() throws Exception {
     Cli.policy(newNode, "set", "--default", "hadoop3").succeed();
-    awaitBothDecide(Spec::new, "runtime hadoop3");
-    Puppet application = yarn.submit(new Spec());
+    awaitBothDecide(ContainerSpec::new, "runtime hadoop3");
+    ScriptedAppMaster application = yarn.submit(new ContainerSpec());
     Daemon holder = nodeOf(application.master().assertRanOn(Hadoops.NEW));
     Daemon stranger = otherThan(holder);
     Container container = application.allocate(stranger.nodeId());
@@ -78,7 +78,7 @@ class StateDirectoryFaultsIT extends MixedNodes {
       hdfs.delete(STATE, true);
       createDirectory();
       stranger.start();
-      waiting = application.start(container, new Spec());
+      waiting = application.start(container, new ContainerSpec());
       await()
           .until(() -> waiting.hasRun() || stranger.log().contains("newer than the application"));
     } finally {
@@ -87,22 +87,26 @@ class StateDirectoryFaultsIT extends MixedNodes {
 
     application.awaitRun(waiting).assertRanOn(Hadoops.NEW);
     application.kill();
-    for (Puppet later : oneOnEachNode(Spec::new)) {
+    for (ScriptedAppMaster later : oneOnEachNode(ContainerSpec::new)) {
       later.master().assertRanOn(Hadoops.NEW);
     }
   }
 
   @Test
   void aLostPinThatNoNodeWritesBackIsNotGuessed() throws Exception {
-    Puppet application = yarn.submit(Spec.requesting("hadoop3").unmanaged());
-    application.worker(oldNode.nodeId(), Spec.requesting("hadoop3")).assertRanOn(Hadoops.NEW);
+    ScriptedAppMaster application = yarn.submit(ContainerSpec.requesting("hadoop3").unmanaged());
+    application
+        .worker(oldNode.nodeId(), ContainerSpec.requesting("hadoop3"))
+        .assertRanOn(Hadoops.NEW);
     Container container = application.allocate(newNode.nodeId());
     oldNode.kill();
     try {
       hdfs.delete(path("/crossfade/pins"), true);
 
       assertThat(
-              application.awaitRefusal(application.start(container, new Spec())).getDiagnostics())
+              application
+                  .awaitRefusal(application.start(container, new ContainerSpec()))
+                  .getDiagnostics())
           .contains("The state directory lost its pins", "Start the NodeManagers that ran it");
     } finally {
       oldNode.start();
@@ -112,18 +116,19 @@ class StateDirectoryFaultsIT extends MixedNodes {
 
   @Test
   void inSafeModeAnApplicationRunsIfEveryNodeWouldGiveItThatRuntime() throws Exception {
-    awaitBothDecide(Spec::new, "runtime hadoop2");
-    Puppet common;
+    awaitBothDecide(ContainerSpec::new, "runtime hadoop2");
+    ScriptedAppMaster common;
     Probe dissenting;
     dfs().setSafeMode(SafeModeAction.SAFEMODE_ENTER);
     try {
-      common = yarn.submit(new Spec());
+      common = yarn.submit(new ContainerSpec());
       Daemon stranger = otherThan(nodeOf(common.master().assertRanOn(Hadoops.OLD)));
-      assertThat(yarn.submit(Spec.requesting("hadoop3")).refusal())
+      assertThat(yarn.submit(ContainerSpec.requesting("hadoop3")).refusal())
           .contains("HDFS is in safe mode");
-      Puppet other = yarn.submit(new Spec());
+      ScriptedAppMaster other = yarn.submit(new ContainerSpec());
       other.worker(otherThan(nodeOf(other.master())).nodeId()).assertRanOn(Hadoops.OLD);
-      dissenting = common.start(common.allocate(stranger.nodeId()), Spec.requesting("hadoop3"));
+      dissenting =
+          common.start(common.allocate(stranger.nodeId()), ContainerSpec.requesting("hadoop3"));
       await()
           .until(() -> stranger.log().contains("Waiting to learn the runtime of " + common.id()));
     } finally {
@@ -136,19 +141,19 @@ class StateDirectoryFaultsIT extends MixedNodes {
 
   @Test
   void overAQuotaFinishedApplicationsMakeRoomAndThenTheQuotaIsNamed() throws Exception {
-    awaitBothDecide(Spec::new, "runtime hadoop2");
+    awaitBothDecide(ContainerSpec::new, "runtime hadoop2");
     try {
       dfs()
           .setQuota(
               STATE,
               hdfs.getContentSummary(STATE).getFileAndDirectoryCount(),
               HdfsConstants.QUOTA_DONT_SET);
-      yarn.submit(Spec.requesting("hadoop3")).master().assertRanOn(Hadoops.NEW);
+      yarn.submit(ContainerSpec.requesting("hadoop3")).master().assertRanOn(Hadoops.NEW);
 
       dfs().setQuota(STATE, 1, HdfsConstants.QUOTA_DONT_SET);
-      Puppet common = yarn.submit(new Spec());
+      ScriptedAppMaster common = yarn.submit(new ContainerSpec());
       common.worker(otherThan(nodeOf(common.master())).nodeId()).assertRanOn(Hadoops.OLD);
-      assertThat(yarn.submit(Spec.requesting("hadoop3")).refusal())
+      assertThat(yarn.submit(ContainerSpec.requesting("hadoop3")).refusal())
           .contains("An HDFS quota leaves no room for its pin", "/crossfade is exceeded");
     } finally {
       dfs().setQuota(STATE, HdfsConstants.QUOTA_RESET, HdfsConstants.QUOTA_DONT_SET);
@@ -157,7 +162,7 @@ class StateDirectoryFaultsIT extends MixedNodes {
 
   @Test
   void aRefusedDirectoryMakesOnlyAnIdleNodeUnhealthyAndObserveOnlySaysSo() throws Exception {
-    Puppet running = yarn.submit(new Spec());
+    ScriptedAppMaster running = yarn.submit(new ContainerSpec());
     Probe master = running.master();
     Daemon busy = nodeOf(master);
     Daemon idle = otherThan(busy);
@@ -183,12 +188,12 @@ class StateDirectoryFaultsIT extends MixedNodes {
   void aResourceManagerThatDoesNotAuthorizeTheNodesIsNamed() throws Exception {
     Daemon manager = sandbox.first(Role.RESOURCE_MANAGER);
     // It keeps both nodes busy, so that the next application reaches one.
-    Puppet running = yarn.submit(new Spec());
+    ScriptedAppMaster running = yarn.submit(new ContainerSpec());
     running.worker(otherThan(nodeOf(running.master())).nodeId());
     manager.set(CLIENT_ACL, "alice," + System.getProperty("user.name")).restart();
     try {
       await().ignoreExceptions().until(() -> yarn.nodes().size() == 2);
-      assertThat(yarn.submit(new Spec()).refusal())
+      assertThat(yarn.submit(new ContainerSpec()).refusal())
           .contains("the ResourceManager does not authorize this user", CLIENT_ACL)
           .doesNotContain("cannot write");
       yarn.killAll();

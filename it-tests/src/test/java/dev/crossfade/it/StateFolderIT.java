@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.crossfade.cli.rehearse.WordCountRun;
 import dev.crossfade.it.support.ExtraServers;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.selector.CrossfadeException;
@@ -21,7 +21,7 @@ import dev.crossfade.selector.state.PinStore;
 import dev.crossfade.selector.state.PolicyRevision;
 import dev.crossfade.selector.state.PolicyStore;
 import dev.crossfade.selector.state.PublishedPolicy;
-import dev.crossfade.selector.state.StateFolder;
+import dev.crossfade.selector.state.StateDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.PrivilegedExceptionAction;
@@ -76,24 +76,24 @@ class StateFolderIT {
     sandbox.close();
   }
 
-  private StateFolder as(String user, String folder) throws Exception {
+  private StateDirectory as(String user, String folder) throws Exception {
     Configuration conf = WordCountRun.confOf(sandbox);
     conf.set("crossfade.state-dir", folder);
     return UserGroupInformation.createRemoteUser(user)
-        .doAs((PrivilegedExceptionAction<StateFolder>) () -> new StateFolder(conf));
+        .doAs((PrivilegedExceptionAction<StateDirectory>) () -> new StateDirectory(conf));
   }
 
-  private StateFolder ownedByYarn(String folder) throws Exception {
+  private StateDirectory ownedByYarn(String folder) throws Exception {
     hdfs.mkdirs(path(folder));
     hdfs.setOwner(path(folder), "yarn", "hadoop");
-    StateFolder state = as("yarn", folder);
+    StateDirectory state = as("yarn", folder);
     state.prepare("yarn");
     return state;
   }
 
   @Test
   void theTwoCommandsInTheErrorMakeTheFolder() throws Exception {
-    StateFolder state = as("yarn", " /apps/crossfade/\n");
+    StateDirectory state = as("yarn", " /apps/crossfade/\n");
     String error =
         Assertions.catchThrowableOfType(CrossfadeException.class, () -> state.prepare("yarn"))
             .getMessage();
@@ -124,7 +124,7 @@ class StateFolderIT {
   void aFolderThatJobsCouldChangeIsRefused(String folder, String mode, String fix)
       throws Exception {
     hdfs.delete(path("/a"), true);
-    StateFolder state = ownedByYarn("/a/state");
+    StateDirectory state = ownedByYarn("/a/state");
     hdfs.mkdirs(path(folder));
     hdfs.setPermission(path(folder), new FsPermission(Short.parseShort(mode, 8)));
 
@@ -135,7 +135,7 @@ class StateFolderIT {
 
   @Test
   void aForeignOwnerOrAnAclIsRefusedButAStickyParentIsNot() throws Exception {
-    StateFolder state = ownedByYarn("/b/state");
+    StateDirectory state = ownedByYarn("/b/state");
     hdfs.setPermission(path("/b"), new FsPermission((short) 01777));
     state.prepare("yarn");
 
@@ -238,7 +238,7 @@ class StateFolderIT {
     Configuration conf = WordCountRun.confOf(sandbox);
     conf.set("fs.viewfs.mounttable.all.link./crossfade", hdfs.getUri() + "/h/state");
     conf.set("fs.defaultFS", "viewfs://all");
-    StateFolder state = new StateFolder(conf);
+    StateDirectory state = new StateDirectory(conf);
     state.prepare("yarn");
 
     new PinStore(state).pinIfAbsent(ApplicationId.newInstance(1, 1), pin("first"));
@@ -258,7 +258,7 @@ class StateFolderIT {
     ApplicationId application = ApplicationId.newInstance(1, 1);
     hdfs.setPermission(path("/"), new FsPermission((short) 0777));
     try {
-      StateFolder state = as("yarn", "/i");
+      StateDirectory state = as("yarn", "/i");
       state.prepare("yarn");
       PinStore pins = new PinStore(state);
       Pin pin = pins.pinIfAbsent(application, pin("hadoop2"));
@@ -310,7 +310,7 @@ class StateFolderIT {
     String router = ExtraServers.startRouter(sandbox, defaultNameService, "/made/up/state", target);
     hdfs.mkdirs(path(target));
     hdfs.setOwner(path(target), "yarn", null);
-    StateFolder state = as("yarn", router + "/made/up/state");
+    StateDirectory state = as("yarn", router + "/made/up/state");
     await()
         .ignoreExceptions()
         .until(

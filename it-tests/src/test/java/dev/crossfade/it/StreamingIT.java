@@ -2,16 +2,16 @@ package dev.crossfade.it;
 
 import static dev.crossfade.it.support.Hadoops.NEW;
 import static dev.crossfade.it.support.Hadoops.OLD;
-import static dev.crossfade.it.support.Submitted.options;
+import static dev.crossfade.it.support.SubmittedJob.options;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.cluster.home.MavenRepository;
 import dev.crossfade.it.engines.EngineCluster;
 import dev.crossfade.it.engines.EngineRuns;
 import dev.crossfade.it.engines.Result;
 import dev.crossfade.it.engines.Workload;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Jars;
-import dev.crossfade.sandbox.MavenRepository;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;

@@ -1,19 +1,19 @@
 package dev.crossfade.it;
 
 import static dev.crossfade.it.support.Hadoops.path;
-import static dev.crossfade.it.support.Submitted.options;
-import static dev.crossfade.it.support.Submitted.without;
+import static dev.crossfade.it.support.SubmittedJob.options;
+import static dev.crossfade.it.support.SubmittedJob.without;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.crossfade.cli.rehearse.Plugin;
-import dev.crossfade.it.programs.Story;
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.it.programs.ReportingJob;
 import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.it.support.Submitted;
+import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.it.support.Yarn;
+import dev.crossfade.roll.rehearsal.PluginInstaller;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.JavaProcess;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
@@ -85,8 +85,8 @@ class UntouchedNodeIT {
     private Daemon history;
     private Yarn yarn;
     private FileSystem hdfs;
-    private Submitted unpatched;
-    private Submitted patched;
+    private SubmittedJob unpatched;
+    private SubmittedJob patched;
 
     Steps(Distribution older, Distribution newer) {
       this.older = older;
@@ -104,7 +104,7 @@ class UntouchedNodeIT {
       sandbox.addMasters(newer);
       // An ApplicationMaster fills the larger node, which leaves its tasks the other.
       upgraded =
-          new Plugin(Hadoops.PLUGIN_JAR, older, newer)
+          new PluginInstaller(Hadoops.PLUGIN_JAR, older, newer)
               .installOn(sandbox.add(Role.NODE_MANAGER, newer))
               .set(MEMORY, "1152");
       untouched = sandbox.add(Role.NODE_MANAGER, older).set(MEMORY, "1024");
@@ -155,7 +155,8 @@ class UntouchedNodeIT {
 
       patched =
           withNewMaster(
-              options("-D" + Story.MISHAPS + "=true", Submitted.shippingLibrary(sandbox)));
+              options(
+                  "-D" + ReportingJob.MISHAPS + "=true", SubmittedJob.shippingLibrary(sandbox)));
 
       assertSurvivesMishaps(patched);
       assertThat(patched.output())
@@ -195,7 +196,7 @@ class UntouchedNodeIT {
                           .getMaximumResourceCapability()
                           .getMemorySize()
                       >= 1280);
-      Submitted.story(
+      SubmittedJob.story(
               sandbox,
               yarn,
               older,
@@ -203,9 +204,12 @@ class UntouchedNodeIT {
           .awaitLog(MISMATCH + ". (client = 21, server = 19)")
           .kill();
 
-      Submitted job =
-          Submitted.story(
-              sandbox, yarn, older, options(oldMaster, newTasks, "-D" + Story.MISHAPS + "=true"));
+      SubmittedJob job =
+          SubmittedJob.story(
+              sandbox,
+              yarn,
+              older,
+              options(oldMaster, newTasks, "-D" + ReportingJob.MISHAPS + "=true"));
 
       assertSurvivesMishaps(job);
       assertThat(job.output()).contains("map on " + newer, "reduce on " + newer);
@@ -245,13 +249,13 @@ class UntouchedNodeIT {
       }
     }
 
-    Submitted withNewMaster(List<String> more) throws IOException {
-      return Submitted.story(
+    SubmittedJob withNewMaster(List<String> more) throws IOException {
+      return SubmittedJob.story(
           sandbox, yarn, newer, options("-Dyarn.app.mapreduce.am.resource.mb=1152", more));
     }
 
     /** Failures, progress, pings and a kill cross the bridge, and then counters and the commit. */
-    private static void assertSurvivesMishaps(Submitted submitted) throws Exception {
+    private static void assertSurvivesMishaps(SubmittedJob submitted) throws Exception {
       String hanging = submitted.jobId().replace("job", "attempt") + "_m_000000_2";
       submitted.awaitLog("Ping from " + hanging);
       Job running = submitted.job();
@@ -275,12 +279,12 @@ class UntouchedNodeIT {
                   .getValue())
           .isEqualTo(submitted.output().length());
       assertThat(counters.findCounter(JobCounter.MILLIS_REDUCES).getValue())
-          .isGreaterThan(Story.MARK);
+          .isGreaterThan(ReportingJob.MARK);
       assertThat(counters.findCounter(JobCounter.NUM_FAILED_MAPS).getValue()).isEqualTo(2);
       assertThat(counters.findCounter(JobCounter.NUM_KILLED_MAPS).getValue()).isOne();
     }
 
-    private void awaitAggregated(Submitted job) {
+    private void awaitAggregated(SubmittedJob job) {
       var files = path("/tmp/logs/*/{logs,bucket-*/*}/" + job.id() + "/*[0-9]");
       await().until(() -> hdfs.globStatus(files).length == 2);
     }
@@ -289,7 +293,7 @@ class UntouchedNodeIT {
       return " on " + untouched.nodeId().replace(':', '_');
     }
 
-    private String yarnLogs(Distribution version, Submitted job, String... javaOptions)
+    private String yarnLogs(Distribution version, SubmittedJob job, String... javaOptions)
         throws IOException {
       var client = sandbox.client(version);
       List.of(javaOptions).forEach(client::addJavaOption);

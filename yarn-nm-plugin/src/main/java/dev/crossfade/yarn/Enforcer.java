@@ -5,6 +5,7 @@ import dev.crossfade.selector.Names;
 import dev.crossfade.selector.policy.Decision;
 import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.selector.runtime.Runtimes;
+import dev.crossfade.yarn.cds.ClassSharing;
 import dev.crossfade.yarn.launch.Isolation;
 import dev.crossfade.yarn.launch.Launch;
 import dev.crossfade.yarn.launch.Launcher;
@@ -15,11 +16,10 @@ import dev.crossfade.yarn.launch.RuntimeSwitches;
 import dev.crossfade.yarn.launch.Script;
 import dev.crossfade.yarn.launch.ShippedHive;
 import dev.crossfade.yarn.node.NodeMetrics;
-import dev.crossfade.yarn.patch.PatchFolder;
-import dev.crossfade.yarn.patch.PatchKit;
-import dev.crossfade.yarn.patch.PublicKits;
+import dev.crossfade.yarn.patch.ContainerPatchFiles;
+import dev.crossfade.yarn.patch.PatchDirectory;
+import dev.crossfade.yarn.patch.PublicHadoopPatches;
 import dev.crossfade.yarn.pin.Pins;
-import dev.crossfade.yarn.sharing.ClassSharing;
 import java.io.IOException;
 import java.util.Optional;
 
@@ -28,16 +28,17 @@ final class Enforcer implements Launcher {
   private final Pins pins;
   private final Runtimes runtimes;
   private final RuntimeSwitches switches;
-  private final Optional<PatchFolder> patches;
+  private final Optional<PatchDirectory> patches;
   private final Optional<ClassSharing> sharing;
   private final NodeMetrics metrics;
-  private final PublicKits publicKits = new PublicKits(Background.queue("crossfade-weaver"));
+  private final PublicHadoopPatches publicKits =
+      new PublicHadoopPatches(Background.queue("crossfade-weaver"));
 
   Enforcer(
       Pins pins,
       Runtimes runtimes,
       RuntimeSwitches switches,
-      Optional<PatchFolder> patches,
+      Optional<PatchDirectory> patches,
       Optional<ClassSharing> sharing,
       NodeMetrics metrics) {
     this.sharing = sharing;
@@ -71,7 +72,7 @@ final class Enforcer implements Launcher {
         new Decision(
             runtime.name(), runtime.version(), pinned.ownHadoop().orElse(null), pinned.reason());
     RuntimeSwitch toRuntime = switches.to(runtime);
-    Optional<PatchKit> kit = patches.map(folder -> folder.kitFor(runtime));
+    Optional<ContainerPatchFiles> kit = patches.map(folder -> folder.kitFor(runtime));
     Script script = toRuntime.apply(launch.environment(), launch.command());
     String patching =
         kit.map(
@@ -84,7 +85,7 @@ final class Enforcer implements Launcher {
             .orElse("patches off: this node has no crossfade-agent.jar");
     metrics.launched(runtime.name(), pinned.ownHadoop().isPresent());
     Optional<Script> shared =
-        kit.flatMap(PatchKit::wovenJar)
+        kit.flatMap(ContainerPatchFiles::wovenJar)
             .flatMap(
                 woven ->
                     sharing.flatMap(on -> on.addTo(script, launch, runtime, toRuntime, woven)));
@@ -95,10 +96,11 @@ final class Enforcer implements Launcher {
   }
 
   private PatchDelivery deliveryFor(
-      Launch launch, Decision pinned, HadoopRuntime runtime, PatchKit ofRuntime) {
+      Launch launch, Decision pinned, HadoopRuntime runtime, ContainerPatchFiles ofRuntime) {
     if (pinned.ownHadoop().isPresent()) {
       for (PublicHadoop candidate : PublicHadoop.candidatesIn(launch)) {
-        Optional<PatchKit> kit = publicKits.find(candidate, pinned.ownHadoop().get(), ofRuntime);
+        Optional<ContainerPatchFiles> kit =
+            publicKits.find(candidate, pinned.ownHadoop().get(), ofRuntime);
         if (kit.isPresent()) {
           return new PatchDelivery(
               switches.to(runtime), runtime, kit.get(), Optional.of(candidate));

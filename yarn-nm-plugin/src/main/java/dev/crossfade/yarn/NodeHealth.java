@@ -2,7 +2,7 @@ package dev.crossfade.yarn;
 
 import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.selector.runtime.Runtimes;
-import dev.crossfade.yarn.patch.PatchFolder;
+import dev.crossfade.yarn.patch.PatchDirectory;
 import dev.crossfade.yarn.pin.KnownPins;
 import dev.crossfade.yarn.pin.StateMonitor;
 import java.util.HashSet;
@@ -20,7 +20,7 @@ import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Cont
 final class NodeHealth {
   private final LaunchHook hook;
   private final Runtimes runtimes;
-  private final Optional<PatchFolder> patches;
+  private final Optional<PatchDirectory> patches;
   private final StateMonitor monitor;
   private final KnownPins known;
 
@@ -30,7 +30,7 @@ final class NodeHealth {
   NodeHealth(
       LaunchHook hook,
       Runtimes runtimes,
-      Optional<PatchFolder> patches,
+      Optional<PatchDirectory> patches,
       StateMonitor monitor,
       KnownPins known) {
     this.hook = hook;

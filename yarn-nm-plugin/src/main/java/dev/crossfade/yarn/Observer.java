@@ -7,7 +7,7 @@ import dev.crossfade.yarn.launch.Launcher;
 import dev.crossfade.yarn.launch.Script;
 import dev.crossfade.yarn.node.NodeMetrics;
 import dev.crossfade.yarn.pin.Decider;
-import dev.crossfade.yarn.pin.StateDirectory;
+import dev.crossfade.yarn.pin.StateDirectoryClient;
 import java.io.IOException;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ExecutorService;
@@ -23,7 +23,7 @@ final class Observer implements Launcher {
   private static final Logger LOG = LoggerFactory.getLogger(Observer.class);
   private static final int BACKLOG = 1_000;
 
-  private final StateDirectory directory;
+  private final StateDirectoryClient directory;
   private final Decider decider;
   private final NodeMetrics metrics;
   private final ExecutorService worker =
@@ -36,7 +36,7 @@ final class Observer implements Launcher {
           Background.threads("crossfade-observer"),
           (task, pool) -> LOG.warn("Observe only: too far behind, so one application is skipped"));
 
-  Observer(StateDirectory directory, Decider decider, NodeMetrics metrics) {
+  Observer(StateDirectoryClient directory, Decider decider, NodeMetrics metrics) {
     this.directory = directory;
     this.decider = decider;
     this.metrics = metrics;

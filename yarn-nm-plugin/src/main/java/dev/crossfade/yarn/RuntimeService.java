@@ -3,22 +3,22 @@ package dev.crossfade.yarn;
 import static java.util.Objects.requireNonNull;
 
 import dev.crossfade.selector.Names;
+import dev.crossfade.yarn.cds.ClassSharing;
 import dev.crossfade.yarn.launch.RuntimeSwitches;
 import dev.crossfade.yarn.node.NodeMetrics;
 import dev.crossfade.yarn.node.NodeSettings;
-import dev.crossfade.yarn.patch.PatchFolder;
+import dev.crossfade.yarn.patch.PatchDirectory;
 import dev.crossfade.yarn.pin.CheckPeriod;
+import dev.crossfade.yarn.pin.ClusterClients;
 import dev.crossfade.yarn.pin.CurrentPolicy;
 import dev.crossfade.yarn.pin.Decider;
 import dev.crossfade.yarn.pin.KnownPins;
-import dev.crossfade.yarn.pin.Masters;
 import dev.crossfade.yarn.pin.MissingPins;
 import dev.crossfade.yarn.pin.PinSweeper;
 import dev.crossfade.yarn.pin.Pins;
 import dev.crossfade.yarn.pin.StateCopy;
-import dev.crossfade.yarn.pin.StateDirectory;
+import dev.crossfade.yarn.pin.StateDirectoryClient;
 import dev.crossfade.yarn.pin.StateMonitor;
-import dev.crossfade.yarn.sharing.ClassSharing;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -91,10 +91,10 @@ public class RuntimeService extends AuxiliaryService {
     private final NodeSettings settings;
     private final LaunchHook hook;
     private final NodeMetrics metrics;
-    private final Masters masters;
+    private final ClusterClients masters;
     private final KnownPins known;
     private final Observer observer;
-    private final Optional<PatchFolder> patches;
+    private final Optional<PatchDirectory> patches;
     private final StateMonitor monitor;
     private final PinSweeper sweeper;
 
@@ -106,13 +106,13 @@ public class RuntimeService extends AuxiliaryService {
       hook = LaunchHook.of(conf);
       settings = new NodeSettings(conf, System.getenv());
       metrics = new NodeMetrics(settings);
-      masters = new Masters(conf, settings);
+      masters = new ClusterClients(conf, settings);
       Optional<Path> recovery =
           Optional.ofNullable(getRecoveryPath()).map(path -> Paths.get(path.toUri().getPath()));
       known = recovery.map(KnownPins::under).orElseGet(KnownPins::inMemory);
       StateCopy copy = new StateCopy(recovery);
       CurrentPolicy policy = new CurrentPolicy(masters, settings, copy, metrics);
-      StateDirectory directory = new StateDirectory(masters, settings, copy, policy);
+      StateDirectoryClient directory = new StateDirectoryClient(masters, settings, copy, policy);
       RuntimeSwitches switches =
           new RuntimeSwitches(
               settings.runtimes(), System.getenv(), LaunchHook.inheritedVariables(conf));
@@ -135,9 +135,9 @@ public class RuntimeService extends AuxiliaryService {
     }
 
     /** Here, so that a patch which does not fit a runtime stops the node and fails no job. */
-    private Optional<PatchFolder> preparePatches(Configuration conf) {
-      Optional<PatchFolder> folder =
-          settings.agentJar().map(jar -> new PatchFolder(jar, settings.patchesOff(), conf));
+    private Optional<PatchDirectory> preparePatches(Configuration conf) {
+      Optional<PatchDirectory> folder =
+          settings.agentJar().map(jar -> new PatchDirectory(jar, settings.patchesOff(), conf));
       if (folder.isPresent()) {
         folder.get().prepare(settings.runtimes().oldestFirst());
       } else {

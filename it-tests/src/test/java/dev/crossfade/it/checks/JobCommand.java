@@ -1,7 +1,7 @@
 package dev.crossfade.it.checks;
 
-import dev.crossfade.it.support.Submitted;
-import dev.crossfade.sandbox.Distribution;
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.sandbox.Jvms;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.selector.runtime.Jdk;
@@ -28,7 +28,7 @@ public final class JobCommand {
                     Jdk.ADD_OPENS,
                     sandbox.folder().resolve(Jvms.KERBEROS_SETTINGS),
                     String.join(":", client.classPath()),
-                    Submitted.jarOfPackage(job, sandbox),
+                    SubmittedJob.jarOfPackage(job, sandbox),
                     job.getName()));
     return "sh " + script;
   }

@@ -1,7 +1,7 @@
 package dev.crossfade.it.checks;
 
-import dev.crossfade.cli.conf.SiteXml;
-import dev.crossfade.cli.doctor.Finding;
+import dev.crossfade.checks.doctor.Finding;
+import dev.crossfade.cluster.conf.SiteXml;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.selector.Settings;
 import java.io.IOException;

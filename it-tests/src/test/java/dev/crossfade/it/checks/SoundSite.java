@@ -2,12 +2,12 @@ package dev.crossfade.it.checks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.crossfade.cli.conf.SiteFolder;
-import dev.crossfade.cli.doctor.Doctor;
-import dev.crossfade.cli.doctor.Finding;
-import dev.crossfade.cli.doctor.Findings;
-import dev.crossfade.cli.doctor.Site;
-import dev.crossfade.cli.doctor.Upgrade;
+import dev.crossfade.checks.doctor.Doctor;
+import dev.crossfade.checks.doctor.Finding;
+import dev.crossfade.checks.doctor.Findings;
+import dev.crossfade.checks.doctor.Site;
+import dev.crossfade.checks.doctor.Upgrade;
+import dev.crossfade.cluster.conf.ConfDirectory;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.selector.runtime.HadoopHome;
 import java.io.IOException;
@@ -72,7 +72,7 @@ public abstract class SoundSite {
   protected Findings examine(Path newConf) throws IOException {
     Doctor doctor =
         new Doctor(
-            new Site(upgrade, SiteFolder.at(conf), SiteFolder.at(newConf), Map.of()),
+            new Site(upgrade, ConfDirectory.at(conf), ConfDirectory.at(newConf), Map.of()),
             Hadoops.PLUGIN_JAR);
     doctor.examineFiles();
     return doctor.findings();

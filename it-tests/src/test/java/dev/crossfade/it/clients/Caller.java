@@ -1,8 +1,8 @@
 package dev.crossfade.it.clients;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.support.Remote;
 import dev.crossfade.sandbox.Client;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.util.stream.Stream;

@@ -3,7 +3,7 @@ package dev.crossfade.it.clients;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.it.support.Submitted;
+import dev.crossfade.it.support.SubmittedJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,7 +80,7 @@ public final class LocalRepository {
   private void maven(Path project, String... arguments) throws IOException {
     ProcessBuilder maven =
         new ProcessBuilder(
-            Submitted.options(
+            SubmittedJob.options(
                 List.of("mvn", "-B", "-ntp", "-s", folder.resolve("settings.xml")),
                 "-Dmaven.repo.local=" + folder.resolve("repository"),
                 List.of(arguments)));

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.crossfade.it.support.Cli;
-import dev.crossfade.it.support.Submitted;
+import dev.crossfade.it.support.SubmittedJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ public record Scan(int exitCode, JsonNode json) {
   public static Scan of(Object... arguments) throws Exception {
     Cli run =
         Cli.run(
-            Submitted.options("scan", "--json", Submitted.options(arguments))
+            SubmittedJob.options("scan", "--json", SubmittedJob.options(arguments))
                 .toArray(String[]::new));
     assertThat(run.err()).isEmpty();
     return new Scan(run.exitCode(), new ObjectMapper().readTree(run.out()));

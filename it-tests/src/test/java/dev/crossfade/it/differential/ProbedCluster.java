@@ -1,10 +1,10 @@
 package dev.crossfade.it.differential;
 
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.home.OwnJars;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.KeyStores;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
-import dev.crossfade.sandbox.Jvms;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.nio.file.Path;
@@ -42,7 +42,7 @@ public final class ProbedCluster {
       Path transcript = sandbox.folder().resolve("transcript");
       sandbox
           .client(Hadoops.OLD)
-          .addJar(Jvms.jarOf(OldClient.class))
+          .addJar(OwnJars.jarOf(OldClient.class))
           .addJavaOption(KeyStores.FILTER)
           .run(OldClient.class.getName(), transcript.toString())
           .succeed();

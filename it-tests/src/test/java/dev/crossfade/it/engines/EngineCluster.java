@@ -9,13 +9,13 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.crossfade.cli.rehearse.WordCountRun;
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.it.support.Submitted;
+import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.it.support.Yarn;
+import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.JavaProcess;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
@@ -183,7 +183,7 @@ public final class EngineCluster implements AutoCloseable {
     Path tarball = sandbox.folder().resolve("mapreduce-" + hadoop + ".tar");
     Cli.run(
             new ProcessBuilder(
-                Submitted.options("tar", "cf", tarball, "-C", hadoop.home(), "share")))
+                SubmittedJob.options("tar", "cf", tarball, "-C", hadoop.home(), "share")))
         .succeed();
     return List.of(
         "-Dmapreduce.application.framework.path=" + upload(sandbox, tarball) + "#framework",

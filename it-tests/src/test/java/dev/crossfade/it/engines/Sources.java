@@ -3,7 +3,7 @@ package dev.crossfade.it.engines;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.it.support.Java;
-import dev.crossfade.it.support.Submitted;
+import dev.crossfade.it.support.SubmittedJob;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -46,7 +46,7 @@ public final class Sources {
   public static void run(String tool, Object... words) {
     StringWriter said = new StringWriter();
     PrintWriter out = new PrintWriter(said, true);
-    String[] arguments = Submitted.options(words).toArray(String[]::new);
+    String[] arguments = SubmittedJob.options(words).toArray(String[]::new);
     int exitCode = ToolProvider.findFirst(tool).orElseThrow().run(out, out, arguments);
     assertThat(exitCode).as(said.toString()).isZero();
   }

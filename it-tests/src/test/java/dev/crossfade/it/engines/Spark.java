@@ -1,11 +1,11 @@
 package dev.crossfade.it.engines;
 
-import static dev.crossfade.it.support.Submitted.options;
+import static dev.crossfade.it.support.SubmittedJob.options;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Jars;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

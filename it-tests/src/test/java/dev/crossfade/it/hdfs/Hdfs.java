@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.agent.PartialAgent;
-import dev.crossfade.cli.rehearse.WordCountRun;
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.KeyStores;
+import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.Wait;

@@ -2,7 +2,7 @@ package dev.crossfade.it.hive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.crossfade.sandbox.Jvms;
+import dev.crossfade.cluster.home.OwnJars;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -44,7 +44,7 @@ public final class AsOnJava8 extends URLClassLoader {
 
   /** What it needs itself. */
   public static List<Path> classPath() {
-    return List.of(Jvms.jarOf(AsOnJava8.class), Jvms.jarOf(ClassReader.class));
+    return List.of(OwnJars.jarOf(AsOnJava8.class), OwnJars.jarOf(ClassReader.class));
   }
 
   /** Hive 2's client casts a list's {@code toArray()} to URI[], which only Java 8 allows. */

@@ -1,13 +1,13 @@
 package dev.crossfade.it.hive;
 
-import static dev.crossfade.it.support.Submitted.options;
+import static dev.crossfade.it.support.SubmittedJob.options;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.engines.Sources;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Jars;
 import dev.crossfade.sandbox.Client;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.FreePorts;
 import dev.crossfade.sandbox.JavaProcess;
 import dev.crossfade.sandbox.Sandbox;

@@ -2,7 +2,7 @@ package dev.crossfade.it.hive;
 
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Jars;
-import dev.crossfade.it.support.Submitted;
+import dev.crossfade.it.support.SubmittedJob;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -40,7 +40,9 @@ public record HiveRelease(String version, List<Path> jars) {
       Files.createSymbolicLink(lib.resolve(jar.getFileName()), jar);
     }
     Path patched = folder.resolve("patched");
-    Cli.run(Submitted.options("patch-jar", lib, patched, List.of(options)).toArray(String[]::new))
+    Cli.run(
+            SubmittedJob.options("patch-jar", lib, patched, List.of(options))
+                .toArray(String[]::new))
         .succeed();
     return new HiveRelease(
         version, jars.stream().map(jar -> patched.resolve(jar.getFileName())).toList());

@@ -1,12 +1,12 @@
 package dev.crossfade.it.hive;
 
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.home.MavenRepository;
 import dev.crossfade.it.engines.EngineCluster;
 import dev.crossfade.it.engines.Sources;
 import dev.crossfade.it.support.Jars;
 import dev.crossfade.it.support.Java;
-import dev.crossfade.it.support.Submitted;
-import dev.crossfade.sandbox.Distribution;
-import dev.crossfade.sandbox.MavenRepository;
+import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -65,7 +65,8 @@ public final class Tez {
             MavenRepository.jar("org.apache.hadoop:hadoop-mapreduce-client-" + part + ":2.7.3");
         Files.createSymbolicLink(lib.resolve("tez-mapreduce-" + part + ".jar"), jar);
       }
-      Files.copy(Submitted.jarOfPackage(SystemUrlLoader.class, sandbox), lib.resolve("java8.jar"));
+      Files.copy(
+          SubmittedJob.jarOfPackage(SystemUrlLoader.class, sandbox), lib.resolve("java8.jar"));
       Sources.run("jar", "c0Mf", archive, "-C", lib.getParent(), ".");
     }
     return Map.of(

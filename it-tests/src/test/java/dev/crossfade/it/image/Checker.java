@@ -2,8 +2,8 @@ package dev.crossfade.it.image;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.support.Cli;
-import dev.crossfade.sandbox.Distribution;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

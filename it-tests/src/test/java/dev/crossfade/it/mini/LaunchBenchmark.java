@@ -3,14 +3,14 @@ package dev.crossfade.it.mini;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Figures;
 import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.it.support.Spec;
 import dev.crossfade.it.support.Yarn;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.selector.state.PinStore;
-import dev.crossfade.selector.state.StateFolder;
+import dev.crossfade.selector.state.StateDirectory;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
@@ -75,7 +75,7 @@ class LaunchBenchmark {
         node = cluster.getNodeManager(0).getNMContext();
         stock = new DefaultContainerExecutor();
         stock.setConf(cluster.getNodeManager(0).getConfig());
-        template = node.getContainers().get(yarn.submit(new Spec()).master().container());
+        template = node.getContainers().get(yarn.submit(new ContainerSpec()).master().container());
         imitateMapReduceTask();
 
         knownApplication("known application", sandbox);
@@ -154,7 +154,7 @@ class LaunchBenchmark {
   private void firstSight(Yarn yarn) throws IOException {
     ApplicationId application =
         template.getContainerId().getApplicationAttemptId().getApplicationId();
-    PinStore pins = new PinStore(new StateFolder(yarn.conf()));
+    PinStore pins = new PinStore(new StateDirectory(yarn.conf()));
     AuxServices services =
         ((ContainerManagerImpl) node.getContainerManager())
             .getServices().stream()

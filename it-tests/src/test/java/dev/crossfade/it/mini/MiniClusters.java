@@ -1,8 +1,8 @@
 package dev.crossfade.it.mini;
 
-import dev.crossfade.cli.rehearse.WordCountRun;
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.sandbox.Distribution;
+import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;

@@ -2,11 +2,11 @@ package dev.crossfade.it.restart;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Probe;
-import dev.crossfade.it.support.Puppet;
-import dev.crossfade.it.support.Spec;
-import dev.crossfade.sandbox.Distribution;
+import dev.crossfade.it.support.ScriptedAppMaster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,13 +45,13 @@ public final class HeldLaunches {
   public HeldLaunches(OneNodeCluster cluster) throws Exception {
     this.cluster = cluster;
     holds = Files.createDirectories(cluster.sandbox.folder().resolve("holds"));
-    Puppet application = cluster.yarn.submit(new Spec().unmanaged());
+    ScriptedAppMaster application = cluster.yarn.submit(new ContainerSpec().unmanaged());
     LocalResource cached = newFile();
     for (LaunchStep step : LaunchStep.values()) {
       if (step.existsUnder(cluster.executor)) {
-        Puppet owner =
+        ScriptedAppMaster owner =
             step == LaunchStep.WAITING_FOR_PIN
-                ? cluster.yarn.submit(new Spec().unmanaged())
+                ? cluster.yarn.submit(new ContainerSpec().unmanaged())
                 : application;
         workers.put(step, new Worker(owner, step == LaunchStep.LOCALIZING ? newFile() : cached));
       }
@@ -112,16 +112,16 @@ public final class HeldLaunches {
   }
 
   private final class Worker {
-    private final Puppet application;
+    private final ScriptedAppMaster application;
     private final Container container;
-    private final Spec spec;
+    private final ContainerSpec spec;
     private volatile Probe started;
 
-    Worker(Puppet application, LocalResource shipped) throws Exception {
+    Worker(ScriptedAppMaster application, LocalResource shipped) throws Exception {
       this.application = application;
       container = application.allocate(cluster.node.nodeId());
       spec =
-          new Spec()
+          new ContainerSpec()
               .resource("shipped", shipped)
               .command(
                   "echo >>%s; [ -f shipped ] || exit 9; until [ -e %s ]; do sleep 0.2; done; exit 7"

@@ -1,10 +1,10 @@
 package dev.crossfade.it.restart;
 
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.home.OwnJars;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Yarn;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
-import dev.crossfade.sandbox.Jvms;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
@@ -43,7 +43,7 @@ public final class OneNodeCluster implements AutoCloseable {
           .set("crossfade.class-archives-off", "true");
     }
     if (executor == Executor.LINUX) {
-      node.addJar(Jvms.jarOf(DirectoryPerContainer.class))
+      node.addJar(OwnJars.jarOf(DirectoryPerContainer.class))
           .set(NM + "container-executor.class", "dev.crossfade.yarn.LinuxRuntimeExecutor")
           .set(
               NM + "linux-container-executor.path",

@@ -2,7 +2,7 @@ package dev.crossfade.it.secured;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.crossfade.it.programs.Story;
+import dev.crossfade.it.programs.ReportingJob;
 import dev.crossfade.it.support.Kerberos;
 import java.io.IOException;
 import java.io.InputStream;
@@ -61,7 +61,7 @@ public final class StockYarnUser implements YarnUser {
         List.of("-Dmapreduce.job.reduces=0", "-Dmapreduce.job.tags=" + tag, folder.toString()));
     YarnClient yarn = connect(hdfs.getConf());
     try {
-      ToolRunner.run(Login.conf(), new Story(), arguments.toArray(String[]::new));
+      ToolRunner.run(Login.conf(), new ReportingJob(), arguments.toArray(String[]::new));
       ApplicationId id =
           yarn.getApplications().stream()
               .filter(report -> report.getApplicationTags().contains(tag))

@@ -8,7 +8,7 @@ public interface YarnUser {
   /** Makes the folders that jobs and the plugin need, as the superuser. */
   void prepareFolders() throws IOException;
 
-  /** Submits a {@link dev.crossfade.it.programs.Story}, and returns its application's id. */
+  /** Submits a {@link dev.crossfade.it.programs.ReportingJob}, and returns its application's id. */
   String submit(String user, List<String> options) throws IOException;
 
   /** Nothing while the job runs, then its output. Throws if it has failed. */

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Figures;
-import dev.crossfade.it.support.Submitted;
+import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.it.support.Turns;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,7 +41,7 @@ final class Commands {
   }
 
   static Cli run(String proof, List<Object> words) throws Exception {
-    Cli run = Cli.run(Submitted.options(words.toArray()).toArray(String[]::new));
+    Cli run = Cli.run(SubmittedJob.options(words.toArray()).toArray(String[]::new));
     assertThat(run.out().contains(proof))
         .as("%s gave %.2000s%s", words, run.out(), run.err())
         .isTrue();

@@ -47,7 +47,7 @@ class HdfsBenchmark {
         new Turns("ms for 500 look-ups, in 1,000 groups"), hdfs -> millisOf(() -> lookUp(hdfs)));
     all.put(new Turns("ms to write 64 MiB"), hdfs -> millisOf(() -> write(hdfs)));
     all.put(new Turns("ms to read 64 MiB"), this::timeReading);
-    try (Rivals rivals = new Rivals(folder)) {
+    try (StockAndPatchedHdfs rivals = new StockAndPatchedHdfs(folder)) {
       String groups = IntStream.range(0, 1_000).mapToObj(i -> "team-" + i).collect(joining(","));
       for (Hdfs hdfs : rivals.byName.values()) {
         hdfs.sandbox().set("hadoop.user.group.static.mapping.overrides", MEMBER + "=" + groups);

@@ -2,15 +2,15 @@ package dev.crossfade.it.speed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.cluster.home.MavenRepository;
 import dev.crossfade.it.hdfs.Hdfs;
 import dev.crossfade.it.image.Checker;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Figures;
 import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.it.support.Submitted;
+import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.it.support.Turns;
 import dev.crossfade.sandbox.Client;
-import dev.crossfade.sandbox.MavenRepository;
 import dev.crossfade.sandbox.Wait;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -43,7 +43,7 @@ class NameNodeBenchmark {
     Map<String, Turns> micros = new LinkedHashMap<>();
     TIMED.forEach(name -> micros.put(name, new Turns("microseconds for " + name)));
     Turns together = new Turns("microseconds for one of each");
-    try (Rivals rivals = new Rivals(folder)) {
+    try (StockAndPatchedHdfs rivals = new StockAndPatchedHdfs(folder)) {
       rivals.start();
       Map<String, String> names = new LinkedHashMap<>();
       rivals.byName.keySet().forEach(name -> names.put(name, name));
@@ -56,12 +56,12 @@ class NameNodeBenchmark {
     }
   }
 
-  private static double timeEach(Rivals rivals, String name, Map<String, Turns> micros)
+  private static double timeEach(StockAndPatchedHdfs rivals, String name, Map<String, Turns> micros)
       throws Exception {
     Hdfs hdfs = rivals.byName.get(name);
     Path copy = hdfs.sandbox().folder().resolve("names");
     FileUtil.fullyDelete(copy.toFile());
-    Cli.run(new ProcessBuilder(Submitted.options("cp", "-r", namesOf(hdfs), copy))).succeed();
+    Cli.run(new ProcessBuilder(SubmittedJob.options("cp", "-r", namesOf(hdfs), copy))).succeed();
     String output =
         throughput(
             rivals, hdfs, copy, "-op", "all", "-files", FILES, "-dirs", FILES, "-blockSize", 16);
@@ -86,7 +86,7 @@ class NameNodeBenchmark {
     Turns saving = new Turns("ms to save an image of 1,000,000 files");
     Turns loading = new Turns("ms to load it, at a NameNode's start");
     Turns starting = new Turns("ms for the whole start");
-    try (Rivals rivals = new Rivals(folder)) {
+    try (StockAndPatchedHdfs rivals = new StockAndPatchedHdfs(folder)) {
       rivals.start();
       for (Hdfs hdfs : rivals.byName.values()) {
         fill(rivals, hdfs);
@@ -109,7 +109,7 @@ class NameNodeBenchmark {
 
   @Test
   void checkImage(@TempDir(factory = InMemory.class) Path folder) throws Exception {
-    try (Rivals rivals = new Rivals(folder)) {
+    try (StockAndPatchedHdfs rivals = new StockAndPatchedHdfs(folder)) {
       rivals.start();
       Hdfs hdfs = rivals.byName.get("patched");
       Checker checker = new Checker(folder, "--storage=" + namesOf(hdfs));
@@ -129,7 +129,7 @@ class NameNodeBenchmark {
     return new Turns("ms to check " + what).take(ways, 0, 1, Turns::millisOf);
   }
 
-  private static void fill(Rivals rivals, Hdfs hdfs) throws IOException {
+  private static void fill(StockAndPatchedHdfs rivals, Hdfs hdfs) throws IOException {
     throughput(
         rivals,
         hdfs,
@@ -164,8 +164,8 @@ class NameNodeBenchmark {
   }
 
   /** Runs NNThroughputBenchmark, with a NameNode of its own on that storage. */
-  private static String throughput(Rivals rivals, Hdfs hdfs, Path names, Object... arguments)
-      throws IOException {
+  private static String throughput(
+      StockAndPatchedHdfs rivals, Hdfs hdfs, Path names, Object... arguments) throws IOException {
     Client client = hdfs.sandbox().client(Hadoops.NEW);
     rivals.javaOptionsOf(hdfs).forEach(client::addJavaOption);
     for (String part : List.of("hdfs", "common")) {
@@ -176,7 +176,7 @@ class NameNodeBenchmark {
       client.addJar(MavenRepository.jar(library));
     }
     List<String> words =
-        Submitted.options(
+        SubmittedJob.options(
             "-fs",
             "file:///",
             "-Ddfs.namenode.http-bind-host=127.0.0.1",

@@ -6,15 +6,15 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 import static org.awaitility.Awaitility.await;
 
-import dev.crossfade.cli.rehearse.Plugin;
-import dev.crossfade.cli.rehearse.WordCountRun;
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.speed.job.ShortTasks;
-import dev.crossfade.it.support.Submitted;
-import dev.crossfade.jobs.JobFolder;
+import dev.crossfade.it.support.SubmittedJob;
+import dev.crossfade.roll.rehearsal.PluginInstaller;
+import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
+import dev.crossfade.sandbox.jobs.JobDirectory;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -37,7 +37,8 @@ public final class OneNode implements AutoCloseable {
   private final Path jar;
   private int jobs;
 
-  public OneNode(Path folder, Distribution hadoop, Optional<Plugin> plugin) throws IOException {
+  public OneNode(Path folder, Distribution hadoop, Optional<PluginInstaller> plugin)
+      throws IOException {
     sandbox =
         Sandbox.in(folder)
             .set("mapreduce.map.memory.mb", "512")
@@ -48,7 +49,7 @@ public final class OneNode implements AutoCloseable {
     plugin.ifPresent(present -> present.installOn(node));
     sandbox.start();
     hdfs = FileSystem.newInstance(WordCountRun.confOf(sandbox));
-    jar = Submitted.jarOfPackage(ShortTasks.class, sandbox);
+    jar = SubmittedJob.jarOfPackage(ShortTasks.class, sandbox);
   }
 
   /** Runs enough tasks for the node to make an archive, and waits for that. */
@@ -75,8 +76,8 @@ public final class OneNode implements AutoCloseable {
     }
     String out = "/out-" + ++jobs;
     List<String> arguments =
-        Submitted.options(
-            USUAL_JVM, "-Dmapreduce.job.reduces=0", Submitted.options(options), in, out);
+        SubmittedJob.options(
+            USUAL_JVM, "-Dmapreduce.job.reduces=0", SubmittedJob.options(options), in, out);
     sandbox
         .client(client)
         .addJar(jar)
@@ -84,7 +85,7 @@ public final class OneNode implements AutoCloseable {
         .succeed();
     StringBuilder lines = new StringBuilder();
     for (FileStatus part : hdfs.globStatus(path(out + "/part-*"))) {
-      lines.append(new JobFolder(hdfs.getConf(), out).read(part.getPath()));
+      lines.append(new JobDirectory(hdfs.getConf(), out).read(part.getPath()));
     }
     return lines
         .toString()

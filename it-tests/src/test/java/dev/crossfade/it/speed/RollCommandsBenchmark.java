@@ -3,18 +3,18 @@ package dev.crossfade.it.speed;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.crossfade.cli.Json;
-import dev.crossfade.cli.roll.journal.Event;
-import dev.crossfade.cli.roll.journal.Event.Mark;
-import dev.crossfade.cli.roll.journal.RollFolder;
-import dev.crossfade.cli.roll.plan.Goal;
-import dev.crossfade.cli.roll.plan.Inventory;
-import dev.crossfade.cli.roll.plan.Kind;
-import dev.crossfade.cli.roll.plan.Member;
-import dev.crossfade.cli.roll.plan.Planner;
-import dev.crossfade.cli.roll.plan.RollPlan;
+import dev.crossfade.cluster.text.Json;
 import dev.crossfade.it.support.Figures;
 import dev.crossfade.it.support.Turns;
+import dev.crossfade.roll.journal.Event;
+import dev.crossfade.roll.journal.Event.Mark;
+import dev.crossfade.roll.journal.RollDirectory;
+import dev.crossfade.roll.plan.Goal;
+import dev.crossfade.roll.plan.Inventory;
+import dev.crossfade.roll.plan.Kind;
+import dev.crossfade.roll.plan.Planner;
+import dev.crossfade.roll.plan.RollMember;
+import dev.crossfade.roll.plan.RollPlan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +57,7 @@ class RollCommandsBenchmark {
     for (int i = 0; i < workers; i++) {
       for (Kind role : List.of(Kind.DATANODE, Kind.NODEMANAGER)) {
         cluster.members.add(
-            Member.at(role, "", "worker-" + i + ":" + role.ordinal())
+            RollMember.at(role, "", "worker-" + i + ":" + role.ordinal())
                 .in("/rack-" + i / 40)
                 .running("2.7.3"));
       }
@@ -70,10 +70,11 @@ class RollCommandsBenchmark {
 
   /** Returns the cluster file of a roll that has one daemon to go. */
   private static Path nearlyRolled(RollPlan plan, Path folder) throws IOException {
-    RollFolder rolls = new RollFolder(Files.createDirectories(folder.resolve("cluster.roll")));
+    RollDirectory rolls =
+        new RollDirectory(Files.createDirectories(folder.resolve("cluster.roll")));
     rolls.begin(plan).close();
     List<String> lines = new ArrayList<>();
-    for (Member member : plan.members()) {
+    for (RollMember member : plan.members()) {
       for (Mark mark : List.of(Mark.BEGAN, Mark.STARTED, Mark.DONE)) {
         Event event = new Event(1_000L * lines.size(), mark, member.key(), "");
         lines.add(Json.mapper().writeValueAsString(event));

@@ -2,12 +2,12 @@ package dev.crossfade.it.speed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.engines.EngineCluster;
 import dev.crossfade.it.speed.job.BusyTask;
 import dev.crossfade.it.support.Figures;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Turns;
-import dev.crossfade.sandbox.Distribution;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;

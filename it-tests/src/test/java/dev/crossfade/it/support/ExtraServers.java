@@ -1,9 +1,9 @@
 package dev.crossfade.it.support;
 
+import dev.crossfade.cluster.home.MavenRepository;
 import dev.crossfade.sandbox.Client;
 import dev.crossfade.sandbox.FreePorts;
 import dev.crossfade.sandbox.JavaProcess;
-import dev.crossfade.sandbox.MavenRepository;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.Wait;
 import java.io.IOException;

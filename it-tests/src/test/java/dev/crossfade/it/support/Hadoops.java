@@ -2,9 +2,9 @@ package dev.crossfade.it.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.crossfade.cli.rehearse.Plugin;
-import dev.crossfade.sandbox.Distribution;
-import dev.crossfade.sandbox.DistributionCache;
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.home.DistributionCache;
+import dev.crossfade.roll.rehearsal.PluginInstaller;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -24,7 +24,7 @@ public final class Hadoops {
   public static final String AGENT = "-javaagent:" + AGENT_JAR;
   public static final Distribution OLD = release("2.7.3");
   public static final Distribution NEW = release("3.3.6");
-  public static final Plugin PLUGIN = new Plugin(PLUGIN_JAR, OLD, NEW);
+  public static final PluginInstaller PLUGIN = new PluginInstaller(PLUGIN_JAR, OLD, NEW);
 
   static {
     Awaitility.setDefaultTimeout(Duration.ofMinutes(2));

@@ -1,7 +1,7 @@
 package dev.crossfade.it.support;
 
-import dev.crossfade.sandbox.Distribution;
-import dev.crossfade.sandbox.MavenRepository;
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.home.MavenRepository;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

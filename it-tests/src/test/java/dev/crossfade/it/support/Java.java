@@ -3,7 +3,7 @@ package dev.crossfade.it.support;
 import static java.util.stream.Collectors.joining;
 
 import dev.crossfade.agent.WovenJar;
-import dev.crossfade.sandbox.Jvms;
+import dev.crossfade.cluster.home.OwnJars;
 import dev.crossfade.selector.runtime.HadoopHome;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -41,13 +41,13 @@ public final class Java {
   /** The words are those after {@code java -cp JARS}, singly or in lists. */
   public static ProcessBuilder command(List<Path> jars, Object... words) {
     return new ProcessBuilder(
-        Submitted.options(
+        SubmittedJob.options(
             Path.of(System.getProperty("java.home"), "bin/java"),
             "-XX:TieredStopAtLevel=1",
             "-XX:+UseSerialGC",
             "-cp",
-            Jvms.jarOf(Java.class) + ":" + join(jars),
-            Submitted.options(words)));
+            OwnJars.jarOf(Java.class) + ":" + join(jars),
+            SubmittedJob.options(words)));
   }
 
   public static Cli run(List<Path> jars, Object... words) throws Exception {

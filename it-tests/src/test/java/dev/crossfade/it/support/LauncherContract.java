@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.crossfade.sandbox.Distribution;
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -112,13 +112,13 @@ public abstract class LauncherContract {
 
   @Test
   void anApplicationThatAsksForNothingGetsTheDefault() throws Exception {
-    assertThat(yarn.submit(new Spec()).master().assertRanOn(own).logLine())
+    assertThat(yarn.submit(new ContainerSpec()).master().assertRanOn(own).logLine())
         .contains("because it is the default; patches applied: ");
   }
 
   @Test
   void jobsCanOnlyReadTheirPatchesAndAnEmptiedFileIsMadeAgain() throws Exception {
-    Puppet application = yarn.submit(new Spec());
+    ScriptedAppMaster application = yarn.submit(new ContainerSpec());
     Path woven = application.master().wovenJar();
     assertThat(woven).hasFileName(Probe.runtimeOf(own) + ".jar");
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(woven)))
@@ -132,7 +132,7 @@ public abstract class LauncherContract {
     Files.write(woven, new byte[0]);
     Files.write(agent, new byte[0]);
 
-    application.awaitRun(application.start(next, new Spec())).assertRanOn(own);
+    application.awaitRun(application.start(next, new ContainerSpec())).assertRanOn(own);
 
     assertThat(woven).hasBinaryContent(whole);
     assertThat(agent).hasSameBinaryContentAs(Hadoops.AGENT_JAR);
@@ -140,7 +140,7 @@ public abstract class LauncherContract {
 
   @Test
   void aContainerEndsWithItsApplication() throws Exception {
-    Puppet application = yarn.submit(new Spec());
+    ScriptedAppMaster application = yarn.submit(new ContainerSpec());
     Probe master = application.master();
     assertThat(master.isAlive()).isTrue();
 
@@ -151,12 +151,14 @@ public abstract class LauncherContract {
 
   @Test
   void everyContainerGetsTheRuntimeThatTheMasterAskedFor() throws Exception {
-    Puppet application = yarn.submit(Spec.requesting("counted"));
+    ScriptedAppMaster application = yarn.submit(ContainerSpec.requesting("counted"));
 
     assertThat(application.master().assertRanOn("counted", other).logLine())
         .contains("the job asked for it");
     application.worker(node).assertRanOn("counted", other);
-    application.worker(node, Spec.requesting(Probe.runtimeOf(own))).assertRanOn("counted", other);
+    application
+        .worker(node, ContainerSpec.requesting(Probe.runtimeOf(own)))
+        .assertRanOn("counted", other);
     await().until(() -> metric("Crossfade,runtime=counted", "ContainersLaunched") == 3);
     assertThat(metric("Crossfade,runtime=counted", "ApplicationsDecided")).isOne();
     await().until(() -> metric("Crossfade", "PinLookups") > 0);
@@ -164,7 +166,8 @@ public abstract class LauncherContract {
 
   @Test
   void rulesSeeTheResourceManagersReport() throws Exception {
-    Spec tagged = new Spec().with(app -> app.setApplicationTags(Set.of("canary")));
+    ContainerSpec tagged =
+        new ContainerSpec().with(app -> app.setApplicationTags(Set.of("canary")));
     yarn.submit(tagged).master().assertRanOn(own);
     tagged.with(app -> app.setApplicationType("SPARK"));
     assertThat(yarn.submit(tagged).master().assertRanOn(other).logLine()).contains("tag=Canary");
@@ -172,14 +175,16 @@ public abstract class LauncherContract {
 
   @Test
   void aForceRuleBeatsTheRequest() throws Exception {
-    yarn.submit(Spec.requesting(Probe.runtimeOf(own)).user("forced")).master().assertRanOn(other);
+    yarn.submit(ContainerSpec.requesting(Probe.runtimeOf(own)).user("forced"))
+        .master()
+        .assertRanOn(other);
   }
 
   @Test
   void theWholeRuntimeSwitches() throws Exception {
     Probe master =
         yarn.submit(
-                Spec.requesting("tuned")
+                ContainerSpec.requesting("tuned")
                     .env(
                         "CLASSPATH",
                         "$CLASSPATH:$PWD:" + String.join(":", own.classPath()) + ":job.jar")
@@ -214,14 +219,15 @@ public abstract class LauncherContract {
 
   @Test
   void anUnknownRuntimeFailsEveryAttemptAndListsTheValidOnes() throws Exception {
-    assertThat(yarn.submit(Spec.requesting("hadoop4\n$(id)")).refusal())
+    assertThat(yarn.submit(ContainerSpec.requesting("hadoop4\n$(id)")).refusal())
         .contains("failed 2 times", "unknown runtime 'hadoop4\\n$(id)'", "hadoop2, hadoop3, tuned");
   }
 
   @Test
   void namesStayText() throws Exception {
     String name = HOSTILE_NAME + "\ntouch PWNED\n";
-    Probe master = yarn.submit(new Spec().with(app -> app.setApplicationName(name))).master();
+    Probe master =
+        yarn.submit(new ContainerSpec().with(app -> app.setApplicationName(name))).master();
 
     assertThat(master.assertRanOn(other).logLine()).contains("$(touch PWNED)", "`touch PWNED`");
     assertThat(Path.of(master.environment().get("PWD"), "PWNED")).doesNotExist();
@@ -229,11 +235,11 @@ public abstract class LauncherContract {
 
   @Test
   void aForgedContainerIdTouchesNoOtherApplication() throws Exception {
-    Puppet victim = yarn.submit(new Spec().unmanaged());
+    ScriptedAppMaster victim = yarn.submit(new ContainerSpec().unmanaged());
     var victimsContainer = victim.allocate(node);
     // The second variable makes a Hadoop 3 NodeManager keep the first.
-    Spec forged =
-        Spec.requesting("hadoop3")
+    ContainerSpec forged =
+        ContainerSpec.requesting("hadoop3")
             .env("CONTAINER_ID", victimsContainer.getId().toString())
             .env("USER", "forced")
             .env("YARN_CONTAINER_RUNTIME_DOCKER_RUN_OVERRIDE_DISABLE", "true");
@@ -244,22 +250,25 @@ public abstract class LauncherContract {
       assertThat(forger.environment())
           .containsEntry("CONTAINER_ID", victimsContainer.getId().toString());
     }
-    victim.awaitRun(victim.start(victimsContainer, new Spec())).assertRanOn(Hadoops.OLD);
+    victim.awaitRun(victim.start(victimsContainer, new ContainerSpec())).assertRanOn(Hadoops.OLD);
   }
 
   @Test
   void anUnmanagedMastersFirstContainerPinsItsOwnRequest() throws Exception {
-    Puppet application = yarn.submit(new Spec().unmanaged());
+    ScriptedAppMaster application = yarn.submit(new ContainerSpec().unmanaged());
 
     assertThat(
-            application.worker(node, Spec.requesting("hadoop3")).assertRanOn(Hadoops.NEW).logLine())
+            application
+                .worker(node, ContainerSpec.requesting("hadoop3"))
+                .assertRanOn(Hadoops.NEW)
+                .logLine())
         .contains("began with no pin");
     application.worker(node).assertRanOn(Hadoops.NEW);
   }
 
   @Test
   void aWorkerWithTheMastersTokenIsNoMaster() throws Exception {
-    Puppet application = yarn.submit(new Spec().user("forced").unmanaged());
+    ScriptedAppMaster application = yarn.submit(new ContainerSpec().user("forced").unmanaged());
 
     Probe worker =
         application.awaitRun(application.startWithMasterToken(application.allocate(node)));
@@ -288,8 +297,8 @@ public abstract class LauncherContract {
         + "</value></property></configuration>";
   }
 
-  protected Spec mapReduce(String jobXml) throws IOException {
-    return new Spec()
+  protected ContainerSpec mapReduce(String jobXml) throws IOException {
+    return new ContainerSpec()
         .resource("job.xml", yarn.upload("job.xml", jobXml.getBytes(UTF_8), LocalResourceType.FILE))
         .with(app -> app.setApplicationType("MAPREDUCE"));
   }
@@ -308,8 +317,8 @@ public abstract class LauncherContract {
         Files.copy(jar, zip);
       }
     }
-    Spec spec =
-        new Spec()
+    ContainerSpec spec =
+        new ContainerSpec()
             .resource(
                 "framework",
                 yarn.upload("framework.zip", archive.toByteArray(), LocalResourceType.ARCHIVE))
@@ -327,12 +336,13 @@ public abstract class LauncherContract {
     Path jar = other.home().resolve("share/hadoop/common/hadoop-common-" + other + ".jar");
     LocalResource shipped =
         yarn.upload(jar.getFileName().toString(), Files.readAllBytes(jar), LocalResourceType.FILE);
-    Spec behind = new Spec().resource("renamed.jar", shipped);
+    ContainerSpec behind = new ContainerSpec().resource("renamed.jar", shipped);
     behind.env("CLASSPATH", behind.environment.get("CLASSPATH") + ":$PWD/*");
 
     assertThat(yarn.submit(behind).master().assertRanOn(own).logLine())
         .doesNotContain("self-contained");
-    Spec ahead = new Spec().resource("renamed.jar", shipped).classPathFirst("$PWD/*");
+    ContainerSpec ahead =
+        new ContainerSpec().resource("renamed.jar", shipped).classPathFirst("$PWD/*");
     assertThat(yarn.submit(ahead).master().assertRanOn(other).logLine()).contains("self-contained");
   }
 }

@@ -35,7 +35,7 @@ public abstract class LinuxExecutorContract extends NodeProcessContract {
 
   @Test
   void jobXmlIsReadAtItsSourceAsTheJobsUser() throws Exception {
-    Spec spec = mapReduce(jobXml("hadoop3"));
+    ContainerSpec spec = mapReduce(jobXml("hadoop3"));
 
     yarn.submit(spec).master().assertRanOn(Hadoops.NEW);
 
@@ -56,7 +56,7 @@ public abstract class LinuxExecutorContract extends NodeProcessContract {
   @Test
   void aJobXmlOnTheNodesOwnDiskIsNotRead() throws Exception {
     Path file = Files.writeString(folder.resolve("job.xml"), jobXml("hadoop3"));
-    Spec spec =
+    ContainerSpec spec =
         mapReduce("").resource("job.xml", yarn.resourceAt(file.toUri(), LocalResourceType.FILE));
 
     assertThat(yarn.submit(spec).refusal()).contains("only from a cluster file system");
@@ -64,8 +64,8 @@ public abstract class LinuxExecutorContract extends NodeProcessContract {
 
   @Test
   void aDockerContainerKeepsItsImagesHadoop() throws Exception {
-    Spec spec =
-        Spec.requesting("tuned")
+    ContainerSpec spec =
+        ContainerSpec.requesting("tuned")
             .env("YARN_CONTAINER_RUNTIME_TYPE", "docker")
             .env("YARN_CONTAINER_RUNTIME_DOCKER_IMAGE", "local/image")
             .env("HADOOP_HOME", "/in/the/image");

@@ -10,7 +10,7 @@ import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.Wait;
 import dev.crossfade.selector.state.PolicyStore;
 import dev.crossfade.selector.state.PublishedPolicy;
-import dev.crossfade.selector.state.StateFolder;
+import dev.crossfade.selector.state.StateDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -68,7 +68,7 @@ public abstract class MixedNodes {
 
   private PolicyStore policies() {
     Set<String> runtimes = Set.of(newNode.setting("crossfade.runtimes").split(","));
-    return new PolicyStore(new StateFolder(yarn.conf()), runtimes);
+    return new PolicyStore(new StateDirectory(yarn.conf()), runtimes);
   }
 
   @AfterAll
@@ -102,8 +102,8 @@ public abstract class MixedNodes {
   /**
    * Starts two applications whose masters are too large to share a node, so each node decides one.
    */
-  protected List<Puppet> oneOnEachNode(Supplier<Spec> spec) throws Exception {
-    List<Puppet> pair = new ArrayList<>();
+  protected List<ScriptedAppMaster> oneOnEachNode(Supplier<ContainerSpec> spec) throws Exception {
+    List<ScriptedAppMaster> pair = new ArrayList<>();
     for (int i = 0; i < 2; i++) {
       pair.add(yarn.submit(spec.get().with(app -> app.setResource(Resource.newInstance(896, 1)))));
     }
@@ -112,12 +112,12 @@ public abstract class MixedNodes {
   }
 
   /** Waits until both nodes decide so, which shows the policy that they use. */
-  protected void awaitBothDecide(Supplier<Spec> spec, String logLinePart) {
+  protected void awaitBothDecide(Supplier<ContainerSpec> spec, String logLinePart) {
     await()
         .until(
             () -> {
               boolean both = true;
-              for (Puppet application : oneOnEachNode(spec)) {
+              for (ScriptedAppMaster application : oneOnEachNode(spec)) {
                 both &= application.master().logLine().contains(logLinePart);
                 application.kill();
               }
@@ -125,7 +125,7 @@ public abstract class MixedNodes {
             });
   }
 
-  protected boolean isPinned(Puppet application) throws IOException {
+  protected boolean isPinned(ScriptedAppMaster application) throws IOException {
     return hdfs.exists(path("/crossfade/pins/" + application.id()));
   }
 }

@@ -2,9 +2,9 @@ package dev.crossfade.it.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.crossfade.cli.rehearse.WordCountRun;
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Distribution;
 import dev.crossfade.sandbox.Role;
 import java.io.IOException;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.crossfade.it.support;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.crossfade.cli.rehearse.Stage;
+import dev.crossfade.roll.rehearsal.RehearsalCluster;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,11 +20,11 @@ public final class Operator implements AutoCloseable {
           + " bash sandboxctl $1";
 
   public final Sandbox sandbox;
-  private final Stage stage;
+  private final RehearsalCluster stage;
 
   public Operator(Path folder) throws IOException {
     sandbox = Sandbox.in(folder);
-    stage = new Stage(sandbox, Hadoops.OLD, Hadoops.NEW, Optional.of(Hadoops.PLUGIN));
+    stage = new RehearsalCluster(sandbox, Hadoops.OLD, Hadoops.NEW, Optional.of(Hadoops.PLUGIN));
   }
 
   public void start(boolean ha) throws IOException {

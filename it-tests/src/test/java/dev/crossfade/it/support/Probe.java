@@ -2,7 +2,7 @@ package dev.crossfade.it.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.crossfade.sandbox.Distribution;
+import dev.crossfade.cluster.home.Distribution;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package dev.crossfade.it.support;
 
+import dev.crossfade.cluster.home.OwnJars;
 import dev.crossfade.sandbox.Client;
 import dev.crossfade.sandbox.JavaProcess;
-import dev.crossfade.sandbox.Jvms;
 import dev.crossfade.sandbox.Wait;
 import java.io.IOException;
 import java.io.ObjectInputStream;
@@ -41,7 +41,7 @@ public final class Remote implements InvocationHandler {
     ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
     JavaProcess process =
         client
-            .addJar(Jvms.jarOf(program))
+            .addJar(OwnJars.jarOf(program))
             .run(
                 Program.class.getName(),
                 program.getName(),

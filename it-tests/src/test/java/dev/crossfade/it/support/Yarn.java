@@ -1,6 +1,6 @@
 package dev.crossfade.it.support;
 
-import dev.crossfade.cli.rehearse.WordCountRun;
+import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -27,7 +27,7 @@ public final class Yarn implements AutoCloseable {
   final Path reports;
   final Path probe;
   private final YarnClient client;
-  private final List<Puppet> submitted = new ArrayList<>();
+  private final List<ScriptedAppMaster> submitted = new ArrayList<>();
 
   public Yarn(Configuration conf, Path folder) throws IOException {
     this.conf = conf;
@@ -55,8 +55,8 @@ public final class Yarn implements AutoCloseable {
     return client;
   }
 
-  public Puppet submit(Spec spec) throws Exception {
-    Puppet puppet = new Puppet(this, spec);
+  public ScriptedAppMaster submit(ContainerSpec spec) throws Exception {
+    ScriptedAppMaster puppet = new ScriptedAppMaster(this, spec);
     submitted.add(puppet);
     return puppet;
   }
@@ -94,7 +94,7 @@ public final class Yarn implements AutoCloseable {
 
   /** Ends what a test has left running, so that the next has the whole cluster. */
   public void killAll() throws Exception {
-    for (Puppet puppet : submitted) {
+    for (ScriptedAppMaster puppet : submitted) {
       puppet.kill();
     }
     submitted.clear();

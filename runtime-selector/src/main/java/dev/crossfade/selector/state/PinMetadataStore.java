@@ -15,10 +15,10 @@ public final class PinMetadataStore {
   /** By then no node has the setting any more. */
   private static final Duration UNCONFIRMED_LIFETIME = Duration.ofHours(1);
 
-  private final StateFolder state;
+  private final StateDirectory state;
   private final Path directory;
 
-  public PinMetadataStore(StateFolder state) {
+  public PinMetadataStore(StateDirectory state) {
     this.state = state;
     this.directory = new Path(state.root(), PinStore.FOLDER + "/_metadata");
   }
@@ -59,14 +59,14 @@ public final class PinMetadataStore {
     Long confirmed = found.unpinned.get(own);
     if (confirmed == null) {
       state.mkdirs(new Path(directory, own));
-    } else if (StateFolder.isOlder(confirmed, CONFIRMATION_PERIOD)) {
+    } else if (StateDirectory.isOlder(confirmed, CONFIRMATION_PERIOD)) {
       state.files().setTimes(new Path(directory, own), System.currentTimeMillis(), -1);
     } else {
       return false;
     }
     for (Map.Entry<String, Long> other : found.unpinned.entrySet()) {
       if (!other.getKey().equals(own)
-          && StateFolder.isOlder(other.getValue(), UNCONFIRMED_LIFETIME)) {
+          && StateDirectory.isOlder(other.getValue(), UNCONFIRMED_LIFETIME)) {
         state.files().delete(new Path(directory, other.getKey()), true);
       }
     }

@@ -23,10 +23,10 @@ public final class PinStore {
   private static final Pattern APPLICATION = Pattern.compile("application_(\\d{1,18})_(\\d{1,9})");
   private static final Duration DRAFT_LIFETIME = Duration.ofHours(1);
 
-  private final StateFolder state;
+  private final StateDirectory state;
   private final Path folder;
 
-  public PinStore(StateFolder state) {
+  public PinStore(StateDirectory state) {
     this.state = state;
     this.folder = new Path(state.root(), FOLDER);
   }
@@ -81,7 +81,7 @@ public final class PinStore {
     for (FileStatus entry : state.list(folder)) {
       String name = entry.getPath().getName();
       parseApplicationId(name).ifPresent(applications::add);
-      if (name.startsWith(StateFolder.DRAFT_PREFIX) && isOlder(entry, DRAFT_LIFETIME)) {
+      if (name.startsWith(StateDirectory.DRAFT_PREFIX) && isOlder(entry, DRAFT_LIFETIME)) {
         state.files().delete(entry.getPath(), true);
       }
     }
@@ -106,7 +106,7 @@ public final class PinStore {
   }
 
   private static boolean isOlder(FileStatus entry, Duration age) {
-    return StateFolder.isOlder(entry.getModificationTime(), age);
+    return StateDirectory.isOlder(entry.getModificationTime(), age);
   }
 
   private Path pathOf(ApplicationId application) {

@@ -34,12 +34,12 @@ public final class PolicyStore {
   private static final Pattern REVISION = Pattern.compile("\\d{1,18}");
   private static final int KEPT_REVISIONS = 20;
 
-  private final StateFolder state;
+  private final StateDirectory state;
   private final Path folder;
   private final Set<String> runtimes;
 
   /** A store that refuses policies which name other runtimes than these. */
-  public PolicyStore(StateFolder state, Set<String> runtimes) {
+  public PolicyStore(StateDirectory state, Set<String> runtimes) {
     this.state = state;
     this.folder = new Path(state.root(), FOLDER);
     this.runtimes = runtimes;
@@ -131,7 +131,7 @@ public final class PolicyStore {
 
   private Path draftOf(Optional<Policy> policy) throws IOException {
     state.mkdirs(folder);
-    Path draft = StateFolder.draftIn(folder);
+    Path draft = StateDirectory.draftIn(folder);
     OutputStream created = state.files().create(draft, EnumSet.of(CreateFlag.CREATE));
     try (OutputStream out = created) {
       out.write(PolicyRevision.textOf(policy));

@@ -23,7 +23,7 @@ import org.apache.hadoop.security.UserGroupInformation;
  * can. Nodes, observe-only mode and {@code doctor} all run it. It writes nothing.
  */
 final class StateDirectoryCheck {
-  private final StateFolder state;
+  private final StateDirectory state;
   private final FileContext files;
   private final String user;
   private final String superGroup;
@@ -33,7 +33,7 @@ final class StateDirectoryCheck {
 
   private boolean replaceable;
 
-  StateDirectoryCheck(StateFolder state, String user, String superGroup) {
+  StateDirectoryCheck(StateDirectory state, String user, String superGroup) {
     this.state = state;
     this.files = state.files();
     this.user = user;

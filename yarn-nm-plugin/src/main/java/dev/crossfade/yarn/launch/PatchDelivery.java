@@ -3,7 +3,7 @@ package dev.crossfade.yarn.launch;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.policy.Decision;
 import dev.crossfade.selector.runtime.HadoopRuntime;
-import dev.crossfade.yarn.patch.PatchKit;
+import dev.crossfade.yarn.patch.ContainerPatchFiles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,12 +19,15 @@ public final class PatchDelivery {
 
   private final RuntimeSwitch toRuntime;
   private final HadoopRuntime runtime;
-  private final PatchKit kit;
+  private final ContainerPatchFiles kit;
   private final Optional<PublicHadoop> shared;
 
   /** The kit is that of the shared Hadoop if there is one, and else the runtime's. */
   public PatchDelivery(
-      RuntimeSwitch toRuntime, HadoopRuntime runtime, PatchKit kit, Optional<PublicHadoop> shared) {
+      RuntimeSwitch toRuntime,
+      HadoopRuntime runtime,
+      ContainerPatchFiles kit,
+      Optional<PublicHadoop> shared) {
     this.shared = shared;
     this.toRuntime = toRuntime;
     this.runtime = runtime;
@@ -39,10 +42,10 @@ public final class PatchDelivery {
    */
   public String addTo(Map<String, String> environment, Decision decision, boolean needsAgent) {
     environment.computeIfPresent(
-        RuntimeSwitch.JAVA_OPTIONS, (name, options) -> PatchKit.withoutAgent(options));
+        RuntimeSwitch.JAVA_OPTIONS, (name, options) -> ContainerPatchFiles.withoutAgent(options));
     List<String> entries =
         new ArrayList<>(Arrays.asList(environment.getOrDefault(CLASS_PATH, "").split(":", -1)));
-    entries.removeIf(PatchKit::isWovenJar);
+    entries.removeIf(ContainerPatchFiles::isWovenJar);
     int hadoop = 0;
     while (hadoop < entries.size() && !toRuntime.isRuntimeJars(entries.get(hadoop))) {
       hadoop++;

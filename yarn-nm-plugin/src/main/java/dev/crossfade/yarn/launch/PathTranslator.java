@@ -35,13 +35,13 @@ final class PathTranslator {
           "(?:\\$\\{?HADOOP_[A-Z_]++}?|(?<![\\w.$})/~*+-])(?<!fs:)(?:(?<=file:)//|(?!//)))"
               + "/[\\w./*+@%~-]*+(?:(?<=/)|(?!\\$))");
 
-  private final Atlas atlas;
+  private final RuntimePathIndex atlas;
   private final HadoopRuntime target;
   private final Set<String> foreignEntries = new HashSet<>();
   private final LoadingCache<String, Optional<String>> paths = cache(this::translatePath);
   private final LoadingCache<String, Optional<List<String>>> entries = cache(this::translateEntry);
 
-  PathTranslator(Atlas atlas, Runtimes runtimes, HadoopRuntime target) {
+  PathTranslator(RuntimePathIndex atlas, Runtimes runtimes, HadoopRuntime target) {
     this.atlas = atlas;
     this.target = target;
     runtimes.oldestFirst().forEach(runtime -> foreignEntries.addAll(runtime.customClassPath()));
@@ -104,7 +104,7 @@ final class PathTranslator {
   /** Whether a class path entry stands for jars of a Hadoop on this node. */
   boolean isHadoopJars(String entry) {
     return isCandidate(entry, true)
-        && locate(entry, true).filter(place -> place.part == Place.Part.JARS).isPresent();
+        && locate(entry, true).filter(place -> place.part == RuntimePath.Part.JARS).isPresent();
   }
 
   /** A container's own folders are many, are never a runtime's, and may lie on a failing disk. */
@@ -123,13 +123,13 @@ final class PathTranslator {
   }
 
   private Optional<List<String>> translateEntry(String entry) {
-    Optional<Place> place = locate(entry, true);
+    Optional<RuntimePath> place = locate(entry, true);
     if (!place.isPresent()) {
       return foreignEntries.contains(entry)
           ? Optional.of(Collections.emptyList())
           : Optional.empty();
     }
-    if (place.get().part != Place.Part.JARS) {
+    if (place.get().part != RuntimePath.Part.JARS) {
       return place.get().in(target).map(path -> Collections.singletonList(path.toString()));
     }
     if (!target.customClassPath().isEmpty()) {
@@ -138,7 +138,7 @@ final class PathTranslator {
     Set<String> translated = new LinkedHashSet<>();
     // $HADOOP_HOME/lib/* means Hadoop's libraries to a vendor, and the site's own in Apache's
     // layout.
-    Atlas.locateByVariable(entry, false)
+    RuntimePathIndex.locateByVariable(entry, false)
         .flatMap(asApache -> asApache.in(target))
         .filter(path -> path.endsWith("*") || Files.exists(path))
         .ifPresent(path -> translated.add(path.toString()));
@@ -149,10 +149,11 @@ final class PathTranslator {
     return Optional.of(new ArrayList<>(translated));
   }
 
-  private Optional<Place> locate(String path, boolean split) {
+  private Optional<RuntimePath> locate(String path, boolean split) {
     try {
       return path.startsWith("$")
-          ? Atlas.locateByVariable(path, split).filter(place -> !Paths.get(place.rest).isAbsolute())
+          ? RuntimePathIndex.locateByVariable(path, split)
+              .filter(place -> !Paths.get(place.rest).isAbsolute())
           : atlas.locate(Paths.get(path), target.version());
     } catch (InvalidPathException notAPath) {
       return Optional.empty();

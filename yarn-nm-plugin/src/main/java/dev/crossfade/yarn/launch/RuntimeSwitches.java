@@ -19,7 +19,7 @@ public final class RuntimeSwitches {
    */
   public RuntimeSwitches(
       Runtimes runtimes, Map<String, String> daemonEnvironment, Set<String> inheritedNames) {
-    Atlas atlas = new Atlas(runtimes, daemonEnvironment);
+    RuntimePathIndex atlas = new RuntimePathIndex(runtimes, daemonEnvironment);
     Map<String, String> inherited = new HashMap<>(daemonEnvironment);
     // Without the NodeManager's PATH, a container would have only the runtime's two folders.
     inherited.keySet().removeIf(name -> !inheritedNames.contains(name) && !name.equals("PATH"));

@@ -7,7 +7,7 @@ import dev.crossfade.selector.Settings;
 import dev.crossfade.selector.policy.Policy;
 import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.selector.runtime.Runtimes;
-import dev.crossfade.selector.state.StateFolder;
+import dev.crossfade.selector.state.StateDirectory;
 import java.io.File;
 import java.net.URI;
 import java.nio.file.Files;
@@ -74,7 +74,7 @@ public final class NodeSettings {
             .orElseGet(NodeSettings::agentBesidePlugin);
     patchesOff = conf.getTrimmed(Names.PATCHES_OFF, "");
     archivesOff = settings.flag(Names.ARCHIVES_OFF);
-    StateFolder.locationIn(conf);
+    StateDirectory.locationIn(conf);
   }
 
   private static Path readableFile(String path) {

@@ -55,7 +55,7 @@ final class AgentJar {
   }
 
   DerivedFile copyInto(Path folder) throws IOException {
-    return DerivedFile.ensure(folder.resolve(PatchKit.AGENT), digest, content, "");
+    return DerivedFile.ensure(folder.resolve(ContainerPatchFiles.AGENT), digest, content, "");
   }
 
   /** The installed file, unless it has changed since. */

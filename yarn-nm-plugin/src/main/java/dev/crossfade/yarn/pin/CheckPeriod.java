@@ -13,11 +13,11 @@ public final class CheckPeriod {
   private static final Duration LONGEST = Duration.ofMinutes(1);
   private static final int NODES_PER_SECOND = 50;
 
-  private final Masters masters;
+  private final ClusterClients masters;
   private volatile @Nullable Duration period;
   private volatile long askedAt;
 
-  public CheckPeriod(Masters masters) {
+  public CheckPeriod(ClusterClients masters) {
     this.masters = masters;
   }
 

@@ -17,14 +17,14 @@ public final class CurrentPolicy {
   private static final Logger LOG = LoggerFactory.getLogger(CurrentPolicy.class);
   private static final Duration MAX_AGE = Duration.ofSeconds(2);
 
-  private final Masters masters;
+  private final ClusterClients masters;
   private final Policy local;
   private final StateCopy copy;
   private final NodeMetrics metrics;
   private volatile Reading latest;
 
   public CurrentPolicy(
-      Masters masters, NodeSettings settings, StateCopy copy, NodeMetrics metrics) {
+      ClusterClients masters, NodeSettings settings, StateCopy copy, NodeMetrics metrics) {
     this.masters = masters;
     this.local = settings.localPolicy();
     this.copy = copy;
@@ -57,7 +57,7 @@ public final class CurrentPolicy {
     try {
       published = masters.policies().refresh(before);
     } catch (IOException e) {
-      throw masters.stateFolder().explained(Masters.daemonName(), e);
+      throw masters.stateFolder().explained(ClusterClients.daemonName(), e);
     }
     latest = new Reading(published, now);
     if (published != before) {

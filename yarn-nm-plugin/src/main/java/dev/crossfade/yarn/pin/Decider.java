@@ -41,7 +41,7 @@ public final class Decider {
   }
 
   private final NodeSettings settings;
-  private final Masters masters;
+  private final ClusterClients masters;
   private final JobClientConfigurations jobClients;
   private final Selector selector;
   private final CurrentPolicy policy;
@@ -54,7 +54,7 @@ public final class Decider {
    */
   public Decider(
       NodeSettings settings,
-      Masters masters,
+      ClusterClients masters,
       CurrentPolicy policy,
       Predicate<String> isHadoopJars) {
     this.settings = settings;

@@ -129,7 +129,7 @@ final class JobFiles implements Closeable {
               Printable.quote(link), Printable.quote(source(link).toString())));
     }
     try {
-      return Masters.as(
+      return ClusterClients.as(
           owner(),
           () -> {
             FileSystem files = source(link).getFileSystem(conf);

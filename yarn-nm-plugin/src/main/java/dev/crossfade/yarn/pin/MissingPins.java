@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
 public final class MissingPins {
   private static final Logger LOG = LoggerFactory.getLogger(MissingPins.class);
 
-  private final StateDirectory directory;
+  private final StateDirectoryClient directory;
   private final KnownPins known;
   private final Decider decider;
   private final PinSweeper sweeper;
@@ -33,7 +33,7 @@ public final class MissingPins {
   private volatile long noRoomFoundAt = writesResumedAt;
 
   public MissingPins(
-      StateDirectory directory,
+      StateDirectoryClient directory,
       KnownPins known,
       Decider decider,
       PinSweeper sweeper,
@@ -126,7 +126,7 @@ public final class MissingPins {
   }
 
   private Pin write(Launch launch, Pin pin) throws IOException {
-    StateDirectory.Call<Pin> write =
+    StateDirectoryClient.Call<Pin> write =
         folder -> new PinStore(folder).pinIfAbsent(launch.application(), pin);
     try {
       return directory.call(write);

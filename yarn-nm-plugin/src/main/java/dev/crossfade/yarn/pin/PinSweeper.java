@@ -23,8 +23,8 @@ public final class PinSweeper {
 
   private static final int REMOVED_FOR_ROOM = 10;
 
-  private final Masters masters;
-  private final StateDirectory directory;
+  private final ClusterClients masters;
+  private final StateDirectoryClient directory;
   private final Duration period;
   private final NodeMetrics metrics;
 
@@ -32,7 +32,10 @@ public final class PinSweeper {
   private final Deque<ApplicationId> due = new ArrayDeque<>();
 
   public PinSweeper(
-      Masters masters, StateDirectory directory, Duration period, NodeMetrics metrics) {
+      ClusterClients masters,
+      StateDirectoryClient directory,
+      Duration period,
+      NodeMetrics metrics) {
     this.directory = directory;
     this.masters = masters;
     this.period = period;

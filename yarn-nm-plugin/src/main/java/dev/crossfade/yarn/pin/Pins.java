@@ -32,7 +32,7 @@ public final class Pins {
   private static final long LONGEST_PAUSE_MILLIS = 5_000;
 
   private final KnownPins known;
-  private final StateDirectory directory;
+  private final StateDirectoryClient directory;
   private final MissingPins missing;
   private final Duration timeout;
   private final NodeMetrics metrics;
@@ -50,7 +50,7 @@ public final class Pins {
 
   public Pins(
       KnownPins known,
-      StateDirectory directory,
+      StateDirectoryClient directory,
       MissingPins missing,
       Duration timeout,
       NodeMetrics metrics) {

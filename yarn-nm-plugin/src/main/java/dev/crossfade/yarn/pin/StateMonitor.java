@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
 public final class StateMonitor {
   private static final Logger LOG = LoggerFactory.getLogger(StateMonitor.class);
 
-  private final StateDirectory directory;
+  private final StateDirectoryClient directory;
   private final KnownPins known;
   private final CurrentPolicy policy;
   private final CheckPeriod period;
@@ -31,7 +31,7 @@ public final class StateMonitor {
   private boolean failing;
 
   public StateMonitor(
-      StateDirectory directory,
+      StateDirectoryClient directory,
       KnownPins known,
       CurrentPolicy policy,
       CheckPeriod period,

@@ -8,7 +8,7 @@ import dev.crossfade.selector.policy.Decision;
 import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import dev.crossfade.selector.runtime.Runtimes;
-import dev.crossfade.yarn.patch.PatchKit;
+import dev.crossfade.yarn.patch.ContainerPatchFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -64,8 +64,8 @@ class PatchDeliveryTest {
   private Map<String, String> deliver(HadoopVersion own, Map<String, String> job) {
     Map<String, String> environment =
         toRuntime.apply(new HashMap<>(job), List.of("true")).environment();
-    PatchKit kit =
-        new PatchKit(
+    ContainerPatchFiles kit =
+        new ContainerPatchFiles(
             Optional.of(Path.of(WOVEN)),
             Path.of("/disk/crossfade-patches/_agent.jar"),
             "acl,\n distcp",

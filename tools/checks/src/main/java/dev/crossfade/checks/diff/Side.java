@@ -1,0 +1,88 @@
+package dev.crossfade.checks.diff;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.crossfade.checks.conf.ReadValue;
+import dev.crossfade.checks.conf.Release;
+import dev.crossfade.cluster.conf.ConfDirectory;
+import dev.crossfade.cluster.conf.EffectiveSettings;
+import dev.crossfade.cluster.conf.Setting;
+import dev.crossfade.cluster.live.Endpoint;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Printable;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One of the two things that are compared. */
+final class Side {
+  final String label;
+  final Release release;
+  final EffectiveSettings conf;
+
+  /** The files that a daemon has loaded. Null for a folder, of which all are read. */
+  private final @Nullable Set<String> loadedFiles;
+
+  /** False for a daemon of another release than the one at hand. */
+  final boolean runsRelease;
+
+  private Side(
+      String label, Release release, EffectiveSettings conf, @Nullable Set<String> loadedFiles) {
+    this.label = label;
+    this.release = release;
+    this.conf = conf;
+    this.loadedFiles = loadedFiles;
+    this.runsRelease = loadedFiles == null || release.hasDefaultsOf(conf);
+  }
+
+  static Side of(ConfDirectory folder, Release release) throws IOException {
+    return new Side(folder + " on " + release, release, release.read(folder), null);
+  }
+
+  static Side of(Endpoint daemon, Release release) {
+    EffectiveSettings served;
+    try {
+      served = daemon.settings();
+    } catch (IOException e) {
+      throw new CrossfadeException(
+          "cannot read the daemon at " + daemon + ": " + Printable.withoutTrace(e), e);
+    }
+    // A daemon lists a key under the name that its own version has for it.
+    Map<String, Setting> current = new HashMap<>(served.all());
+    release
+        .renames()
+        .forEach(
+            (key, names) -> {
+              Setting setting = current.remove(key);
+              if (setting != null) {
+                names.forEach(
+                    name ->
+                        current.merge(name, setting, (own, old) -> own.isDefault() ? old : own));
+              }
+            });
+    Set<String> files = served.all().values().stream().map(Side::fileOf).collect(toSet());
+    return new Side("the daemon at " + daemon, release, new EffectiveSettings(current), files);
+  }
+
+  ReadValue read(String key, Setting setting) {
+    return new ReadValue(runsRelease ? release : null, key, setting);
+  }
+
+  /** False where the setting is from a file that this daemon has no use for. */
+  boolean couldHave(Setting setting) {
+    return loadedFiles == null
+        || !setting.source().endsWith(".xml")
+        || loadedFiles.contains(fileOf(setting));
+  }
+
+  private static String fileOf(Setting setting) {
+    return setting.source().replace("-default.", "-site.");
+  }
+
+  /** Whether this Hadoop has a use for the key, as far as anything in its jars suggests. */
+  boolean mayRead(String key) {
+    return release.uses().mayRead(key) || release.defaultsName(key);
+  }
+}

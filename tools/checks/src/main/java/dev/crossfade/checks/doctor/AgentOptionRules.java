@@ -1,0 +1,164 @@
+package dev.crossfade.checks.doctor;
+
+import dev.crossfade.cluster.live.DaemonKind;
+import dev.crossfade.selector.Names;
+import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.Settings;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Whether the folder's scripts will give each daemon the agent at its next start. */
+final class AgentOptionRules {
+  private static final Pattern ANY_AGENT = Pattern.compile("-javaagent:([^= \t\n]+)(?:=(\\S*))?");
+
+  private final Site site;
+  private final Setup setup;
+  private final Findings findings;
+  private final Path agentJar;
+
+  AgentOptionRules(Site site, Setup setup, Path agentJar, Findings findings) {
+    this.site = site;
+    this.setup = setup;
+    this.agentJar = agentJar;
+    this.findings = findings;
+  }
+
+  void check() {
+    if (setup.scripts.failure().isPresent()) {
+      findings.skip("The daemons' JVM options, as " + setup.scripts.failure().get() + ".");
+      return;
+    }
+    if (setup.isHadoop2()) {
+      checkHadoop2();
+      return;
+    }
+    List<String> lacking = new ArrayList<>();
+    for (DaemonKind kind : DaemonKind.values()) {
+      boolean used =
+          kind != DaemonKind.SECONDARY_NAME_NODE || !NameService.unpairedIn(setup.conf).isEmpty();
+      String command = kind.toString().replace(" ", "").toUpperCase(Locale.ROOT);
+      if (used && isNeededOnHadoop3(kind)) {
+        checkHadoop3(kind, command, lacking);
+      }
+    }
+    if (site.hasWayBackTo27() && setup.conf.is("dfs.block.access.token.enable", true)) {
+      // They mint block tokens too.
+      checkHadoop3(DaemonKind.NAME_NODE, "BALANCER", lacking);
+      checkHadoop3(DaemonKind.NAME_NODE, "MOVER", lacking);
+    }
+    if (!lacking.isEmpty()) {
+      findings.add(
+          Finding.of(
+              FindingType.AGENT_OPTION,
+              setup
+                  + " would start daemons without the agent."
+                  + (site.hasWayBack() ? " One such start can end the way back." : ""),
+              addTo(String.join(", ", lacking))));
+    }
+  }
+
+  private boolean isNeededOnHadoop3(DaemonKind kind) {
+    return site.hasWayBack() || (site.older.isHadoop2() && AgentRules.servesOldClients(kind));
+  }
+
+  private void checkHadoop2() {
+    if (!hasAgent(DaemonKind.NODE_MANAGER, "YARN_OPTS", "YARN_NODEMANAGER_OPTS")) {
+      findings.add(
+          Finding.of(
+              FindingType.AGENT_OPTION,
+              setup
+                  + " would start NodeManagers without the agent, so restarts and newer clients can"
+                  + " fail containers.",
+              addTo("YARN_NODEMANAGER_OPTS")));
+    }
+    if (AgentRules.needsSaslQop(setup.home.version(), setup.conf)
+        && !hasAgent(DaemonKind.DATA_NODE, "HADOOP_OPTS", "HADOOP_DATANODE_OPTS")) {
+      findings.add(
+          Finding.of(FindingType.SASL_QOP, AgentRules.SASL_QOP, addTo("HADOOP_DATANODE_OPTS")));
+    }
+  }
+
+  /** Where Hadoop 2's variable is set, Hadoop 3 takes it in place of its own. */
+  private void checkHadoop3(DaemonKind kind, String command, List<String> lacking) {
+    Map<String, String> variables = setup.scripts.of(kind);
+    String program = EnvScripts.programOf(kind);
+    String own = program.toUpperCase(Locale.ROOT) + "_" + command + "_OPTS";
+    String old =
+        kind == DaemonKind.HISTORY_SERVER
+            ? "HADOOP_JOB_HISTORYSERVER_OPTS"
+            : "HADOOP_" + command + "_OPTS";
+    String specific = isSet(variables, old) ? old : own;
+    String general =
+        program.equals("yarn") && isSet(variables, "YARN_OPTS") ? "YARN_OPTS" : "HADOOP_OPTS";
+    if (!hasAgent(kind, general, specific)) {
+      lacking.add(specific);
+    }
+    if (isSet(variables, old) && !words(variables, old).containsAll(words(variables, own))) {
+      findings.add(
+          Finding.of(
+              FindingType.SHELL_VARIABLE,
+              String.format("%s ignores %s, because %s is set too.", setup, own, old),
+              String.format(
+                  "In %s, put all the options into %s, or leave that one unset for Hadoop 3.",
+                  setup.folder, old)));
+    }
+  }
+
+  private static boolean isSet(Map<String, String> variables, String name) {
+    return !variables.getOrDefault(name, "").isEmpty();
+  }
+
+  private static List<String> words(Map<String, String> variables, String name) {
+    return Settings.split(variables.getOrDefault(name, ""), "\\s");
+  }
+
+  /** Also reports what is wrong with an option that is there. */
+  private boolean hasAgent(DaemonKind kind, String general, String specific) {
+    Map<String, String> variables = setup.scripts.of(kind);
+    Matcher agent =
+        ANY_AGENT.matcher(
+            variables.getOrDefault(general, "") + " " + variables.getOrDefault(specific, ""));
+    for (boolean first = true; agent.find(); first = false) {
+      String jar = agent.group(1);
+      if (jar.contains("crossfade-agent")) {
+        if (!Files.isReadable(Paths.get(jar))) {
+          findings.add(
+              Finding.of(
+                  FindingType.AGENT_OPTION,
+                  "Daemons will not start, as " + Printable.quote(jar) + " is not a readable file.",
+                  "Correct the -javaagent option in "
+                      + setup.folder
+                      + ", or install the jar there."));
+        } else if (!first) {
+          findings.add(
+              Finding.of(
+                  FindingType.AGENT_OPTION,
+                  "Another agent comes first, and may load Hadoop's classes before they are"
+                      + " patched.",
+                  "In " + setup.folder + ", list -javaagent:" + jar + " before the others."));
+        }
+        if (agent.group(2) != null) {
+          PatchFindings.checkOptions(
+              agent.group(2),
+              !setup.isHadoop2() && !setup.conf.text(Names.FORMATS).equals("hadoop3"),
+              "the agent's option in " + setup.folder,
+              findings::add);
+        }
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private String addTo(String variables) {
+    return String.format(
+        "In the *-env.sh of %s, put -javaagent:%s first in %s.", setup.folder, agentJar, variables);
+  }
+}

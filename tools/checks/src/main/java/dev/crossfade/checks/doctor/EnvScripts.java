@@ -1,0 +1,108 @@
+package dev.crossfade.checks.doctor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.crossfade.cluster.live.DaemonKind;
+import dev.crossfade.selector.runtime.HadoopHome;
+import java.io.File;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The variables that a folder's {@code *-env.sh} give each daemon. Only a shell can tell, so Bash
+ * sources them, as it does for every Hadoop command.
+ */
+final class EnvScripts {
+  private static final int TIME_LIMIT_SECONDS = 10;
+  private static final String SOURCE =
+      "set -a; for script; do [ -e \"$script\" ] && . \"$script\"; done >/dev/null 2>&1; set +eu;"
+          + " /usr/bin/env -0";
+
+  private final Map<String, Map<String, String>> byProgram = new HashMap<>();
+  private final Map<String, String> given = new HashMap<>();
+  private @Nullable String failure;
+
+  EnvScripts(Path folder, HadoopHome home) throws IOException {
+    for (String name : Arrays.asList("PATH", "HOME", "USER", "JAVA_HOME")) {
+      Optional.ofNullable(System.getenv(name)).ifPresent(value -> given.put(name, value));
+    }
+    given.putIfAbsent("JAVA_HOME", System.getProperty("java.home"));
+    given.putAll(home.homeVariables());
+    given.put("HADOOP_CONF_DIR", folder.toString());
+    if (!Files.exists(folder.resolve("hadoop-env.sh"))) {
+      failure = folder + " has no hadoop-env.sh";
+    }
+    for (String program : Arrays.asList("hdfs", "yarn", "mapred")) {
+      if (failure == null) {
+        source(folder, program);
+      }
+    }
+  }
+
+  private void source(Path folder, String program) throws IOException {
+    Path output = Files.createTempFile("crossfade-", ".env");
+    ProcessBuilder bash =
+        new ProcessBuilder(
+                "bash",
+                "-c",
+                SOURCE,
+                "bash",
+                folder + "/hadoop-env.sh",
+                folder + "/" + program + "-env.sh")
+            .redirectInput(new File("/dev/null"))
+            .redirectError(new File("/dev/null"))
+            .redirectOutput(output.toFile());
+    bash.environment().clear();
+    bash.environment().putAll(given);
+    Process process = bash.start();
+    try {
+      boolean ended = process.waitFor(TIME_LIMIT_SECONDS, TimeUnit.SECONDS);
+      Map<String, String> variables = new HashMap<>();
+      for (String variable : new String(Files.readAllBytes(output), UTF_8).split("\0", -1)) {
+        String[] parts = variable.split("=", 2);
+        if (parts.length == 2) {
+          variables.put(parts[0], parts[1]);
+        }
+      }
+      if (variables.isEmpty()) {
+        failure =
+            String.format(
+                "hadoop-env.sh or %s-env.sh in %s %s",
+                program, folder, ended ? "exits" : "takes over " + TIME_LIMIT_SECONDS + " s");
+      } else {
+        byProgram.put(program, variables);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    } finally {
+      process.destroyForcibly();
+      Files.delete(output);
+    }
+  }
+
+  /** Why the scripts tell nothing, if that is so. */
+  Optional<String> failure() {
+    return Optional.ofNullable(failure);
+  }
+
+  Map<String, String> of(DaemonKind kind) {
+    return byProgram.getOrDefault(programOf(kind), given);
+  }
+
+  /** The command of Hadoop's that starts the daemon. */
+  static String programOf(DaemonKind kind) {
+    if (kind == DaemonKind.RESOURCE_MANAGER || kind == DaemonKind.NODE_MANAGER) {
+      return "yarn";
+    }
+    return kind == DaemonKind.HISTORY_SERVER ? "mapred" : "hdfs";
+  }
+}

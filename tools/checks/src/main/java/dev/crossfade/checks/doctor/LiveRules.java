@@ -1,0 +1,143 @@
+package dev.crossfade.checks.doctor;
+
+import dev.crossfade.cluster.conf.EffectiveSettings;
+import dev.crossfade.cluster.live.Addresses;
+import dev.crossfade.cluster.live.DaemonKind;
+import dev.crossfade.cluster.live.LiveCluster;
+import dev.crossfade.cluster.live.LiveDaemon;
+import dev.crossfade.selector.Names;
+import dev.crossfade.selector.Printable;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
+
+/** Asks every daemon of a running cluster, and applies the rules to what each says. */
+final class LiveRules {
+  private final Site site;
+  private final LiveCluster cluster;
+  private final int headroomPercent;
+  private final Findings findings;
+  private final NodeRules nodes;
+  private final StorageRules storage;
+  private final Set<LiveDaemon> committed = ConcurrentHashMap.newKeySet();
+
+  LiveRules(Site site, LiveCluster cluster, int headroomPercent, Findings findings) {
+    this.site = site;
+    this.cluster = cluster;
+    this.headroomPercent = headroomPercent;
+    this.findings = findings;
+    this.nodes = new NodeRules(site, findings);
+    this.storage = new StorageRules(site, findings);
+  }
+
+  void check(Configuration conf) {
+    Set<LiveDaemon> answered = cluster.ask(cluster.daemons(), this::checkDaemon).keySet();
+    nodes.compare();
+    storage.conclude();
+    checkCommit();
+    checkStateFolder(conf, answered);
+    noteUnknownSecondaries(new Addresses(conf));
+    for (String service : cluster.leaderless()) {
+      findings.add(
+          Finding.of(
+              FindingType.UNREACHABLE,
+              "No " + service + " answers as active, so its workers were not checked.",
+              "Start one, or check the files alone with --offline."));
+    }
+    cluster
+        .unreachable()
+        .forEach(
+            (daemon, reason) ->
+                findings.add(
+                    Finding.of(
+                        FindingType.UNREACHABLE,
+                        "A daemon does not answer, and was not checked.",
+                        "Start it, or give this host and user access to its /jmx and /conf."),
+                    daemon + " (" + reason + ")"));
+    if (!cluster.deadDataNodes().isEmpty()) {
+      findings.skip(
+          "Dead DataNodes, which need the agent before they return on Hadoop 3: "
+              + DoctorReport.some(cluster.deadDataNodes())
+              + ".");
+    }
+    if (cluster.lostNodeManagers() > 0) {
+      findings.skip(
+          "Lost NodeManagers, which need the agent and the plugin before they return: "
+              + cluster.lostNodeManagers()
+              + ".");
+    }
+  }
+
+  private LiveDaemon checkDaemon(LiveDaemon daemon) throws IOException {
+    Consumer<Finding> found = finding -> findings.add(finding, daemon);
+    EffectiveSettings conf = daemon.endpoint().settings();
+    DaemonRules.check(site, daemon.kind(), daemon.version(), conf, found);
+    AgentRules.check(site, daemon, conf, found);
+    storage.check(daemon);
+    if (Site.isCommitted(conf)) {
+      committed.add(daemon);
+    }
+    if (daemon.kind() == DaemonKind.NODE_MANAGER) {
+      nodes.check(daemon, conf);
+    } else if (daemon.kind() == DaemonKind.DATA_NODE && site.hasWayBack()) {
+      HdfsRules.checkHeadroom(daemon, conf, headroomPercent, found);
+    } else if (daemon.kind() == DaemonKind.NAME_NODE
+        && cluster.active(DaemonKind.NAME_NODE).contains(daemon)) {
+      HdfsRules.checkActive(site, daemon, conf, found);
+    }
+    return daemon;
+  }
+
+  /** No daemon lists a SecondaryNameNode, and many sites name its host only in a start script. */
+  private void noteUnknownSecondaries(Addresses addresses) {
+    for (NameService service : NameService.unpairedIn(site.older.conf)) {
+      if (site.hasWayBack() && addresses.secondaries(service.name).isEmpty()) {
+        findings.skip(
+            String.format(
+                "The %s, if there is one. Give its address with"
+                    + " -Ddfs.namenode.secondary.%s-address%s=HOST:PORT.",
+                service.qualify("SecondaryNameNode"),
+                addresses.scheme(DaemonKind.SECONDARY_NAME_NODE),
+                service.name.isEmpty() ? "" : "." + service.name));
+      }
+    }
+  }
+
+  private void checkCommit() {
+    if (cluster.daemons().stream().noneMatch(daemon -> daemon.version().line() == 2)) {
+      return;
+    }
+    Finding early =
+        Finding.set(
+            FindingType.EARLY_COMMIT,
+            "The formats are set to Hadoop 3's while Hadoop 2 daemons run. A Hadoop 3 daemon that"
+                + " starts so ends the way back.",
+            Names.FORMATS,
+            "hadoop2");
+    if (Site.isCommitted(site.newer.conf)) {
+      findings.add(early);
+    }
+    committed.forEach(daemon -> findings.add(early, daemon));
+  }
+
+  private void checkStateFolder(Configuration conf, Set<LiveDaemon> answered) {
+    Optional<LiveDaemon> node =
+        cluster.all(DaemonKind.NODE_MANAGER).stream().filter(answered::contains).findFirst();
+    if (!node.isPresent() || cluster.active(DaemonKind.NAME_NODE).isEmpty()) {
+      findings.skip("The state folder, which takes an active NameNode and a NodeManager.");
+      return;
+    }
+    try {
+      StateRules.check(conf, node.get(), findings);
+    } catch (IOException | IllegalArgumentException e) {
+      findings.add(
+          Finding.of(
+              FindingType.UNREACHABLE,
+              "The state folder was not checked: " + Printable.withoutTrace(e),
+              "Run this as a user who may read it."));
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package dev.crossfade.checks.doctor;
+
+import dev.crossfade.checks.conf.Release;
+import dev.crossfade.cluster.conf.ConfDirectory;
+import dev.crossfade.cluster.conf.EffectiveSettings;
+import dev.crossfade.cluster.conf.Setting;
+import dev.crossfade.selector.runtime.HadoopHome;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+
+/** One Hadoop with the folder that its daemons use. */
+final class Setup {
+  final HadoopHome home;
+  final Release release;
+  final ConfDirectory folder;
+  final EffectiveSettings conf;
+  final EnvScripts scripts;
+
+  Setup(HadoopHome home, Release release, ConfDirectory folder, Map<String, String> overrides)
+      throws IOException {
+    this.home = home;
+    this.release = release;
+    this.folder = folder;
+    Map<String, Setting> settings = new HashMap<>(release.read(folder).all());
+    overrides.forEach(
+        (key, value) ->
+            release
+                .renames()
+                .getOrDefault(key, Collections.singletonList(key))
+                .forEach(
+                    name -> settings.put(name, new Setting(value, "the command line", false))));
+    this.conf = new EffectiveSettings(settings);
+    this.scripts = new EnvScripts(folder.path(), home);
+  }
+
+  boolean isHadoop2() {
+    return home.version().line() == 2;
+  }
+
+  @Override
+  public String toString() {
+    return release.toString();
+  }
+}

@@ -1,0 +1,70 @@
+package dev.crossfade.checks.doctor;
+
+import dev.crossfade.cluster.conf.ConfDirectory;
+import dev.crossfade.cluster.conf.EffectiveSettings;
+import dev.crossfade.cluster.live.DaemonKind;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Names;
+import dev.crossfade.selector.Settings;
+import dev.crossfade.selector.runtime.HadoopRuntime;
+import dev.crossfade.selector.runtime.Runtimes;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/** What this host's files say of the cluster, before and after the upgrade. */
+public final class Site {
+  final Upgrade upgrade;
+  final Setup older;
+  final Setup newer;
+
+  /** Oldest first. Empty before the install, or where the settings are wrong. */
+  final List<HadoopRuntime> runtimes;
+
+  /**
+   * Reads the folders, which may be one and the same.
+   *
+   * @param overrides properties that win over both
+   */
+  public Site(
+      Upgrade upgrade,
+      ConfDirectory oldFolder,
+      ConfDirectory newFolder,
+      Map<String, String> overrides)
+      throws IOException {
+    this.upgrade = upgrade;
+    this.older = new Setup(upgrade.oldHome, upgrade.older, oldFolder, overrides);
+    this.newer = new Setup(upgrade.newHome, upgrade.newer, newFolder, overrides);
+    this.runtimes = runtimesIn(newer);
+  }
+
+  private static List<HadoopRuntime> runtimesIn(Setup setup) {
+    try {
+      return Runtimes.from(
+              new Settings(setup.conf.toConfiguration()), setup.scripts.of(DaemonKind.NODE_MANAGER))
+          .oldestFirst();
+    } catch (CrossfadeException reportedByTheRules) {
+      return Collections.emptyList();
+    }
+  }
+
+  /** The setups that daemons may yet be started with. */
+  List<Setup> setups() {
+    return hasWayBack() ? Arrays.asList(older, newer) : Collections.singletonList(newer);
+  }
+
+  /** Whether any daemon may still run Hadoop 2. */
+  boolean hasWayBack() {
+    return older.isHadoop2() && !isCommitted(newer.conf);
+  }
+
+  boolean hasWayBackTo27() {
+    return hasWayBack() && upgrade.isFrom27();
+  }
+
+  static boolean isCommitted(EffectiveSettings conf) {
+    return conf.text(Names.FORMATS).equals("hadoop3");
+  }
+}

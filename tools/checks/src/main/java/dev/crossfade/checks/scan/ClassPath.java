@@ -1,0 +1,242 @@
+package dev.crossfade.checks.scan;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.runtime.HadoopHome;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
+import org.jspecify.annotations.Nullable;
+
+/** The classes of a job or of a runtime. Of two with one name, the first counts. */
+final class ClassPath implements Closeable {
+  private static final int MAX_ENTRIES = 2_000_000;
+  static final long MAX_ENTRY_BYTES = 16L << 20;
+  private static final long MAX_TOTAL_BYTES = 4L << 30;
+
+  private static final String SERVICES = "META-INF/services/";
+  private static final String CLASS = ".class";
+  private static final Pattern CLASS_FOLDER = Pattern.compile("^((BOOT|WEB)-INF/)?classes/");
+  private static final Pattern NESTED_JAR = Pattern.compile("((BOOT|WEB)-INF/)?lib/[^/]+\\.jar");
+
+  private final List<Jar> jars = new ArrayList<>();
+  private final List<Jar> outerJars = new ArrayList<>();
+  private final List<Path> unpacked = new ArrayList<>();
+  private final Map<String, Entry> classes = new HashMap<>();
+  private final List<Entry> duplicates = new ArrayList<>();
+  private final List<Entry> versioned = new ArrayList<>();
+  private final List<String> leftOut = new ArrayList<>();
+  private final List<Entry> services = new ArrayList<>();
+  private final Set<String> unreadable = new ConcurrentSkipListSet<>();
+  private final Map<String, Optional<Shape>> shapes = new ConcurrentHashMap<>();
+  private long entries;
+  private long bytes;
+
+  /** A file in a jar. */
+  static final class Entry {
+    final Jar jar;
+    final ZipEntry file;
+
+    Entry(Jar jar, ZipEntry file) {
+      this.jar = jar;
+      this.file = file;
+    }
+
+    byte[] read() {
+      return jar.read(file);
+    }
+  }
+
+  private ClassPath(List<Path> files) throws IOException {
+    try {
+      for (Path file : files) {
+        Jar jar = new Jar(String.valueOf(file.getFileName()), file);
+        outerJars.add(jar);
+        add(jar, true);
+      }
+    } catch (IOException | RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  static ClassPath of(HadoopHome runtime) throws IOException {
+    return new ClassPath(runtime.jarsOn(runtime.classPath()));
+  }
+
+  /** Each argument is a jar, or a folder of jars. */
+  static ClassPath ofJob(List<Path> arguments) throws IOException {
+    JobJars given = new JobJars(arguments);
+    ClassPath job = new ClassPath(given.files);
+    job.leftOut.addAll(given.leftOut);
+    if (job.classes.isEmpty()) {
+      job.close();
+      throw new CrossfadeException("found no class in a jar in " + Printable.quote("" + arguments));
+    }
+    return job;
+  }
+
+  /** Hadoop unpacks the jars in a jar's {@code lib}, and not the jars in those. */
+  private void add(Jar jar, boolean outer) throws IOException {
+    jars.add(jar);
+    entries += jar.size();
+    if (entries > MAX_ENTRIES) {
+      throw new CrossfadeException(
+          Printable.line(jar.name) + " passes the limit of 2,000,000 files");
+    }
+    List<ZipEntry> nested = new ArrayList<>();
+    boolean hasClass = false;
+    for (ZipEntry file : jar.entries()) {
+      String name = file.getName();
+      if (name.endsWith(CLASS)) {
+        addClass(admitted(jar, file, MAX_ENTRY_BYTES));
+        hasClass = true;
+      } else if (name.startsWith(SERVICES) && !file.isDirectory()) {
+        services.add(admitted(jar, file, MAX_ENTRY_BYTES));
+      } else if (outer && NESTED_JAR.matcher(name).matches() && !name.contains("/._")) {
+        nested.add(admitted(jar, file, MAX_TOTAL_BYTES).file);
+      } else if (name.endsWith(".jar") && !name.contains("/._")) {
+        leftOut.add(jar.placeOf(file) + ": a nested jar that Hadoop does not put on a class path");
+      }
+    }
+    if (!hasClass && nested.isEmpty()) {
+      leftOut.add(jar.name + ": it has no class");
+    }
+    for (ZipEntry file : nested) {
+      Path copy = Files.createTempFile("crossfade-scan-", ".jar");
+      unpacked.add(copy);
+      jar.copy(file, copy);
+      add(new Jar(jar.name + "!" + file.getName(), copy), false);
+    }
+  }
+
+  private Entry admitted(Jar jar, ZipEntry file, long limit) {
+    bytes += file.getSize();
+    if (file.getSize() < 0 || file.getSize() > limit || bytes > MAX_TOTAL_BYTES) {
+      throw new CrossfadeException(
+          jar.placeOf(file)
+              + " passes the limit of 16 MiB for a class, or of 4 GiB for all classes and nested"
+              + " jars");
+    }
+    return new Entry(jar, file);
+  }
+
+  private void addClass(Entry entry) {
+    String path = CLASS_FOLDER.matcher(entry.file.getName()).replaceFirst("");
+    if (path.startsWith("__MACOSX/") || path.endsWith("module-info.class")) {
+      return;
+    }
+    String name = path.substring(0, path.length() - CLASS.length());
+    if (name.startsWith("META-INF/versions/")) {
+      versioned.add(entry);
+    } else if (classes.putIfAbsent(name, entry) != null) {
+      duplicates.add(entry);
+    }
+  }
+
+  /** Internal names, as are all names of classes in this package. */
+  Set<String> names() {
+    return classes.keySet();
+  }
+
+  boolean has(String name) {
+    return classes.containsKey(name);
+  }
+
+  Entry entryOf(String name) {
+    return requireNonNull(classes.get(name), name);
+  }
+
+  /** Null also for a file that no JVM would load under that name. */
+  @Nullable Shape shapeOf(String name) {
+    Optional<Shape> known = shapes.get(name);
+    if (known == null) {
+      known = Optional.ofNullable(parse(name, Shape::of)).filter(shape -> shape.name.equals(name));
+      shapes.put(name, known);
+    }
+    return known.orElse(null);
+  }
+
+  /** Null if the class is missing or malformed. */
+  <T> @Nullable T parse(String name, Function<byte[], T> parser) {
+    Entry entry = classes.get(name);
+    if (entry == null) {
+      return null;
+    }
+    byte[] classFile = entry.read();
+    try {
+      return parser.apply(classFile);
+    } catch (IllegalArgumentException
+        | IndexOutOfBoundsException
+        | NegativeArraySizeException
+        | NullPointerException
+        | ClassCastException malformed) {
+      // ASM does not validate.
+      unreadable.add(entry.jar.placeOf(entry.file));
+      return null;
+    }
+  }
+
+  /** The malformed class files that were met so far. */
+  Set<String> unreadable() {
+    return unreadable;
+  }
+
+  boolean isUnreadable(Entry entry) {
+    return !unreadable.isEmpty() && unreadable.contains(entry.jar.placeOf(entry.file));
+  }
+
+  /** The classes whose name an earlier one has. */
+  List<Entry> duplicates() {
+    return duplicates;
+  }
+
+  /** The classes that a multi-release jar has for later Java releases. */
+  List<Entry> versioned() {
+    return versioned;
+  }
+
+  /** The files and directories from which no class was taken, each with the reason. */
+  List<String> leftOut() {
+    return leftOut;
+  }
+
+  /** The jars that are in no other. */
+  List<Jar> outerJars() {
+    return outerJars;
+  }
+
+  /** The files in {@code META-INF/services}. */
+  List<Entry> services() {
+    return services;
+  }
+
+  List<Path> files() {
+    return jars.stream().map(jar -> jar.file).collect(toList());
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (Jar jar : jars) {
+      jar.close();
+    }
+    for (Path copy : unpacked) {
+      Files.delete(copy);
+    }
+  }
+}

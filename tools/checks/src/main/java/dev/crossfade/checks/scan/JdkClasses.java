@@ -1,0 +1,41 @@
+package dev.crossfade.checks.scan;
+
+import dev.crossfade.selector.Streams;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The classes of the JDK that runs the scan. A JVM takes these before any on its class path. */
+final class JdkClasses {
+  private static final Pattern PACKAGES =
+      Pattern.compile("(javax?|jdk|sun|com/sun|org/(w3c|xml|ietf|omg))/");
+  private static final Map<String, Optional<Shape>> SHAPES = new ConcurrentHashMap<>();
+
+  private JdkClasses() {}
+
+  /** A loader that sees only them. */
+  static ClassLoader loader() {
+    return ClassLoader.getSystemClassLoader().getParent();
+  }
+
+  static @Nullable Shape shapeOf(String name) {
+    return PACKAGES.matcher(name).lookingAt()
+        ? SHAPES.computeIfAbsent(name, JdkClasses::read).orElse(null)
+        : null;
+  }
+
+  private static Optional<Shape> read(String name) {
+    try (InputStream in = loader().getResourceAsStream(name + ".class")) {
+      return in == null
+          ? Optional.empty()
+          : Optional.of(Shape.of(Streams.readUpTo(in, Integer.MAX_VALUE)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package dev.crossfade.checks.scan;
+
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A job, and the class paths that it has before and after a change of runtime. */
+final class Move {
+  static final String HADOOP = "org/apache/hadoop/";
+
+  final ClassPath job;
+  final ClassPath oldRuntime;
+  final ClassPath newRuntime;
+  final boolean jobFirst;
+  final Linker before;
+  final Linker after;
+  private final Set<String> copiedPackages;
+  private final Map<String, Boolean> mattering = new ConcurrentHashMap<>();
+
+  Move(ClassPath job, ClassPath oldRuntime, ClassPath newRuntime, boolean jobFirst) {
+    this.job = job;
+    this.oldRuntime = oldRuntime;
+    this.newRuntime = newRuntime;
+    this.jobFirst = jobFirst;
+    copiedPackages = copiedPackages();
+    before = new Linker(name -> shapeOn(oldRuntime, name), (caller, other) -> false, name -> false);
+    after = new Linker(name -> shapeOn(newRuntime, name), this::areParted, oldRuntime::has);
+  }
+
+  /** Most of their top-level classes are a runtime's. A job may add a few to Hadoop's packages. */
+  private Set<String> copiedPackages() {
+    Map<String, Integer> votes = new HashMap<>();
+    for (String name : job.names()) {
+      if (name.indexOf('$') < 0) {
+        votes.merge(packageOf(name), isInARuntime(name) ? 1 : -1, Integer::sum);
+      }
+    }
+    votes.values().removeIf(balance -> balance <= 0);
+    return votes.keySet();
+  }
+
+  private static String packageOf(String name) {
+    return name.substring(0, name.lastIndexOf('/') + 1);
+  }
+
+  boolean isInARuntime(String name) {
+    return oldRuntime.has(name) || newRuntime.has(name);
+  }
+
+  private @Nullable Shape shapeOn(ClassPath runtime, String name) {
+    Shape ofJdk = JdkClasses.shapeOf(name);
+    return ofJdk != null ? ofJdk : sourceOn(runtime, name).shapeOf(name);
+  }
+
+  /** Which of the job and the runtime supplies the class. */
+  ClassPath sourceOn(ClassPath runtime, String name) {
+    return (jobFirst ? job.has(name) : !runtime.has(name)) ? job : runtime;
+  }
+
+  /** Whether the class is the job's after the move. */
+  boolean comesFromJob(String name) {
+    return job.has(name) && sourceOn(newRuntime, name) == job && JdkClasses.shapeOf(name) == null;
+  }
+
+  /** The two had one loader. Now {@code hadoop jar} loads the job's copy of the first apart. */
+  private boolean areParted(String caller, String other) {
+    return !jobFirst && oldRuntime.has(caller) && comesFromJob(caller) && !comesFromJob(other);
+  }
+
+  /** Whether the job's class is its copy of a library of Hadoop's, and not its own code. */
+  boolean isCopy(String name) {
+    return isInARuntime(name) || copiedPackages.contains(packageOf(name));
+  }
+
+  /** Whether a use of the class can fare differently. Most of a large job's uses cannot. */
+  boolean matters(String name) {
+    Boolean known = mattering.get(name);
+    if (known == null) {
+      known =
+          before.lineageOf(name).types.stream()
+              .map(type -> type.name)
+              .filter(type -> JdkClasses.shapeOf(type) == null)
+              .anyMatch(this::isCopy);
+      mattering.put(name, known);
+    }
+    return known;
+  }
+
+  /** Finds class files as the job's JVM would, for the patches to look at. */
+  URLClassLoader loaderOn(ClassPath runtime) throws IOException {
+    List<Path> files = new ArrayList<>(runtime.files());
+    files.addAll(jobFirst ? 0 : files.size(), job.files());
+    URL[] urls = new URL[files.size()];
+    for (int i = 0; i < urls.length; i++) {
+      urls[i] = files.get(i).toUri().toURL();
+    }
+    return new URLClassLoader(urls, JdkClasses.loader());
+  }
+}

@@ -1,0 +1,186 @@
+package dev.crossfade.checks.scan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.naturalOrder;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
+import dev.crossfade.checks.scan.Use.Kind;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Printable;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds what a move breaks. It checks all of the job's own classes, but of its copies of Hadoop's
+ * libraries only what those reach: the rest of a bundled Hadoop never loads.
+ */
+final class Scanner {
+  private final Move move;
+  private final Queue<Breakage> breakages = new ConcurrentLinkedQueue<>();
+  private final List<String> prefixes;
+  private final Set<String> reached = new HashSet<>();
+
+  /** Those of the reached classes that could be read. */
+  private final Set<String> checked = ConcurrentHashMap.newKeySet();
+
+  /** For each class that the job has a copy of, the first of its own classes that uses it. */
+  private final Map<String, String> usersOfCopies = new ConcurrentHashMap<>();
+
+  /** With no packages, it checks them all. */
+  Scanner(Move move, List<String> packages) {
+    this.move = move;
+    prefixes = packages.stream().map(Scanner::prefixOf).collect(toList());
+    List<String> loaded = move.job.names().stream().filter(move::comesFromJob).collect(toList());
+    Set<String> next = new HashSet<>();
+    if (packages.isEmpty()) {
+      next.addAll(ownOf(loaded));
+    }
+    for (String name : packages) {
+      next.addAll(within(name, loaded));
+    }
+    while (!next.isEmpty()) {
+      reached.addAll(next);
+      next = next.parallelStream().flatMap(this::check).collect(toSet());
+      next.removeAll(reached);
+    }
+    move.job.services().forEach(this::checkProviders);
+    if (move.jobFirst) {
+      move.newRuntime.names().parallelStream().forEach(this::checkHadoopsClass);
+    }
+  }
+
+  private static String prefixOf(String packageName) {
+    return packageName.replaceFirst("[.*]*$", ".").replace('.', '/');
+  }
+
+  private List<String> ownOf(List<String> classes) {
+    return classes.stream().filter(name -> !move.isCopy(name)).collect(toList());
+  }
+
+  /** A package that has only copies is taken whole, as the job's own jar may lie in a home. */
+  private List<String> within(String packageName, List<String> loaded) {
+    String prefix = prefixOf(packageName);
+    List<String> inside = loaded.stream().filter(c -> c.startsWith(prefix)).collect(toList());
+    if (inside.isEmpty()) {
+      boolean hidden = move.job.names().stream().anyMatch(name -> name.startsWith(prefix));
+      throw new CrossfadeException(
+          "--package: the job has no class of its own in "
+              + Printable.quote(packageName)
+              + (hidden ? " that the new runtime does not hide. Add --job-first" : ""));
+    }
+    List<String> own = ownOf(inside);
+    return own.isEmpty() ? inside : own;
+  }
+
+  /** Returns the copies that the class makes the JVM load from the job. */
+  private Stream<String> check(String name) {
+    Shape caller = move.job.shapeOf(name);
+    Set<Use> uses = move.job.parse(name, file -> CodeUses.in(file, move::matters));
+    if (caller == null || uses == null) {
+      return Stream.empty();
+    }
+    checked.add(name);
+    if (move.matters(name)) {
+      uses.addAll(move.after.declarationsOf(caller));
+    }
+    Set<String> copies = new HashSet<>();
+    for (Use use : uses) {
+      compare(caller, use, move.job.entryOf(name).jar.name, null);
+      if (move.job.has(use.owner) && move.isCopy(use.owner)) {
+        copies.add(use.owner);
+      }
+    }
+    if (!move.isCopy(name)) {
+      copies.forEach(copy -> usersOfCopies.merge(copy, name, BinaryOperator.minBy(naturalOrder())));
+    }
+    return copies.stream().filter(move::comesFromJob);
+  }
+
+  private void compare(Shape caller, Use use, String place, @Nullable String service) {
+    Fault fault = move.after.faultOf(caller, use);
+    if (fault != null && move.before.faultOf(caller, use) == null) {
+      breakages.add(new Breakage(caller.name, use, fault, place, service));
+    }
+  }
+
+  /** ServiceLoader loads each class that a file lists, whether the job wants it or not. */
+  private void checkProviders(ClassPath.Entry file) {
+    String service = file.file.getName().replaceFirst(".*/", "").replace('.', '/');
+    String place = file.jar.placeOf(file.file);
+    if (move.after.lineageOf(service).types.isEmpty()) {
+      return;
+    }
+    for (String line : new String(file.read(), UTF_8).split("\\R", -1)) {
+      String name = line.replaceFirst("#.*", "").trim().replace('.', '/');
+      Lineage provider = move.after.lineageOf(name);
+      if (provider.types.isEmpty() && !move.before.lineageOf(name).types.isEmpty()) {
+        Use use = new Use(Kind.MENTION, name);
+        breakages.add(new Breakage(service, use, Fault.missingClass(name), place, service));
+      }
+      for (Shape type : provider.types) {
+        if (move.comesFromJob(type.name)
+            && move.isCopy(type.name)
+            && !checked.contains(type.name)) {
+          Linker.supertypesOf(type).forEach(use -> compare(type, use, place, service));
+        }
+      }
+    }
+  }
+
+  /** With the job first, Hadoop's own code gets the job's copy of Guava or of another library. */
+  private void checkHadoopsClass(String name) {
+    if (!name.startsWith(Move.HADOOP) || name.contains("/server/") || move.job.has(name)) {
+      return;
+    }
+    Map<Use, Fault> faults = faultsAgainstJob(move.newRuntime, move.after, name);
+    if (!faults.isEmpty()) {
+      faults.keySet().removeAll(faultsAgainstJob(move.oldRuntime, move.before, name).keySet());
+      String place = move.newRuntime.entryOf(name).jar.name;
+      faults.forEach((use, fault) -> breakages.add(new Breakage(name, use, fault, place, null)));
+    }
+  }
+
+  private Map<Use, Fault> faultsAgainstJob(ClassPath runtime, Linker linker, String name) {
+    Predicate<String> library = owner -> !owner.startsWith(Move.HADOOP) && move.comesFromJob(owner);
+    Map<Use, Fault> faults = new HashMap<>();
+    Set<Use> uses = runtime.parse(name, file -> CodeUses.in(file, library));
+    Shape caller = uses == null || uses.isEmpty() ? null : runtime.shapeOf(name);
+    if (uses != null && caller != null) {
+      uses.forEach(use -> faults.compute(use, (same, none) -> linker.faultOf(caller, use)));
+    }
+    return faults;
+  }
+
+  Collection<Breakage> breakages() {
+    return breakages;
+  }
+
+  /** Whether the class is in the packages that the user chose. */
+  boolean isWanted(String name) {
+    return prefixes.isEmpty() || prefixes.stream().anyMatch(name::startsWith);
+  }
+
+  Set<String> reached() {
+    return reached;
+  }
+
+  Set<String> checked() {
+    return checked;
+  }
+
+  Map<String, String> usersOfCopies() {
+    return usersOfCopies;
+  }
+}

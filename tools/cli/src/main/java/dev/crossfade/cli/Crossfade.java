@@ -1,0 +1,109 @@
+package dev.crossfade.cli;
+
+import dev.crossfade.agent.PatchException;
+import dev.crossfade.checks.diff.DiffCommand;
+import dev.crossfade.checks.doctor.DoctorCommand;
+import dev.crossfade.checks.scan.ScanCommand;
+import dev.crossfade.cli.patches.PatchJarCommand;
+import dev.crossfade.cli.patches.PatchesCommand;
+import dev.crossfade.cluster.text.MemoryShortage;
+import dev.crossfade.compare.CompareCommand;
+import dev.crossfade.jobs.clients.ClientsCommand;
+import dev.crossfade.jobs.policy.PolicyCommand;
+import dev.crossfade.roll.RollCommand;
+import dev.crossfade.roll.image.CheckImageCommand;
+import dev.crossfade.roll.rehearsal.RehearseCommand;
+import dev.crossfade.sandbox.SandboxException;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Printable;
+import java.io.IOException;
+import java.net.UnknownHostException;
+import java.nio.file.InvalidPathException;
+import java.util.Optional;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.RunLast;
+import picocli.CommandLine.ScopeType;
+
+/**
+ * The command and its subcommands. It exits with 0 for success, 1 for a failure and 2 for wrong
+ * usage.
+ */
+@Command(
+    name = "crossfade",
+    description = "Takes a live cluster from Hadoop 2 to Hadoop 3 with no failed job.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Crossfade.Version.class,
+    scope = ScopeType.INHERIT,
+    subcommands = {
+      RehearseCommand.class,
+      RollCommand.class,
+      PolicyCommand.class,
+      PatchesCommand.class,
+      DoctorCommand.class,
+      CheckImageCommand.class,
+      DiffCommand.class,
+      ScanCommand.class,
+      CompareCommand.class,
+      ClientsCommand.class,
+      PatchJarCommand.class
+    })
+public final class Crossfade {
+  private Crossfade() {}
+
+  public static CommandLine commandLine() {
+    return new CommandLine(new Crossfade())
+        // A job's name may begin with @.
+        .setExpandAtFiles(false)
+        .setExecutionStrategy(Crossfade::execute)
+        .setExecutionExceptionHandler(
+            (failure, command, parsed) -> fail(command, describe(failure)));
+  }
+
+  private static int execute(ParseResult parsed) {
+    int exitCode = new RunLast().execute(parsed);
+    // A word such as -host counts as -h. The help that follows must not pass for a check's "yes".
+    boolean understood =
+        parsed.asCommandLineList().stream()
+            .allMatch(command -> command.getUnmatchedArguments().isEmpty());
+    return understood ? exitCode : ExitCode.USAGE;
+  }
+
+  private static int fail(CommandLine command, String message) {
+    command.getErr().println("crossfade: " + message);
+    return 1;
+  }
+
+  private static String describe(Exception failure) throws Exception {
+    Optional<String> shortage = MemoryShortage.behind(failure);
+    if (shortage.isPresent()) {
+      return shortage.get();
+    }
+    if (failure instanceof CrossfadeException
+        || failure instanceof PatchException
+        || failure instanceof SandboxException) {
+      return String.valueOf(failure.getMessage());
+    }
+    if (failure instanceof IOException) {
+      return Printable.withoutTrace(failure);
+    }
+    if (failure instanceof InvalidPathException) {
+      return Printable.quote(((InvalidPathException) failure).getInput())
+          + " cannot name a file. If it has characters outside ASCII, set LC_ALL=C.UTF-8";
+    }
+    // Hadoop's clients wrap it so.
+    if (failure.getCause() instanceof UnknownHostException) {
+      return "unknown host " + failure.getCause().getMessage();
+    }
+    throw failure;
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"crossfade " + Crossfade.class.getPackage().getImplementationVersion()};
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package dev.crossfade.cli;
+
+import dev.crossfade.cluster.text.MemoryShortage;
+import java.util.Optional;
+
+/**
+ * The entry point. It needs no library to load, so it starts in a heap that is too small to open
+ * their jars, and can say so.
+ */
+public final class Main implements Thread.UncaughtExceptionHandler {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    Main handler = new Main();
+    Thread.setDefaultUncaughtExceptionHandler(handler);
+    int exitCode = 1;
+    try {
+      exitCode = Crossfade.commandLine().execute(arguments);
+    } catch (RuntimeException | Error e) {
+      handler.uncaughtException(Thread.currentThread(), e);
+    } finally {
+      // A command's other threads would keep the JVM running.
+      System.exit(exitCode);
+    }
+  }
+
+  @Override
+  public void uncaughtException(Thread thread, Throwable failure) {
+    Optional<String> shortage = MemoryShortage.behind(failure);
+    if (shortage.isPresent()) {
+      System.err.println("crossfade: " + shortage.get());
+    } else {
+      System.err.print("Exception in thread \"" + thread.getName() + "\" ");
+      failure.printStackTrace(System.err);
+    }
+  }
+}

@@ -1,0 +1,191 @@
+package dev.crossfade.compare;
+
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Printable;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
+
+/**
+ * Runs a job as leader and then as shadow, and judges it. It only ever reads the leader's output.
+ */
+final class Comparison {
+  private static final FsPermission PRIVATE = FsPermission.createImmutable((short) 0700);
+
+  private final Configuration conf;
+  private final Runner runner;
+  private final Criteria criteria;
+  private final Plan plan;
+  private final JobResult result;
+  private final Consumer<String> progress;
+
+  Comparison(
+      Configuration conf, Runner runner, Criteria criteria, Plan plan, Consumer<String> progress) {
+    this.conf = conf;
+    this.runner = runner;
+    this.criteria = criteria;
+    this.plan = plan;
+    this.result = new JobResult(plan.job.name);
+    this.progress = progress;
+  }
+
+  /** A failure is this job's verdict, so that a batch goes on. */
+  JobResult run(String leaderRuntime, String shadowRuntime) {
+    try {
+      progress.accept("the leader runs on " + leaderRuntime);
+      Run leader = runner.lead(plan, leaderRuntime);
+      result.leader = leader;
+      if (leader.failure().isPresent()) {
+        result.judge(
+            Verdict.LEADER_FAILED, "The leader " + leader.failure().get() + ". No shadow ran.");
+      } else if (plan.job.leaderOnly) {
+        result.verdict = Verdict.LEADER_ONLY;
+      } else if (leader.doubt().isPresent()) {
+        result.judge(
+            Verdict.INCONCLUSIVE, "The leader " + leader.doubt().get() + ". No shadow ran.");
+      } else {
+        follow(leader, shadowRuntime);
+      }
+    } catch (IOException | CrossfadeException e) {
+      result.judge(
+          Verdict.INCONCLUSIVE,
+          e instanceof IOException ? Printable.withoutTrace(e) : e.getMessage() + ".");
+    }
+    return result;
+  }
+
+  private void follow(Run leader, String runtime) throws IOException {
+    Map<Redirect, Output> outputs = new LinkedHashMap<>();
+    for (Redirect redirect : plan.redirects) {
+      outputs.put(redirect, leadersOutput(redirect));
+    }
+    try {
+      for (Redirect redirect : plan.redirects) {
+        prepareScratch(redirect);
+      }
+      progress.accept("the shadow runs on " + runtime);
+      Run shadow = runner.shadow(plan, runtime, criteria.shadowLimit(leader));
+      result.shadow = shadow;
+      judge(leader, shadow, outputs);
+    } finally {
+      for (Redirect redirect : plan.redirects) {
+        tidy(redirect.scratch);
+      }
+    }
+  }
+
+  private Output leadersOutput(Redirect redirect) throws IOException {
+    Output output = new Output(redirect.output, conf);
+    if (output.isEmpty()) {
+      throw new CrossfadeException(
+          "No shadow ran, as the leader wrote no file to " + redirect.output);
+    }
+    return output;
+  }
+
+  /** The shadow's copy of the data must be no more exposed than the leader's. */
+  private void prepareScratch(Redirect redirect) throws IOException {
+    // The leader may have made a zone.
+    redirect.requireEqualEncryption();
+    Path folder = redirect.scratch.getParent();
+    FileSystem files = folder.getFileSystem(conf);
+    files.mkdirs(folder.getParent());
+    FileSystem.mkdirs(files, folder, PRIVATE);
+  }
+
+  private void judge(Run leader, Run shadow, Map<Redirect, Output> outputs) throws IOException {
+    for (Map.Entry<Redirect, Output> output : outputs.entrySet()) {
+      if (output.getValue().hasChanged()) {
+        result.judge(
+            Verdict.LEADER_CHANGED,
+            output.getKey().output
+                + " changed while the shadow ran. If the job knows that path by itself, the shadow"
+                + " did it: run the leader again.");
+      }
+    }
+    shadow
+        .failure()
+        .ifPresent(failure -> result.judge(Verdict.SHADOW_FAILED, "The shadow " + failure + "."));
+    if (result.verdict == Verdict.MATCHED) {
+      shadow
+          .doubt()
+          .ifPresent(doubt -> result.judge(Verdict.INCONCLUSIVE, "The shadow " + doubt + "."));
+    }
+    if (result.verdict != Verdict.MATCHED) {
+      return;
+    }
+    progress.accept("comparing");
+    for (Map.Entry<Redirect, Output> output : outputs.entrySet()) {
+      Redirect redirect = output.getKey();
+      judge(
+          new OutputComparison(
+              redirect.output.toString(), output.getValue(), new Output(redirect.scratch, conf)));
+    }
+    compareCounters(leader, shadow);
+    if (criteria.isTooSlow(leader, shadow)) {
+      result.judge(Verdict.SLOWER, "The shadow took longer than --max-slowdown allows.");
+    }
+  }
+
+  private void judge(OutputComparison outputs) {
+    result.outputs.add(outputs);
+    if (!outputs.isSame()) {
+      result.judge(
+          outputs.byRecord ? Verdict.DIFFERENT : Verdict.INCONCLUSIVE,
+          outputs.byRecord
+              ? "Records that differ: at least "
+                  + Math.max(
+                      outputs.differAtLeast,
+                      Math.abs(outputs.leaderRecords - outputs.shadowRecords))
+                  + "."
+              : "The bytes differ, in a format that is neither text nor SequenceFile. The records"
+                  + " may be the same.");
+    }
+  }
+
+  private void compareCounters(Run leader, Run shadow) {
+    Map<String, Long> ofLeader;
+    Map<String, Long> ofShadow;
+    try {
+      ofLeader = JobCounters.of(leader, conf);
+      ofShadow = JobCounters.of(shadow, conf);
+    } catch (IOException e) {
+      result.notes.add("Counters were not compared: " + Printable.withoutTrace(e));
+      return;
+    }
+    Stream.concat(ofLeader.keySet().stream(), ofShadow.keySet().stream())
+        .filter(criteria::counts)
+        .forEach(
+            name ->
+                result.counters.put(
+                    name,
+                    Arrays.asList(
+                        ofLeader.getOrDefault(name, 0L), ofShadow.getOrDefault(name, 0L))));
+    result.counters.forEach(
+        (name, values) -> {
+          if (!values.get(0).equals(values.get(1))) {
+            result.judge(
+                Verdict.DIFFERENT,
+                String.format(
+                    "The counter %s is %d on the leader and %d on the shadow.",
+                    name, values.get(0), values.get(1)));
+          }
+        });
+  }
+
+  private void tidy(Path scratch) throws IOException {
+    FileSystem files = scratch.getFileSystem(conf);
+    if (result.verdict != Verdict.MATCHED && files.exists(scratch)) {
+      result.notes.add("The shadow's output is kept in " + scratch);
+    } else {
+      files.delete(scratch.getParent(), true);
+    }
+  }
+}

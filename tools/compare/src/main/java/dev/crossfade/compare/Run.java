@@ -1,0 +1,105 @@
+package dev.crossfade.compare;
+
+import dev.crossfade.selector.Names;
+import dev.crossfade.selector.policy.Decision;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a job's command. */
+final class Run {
+  final String runtime;
+  final int exitCode;
+  final boolean timedOut;
+  final double seconds;
+  final String log;
+  final List<Application> applications;
+
+  Run(
+      String runtime,
+      int exitCode,
+      boolean timedOut,
+      double seconds,
+      String log,
+      List<Application> applications) {
+    this.runtime = runtime;
+    this.exitCode = exitCode;
+    this.timedOut = timedOut;
+    this.seconds = seconds;
+    this.log = log;
+    this.applications = applications;
+  }
+
+  Optional<String> failure() {
+    if (timedOut) {
+      return Optional.of("was stopped at the time limit");
+    }
+    if (exitCode != 0) {
+      return Optional.of("exits with " + exitCode);
+    }
+    return applications.stream()
+        .filter(application -> !application.succeeded)
+        .findFirst()
+        .map(application -> "has a failed application, " + application.id);
+  }
+
+  /** Why this may not have been a run on its runtime. */
+  Optional<String> doubt() {
+    if (applications.isEmpty()) {
+      return Optional.of("submitted no YARN application that could be found");
+    }
+    for (Application application : applications) {
+      if (application.runtime == null) {
+        return Optional.of(
+            "has no pin for " + application.id + ", so the plugin did not choose its runtime");
+      }
+      if (application.selfContained) {
+        return Optional.of(
+            "brings its own Hadoop to " + application.id + ", which no runtime changes");
+      }
+      if (!application.runtime.equals(runtime)) {
+        return Optional.of(
+            String.format(
+                "ran %s on %s, because %s%s",
+                application.id,
+                application.runtime,
+                application.reason,
+                application.isMapReduce()
+                    ? ""
+                    : ". To ask for a runtime, it must pass "
+                        + Names.RUNTIME_VARIABLE
+                        + " to its ApplicationMaster"));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** A YARN application of the run, and the runtime that its pin names. */
+  static final class Application {
+    final String id;
+    final String user;
+    final String name;
+    final String type;
+    final boolean succeeded;
+    final @Nullable String runtime;
+    final @Nullable String reason;
+    final boolean selfContained;
+
+    Application(ApplicationReport report, Optional<Decision> decision) {
+      this.id = report.getApplicationId().toString();
+      this.user = report.getUser();
+      this.name = report.getName();
+      this.type = report.getApplicationType();
+      this.succeeded = report.getFinalApplicationStatus() == FinalApplicationStatus.SUCCEEDED;
+      this.runtime = decision.map(Decision::runtime).orElse(null);
+      this.reason = decision.map(Decision::reason).orElse(null);
+      this.selfContained = decision.flatMap(Decision::ownHadoop).isPresent();
+    }
+
+    boolean isMapReduce() {
+      return type.equals("MAPREDUCE");
+    }
+  }
+}

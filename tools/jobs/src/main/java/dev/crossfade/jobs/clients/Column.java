@@ -1,0 +1,8 @@
+package dev.crossfade.jobs.clients;
+
+/** What calls are told apart by, spelled as {@code --by} takes it. */
+enum Column {
+  version,
+  user,
+  host
+}

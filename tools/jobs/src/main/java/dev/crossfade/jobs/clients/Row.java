@@ -1,0 +1,56 @@
+package dev.crossfade.jobs.clients;
+
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.naturalOrder;
+import static java.util.Comparator.nullsFirst;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/** The calls of one version, user and host. */
+final class Row {
+  static final Comparator<Row> MOST_PRESSING_FIRST =
+      comparing((Row row) -> row.verdict)
+          .thenComparing(row -> row.version)
+          .thenComparingLong(row -> -row.calls)
+          .thenComparing(row -> row.user, nullsFirst(naturalOrder()))
+          .thenComparing(row -> row.via, nullsFirst(naturalOrder()))
+          .thenComparing(row -> row.host, nullsFirst(naturalOrder()));
+
+  final Verdict verdict;
+  final String version;
+  final @Nullable String user;
+  final @Nullable String via;
+  final @Nullable String host;
+  long calls;
+  private transient long latest;
+
+  Row(Verdict verdict, String version, @Nullable Caller caller, @Nullable String host) {
+    this.verdict = verdict;
+    this.version = version;
+    this.user = caller == null ? null : caller.user;
+    this.via = caller == null ? null : caller.via;
+    this.host = host;
+  }
+
+  Row add(long more, long time) {
+    calls += more;
+    latest = Math.max(latest, time);
+    return this;
+  }
+
+  Row add(Row other) {
+    return add(other.calls, other.latest);
+  }
+
+  /** These calls in a row for the whole version. */
+  Row ofVersion() {
+    return new Row(verdict, version, null, null).add(this);
+  }
+
+  @JsonProperty
+  @Nullable String lastSeen() {
+    return Timestamps.format(latest);
+  }
+}

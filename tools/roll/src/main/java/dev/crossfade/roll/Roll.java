@@ -1,0 +1,272 @@
+package dev.crossfade.roll;
+
+import static java.util.stream.Collectors.toList;
+
+import dev.crossfade.checks.doctor.Doctor;
+import dev.crossfade.checks.doctor.Finding;
+import dev.crossfade.checks.doctor.FindingType;
+import dev.crossfade.checks.doctor.Phase;
+import dev.crossfade.checks.doctor.Severity;
+import dev.crossfade.checks.doctor.Site;
+import dev.crossfade.checks.doctor.Upgrade;
+import dev.crossfade.cluster.conf.ConfDirectory;
+import dev.crossfade.cluster.home.OwnJars;
+import dev.crossfade.cluster.live.LiveCluster;
+import dev.crossfade.cluster.live.Login;
+import dev.crossfade.cluster.live.Web;
+import dev.crossfade.roll.hadoop.HadoopClusterAdmin;
+import dev.crossfade.roll.journal.Event;
+import dev.crossfade.roll.journal.Journal;
+import dev.crossfade.roll.journal.RollDirectory;
+import dev.crossfade.roll.journal.RollState;
+import dev.crossfade.roll.plan.Goal;
+import dev.crossfade.roll.plan.Inventory;
+import dev.crossfade.roll.plan.Kind;
+import dev.crossfade.roll.plan.Planner;
+import dev.crossfade.roll.plan.RollMember;
+import dev.crossfade.roll.plan.RollPlan;
+import dev.crossfade.roll.run.Commands;
+import dev.crossfade.roll.run.Reasons;
+import dev.crossfade.roll.run.Recorder;
+import dev.crossfade.roll.run.RollExecutor;
+import dev.crossfade.roll.run.Ticker;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.runtime.HadoopHome;
+import dev.crossfade.selector.state.ClientTimeouts;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.net.NetUtils;
+import org.apache.hadoop.security.UserGroupInformation;
+
+/** Joins a cluster file, its journals and the running cluster. */
+public final class Roll implements Closeable {
+  final ClusterFile file;
+  final RollDirectory folder;
+  final HadoopClusterAdmin fleet;
+  private final Configuration conf;
+
+  public Roll(ClusterFile file) throws IOException {
+    this.file = file;
+    this.folder = new RollDirectory(file.state);
+    this.conf = ClientTimeouts.shorten(ConfDirectory.at(file.conf).forClients());
+    UserGroupInformation.setConfiguration(conf);
+    Login.require();
+    this.fleet = new HadoopClusterAdmin(conf, file.journalNodeWebs, file.limits);
+  }
+
+  public RollDirectory folder() {
+    return folder;
+  }
+
+  /** Changes nothing. */
+  public RollPlan plan(Goal goal, Set<Kind> roles) throws IOException {
+    Optional<RollState> earlier = folder.latest();
+    earlier.ifPresent(state -> requireMayFollow(state, goal));
+    Inventory cluster = fleet.survey();
+    requireWorkersKnown(cluster, goal);
+    String version = file.homes().get(goal == Goal.DOWNGRADE ? 0 : 1).version().toString();
+    if (goal == Goal.DOWNGRADE) {
+      requireWayBack(cluster, version);
+    }
+    if (goal == Goal.UPGRADE || goal == Goal.DOWNGRADE) {
+      earlier.ifPresent(
+          state ->
+              state.unsure().stream()
+                  .filter(member -> member.role != Kind.SERVICE)
+                  .forEach(cluster::addUnsure));
+    }
+    requireFit(cluster, goal);
+    if (goal == Goal.CLIENTS) {
+      require(!file.clients.isEmpty(), "the cluster file has no clients");
+      return new Planner(goal, version, cluster, Collections.emptySet()).plan(1, file.clients);
+    }
+    return new Planner(
+            goal, goal == Goal.RESTART || goal == Goal.COMMIT ? "" : version, cluster, roles)
+        .plan(
+            file.limits.batch,
+            roles.contains(Kind.SERVICE) && goal != Goal.COMMIT
+                ? file.services
+                : Collections.emptyList());
+  }
+
+  /** Only the two directions may take over from a roll that is not finished. */
+  private static void requireMayFollow(RollState earlier, Goal goal) {
+    Goal former = earlier.plan.goal;
+    boolean turnsAround =
+        (goal == Goal.DOWNGRADE && former != Goal.DOWNGRADE && former != Goal.COMMIT)
+            || (goal == Goal.UPGRADE && former == Goal.DOWNGRADE);
+    require(
+        earlier.isFinished() || turnsAround,
+        "the last roll ("
+            + former
+            + ") is not finished. See `crossfade roll status`, and resume it");
+  }
+
+  /** A downgrade may begin without them, by starting the masters that are proven down. */
+  private static void requireWorkersKnown(Inventory cluster, Goal goal) {
+    boolean mayRecover =
+        goal == Goal.DOWNGRADE
+            && cluster.members.stream()
+                .anyMatch(
+                    member ->
+                        (member.role == Kind.NAMENODE || member.role == Kind.RESOURCEMANAGER)
+                            && member.version.isEmpty()
+                            && !cluster.unreachable.containsKey(member));
+    require(mayRecover || cluster.gaps.isEmpty(), String.join("; ", cluster.gaps));
+  }
+
+  /** By what the daemons have found in their storage, as no setting proves what is on disk. */
+  private void requireWayBack(Inventory cluster, String version) {
+    Map<RollMember, String> reasons =
+        fleet.withoutWayBack(
+            cluster.members.stream().filter(member -> member.line() > 2).collect(toList()),
+            version);
+    require(reasons.isEmpty(), "there is no way back for: " + Reasons.list(reasons));
+  }
+
+  private void requireFit(Inventory cluster, Goal goal) throws IOException {
+    require(
+        cluster.unreachable.isEmpty() || file.ignored.contains(FindingType.UNREACHABLE),
+        "these daemons are neither up nor proven down: "
+            + Reasons.list(cluster.unreachable)
+            + ". Cure that, or list `unreachable` under `ignore` in the cluster file, which leaves"
+            + " such workers as they are");
+    if (goal != Goal.UPGRADE && goal != Goal.DOWNGRADE) {
+      List<RollMember> down =
+          cluster.members.stream().filter(member -> member.version.isEmpty()).collect(toList());
+      require(down.isEmpty(), "start these first: " + down);
+    }
+    if (goal == Goal.COMMIT) {
+      List<RollMember> old =
+          cluster.members.stream().filter(member -> member.line() == 2).collect(toList());
+      require(old.isEmpty(), "these still run Hadoop 2: " + RollText.some(old));
+      require(!fleet.isUpgrading(), "the rolling upgrade is still open. Finalize it first");
+    }
+  }
+
+  /** Runs doctor, prints what it finds, and throws if any of that is an error. */
+  public void examine(PrintWriter out) throws IOException {
+    List<HadoopHome> homes = file.homes();
+    Doctor doctor =
+        new Doctor(
+            new Site(
+                new Upgrade(homes.get(0), homes.get(1)),
+                ConfDirectory.at(file.conf),
+                ConfDirectory.at(file.newConf),
+                Collections.emptyMap()),
+            OwnJars.plugin());
+    doctor.examineFiles();
+    try (Web web = new Web(conf)) {
+      doctor.examineCluster(LiveCluster.find(conf, web), conf, Doctor.HEADROOM_PERCENT);
+    }
+    List<Finding> findings = new ArrayList<>(doctor.findings().all());
+    findings.removeIf(
+        finding -> file.ignored.contains(finding.id()) || finding.phase() == Phase.SWITCH);
+    findings.forEach(
+        finding ->
+            out.println(
+                "doctor: " + finding.severity() + " " + Printable.line(finding.toString())));
+    require(
+        findings.stream().noneMatch(finding -> finding.severity() == Severity.ERROR),
+        "doctor has found errors. Cure them, or list their ids under `ignore` in the cluster file");
+  }
+
+  /** The caller holds the folder's lock. Returns whether the roll has finished. */
+  public boolean start(RollPlan plan, Recorder.Listener listener) throws IOException {
+    file.requireCommandsFor(plan);
+    Optional<RollState> unfinished = folder.latest().filter(state -> !state.isFinished());
+    if (!unfinished.isPresent()) {
+      fleet.claim(owner());
+    }
+    try (Journal journal = folder.begin(plan)) {
+      for (Map.Entry<String, String> loan :
+          unfinished.map(RollState::loans).orElse(Collections.emptyMap()).entrySet()) {
+        journal.append(
+            new Event(
+                System.currentTimeMillis(), Event.Mark.BORROWED, loan.getKey(), loan.getValue()));
+      }
+      run(journal, listener);
+    }
+    return conclude(listener);
+  }
+
+  /** The caller holds the folder's lock. Returns whether the roll has finished. */
+  public boolean resume(Recorder.Listener listener) throws IOException {
+    try (Journal journal = folder.reopen()) {
+      if (!journal.state().isFinished()) {
+        file.requireCommandsFor(journal.state().plan);
+        run(journal, listener);
+      }
+    }
+    return conclude(listener);
+  }
+
+  /** Once a downgrade has brought the masters back, it can plan the rest. */
+  private boolean conclude(Recorder.Listener listener) throws IOException {
+    RollState state = folder.read();
+    if (!state.isFinished()) {
+      return false;
+    }
+    fleet.release(owner());
+    return !state.plan.onlyRecovers
+        || !state.all(Event.Mark.SKIPPED).isEmpty()
+        || start(plan(state.plan.goal, EnumSet.allOf(Kind.class)), listener);
+  }
+
+  private void run(Journal journal, Recorder.Listener listener) throws IOException {
+    List<HadoopHome> homes = file.homes();
+    Commands commands =
+        new ShellCommands(
+            file,
+            journal.state().plan.goal,
+            version -> variablesOf(homes.get(version.startsWith("2.") ? 0 : 1)),
+            folder.besideJournal(".logs"));
+    new RollExecutor(
+            fleet, commands, file.limits, new Recorder(journal, fleet, Ticker.REAL, listener))
+        .run();
+    RollReport.write(journal.state(), folder.besideJournal(".html"));
+  }
+
+  private static Map<String, String> variablesOf(HadoopHome home) {
+    Map<String, String> variables = new HashMap<>();
+    variables.put("home", home.root().toString());
+    variables.put("version", home.version().toString());
+    return variables;
+  }
+
+  /** Closes HDFS's rolling upgrade. The caller holds the folder's lock. */
+  public void finalizeUpgrade() throws IOException {
+    fleet.claim(owner());
+    try {
+      fleet.finalizeUpgrade();
+    } finally {
+      fleet.release(owner());
+    }
+  }
+
+  private String owner() {
+    return folder + " on " + NetUtils.getLocalHostname();
+  }
+
+  static void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new CrossfadeException(otherwise);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    fleet.close();
+  }
+}

@@ -1,0 +1,206 @@
+package dev.crossfade.roll.hadoop;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.crossfade.cluster.live.DaemonKind;
+import dev.crossfade.cluster.live.Endpoint;
+import dev.crossfade.roll.plan.Inventory;
+import dev.crossfade.roll.plan.Kind;
+import dev.crossfade.roll.plan.RollMember;
+import dev.crossfade.roll.plan.Target;
+import dev.crossfade.roll.run.Liveness;
+import dev.crossfade.roll.run.Reasons;
+import dev.crossfade.roll.run.Ticker;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.DFSUtilClient;
+import org.apache.hadoop.hdfs.client.BlockReportOptions;
+import org.apache.hadoop.hdfs.protocol.ClientDatanodeProtocol;
+import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
+import org.apache.hadoop.hdfs.protocol.HdfsConstants.DatanodeReportType;
+import org.apache.hadoop.ipc.RPC;
+
+/** The DataNodes, as the NameNodes list them. */
+final class DataNodeList {
+  private static final int RPC_MILLIS = 15_000;
+  private static final long SHUTDOWN_MILLIS = 15_000;
+
+  private final Configuration conf;
+  private final Reach reach;
+  private final MasterList masters;
+  private final NameServices hdfs;
+
+  /** By UUID, as last reported. */
+  private final Map<String, DatanodeInfo> known = new ConcurrentHashMap<>();
+
+  DataNodeList(Configuration conf, Reach reach, MasterList masters, NameServices hdfs) {
+    this.conf = conf;
+    this.reach = reach;
+    this.masters = masters;
+    this.hdfs = hdfs;
+  }
+
+  void addTo(Inventory cluster) throws IOException {
+    Map<String, RollMember> found = new LinkedHashMap<>();
+    for (RollMember nameNode : hdfs.allActive()) {
+      JsonNode live = hdfs.liveNodes(nameNode);
+      List<DatanodeInfo> nodes = refresh(nameNode);
+      boolean hasDomains =
+          nodes.stream()
+              .allMatch(node -> node.getUpgradeDomain() != null || !live.has(addressOf(node)));
+      for (DatanodeInfo node : nodes) {
+        String domain = hasDomains ? node.getUpgradeDomain() : node.getNetworkLocation();
+        // One that is only in the hosts file has no UUID.
+        String id =
+            node.getDatanodeUuid() == null || node.getDatanodeUuid().isEmpty()
+                ? addressOf(node)
+                : node.getDatanodeUuid();
+        RollMember member =
+            new RollMember(
+                Kind.DATANODE,
+                "",
+                node.getHostName(),
+                addressOf(node),
+                id,
+                Objects.toString(domain, ""),
+                live.path(addressOf(node)).path("version").asText());
+        found.merge(id, member, (first, second) -> first.version.isEmpty() ? second : first);
+      }
+    }
+    found
+        .values()
+        .forEach(member -> (member.version.isEmpty() ? cluster.dead : cluster.members).add(member));
+  }
+
+  private List<DatanodeInfo> refresh(RollMember nameNode) throws IOException {
+    List<DatanodeInfo> nodes =
+        Arrays.asList(hdfs.client(nameNode).getDataNodeStats(DatanodeReportType.ALL));
+    nodes.stream()
+        .filter(node -> node.getDatanodeUuid() != null)
+        .forEach(node -> known.put(node.getDatanodeUuid(), node));
+    return nodes;
+  }
+
+  void refresh() throws IOException {
+    for (RollMember nameNode : hdfs.allActive()) {
+      refresh(nameNode);
+    }
+  }
+
+  static String addressOf(DatanodeInfo node) {
+    return node.getHostName() + ":" + node.getXferPort();
+  }
+
+  DatanodeInfo infoOf(RollMember member) throws IOException {
+    DatanodeInfo node = known.get(member.id);
+    if (node == null) {
+      throw new IOException("it has not registered with a NameNode");
+    }
+    return node;
+  }
+
+  boolean knows(RollMember member) {
+    return known.containsKey(member.id);
+  }
+
+  /** The transfer port is the last resort, as a DataNode logs an error for each such visit. */
+  Liveness probe(RollMember member) {
+    DatanodeInfo node = known.get(member.id);
+    if (node == null) {
+      return DaemonProber.probe(member.address);
+    }
+    // The default port moves with the version.
+    int port = node.getIpcPort();
+    return DaemonProber.probe(
+        member.host + ":" + port,
+        port == 50020 || port == 9867
+            ? Collections.singleton(member.host + ":" + (port == 9867 ? 50020 : 9867))
+            : Collections.emptySet());
+  }
+
+  /** The UUIDs of those with a recent heartbeat. */
+  Set<String> heardBy(JsonNode liveNodes) {
+    long limit = 3 * conf.getTimeDuration("dfs.heartbeat.interval", 3, TimeUnit.SECONDS) + 1;
+    return known.values().stream()
+        .filter(
+            node ->
+                liveNodes.path(addressOf(node)).path("lastContact").asLong(Long.MAX_VALUE) <= limit)
+        .map(DatanodeInfo::getDatanodeUuid)
+        .collect(toSet());
+  }
+
+  /** A DataNode serves once its present process has sent each NameNode a heartbeat. */
+  Map<RollMember, String> unhealthy(Map<RollMember, Target> members) throws IOException {
+    refresh();
+    long asked = System.nanoTime();
+    Map<RollMember, JsonNode> lists = new LinkedHashMap<>();
+    for (RollMember nameNode : masters.all(Kind.NAMENODE)) {
+      if (!DaemonProber.probe(nameNode.address).isDown()) {
+        lists.put(nameNode, hdfs.liveNodes(nameNode));
+      }
+    }
+    return reach.failing(
+        members.keySet(),
+        member -> {
+          DatanodeInfo node = infoOf(member);
+          Endpoint web = webOf(node);
+          long uptime = Reach.ofJvm(web, "Uptime").asLong();
+          long uptimeWhenAsked = uptime - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - asked);
+          String version = "";
+          for (Map.Entry<RollMember, JsonNode> list : lists.entrySet()) {
+            JsonNode entry = list.getValue().path(addressOf(node));
+            Reasons.require(
+                entry.has("lastContact")
+                    && (entry.path("lastContact").asLong() + 1) * 1000 <= uptimeWhenAsked,
+                list.getKey() + " has not heard from it since its start");
+            version = entry.path("version").asText();
+          }
+          Reach.requireTarget(web, version, requireNonNull(members.get(member)));
+        });
+  }
+
+  Endpoint webOf(DatanodeInfo node) throws IOException {
+    boolean plain = reach.addresses.scheme(DaemonKind.DATA_NODE).equals("http");
+    return reach.web(
+        DaemonKind.DATA_NODE,
+        node.getHostName() + ":" + (plain ? node.getInfoPort() : node.getInfoSecurePort()));
+  }
+
+  /** Has it tell its writers to wait for the restart, and end by itself. */
+  void shutDown(RollMember member) throws IOException {
+    call(member, node -> node.shutdownDatanode(true));
+    long deadline = Ticker.REAL.millis() + SHUTDOWN_MILLIS;
+    while (probe(member).isUp() && Ticker.REAL.millis() < deadline) {
+      Ticker.REAL.sleep(100);
+    }
+  }
+
+  void demandBlockReport(RollMember member) throws IOException {
+    call(member, node -> node.triggerBlockReport(new BlockReportOptions.Factory().build()));
+  }
+
+  private interface Call {
+    void sendTo(ClientDatanodeProtocol node) throws IOException;
+  }
+
+  private void call(RollMember member, Call call) throws IOException {
+    ClientDatanodeProtocol node =
+        DFSUtilClient.createClientDatanodeProtocolProxy(infoOf(member), conf, RPC_MILLIS, true);
+    try {
+      call.sendTo(node);
+    } finally {
+      RPC.stopProxy(node);
+    }
+  }
+}

@@ -1,0 +1,197 @@
+package dev.crossfade.roll.hadoop;
+
+import static java.util.stream.Collectors.toList;
+
+import dev.crossfade.cluster.live.Addresses;
+import dev.crossfade.cluster.live.DaemonKind;
+import dev.crossfade.cluster.live.Endpoint;
+import dev.crossfade.roll.plan.Kind;
+import dev.crossfade.roll.plan.RollMember;
+import dev.crossfade.roll.run.Liveness;
+import dev.crossfade.roll.run.Reasons;
+import dev.crossfade.selector.CrossfadeException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.util.StringUtils;
+
+/** The masters that the site files name, and the web server of each. */
+final class MasterList {
+  private static final Pattern COMMON_JAR =
+      Pattern.compile("hadoop-common-(\\d[\\w.-]*?)(-tests)?\\.jar");
+
+  private final Configuration conf;
+  private final Reach reach;
+  private final Addresses addresses;
+
+  /** For each, the addresses to try. A ZKFC has none. */
+  private final Map<RollMember, List<String>> webs = new LinkedHashMap<>();
+
+  private final Map<String, Set<RollMember>> journalNodesByService = new HashMap<>();
+
+  MasterList(Configuration conf, Reach reach, List<String> journalNodeWebs) {
+    this.conf = conf;
+    this.reach = reach;
+    this.addresses = reach.addresses;
+    addresses.nameNodes().forEach(this::addNameService);
+    List<RollMember> journalNodes = all(Kind.JOURNALNODE);
+    if (!journalNodeWebs.isEmpty() && journalNodeWebs.size() != journalNodes.size()) {
+      throw new CrossfadeException(
+          "the cluster file's `web` must have one address for each of " + journalNodes);
+    }
+    for (int i = 0; i < journalNodeWebs.size(); i++) {
+      webs.put(journalNodes.get(i), Collections.singletonList(journalNodeWebs.get(i)));
+    }
+    addresses.resourceManagers().forEach(address -> addAtItsWeb(Kind.RESOURCEMANAGER, "", address));
+    if (all(Kind.RESOURCEMANAGER).size() > 1) {
+      requireAutomatic("yarn.resourcemanager.ha.automatic-failover.enabled", "", true);
+    }
+    addresses.historyServers().forEach(address -> addAtItsWeb(Kind.HISTORYSERVER, "", address));
+  }
+
+  private void addNameService(String service, List<String> ids) {
+    for (String id : ids) {
+      String rpc = addresses.nameNodeRpc(service, id);
+      RollMember nameNode =
+          RollMember.at(Kind.NAMENODE, service, rpc.matches(".*:\\d+") ? rpc : rpc + ":8020");
+      webs.put(nameNode, addresses.nameNodeWeb(service, id));
+      if (ids.size() > 1) {
+        requireAutomatic("dfs.ha.automatic-failover.enabled", service, false);
+        String port = addresses.mostSpecific("dfs.ha.zkfc.port", service, id);
+        String address = nameNode.host + ":" + (port.isEmpty() ? "8019" : port);
+        webs.put(
+            new RollMember(Kind.ZKFC, service, nameNode.host, address, nameNode.id, "", ""),
+            Collections.emptyList());
+      }
+      addJournalNodes(
+          service, addresses.mostSpecific("dfs.namenode.shared.edits.dir", service, id));
+    }
+    if (ids.size() == 1) {
+      addresses
+          .secondaries(service)
+          .forEach(address -> addAtItsWeb(Kind.SECONDARYNAMENODE, service, address));
+    }
+  }
+
+  /** A roll never forces a master's state, so it can never make two active. */
+  private void requireAutomatic(String key, String service, boolean byDefault) {
+    if (!conf.getBoolean(key + "." + service, conf.getBoolean(key, byDefault))) {
+      throw new CrossfadeException("a roll needs automatic failover. Set " + key + "=true");
+    }
+  }
+
+  private void addJournalNodes(String service, String sharedEdits) {
+    Matcher quorum = Pattern.compile("qjournal://([^/]+)/.*").matcher(sharedEdits);
+    if (!quorum.matches()) {
+      return;
+    }
+    String scheme = addresses.scheme(DaemonKind.NAME_NODE);
+    String port =
+        conf.getTrimmed(
+                "dfs.journalnode." + scheme + "-address", scheme.equals("http") ? ":8480" : ":8481")
+            .replaceFirst(".*:", "");
+    for (String address : StringUtils.getTrimmedStringCollection(quorum.group(1), ";")) {
+      RollMember node =
+          RollMember.at(
+              Kind.JOURNALNODE, "", address.matches(".*:\\d+") ? address : address + ":8485");
+      webs.put(node, Collections.singletonList(node.host + ":" + port));
+      journalNodesByService.computeIfAbsent(service, first -> new LinkedHashSet<>()).add(node);
+    }
+  }
+
+  private void addAtItsWeb(Kind role, String service, String address) {
+    webs.put(RollMember.at(role, service, address), Collections.singletonList(address));
+  }
+
+  Set<RollMember> all() {
+    return webs.keySet();
+  }
+
+  List<RollMember> all(Kind role) {
+    return webs.keySet().stream().filter(member -> member.role == role).collect(toList());
+  }
+
+  List<RollMember> all(Kind role, String service) {
+    return all(role).stream().filter(member -> member.group.equals(service)).collect(toList());
+  }
+
+  List<String> nameServices() {
+    return all(Kind.NAMENODE).stream().map(member -> member.group).distinct().collect(toList());
+  }
+
+  Set<RollMember> journalNodesOf(String service) {
+    return journalNodesByService.getOrDefault(service, Collections.emptySet());
+  }
+
+  static RollMember soleActive(
+      String what, List<RollMember> peers, Function<RollMember, String> stateOf)
+      throws IOException {
+    Map<RollMember, String> states = new LinkedHashMap<>();
+    peers.forEach(peer -> states.put(peer, stateOf.apply(peer)));
+    List<RollMember> active = new ArrayList<>(peers);
+    active.removeIf(peer -> !"active".equalsIgnoreCase(states.get(peer)));
+    Reasons.require(active.size() == 1, active.size() + " " + what + " are active: " + states);
+    return active.get(0);
+  }
+
+  /** The NameNode of a ZKFC, or the ZKFC of a NameNode. */
+  RollMember twinOf(RollMember member, Kind role) throws IOException {
+    return all(role).stream()
+        .filter(other -> other.id.equals(member.id))
+        .findAny()
+        .orElseThrow(() -> unknown(member));
+  }
+
+  /** A NameNode opens its web port long before its RPC port. */
+  Liveness probe(RollMember master) {
+    List<String> others = new ArrayList<>(webs.getOrDefault(master, Collections.emptyList()));
+    others.remove(master.address);
+    return DaemonProber.probe(master.address, others);
+  }
+
+  Endpoint web(RollMember master) throws IOException {
+    List<String> candidates = webs.get(master);
+    if (candidates == null) {
+      throw unknown(master);
+    }
+    DaemonKind kind =
+        master.role == Kind.RESOURCEMANAGER
+            ? DaemonKind.RESOURCE_MANAGER
+            : master.role == Kind.HISTORYSERVER ? DaemonKind.HISTORY_SERVER : DaemonKind.NAME_NODE;
+    boolean hasMoved = candidates.size() > 1 && !DaemonProber.probe(candidates.get(0)).isUp();
+    return reach.web(kind, candidates.get(hasMoved ? 1 : 0));
+  }
+
+  private static IOException unknown(RollMember master) {
+    return new IOException("the site files no longer name " + master);
+  }
+
+  /** A ZKFC cannot tell, and counts as its NameNode's. */
+  String versionOf(RollMember master) throws IOException {
+    switch (master.role) {
+      case ZKFC:
+        return versionOf(twinOf(master, Kind.NAMENODE));
+      case NAMENODE:
+        return web(master).attribute(NameServices.INFO, "SoftwareVersion").asText();
+      case RESOURCEMANAGER:
+        return web(master).get("/ws/v1/cluster/info").at("/clusterInfo/hadoopVersion").asText();
+      case HISTORYSERVER:
+        return web(master).get("/ws/v1/history/info").at("/historyInfo/hadoopVersion").asText();
+      default:
+        // 2.7's JournalNode has no bean with its version.
+        Matcher jar = COMMON_JAR.matcher(Reach.ofJvm(web(master), "ClassPath").asText());
+        Reasons.require(jar.find(), "its class path does not tell its version");
+        return jar.group(1);
+    }
+  }
+}

@@ -1,0 +1,252 @@
+package dev.crossfade.roll.hadoop;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.crossfade.cluster.live.Web;
+import dev.crossfade.roll.plan.Kind;
+import dev.crossfade.roll.plan.RollMember;
+import dev.crossfade.roll.run.ClusterAdmin;
+import dev.crossfade.roll.run.Reasons;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.ha.protocolPB.ZKFCProtocolClientSideTranslatorPB;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.protocol.HdfsConstants.RollingUpgradeAction;
+import org.apache.hadoop.hdfs.protocol.HdfsConstants.SafeModeAction;
+import org.apache.hadoop.hdfs.protocol.RollingUpgradeInfo;
+import org.apache.hadoop.net.NetUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The NameNodes: which is active, their failover, and the rolling upgrade. */
+final class NameServices implements Closeable {
+  static final String INFO = "Hadoop:service=NameNode,name=NameNodeInfo";
+
+  private static final int FAILOVER_MILLIS = 120_000;
+  private static final int IMAGE_MILLIS = 3_600_000;
+
+  /** Hadoop's own mark for a DataNode that may be down. */
+  private static final int STALE_SECONDS = 30;
+
+  private final Configuration conf;
+  private final MasterList masters;
+  private final Map<RollMember, DistributedFileSystem> clients = new HashMap<>();
+
+  NameServices(Configuration conf, MasterList masters) {
+    this.conf = conf;
+    this.masters = masters;
+  }
+
+  private String stateOf(RollMember nameNode) {
+    try {
+      return masters
+          .web(nameNode)
+          .attribute("Hadoop:service=NameNode,name=NameNodeStatus", "State")
+          .asText();
+    } catch (IOException e) {
+      return Reasons.of(e);
+    }
+  }
+
+  RollMember active(String service) throws IOException {
+    return MasterList.soleActive("NameNodes", masters.all(Kind.NAMENODE, service), this::stateOf);
+  }
+
+  List<RollMember> allActive() throws IOException {
+    List<RollMember> active = new ArrayList<>();
+    for (String service : masters.nameServices()) {
+      active.add(active(service));
+    }
+    return active;
+  }
+
+  JsonNode info(RollMember nameNode, String attribute) throws IOException {
+    return masters.web(nameNode).attribute(INFO, attribute);
+  }
+
+  /** By {@code host:port}. */
+  JsonNode liveNodes(RollMember nameNode) throws IOException {
+    return Web.embedded(info(nameNode, "LiveNodes"));
+  }
+
+  /** A client of this one NameNode, so that no call waits out a failover. */
+  synchronized DistributedFileSystem client(RollMember nameNode) throws IOException {
+    DistributedFileSystem client = clients.get(nameNode);
+    if (client == null) {
+      client = connect(nameNode, conf);
+      clients.put(nameNode, client);
+    }
+    return client;
+  }
+
+  private DistributedFileSystem patientClient(RollMember nameNode) throws IOException {
+    return connect(nameNode, patient(conf, IMAGE_MILLIS));
+  }
+
+  static Configuration patient(Configuration conf, int millis) {
+    Configuration own = new Configuration(conf);
+    own.setInt("ipc.ping.interval", millis);
+    own.setInt("ipc.client.rpc-timeout.ms", millis);
+    return own;
+  }
+
+  private static DistributedFileSystem connect(RollMember nameNode, Configuration conf)
+      throws IOException {
+    return (DistributedFileSystem)
+        FileSystem.newInstance(URI.create("hdfs://" + nameNode.address), conf);
+  }
+
+  /** A standby must be fit to take over: out of safe mode, and known to the DataNodes. */
+  void requireServing(RollMember nameNode) throws IOException {
+    String state = stateOf(nameNode);
+    Reasons.require(state.matches("active|standby|observer"), state);
+    String safeMode = info(nameNode, "Safemode").asText();
+    Reasons.require(safeMode.isEmpty(), safeMode);
+    RollMember active = active(nameNode.group);
+    if (!active.equals(nameNode)) {
+      JsonNode known = liveNodes(nameNode);
+      for (Map.Entry<String, JsonNode> node : liveNodes(active).properties()) {
+        Reasons.require(
+            known.has(node.getKey())
+                || node.getValue().path("lastContact").asLong() > STALE_SECONDS,
+            node.getKey() + " has not registered with it");
+      }
+    }
+  }
+
+  /** Throws while this NameNode is the active one of several. */
+  void requireRelieved(RollMember nameNode, boolean mayFailOver) throws IOException {
+    List<RollMember> others = masters.all(Kind.NAMENODE, nameNode.group);
+    others.remove(nameNode);
+    if (others.isEmpty() || !active(nameNode.group).equals(nameNode)) {
+      return;
+    }
+    Reasons.require(mayFailOver, "it is the active NameNode. Fail over first");
+    others.removeIf(other -> !stateOf(other).equals("standby"));
+    Reasons.require(!others.isEmpty(), "no standby can take over");
+    requireServing(others.get(0));
+    failOverTo(others.get(0));
+    Reasons.require(!active(nameNode.group).equals(nameNode), "it is still active");
+  }
+
+  private void failOverTo(RollMember standby) throws IOException {
+    Configuration own = patient(conf, FAILOVER_MILLIS);
+    own.set(
+        "hadoop.security.service.user.name.key", conf.get("dfs.namenode.kerberos.principal", ""));
+    try (ZKFCProtocolClientSideTranslatorPB controller =
+        new ZKFCProtocolClientSideTranslatorPB(
+            NetUtils.createSocketAddr(masters.twinOf(standby, Kind.ZKFC).address),
+            own,
+            NetUtils.getDefaultSocketFactory(own),
+            FAILOVER_MILLIS)) {
+      controller.gracefulFailover();
+    }
+  }
+
+  void checkpointSnapshots(RollMember nameNode) throws IOException {
+    RollMember active = active(nameNode.group);
+    boolean leadsPair =
+        active.equals(nameNode) && masters.all(Kind.NAMENODE, nameNode.group).size() > 1;
+    if (!leadsPair && client(active).getSnapshottableDirListing() != null) {
+      try (DistributedFileSystem files = patientClient(nameNode)) {
+        inSafeMode(files, files::saveNamespace);
+      }
+    }
+  }
+
+  boolean prepare() throws IOException {
+    boolean ready = true;
+    for (RollMember nameNode : allActive()) {
+      try (DistributedFileSystem files = patientClient(nameNode)) {
+        if (upgradeOf(files) == null && masters.all(Kind.NAMENODE, nameNode.group).size() == 1) {
+          // With no standby to write the rollback image, the NameNode demands safe mode.
+          inSafeMode(files, () -> files.rollingUpgrade(RollingUpgradeAction.PREPARE));
+        } else if (upgradeOf(files) == null) {
+          files.rollingUpgrade(RollingUpgradeAction.PREPARE);
+        }
+        RollingUpgradeInfo upgrade = upgradeOf(files);
+        ready &= upgrade != null && upgrade.createdRollbackImages();
+      }
+    }
+    return ready;
+  }
+
+  private interface Request {
+    void send() throws IOException;
+  }
+
+  private static void inSafeMode(DistributedFileSystem files, Request request) throws IOException {
+    files.getClient().setSafeMode(SafeModeAction.SAFEMODE_ENTER, false);
+    try {
+      request.send();
+    } finally {
+      files.getClient().setSafeMode(SafeModeAction.SAFEMODE_LEAVE, false);
+    }
+  }
+
+  private static @Nullable RollingUpgradeInfo upgradeOf(DistributedFileSystem files)
+      throws IOException {
+    return files.rollingUpgrade(RollingUpgradeAction.QUERY);
+  }
+
+  boolean isUpgrading() throws IOException {
+    for (RollMember nameNode : allActive()) {
+      if (upgradeOf(client(nameNode)) != null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void finalizeUpgrade() throws IOException {
+    for (RollMember nameNode : allActive()) {
+      if (upgradeOf(client(nameNode)) != null) {
+        client(nameNode).rollingUpgrade(RollingUpgradeAction.FINALIZE);
+      }
+    }
+  }
+
+  /** Writes a file, and reads it back. The root is the one folder that every cluster has. */
+  void check() throws IOException {
+    Path file = new Path("/.crossfade-roll-check");
+    String text = UUID.randomUUID().toString();
+    for (RollMember nameNode : allActive()) {
+      DistributedFileSystem files = client(nameNode);
+      try (FSDataOutputStream out = files.create(file)) {
+        out.writeUTF(text);
+      }
+      try (FSDataInputStream in = files.open(file)) {
+        Reasons.require(
+            in.readUTF().equals(text), nameNode + " gave other bytes than were written");
+      } finally {
+        files.delete(file, false);
+      }
+    }
+  }
+
+  ClusterAdmin.Vitals vitals() throws IOException {
+    long missing = 0;
+    double free = 100;
+    for (RollMember nameNode : allActive()) {
+      missing += info(nameNode, "NumberOfMissingBlocks").asLong();
+      free = Math.min(free, info(nameNode, "PercentRemaining").asDouble());
+    }
+    return new ClusterAdmin.Vitals(missing, free);
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    for (DistributedFileSystem client : clients.values()) {
+      client.close();
+    }
+  }
+}

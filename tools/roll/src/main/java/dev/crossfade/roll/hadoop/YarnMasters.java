@@ -1,0 +1,110 @@
+package dev.crossfade.roll.hadoop;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.crossfade.cluster.live.Endpoint;
+import dev.crossfade.cluster.live.Web;
+import dev.crossfade.roll.plan.Kind;
+import dev.crossfade.roll.plan.RollMember;
+import dev.crossfade.roll.run.Liveness;
+import dev.crossfade.roll.run.Reasons;
+import dev.crossfade.roll.run.Ticker;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+
+/** The ResourceManagers. They have no command to hand over, so stopping one is the failover. */
+final class YarnMasters {
+  private final MasterList masters;
+  private final Reach reach;
+  private final long expiryMillis;
+
+  /** The nodes that were registered before a failover, and must come back after it. */
+  private final Set<String> awaited = ConcurrentHashMap.newKeySet();
+
+  private volatile long awaitedSince;
+
+  YarnMasters(Configuration conf, Reach reach, MasterList masters) {
+    this.masters = masters;
+    this.reach = reach;
+    this.expiryMillis =
+        conf.getLong(
+            YarnConfiguration.RM_NM_EXPIRY_INTERVAL_MS,
+            YarnConfiguration.DEFAULT_RM_NM_EXPIRY_INTERVAL_MS);
+  }
+
+  boolean exist() {
+    return !masters.all(Kind.RESOURCEMANAGER).isEmpty();
+  }
+
+  private String stateOf(RollMember manager) {
+    try {
+      JsonNode info = masters.web(manager).get("/ws/v1/cluster/info").path("clusterInfo");
+      // Its web server answers before it has recovered its state.
+      return info.path(info.path("state").asText().equals("STARTED") ? "haState" : "state")
+          .asText();
+    } catch (IOException e) {
+      return Reasons.of(e);
+    }
+  }
+
+  RollMember active() throws IOException {
+    return MasterList.soleActive(
+        "ResourceManagers", masters.all(Kind.RESOURCEMANAGER), this::stateOf);
+  }
+
+  /** Not the REST list, which fails on stock Hadoop 3 while a 2.7 node is registered. */
+  List<JsonNode> nodes() throws IOException {
+    List<JsonNode> nodes = new ArrayList<>();
+    Web.embedded(
+            masters
+                .web(active())
+                .attribute("Hadoop:service=ResourceManager,name=RMNMInfo", "LiveNodeManagers"))
+        .forEach(nodes::add);
+    return nodes;
+  }
+
+  static String addressOf(JsonNode node) {
+    return node.path("NodeHTTPAddress").asText();
+  }
+
+  void requireServing(RollMember manager) throws IOException {
+    String state = stateOf(manager);
+    Reasons.require(state.matches("ACTIVE|STANDBY"), state);
+    nodes().forEach(node -> awaited.remove(addressOf(node)));
+    // One that cannot be reached is awaited for as long as YARN itself would wait for it.
+    boolean isExpired = Ticker.REAL.millis() - awaitedSince > expiryMillis;
+    Map<String, Liveness> missing = reach.askAll(awaited, DaemonProber::probe);
+    missing.values().removeIf(node -> node.isDown() || (node.isUnknown() && isExpired));
+    Reasons.require(missing.isEmpty(), missing.size() + " NodeManagers have not registered again");
+    awaited.clear();
+  }
+
+  void requireSpare(RollMember manager, Collection<RollMember> stopping) throws IOException {
+    List<RollMember> others = masters.all(Kind.RESOURCEMANAGER);
+    others.remove(manager);
+    Reasons.require(
+        others.isEmpty()
+            || others.stream()
+                .anyMatch(
+                    other -> !stopping.contains(other) && stateOf(other).matches("ACTIVE|STANDBY")),
+        "no other ResourceManager can take over");
+    nodes().forEach(node -> awaited.add(addressOf(node)));
+    awaitedSince = Ticker.REAL.millis();
+  }
+
+  long[] jobs(long since) throws IOException {
+    Endpoint web = masters.web(active());
+    return new long[] {
+      web.get("/ws/v1/cluster/metrics").at("/clusterMetrics/appsRunning").asLong(),
+      web.get("/ws/v1/cluster/apps?finalStatus=FAILED&finishedTimeBegin=" + since)
+          .at("/apps/app")
+          .size()
+    };
+  }
+}

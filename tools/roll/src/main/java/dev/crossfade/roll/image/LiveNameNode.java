@@ -1,0 +1,121 @@
+package dev.crossfade.roll.image;
+
+import dev.crossfade.cluster.conf.EffectiveSettings;
+import dev.crossfade.cluster.live.Addresses;
+import dev.crossfade.cluster.live.DaemonKind;
+import dev.crossfade.cluster.live.Endpoint;
+import dev.crossfade.cluster.live.Web;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.runtime.HadoopVersion;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.net.NetUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A NameNode that the site files name. Its methods ask it afresh. */
+final class LiveNameNode {
+  private static final int RPC_PORT = 8020;
+
+  final String nameService;
+  private final String id;
+  private final Configuration conf;
+  private final Addresses addresses;
+  private final Web web;
+  private @Nullable Endpoint endpoint;
+
+  private LiveNameNode(String nameService, String id, Configuration conf, Web web) {
+    this.nameService = nameService;
+    this.id = id;
+    this.conf = conf;
+    this.addresses = new Addresses(conf);
+    this.web = web;
+  }
+
+  static List<LiveNameNode> allIn(Configuration conf, Web web) {
+    List<LiveNameNode> all = new ArrayList<>();
+    new Addresses(conf)
+        .nameNodes()
+        .forEach(
+            (service, ids) -> ids.forEach(id -> all.add(new LiveNameNode(service, id, conf, web))));
+    if (all.isEmpty()) {
+      throw new CrossfadeException("the site files name no NameNode");
+    }
+    return all;
+  }
+
+  /** By its id, its host, or its host and RPC port. */
+  boolean isNamed(String name) {
+    return name.equals(id)
+        || name.equalsIgnoreCase(address().getHostString())
+        || name.equalsIgnoreCase(hostAndPort());
+  }
+
+  InetSocketAddress address() {
+    return NetUtils.createSocketAddr(addresses.nameNodeRpc(nameService, id), RPC_PORT);
+  }
+
+  ServerRpc rpc() {
+    return new ServerRpc(conf, address());
+  }
+
+  /** Its own value of a key that may have a value for each nameservice or NameNode. */
+  String setting(String key) {
+    return addresses.mostSpecific(key, nameService, id);
+  }
+
+  Endpoint web() throws IOException {
+    IOException failure = null;
+    for (String address : addresses.nameNodeWeb(nameService, id)) {
+      try {
+        if (endpoint == null) {
+          Endpoint candidate = addresses.endpoint(web, DaemonKind.NAME_NODE, address);
+          stateAt(candidate);
+          endpoint = candidate;
+        }
+        return endpoint;
+      } catch (IOException e) {
+        failure = e;
+      }
+    }
+    throw new IOException("the web server of " + this + " does not answer: " + failure, failure);
+  }
+
+  boolean isActive() throws IOException {
+    return stateAt(web()).equals("active");
+  }
+
+  private static String stateAt(Endpoint endpoint) throws IOException {
+    return endpoint.attribute("Hadoop:service=NameNode,name=NameNodeStatus", "State").asText();
+  }
+
+  HadoopVersion version() throws IOException {
+    return HadoopVersion.of(
+        web().attribute("Hadoop:service=NameNode,name=NameNodeInfo", "SoftwareVersion").asText());
+  }
+
+  boolean hasAgent() throws IOException {
+    return !web().bean("Crossfade:name=Patches").isMissingNode();
+  }
+
+  /** What it runs with, but for its own release's defaults. */
+  Configuration siteSettings() throws IOException {
+    EffectiveSettings effective = web().settings();
+    Configuration site = new Configuration(false);
+    effective.all().keySet().stream()
+        .filter(effective::isSet)
+        .forEach(key -> site.set(key, effective.text(key)));
+    return site;
+  }
+
+  private String hostAndPort() {
+    return address().getHostString() + ":" + address().getPort();
+  }
+
+  @Override
+  public String toString() {
+    return "NameNode " + hostAndPort();
+  }
+}

@@ -1,0 +1,94 @@
+package dev.crossfade.roll.plan;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.crossfade.selector.runtime.HadoopVersion;
+import org.jspecify.annotations.Nullable;
+
+/** One daemon, or one host of another service, as it was when the plan was made. */
+public final class RollMember {
+  public final Kind role;
+
+  /** The nameservice of a NameNode or ZKFC, or the name of another service. Else empty. */
+  public final String group;
+
+  public final String host;
+
+  /** With a port, unless it is another service's. */
+  public final String address;
+
+  /** What stays the same across restarts. A DataNode's default ports do not. */
+  public final String id;
+
+  /** A worker's upgrade domain, or else its rack. */
+  public final String domain;
+
+  /** Empty if it was down, or is another service's. */
+  public final String version;
+
+  @JsonCreator
+  public RollMember(
+      @JsonProperty(value = "role", required = true) Kind role,
+      @JsonProperty(value = "group", required = true) String group,
+      @JsonProperty(value = "host", required = true) String host,
+      @JsonProperty(value = "address", required = true) String address,
+      @JsonProperty(value = "id", required = true) String id,
+      @JsonProperty(value = "domain", required = true) String domain,
+      @JsonProperty(value = "version", required = true) String version) {
+    this.role = role;
+    this.group = group;
+    this.host = host;
+    this.address = address;
+    this.id = id;
+    this.domain = domain;
+    this.version = version;
+  }
+
+  /** One that its address identifies, with no version yet. */
+  public static RollMember at(Kind role, String group, String address) {
+    return new RollMember(
+        role, group, address.replaceFirst(":\\d+$", ""), address, address, "", "");
+  }
+
+  public RollMember running(String release) {
+    return new RollMember(role, group, host, address, id, domain, release);
+  }
+
+  public RollMember in(String place) {
+    return new RollMember(role, group, host, address, id, place, version);
+  }
+
+  /** 2 or 3, or 0 if that is unknown. */
+  public int line() {
+    return HadoopVersion.tryParse(version).map(HadoopVersion::line).orElse(0);
+  }
+
+  /** Whether an operator's word, a host or an address, means this one. */
+  public boolean isCalled(String word) {
+    return host.equalsIgnoreCase(word) || address.equalsIgnoreCase(word);
+  }
+
+  /** Its name in the journal. */
+  public String key() {
+    return label() + " " + id;
+  }
+
+  public String label() {
+    return role == Kind.SERVICE ? group : role.toString();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof RollMember && key().equals(((RollMember) other).key());
+  }
+
+  @Override
+  public int hashCode() {
+    return id.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return label() + " " + address;
+  }
+}

@@ -1,0 +1,234 @@
+package dev.crossfade.roll.rehearsal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.home.OwnJars;
+import dev.crossfade.cluster.text.Json;
+import dev.crossfade.cluster.text.ShellWord;
+import dev.crossfade.roll.ClusterFile;
+import dev.crossfade.roll.run.Ticker;
+import dev.crossfade.sandbox.Client;
+import dev.crossfade.sandbox.Daemon;
+import dev.crossfade.sandbox.Kdc;
+import dev.crossfade.sandbox.Role;
+import dev.crossfade.sandbox.Sandbox;
+import dev.crossfade.sandbox.jobs.TwoRacks;
+import dev.crossfade.selector.Streams;
+import dev.crossfade.selector.runtime.Component;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.kerby.kerberos.kerb.KrbException;
+import org.jspecify.annotations.Nullable;
+
+/** A sandbox on the old Hadoop, with a cluster file by which {@code roll} can upgrade it. */
+public final class RehearsalCluster implements Closeable {
+  final Sandbox sandbox;
+  final Distribution older;
+  final Distribution newer;
+  final Optional<PluginInstaller> plugin;
+  private final SandboxControlServer switchboard;
+  private @Nullable Kdc kdc;
+
+  /** Starts nothing yet. */
+  public RehearsalCluster(
+      Sandbox sandbox, Distribution older, Distribution newer, Optional<PluginInstaller> plugin)
+      throws IOException {
+    this.sandbox = sandbox;
+    this.older = older;
+    this.newer = newer;
+    this.plugin = plugin;
+    this.switchboard = new SandboxControlServer(sandbox, Arrays.asList(older, newer));
+  }
+
+  public void start(boolean ha, boolean secure) throws IOException {
+    sandbox.set("dfs.replication", "2").set("dfs.namenode.replication.interval", "1");
+    // HDFS also sends copies to a DataNode that is down, and by default retries after 5 minutes.
+    sandbox.set("dfs.namenode.replication.pending.timeout-sec", "3");
+    // A node that has just come back is idle, and the others are not overloaded for that.
+    sandbox.set("dfs.namenode.replication.considerLoad", "false");
+    if (ha) {
+      addPairs();
+    } else {
+      sandbox.addMasters(older);
+      sandbox.add(Role.DATA_NODE, older);
+      // Clients then wait for a NameNode that restarts.
+      sandbox
+          .set("dfs.client.retry.policy.enabled", "true")
+          .set("dfs.client.retry.policy.spec", "500,240");
+    }
+    sandbox.add(Role.HISTORY_SERVER, older);
+    if (secure) {
+      secure();
+    }
+    if (!plugin.isPresent()) {
+      sandbox.set(YarnConfiguration.YARN_APPLICATION_CLASSPATH, classPathOfAnyLayout());
+    }
+    for (Map.Entry<String, String> setting :
+        plugin.map(PluginInstaller::settings).orElse(Collections.emptyMap()).entrySet()) {
+      sandbox.set(setting.getKey(), setting.getValue());
+    }
+    for (int i = sandbox.all(Role.DATA_NODE).size(); i > 0; i--) {
+      Daemon node = sandbox.add(Role.NODE_MANAGER, older);
+      plugin.ifPresent(present -> present.installOn(node));
+    }
+    for (Role role :
+        EnumSet.of(
+            Role.NAME_NODE,
+            Role.DATA_NODE,
+            Role.RESOURCE_MANAGER,
+            Role.NODE_MANAGER,
+            Role.HISTORY_SERVER)) {
+      sandbox
+          .all(role)
+          .forEach(
+              daemon -> plugin.map(PluginInstaller::agentOption).ifPresent(daemon::javaOptions));
+    }
+    sandbox.start();
+    if (secure) {
+      prepareFolders();
+    }
+    writeClusterFile(ha);
+  }
+
+  /**
+   * NodeManagers take their name from their address, so only DataNodes can be in the second rack.
+   */
+  private void addPairs() throws IOException {
+    sandbox.addHaMasters(older);
+    for (int i = 2; i <= 4; i++) {
+      Daemon node = sandbox.add(Role.DATA_NODE, older);
+      if (i > 2) {
+        node.set("dfs.datanode.hostname", TwoRacks.HOST_IN_SECOND);
+      }
+    }
+    for (Role role : EnumSet.of(Role.NAME_NODE, Role.RESOURCE_MANAGER)) {
+      for (Daemon master : sandbox.all(role)) {
+        master
+            .addJar(OwnJars.jarOf(TwoRacks.class))
+            .set("net.topology.node.switch.mapping.impl", TwoRacks.class.getName());
+      }
+    }
+  }
+
+  private void secure() throws IOException {
+    try {
+      kdc = new Kdc(sandbox);
+    } catch (KrbException e) {
+      throw new IOException("Cannot start a KDC", e);
+    }
+    // Hadoop 3 transfers images and edits under these. The sandbox's probes know no SPNEGO.
+    String web = "hadoop.http.authentication.";
+    sandbox
+        .set(web + "type", "kerberos")
+        .set(web + "kerberos.principal", "${dfs.web.authentication.kerberos.principal}")
+        .set(web + "kerberos.keytab", "${" + Kdc.KEYTAB + "}")
+        .set(web + "kerberos.endpoint.whitelist", "/jmx");
+    // The shuffle refuses to run under Kerberos without libhadoop.
+    sandbox.set("mapreduce.job.reduces", "0");
+  }
+
+  private void prepareFolders() throws IOException {
+    String shell = "org.apache.hadoop.fs.FsShell";
+    sandbox.awaitWritable();
+    sandbox.client(older).run(shell, "-mkdir", "/crossfade").succeed();
+    sandbox.client(older).run(shell, "-chown", "yarn", "/crossfade").succeed();
+  }
+
+  /** Makes this JVM the HDFS superuser, for good. */
+  void logIn() throws IOException {
+    System.setProperty("java.security.krb5.conf", requireNonNull(kdc).realmSettings().toString());
+    Configuration conf = WordCountRun.confOf(sandbox);
+    UserGroupInformation.setConfiguration(conf);
+    UserGroupInformation.loginUserFromKeytab(
+        conf.get("dfs.namenode.kerberos.principal"), conf.get(Kdc.KEYTAB));
+  }
+
+  /** Stock defaults know only Apache's layout, and a missing class is not the failure to show. */
+  private static String classPathOfAnyLayout() {
+    List<String> entries =
+        new ArrayList<>(Arrays.asList(YarnConfiguration.DEFAULT_YARN_APPLICATION_CLASSPATH));
+    for (Component component : Component.values()) {
+      entries.add("$" + component.homeVariable() + "/*");
+      entries.add("$" + component.homeVariable() + "/lib/*");
+    }
+    return String.join(",", entries);
+  }
+
+  private void writeClusterFile(boolean ha) throws IOException {
+    List<String> lines = new ArrayList<>();
+    lines.add("conf: conf");
+    lines.add("old-home: " + Json.of(older.home().toString()));
+    lines.add("new-home: " + Json.of(newer.home().toString()));
+    try (InputStream rest = RehearsalCluster.class.getResourceAsStream("cluster.yaml")) {
+      lines.add(new String(Streams.readUpTo(rest, Integer.MAX_VALUE), UTF_8).trim());
+    }
+    if (kdc != null) {
+      // It runs in a JVM of its own, which lacks this one's login.
+      lines.add("  check-image: " + Json.of(login() + ClusterFile.DEFAULT_IMAGE_CHECK));
+    }
+    if (ha) {
+      lines.add("roles:\n  journalnode:");
+      lines.add(
+          sandbox.all(Role.JOURNAL_NODE).stream()
+              .map(node -> node.setting("dfs.journalnode.http-address"))
+              .collect(joining("', '", "    web: ['", "']")));
+    }
+    Files.write(clusterFile(), lines);
+  }
+
+  public Path clusterFile() {
+    return sandbox.folder().resolve("cluster.yaml");
+  }
+
+  String hint() {
+    return "cd "
+        + sandbox.folder()
+        + "; export "
+        + login()
+        + "HADOOP_CONF_DIR=$PWD/conf; crossfade roll plan";
+  }
+
+  /** The variables that make a command in the sandbox's folder the HDFS superuser. */
+  private String login() {
+    return kdc == null
+        ? ""
+        : "KRB5CCNAME="
+            + Client.TICKET_CACHE
+            + " CROSSFADE_OPTS="
+            + ShellWord.of("-Djava.security.krb5.conf=" + kdc.realmSettings())
+            + " ";
+  }
+
+  void awaitInterrupt() throws InterruptedIOException {
+    Ticker.REAL.sleep(Long.MAX_VALUE);
+  }
+
+  @Override
+  public void close() throws IOException {
+    switchboard.close();
+    try {
+      if (kdc != null) {
+        kdc.close();
+      }
+    } catch (KrbException e) {
+      throw new IOException(e);
+    }
+  }
+}

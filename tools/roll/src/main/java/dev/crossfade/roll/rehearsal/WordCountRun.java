@@ -1,0 +1,217 @@
+package dev.crossfade.roll.rehearsal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.home.OwnJars;
+import dev.crossfade.sandbox.Daemon;
+import dev.crossfade.sandbox.Role;
+import dev.crossfade.sandbox.Sandbox;
+import dev.crossfade.sandbox.SandboxException;
+import dev.crossfade.sandbox.Wait;
+import dev.crossfade.sandbox.jobs.JobDirectory;
+import dev.crossfade.selector.state.Pin;
+import dev.crossfade.selector.state.PinStore;
+import dev.crossfade.selector.state.ResourceManagerClient;
+import dev.crossfade.selector.state.StateDirectory;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.hadoop.yarn.client.api.YarnClient;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+
+/** One word count in a sandbox, from its input to the check of its output. */
+public final class WordCountRun {
+  private static final int INPUT_FILES = 4;
+  private static final int WORDS_PER_FILE = 5_000;
+  private static final Pattern COUNT = Pattern.compile("(.*)\t(\\d+)\n");
+  private static final Pattern SUBMITTED =
+      Pattern.compile("Submitted application (application_\\w+)");
+
+  private final Sandbox sandbox;
+  private final Distribution client;
+  private final Configuration conf;
+  private final JobDirectory folder;
+  private final Map<String, Long> expectedCounts = new TreeMap<>();
+  private final Map<Daemon, Distribution> nodesAtStart = new LinkedHashMap<>();
+  private final ApplicationId application;
+  private Duration patience = Wait.LIMIT;
+  private String hang = "";
+
+  private WordCountRun(Sandbox sandbox, Class<?> program, Distribution client, String... options)
+      throws IOException {
+    this.sandbox = sandbox;
+    this.client = client;
+    this.conf = confOf(sandbox);
+    this.folder = new JobDirectory(conf, "/rehearsal/" + UUID.randomUUID());
+    sandbox.all(Role.NODE_MANAGER).forEach(node -> nodesAtStart.put(node, node.distribution()));
+    writeInput();
+    folder.files().mkdirs(folder.hold());
+
+    List<String> arguments = new ArrayList<>(Arrays.asList(options));
+    arguments.add(folder.root().toString());
+    Matcher submitted =
+        SUBMITTED.matcher(
+            sandbox
+                .client(client)
+                .addJar(OwnJars.jarOf(program))
+                .run(program.getName(), arguments.toArray(new String[0]))
+                .succeed());
+    if (!submitted.find()) {
+      throw new SandboxException("The " + client + " client did not log its application's id");
+    }
+    application = PinStore.parseApplicationId(submitted.group(1)).get();
+  }
+
+  /** Submits a program of {@code dev.crossfade.jobs}. Its maps wait for {@link #finish}. */
+  public static WordCountRun submitHeld(
+      Sandbox sandbox, Class<?> program, Distribution client, String... options)
+      throws IOException {
+    return new WordCountRun(sandbox, program, client, options);
+  }
+
+  /** A client's configuration for the sandbox, with nothing of this machine's own Hadoop. */
+  public static Configuration confOf(Sandbox sandbox) {
+    Configuration conf = new YarnConfiguration();
+    sandbox.settings().forEach(conf::set);
+    return conf;
+  }
+
+  private void writeInput() throws IOException {
+    Random random = new Random(folder.root().hashCode());
+    for (int file = 0; file < INPUT_FILES; file++) {
+      StringBuilder text = new StringBuilder();
+      for (int i = 1; i <= WORDS_PER_FILE; i++) {
+        String word = "word" + random.nextInt(500);
+        expectedCounts.merge(word, 1L, Long::sum);
+        text.append(word).append(i % 10 == 0 ? '\n' : ' ');
+      }
+      try (OutputStream out = folder.files().create(new Path(folder.input(), "text-" + file))) {
+        out.write(text.toString().getBytes(UTF_8));
+      }
+    }
+  }
+
+  public ApplicationId application() {
+    return application;
+  }
+
+  /** Sets how long each wait may take. A job that outlasts one is killed, and has failed. */
+  public WordCountRun waitingAtMost(Duration limit) {
+    patience = limit;
+    return this;
+  }
+
+  /** Waits until a map runs on each node, or the job has died. */
+  public void awaitFirstMaps() throws IOException {
+    try (ResourceManagerClient yarn = new ResourceManagerClient(conf)) {
+      awaitOrKill("a map on each node", () -> folder.mapsStarted() >= 2 || isOver(yarn));
+    }
+  }
+
+  private void awaitOrKill(String what, Wait.Condition condition) throws IOException {
+    try {
+      Wait.until(what, patience, condition);
+    } catch (SandboxException outlasted) {
+      hang = "it hung, and was killed after " + patience.getSeconds() + " s of waiting for " + what;
+      try (YarnClient yarn = YarnClient.createYarnClient()) {
+        yarn.init(conf);
+        yarn.start();
+        yarn.killApplication(application);
+      } catch (YarnException e) {
+        throw new IOException("Cannot kill " + application + ", which hangs", e);
+      }
+    }
+  }
+
+  /**
+   * Lets the job run to its end, and checks it.
+   *
+   * @param expected the Hadoop that all its containers must have loaded, if any is promised
+   */
+  public Outcome finish(String title, Optional<Distribution> expected) throws IOException {
+    folder.files().delete(folder.hold(), true);
+    ApplicationReport report;
+    try (ResourceManagerClient yarn = new ResourceManagerClient(conf)) {
+      awaitOrKill("its end", () -> isOver(yarn));
+      report = yarn.report(application).get();
+    }
+    Set<String> versions = folder.versionsLoaded();
+    String loaded = versions.isEmpty() ? "none started" : String.join(" + ", versions);
+    Optional<Pin> pin = new PinStore(new StateDirectory(conf)).find(application);
+    String runtime =
+        pin.map(found -> found.decision().runtime() + " (" + loaded + ")").orElse(loaded);
+    return new Outcome(
+        title, client.version(), runtime, nodesUsed(), faultOf(report, versions, expected));
+  }
+
+  private boolean isOver(ResourceManagerClient yarn) throws IOException {
+
+    return yarn.report(application).filter(ResourceManagerClient::isOver).isPresent();
+  }
+
+  private String faultOf(
+      ApplicationReport report, Set<String> versions, Optional<Distribution> expected)
+      throws IOException {
+    if (!hang.isEmpty()) {
+      return hang;
+    }
+    if (report.getFinalApplicationStatus() != FinalApplicationStatus.SUCCEEDED) {
+      return FailureCause.of(report, sandbox);
+    }
+    if (!countsIn(folder.output()).equals(expectedCounts)) {
+      return "the output is wrong";
+    }
+    if (versions.size() != 1) {
+      return "its containers loaded Hadoop " + versions;
+    }
+    return expected
+        .filter(hadoop -> !versions.contains(hadoop.version()))
+        .map(hadoop -> "it should have run on Hadoop " + hadoop)
+        .orElse("");
+  }
+
+  /** Adds up, as a job with no reduce leaves that to its reader. */
+  private Map<String, Long> countsIn(Path output) throws IOException {
+    Map<String, Long> counts = new TreeMap<>();
+    for (FileStatus part : folder.files().globStatus(new Path(output, "part-*"))) {
+      for (Matcher line = COUNT.matcher(folder.read(part.getPath())); line.find(); ) {
+        counts.merge(line.group(1), Long.parseLong(line.group(2)), Long::sum);
+      }
+    }
+    return counts;
+  }
+
+  private List<String> nodesUsed() throws IOException {
+    List<String> used = new ArrayList<>();
+    int number = 0;
+    for (Map.Entry<Daemon, Distribution> node : nodesAtStart.entrySet()) {
+      number++;
+      if (!node.getKey().containerLogs(application.toString()).isEmpty()) {
+        Distribution now = node.getKey().distribution();
+        used.add(
+            "nm" + number + " " + node.getValue() + (now.equals(node.getValue()) ? "" : ">" + now));
+      }
+    }
+    return used;
+  }
+}

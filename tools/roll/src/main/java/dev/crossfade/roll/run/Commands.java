@@ -1,0 +1,33 @@
+package dev.crossfade.roll.run;
+
+import dev.crossfade.roll.plan.RollMember;
+import dev.crossfade.roll.plan.Target;
+import java.io.IOException;
+import java.util.Optional;
+
+/** The operator's own commands. */
+public interface Commands {
+  String STOP = "stop";
+  String SWITCH = "switch";
+  String START = "start";
+  String DRAIN = "drain";
+  String RESTART = "restart";
+  String PROBE = "probe";
+  String CHECK_IMAGE = "check-image";
+
+  /** Returns at once. A command that the file leaves out succeeds, unless it has a default. */
+  Running begin(String verb, RollMember member, Target target) throws IOException;
+
+  Running beginCheck(String phase) throws IOException;
+
+  /** A command under way. */
+  interface Running {
+    boolean isOver();
+
+    /** Once it is over, why it failed, if it did. */
+    Optional<String> failure() throws IOException;
+
+    /** Ends it, with all that it has started. */
+    void abort() throws IOException;
+  }
+}

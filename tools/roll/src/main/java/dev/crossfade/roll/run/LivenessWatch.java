@@ -1,0 +1,79 @@
+package dev.crossfade.roll.run;
+
+import static java.util.stream.Collectors.toList;
+
+import dev.crossfade.roll.plan.Kind;
+import dev.crossfade.roll.plan.RollMember;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Probes daemons in rounds, so that no single round decides. A daemon is down only if it has
+ * refused each connection for a while, and no NameNode gets its heartbeats.
+ */
+public final class LivenessWatch {
+  /** For how long a daemon must refuse. */
+  static final long PROOF_MILLIS = 2_000;
+
+  private static final Liveness UNPROVEN = Liveness.unknown("its port refuses connections");
+  private static final Liveness HEARD =
+      Liveness.unknown("its port refuses this host, yet its master counts it as alive");
+
+  private final ClusterAdmin fleet;
+  private final long deadline;
+  private final Map<RollMember, Liveness> notUp = new LinkedHashMap<>();
+  private final Map<RollMember, Long> refusingSince = new HashMap<>();
+
+  /** {@code patience} is for how long it tries to reach those that give no answer. */
+  public LivenessWatch(
+      ClusterAdmin fleet, Collection<RollMember> members, Duration patience, long now) {
+    this.fleet = fleet;
+    this.deadline = now + PROOF_MILLIS + patience.toMillis();
+    members.forEach(member -> notUp.put(member, UNPROVEN));
+  }
+
+  /** Makes one round, and returns whether that was the last. */
+  public boolean poll(long now) {
+    notUp.putAll(fleet.probe(notUp.keySet()));
+    notUp.values().removeIf(Liveness::isUp);
+    // A ResourceManager lists a dead node for ten minutes, and so is no witness.
+    List<RollMember> dataNodes =
+        down().stream().filter(member -> member.role == Kind.DATANODE).collect(toList());
+    if (!dataNodes.isEmpty()) {
+      Reasons.attempt(
+          () -> fleet.heardByMasters(dataNodes).forEach(node -> notUp.put(node, HEARD)));
+    }
+    List<RollMember> refusing = down();
+    refusingSince.keySet().retainAll(new HashSet<>(refusing));
+    for (RollMember member : refusing) {
+      if (now - refusingSince.computeIfAbsent(member, first -> now) < PROOF_MILLIS) {
+        notUp.put(member, UNPROVEN);
+      }
+    }
+    return unknown().isEmpty() || now > deadline;
+  }
+
+  public List<RollMember> down() {
+    return notUp.entrySet().stream()
+        .filter(entry -> entry.getValue().isDown())
+        .map(Map.Entry::getKey)
+        .collect(toList());
+  }
+
+  /** Those that are neither up nor down, each with the reason. */
+  public Map<RollMember, String> unknown() {
+    Map<RollMember, String> reasons = new LinkedHashMap<>();
+    notUp.forEach(
+        (member, liveness) -> {
+          if (liveness.isUnknown()) {
+            reasons.put(member, liveness.toString());
+          }
+        });
+    return reasons;
+  }
+}

@@ -1,0 +1,241 @@
+package dev.crossfade.roll.run;
+
+import static dev.crossfade.roll.run.SimulatedDaemons.NEW;
+import static dev.crossfade.roll.run.SimulatedDaemons.OLD;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.crossfade.roll.journal.Event.Mark;
+import dev.crossfade.roll.plan.Goal;
+import dev.crossfade.roll.plan.RollMember;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A roll whose host gets no answers, or wrong ones, from daemons that serve. */
+class ProbeFaultsTest {
+  private static final Liveness TIMEOUT = Liveness.unknown("timed out");
+  private static final Liveness REJECTED = Liveness.DOWN;
+
+  private Simulation cluster;
+
+  @BeforeEach
+  void create(@TempDir Path folder) {
+    cluster = new Simulation(folder, 4, 2);
+    cluster.restartMillis = 5_000;
+    cluster.limits.start = Duration.ofSeconds(20);
+    cluster.limits.health = Duration.ofMinutes(1);
+    cluster.limits.drain = Duration.ofMinutes(2);
+    cluster.limits.command = Duration.ofSeconds(10);
+  }
+
+  static Stream<Liveness> faults() {
+    return Stream.of(TIMEOUT, REJECTED);
+  }
+
+  @ParameterizedTest
+  @MethodSource("faults")
+  void oneBadRoundChangesNothing(Liveness fault) throws IOException {
+    // Now and then, so that it meets every stage of the roll.
+    hide(member -> poll() % 7 == 0, fault);
+
+    assertThat(cluster.run(Goal.UPGRADE)).isTrue();
+
+    assertThat(cluster.harm).isEmpty();
+    assertThat(cluster.processes.values()).allMatch(process -> process.starts == 1);
+    assertThat(cluster.versions()).containsExactly(NEW);
+  }
+
+  @Test
+  void aMasterThatCannotBeReachedPausesTheRollAndIsLeftAlone() throws IOException {
+    after("journalnode j3:8485", () -> hide(at("j1:8485"), TIMEOUT));
+
+    assertThat(cluster.run(Goal.UPGRADE)).isFalse();
+
+    assertThat(cluster.pause()).contains("journalnode j1:8485", "cannot be reached: timed out");
+    assertThat(cluster.commandsRun).last().isEqualTo("start journalnode j3:8485");
+    hide(member -> false, TIMEOUT);
+    assertThat(cluster.resume()).isTrue();
+    assertThat(cluster.at("j1:8485").starts).isEqualTo(1);
+    assertThat(cluster.harm).isEmpty();
+  }
+
+  @Test
+  void aWorkerThatCannotBeReachedIsLeftAloneAndKeepsTheRollOpen() throws IOException {
+    hide(member -> member.host.equals("w2"), TIMEOUT);
+
+    assertThat(cluster.run(Goal.UPGRADE)).isFalse();
+
+    assertThat(cluster.pause()).contains("datanode w2:50010 (it cannot be reached");
+    assertThat(cluster.commandsRun).noneMatch(command -> command.contains("w2:"));
+    assertThat(cluster.at("w3:50010").running).isEqualTo(NEW);
+  }
+
+  @Test
+  void aDataNodeWhoseHeartbeatsGoOnIsNotDownThoughItsPortRefuses() throws IOException {
+    hide(at("w2:50010"), REJECTED);
+
+    assertThat(cluster.run(Goal.UPGRADE)).isFalse();
+
+    assertThat(cluster.pause()).contains("datanode w2:50010 (it cannot be reached");
+    assertThat(cluster.commandsRun).noneMatch(command -> command.contains("w2:50010"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"journalnode j1:8485", "namenode m2:8020", "datanode w0:50010"})
+  void behindAFirewallThatRejectsNoMasterIsStopped(String when) throws IOException {
+    cluster.firewallRejects = true;
+    after(
+        when,
+        () -> {
+          hide(member -> member.role.isMaster(), REJECTED);
+          cluster.commandsRun.clear();
+        });
+
+    assertThat(cluster.run(Goal.UPGRADE)).isFalse();
+    assertThat(cluster.resume()).isFalse();
+
+    assertThat(cluster.commandsRun).noneMatch(command -> command.matches("stop .* [jm]\\d:.*"));
+    assertThat(cluster.at("m1:8088").installed).isEqualTo(when.startsWith("datanode") ? NEW : OLD);
+    assertThat(cluster.pause()).contains("firewall");
+    assertThat(cluster.harm).isEmpty();
+  }
+
+  @Test
+  void aStopThatFailedIsNotTakenForDoneAfterOneRefusal() throws IOException {
+    cluster.at("j1:8485").hangsAt = Commands.STOP;
+    hide(member -> poll() % 2 == 0, REJECTED);
+
+    assertThat(cluster.run(Goal.UPGRADE)).isFalse();
+
+    assertThat(cluster.at("j1:8485").installed).isEqualTo(OLD);
+    assertThat(cluster.harm).isEmpty();
+  }
+
+  @Test
+  void mastersThatDiedTogetherAreStartedOneAtATimeAndNoneIsStopped() throws IOException {
+    cluster.openPortMillis = 3_000;
+    List<Long> starts = new ArrayList<>();
+    List<String> victims = List.of("j1:8485", "j2:8485", "m1:8020", "m2:8020", "m1:8088");
+    cluster.afterEvent =
+        event -> {
+          if (event.type == Mark.DONE && event.subject.equals("historyserver m2:19888")) {
+            victims.forEach(victim -> cluster.crash(cluster.memberAt(victim)));
+            cluster.commandsRun.clear();
+          } else if (event.type == Mark.LOST) {
+            starts.add(event.time);
+          }
+        };
+
+    assertThat(cluster.run(Goal.UPGRADE)).isTrue();
+
+    assertThat(cluster.commandsRun)
+        .filteredOn(command -> command.matches("st.* [jm]\\d:.*"))
+        .map(command -> command.replaceFirst(" \\w+ ", " "))
+        .containsExactly(
+            "start j1:8485", "start j2:8485", "start m2:8020", "start m1:8020", "start m1:8088");
+    assertThat(IntStream.range(1, starts.size()))
+        .allMatch(i -> starts.get(i) - starts.get(i - 1) >= cluster.openPortMillis);
+  }
+
+  static IntStream seeds() {
+    return IntStream.range(0, Integer.getInteger("probe.seeds", 20));
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void underRandomFaultsTheMastersAlwaysServeAndTheRollEndsOnceTheyCease(int seed)
+      throws IOException {
+    Random random = new Random(seed);
+    cluster.firewallRejects = true;
+    for (Goal goal : List.of(Goal.UPGRADE, Goal.DOWNGRADE)) {
+      cluster.afterSleep = new RandomFaults(random);
+      boolean finished = cluster.run(goal) || cluster.resume() || cluster.resume();
+
+      cluster.afterSleep = () -> {};
+      hide(member -> false, TIMEOUT);
+      assertThat(cluster.harm).isEmpty();
+      assertThat(finished || cluster.resume()).isTrue();
+      assertThat(cluster.harm).isEmpty();
+      // One that has died since the last check is no fault of the roll's.
+      cluster.processes.values().forEach(process -> process.running = process.installed);
+      assertThat(cluster.versions()).containsExactly(goal == Goal.UPGRADE ? NEW : OLD);
+    }
+  }
+
+  /**
+   * Hides some daemons for between one poll and several minutes, and kills a master now and then.
+   */
+  private final class RandomFaults implements Runnable {
+    private final Random random;
+    private long nextChange;
+    private boolean faulty = true;
+
+    RandomFaults(Random random) {
+      this.random = random;
+    }
+
+    @Override
+    public void run() {
+      if (cluster.millis() < nextChange) {
+        return;
+      }
+      faulty = !faulty;
+      RollMember chosen = oneOf(List.copyOf(cluster.processes.keySet()));
+      Predicate<RollMember> hidden =
+          oneOf(
+              List.<Predicate<RollMember>>of(
+                  member -> true,
+                  member -> member.role.isMaster(),
+                  member -> member.role == chosen.role,
+                  member -> member.host.equals(chosen.host),
+                  chosen::equals));
+      hide(faulty ? hidden : member -> false, oneOf(faults().toList()));
+      nextChange =
+          cluster.millis()
+              + (faulty
+                  ? oneOf(List.of(1, 1_000, 5_000, 30_000, 200_000))
+                  : random.nextInt(30_000));
+      if (random.nextInt(4) == 0 && cluster.masters.stream().allMatch(cluster::serves)) {
+        cluster.crash(oneOf(cluster.masters));
+      }
+    }
+
+    private <T> T oneOf(List<T> choices) {
+      return choices.get(random.nextInt(choices.size()));
+    }
+  }
+
+  private long poll() {
+    return cluster.millis() / 250;
+  }
+
+  private void after(String restarted, Runnable action) {
+    cluster.afterEvent =
+        event -> {
+          if (event.type == Mark.DONE && event.subject.equals(restarted)) {
+            action.run();
+          }
+        };
+  }
+
+  private void hide(Predicate<RollMember> hidden, Liveness fault) {
+    cluster.network = member -> Optional.of(fault).filter(same -> hidden.test(member));
+  }
+
+  private static Predicate<RollMember> at(String address) {
+    return member -> member.address.equals(address);
+  }
+}

@@ -1,0 +1,132 @@
+package dev.crossfade.sandbox.jobs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.StringTokenizer;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.DataOutputBuffer;
+import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.util.ClassUtil;
+import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
+import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.hadoop.yarn.api.records.LocalResource;
+import org.apache.hadoop.yarn.api.records.LocalResourceType;
+import org.apache.hadoop.yarn.api.records.LocalResourceVisibility;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.client.api.AMRMClient;
+import org.apache.hadoop.yarn.client.api.YarnClient;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.hadoop.yarn.util.ConverterUtils;
+import org.apache.hadoop.yarn.util.Records;
+
+/**
+ * A word count as a bare YARN application, whose ApplicationMaster does the work. Its client's
+ * version cannot be seen, so it is the kind of application that follows the default runtime.
+ */
+public final class PlainWordCount {
+  private static final int MEMORY_MB = 256;
+
+  private PlainWordCount() {}
+
+  /** Submits the application and exits. */
+  public static void main(String[] arguments) throws IOException, YarnException {
+    Configuration conf = new YarnConfiguration();
+    JobDirectory folder = new JobDirectory(conf, arguments[0]);
+    Path jar = folder.files().makeQualified(new Path(folder.root(), "application.jar"));
+    folder.files().copyFromLocalFile(new Path(ClassUtil.findContainingJar(Master.class)), jar);
+    FileStatus status = folder.files().getFileStatus(jar);
+    LocalResource resource =
+        LocalResource.newInstance(
+            ConverterUtils.getYarnUrlFromPath(jar),
+            LocalResourceType.FILE,
+            LocalResourceVisibility.APPLICATION,
+            status.getLen(),
+            status.getModificationTime());
+
+    ContainerLaunchContext master = Records.newRecord(ContainerLaunchContext.class);
+    master.setLocalResources(Collections.singletonMap(jar.getName(), resource));
+    Map<String, String> environment = new HashMap<>();
+    environment.put(
+        "CLASSPATH",
+        String.join(
+                ":",
+                conf.getTrimmedStrings(
+                    YarnConfiguration.YARN_APPLICATION_CLASSPATH,
+                    YarnConfiguration.DEFAULT_YARN_APPLICATION_CLASSPATH))
+            + ":./*");
+    environment.put(Master.FOLDER_VARIABLE, arguments[0]);
+    master.setEnvironment(environment);
+    if (UserGroupInformation.isSecurityEnabled()) {
+      Credentials credentials = new Credentials();
+      folder.files().addDelegationTokens(conf.get(YarnConfiguration.RM_PRINCIPAL), credentials);
+      DataOutputBuffer tokens = new DataOutputBuffer();
+      credentials.writeTokenStorageToStream(tokens);
+      master.setTokens(ByteBuffer.wrap(tokens.getData(), 0, tokens.getLength()));
+    }
+    master.setCommands(
+        Collections.singletonList(
+            "$JAVA_HOME/bin/java -Xmx128m '"
+                + Master.class.getName().replace("$", "\\$")
+                + "' 2><LOG_DIR>/stderr"));
+
+    try (YarnClient yarn = YarnClient.createYarnClient()) {
+      yarn.init(conf);
+      yarn.start();
+      ApplicationSubmissionContext application =
+          yarn.createApplication().getApplicationSubmissionContext();
+      application.setApplicationName("plain word count");
+      application.setResource(Resource.newInstance(MEMORY_MB, 1));
+      application.setAMContainerSpec(master);
+      yarn.submitApplication(application);
+    }
+  }
+
+  /** The ApplicationMaster. */
+  public static final class Master {
+    static final String FOLDER_VARIABLE = "JOB_FOLDER";
+
+    private Master() {}
+
+    public static void main(String[] arguments) throws IOException, YarnException {
+      Configuration conf = new YarnConfiguration();
+      try (AMRMClient<AMRMClient.ContainerRequest> yarn = AMRMClient.createAMRMClient()) {
+        yarn.init(conf);
+        yarn.start();
+        yarn.registerApplicationMaster("", 0, "");
+        JobDirectory folder =
+            new JobDirectory(conf, requireNonNull(System.getenv(FOLDER_VARIABLE)));
+        folder.testify("master");
+        try (OutputStream out = folder.files().create(folder.result())) {
+          for (Map.Entry<String, Long> word : count(folder).entrySet()) {
+            out.write((word.getKey() + "\t" + word.getValue() + "\n").getBytes(UTF_8));
+          }
+        }
+        yarn.unregisterApplicationMaster(FinalApplicationStatus.SUCCEEDED, "", "");
+      }
+    }
+
+    private static Map<String, Long> count(JobDirectory folder) throws IOException {
+      Map<String, Long> counts = new TreeMap<>();
+      for (FileStatus file : folder.files().listStatus(folder.input())) {
+        for (StringTokenizer words = new StringTokenizer(folder.read(file.getPath()));
+            words.hasMoreTokens(); ) {
+          counts.merge(words.nextToken(), 1L, Long::sum);
+        }
+      }
+      return counts;
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package dev.crossfade.sandbox;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.home.OwnJars;
+import dev.crossfade.sandbox.agent.LoopbackAgent;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Starts the JVMs of one sandbox, with what Hadoop's own scripts would give them. */
+public final class Jvms {
+  /** The file in the sandbox's folder where every JVM, containers too, looks for its realm. */
+  public static final String KERBEROS_SETTINGS = "krb5.conf";
+
+  /** What Hadoop 2.7 to 3.4 reach into. Java 8 ignores the variable that carries them. */
+  private static final List<String> OPENED_PACKAGES =
+      Arrays.asList(
+          "java.base/java.lang",
+          "java.base/java.lang.reflect",
+          "java.base/java.io",
+          "java.base/java.net",
+          "java.base/java.nio",
+          "java.base/java.util",
+          "java.base/sun.nio.ch",
+          "java.base/sun.net.dns",
+          "java.base/sun.net.util",
+          "java.base/jdk.internal.ref",
+          "java.security.jgss/sun.security.jgss",
+          "java.security.jgss/sun.security.krb5");
+
+  private final Path javaHome;
+  private final SandboxProcesses reaper;
+  private final Map<String, String> environment = new LinkedHashMap<>();
+
+  Jvms(Path javaHome, Path folder, SandboxProcesses reaper) throws IOException {
+    this.javaHome = javaHome;
+    this.reaper = reaper;
+    environment.putAll(optionVariables(folder));
+    environment.put("JAVA_HOME", javaHome.toString());
+    environment.put(
+        "PATH", installKill(folder) + ":" + System.getenv().getOrDefault("PATH", "/usr/bin:/bin"));
+    environment.put("LANG", "C.UTF-8");
+    environment.put("KRB5CCNAME", folder.resolve(Client.TICKET_CACHE).toString());
+  }
+
+  /** Returns a folder with a {@code kill} that guards the system's. The script says why. */
+  private static Path installKill(Path folder) throws IOException {
+    Path programs = Files.createDirectories(folder.resolve("bin"));
+    try (InputStream script = Jvms.class.getResourceAsStream("bin/kill")) {
+      Files.copy(script, programs.resolve("kill"), StandardCopyOption.REPLACE_EXISTING);
+    }
+    Files.setPosixFilePermissions(
+        programs.resolve("kill"), PosixFilePermissions.fromString("rwxr-xr-x"));
+    // On a noexec mount, the search would fall through to the system's kill.
+    if (!Files.isExecutable(programs.resolve("kill"))) {
+      throw new SandboxException("Programs cannot run from " + folder + ". Choose another folder");
+    }
+    return programs;
+  }
+
+  /** The variables that make a JVM small, quick to start, open to Hadoop and bound to loopback. */
+  private static Map<String, String> optionVariables(Path folder) throws IOException {
+    // A copy, because these variables cannot hold a path with a space.
+    Path agent = folder.resolve("loopback-agent.jar");
+    Files.copy(OwnJars.jarOf(LoopbackAgent.class), agent, StandardCopyOption.REPLACE_EXISTING);
+    Map<String, String> variables = new LinkedHashMap<>();
+    variables.put(
+        "JAVA_TOOL_OPTIONS",
+        "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Djava.net.preferIPv4Stack=true"
+            // The host's own file would name a real KDC.
+            + " -Djava.security.krb5.conf="
+            + folder.resolve(KERBEROS_SETTINGS)
+            + " -javaagent:"
+            + agent);
+    variables.put(
+        "JDK_JAVA_OPTIONS",
+        OPENED_PACKAGES.stream()
+            .map(name -> "--add-opens=" + name + "=ALL-UNNAMED")
+            .collect(joining(" ")));
+    return variables;
+  }
+
+  /** The arguments are those of {@code java}: its options, the main class, and that class's. */
+  JavaProcess start(
+      Distribution hadoop, Path confFolder, List<Path> jars, List<String> arguments, Path log)
+      throws IOException {
+    return start(hadoop, confFolder, jars, arguments, log, Collections.emptyMap());
+  }
+
+  JavaProcess start(
+      Distribution hadoop,
+      Path confFolder,
+      List<Path> jars,
+      List<String> arguments,
+      Path log,
+      Map<String, String> variables)
+      throws IOException {
+    List<String> classPath = new ArrayList<>();
+    classPath.add(confFolder.toString());
+    jars.forEach(jar -> classPath.add(jar.toString()));
+    classPath.addAll(hadoop.classPath());
+
+    List<String> command = new ArrayList<>();
+    command.add(javaHome.resolve("bin/java").toString());
+    command.add("-Xmx512m");
+    command.add("-Djava.io.tmpdir=" + Files.createDirectories(log.resolveSibling("tmp")));
+    command.addAll(arguments);
+
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(requireNonNull(log.getParent()).toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile());
+    // The user's own HADOOP_CONF_DIR and its kin point at a real cluster.
+    builder.environment().clear();
+    builder.environment().putAll(environment);
+    builder.environment().putAll(hadoop.homeVariables());
+    builder.environment().putAll(variables);
+
+    builder.environment().put("HADOOP_CONF_DIR", confFolder.toString());
+    builder.environment().put("CLASSPATH", String.join(":", classPath));
+    return new JavaProcess(reaper.start(builder), log);
+  }
+}

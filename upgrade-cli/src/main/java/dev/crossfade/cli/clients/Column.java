@@ -1,8 +1,0 @@
-package dev.crossfade.cli.clients;
-
-/** What calls are told apart by, spelled as {@code --by} takes it. */
-enum Column {
-  version,
-  user,
-  host
-}

@@ -1,2 +1,0 @@
-/** {@code crossfade clients}: who calls the NameNode with which Hadoop, from its audit logs. */
-package dev.crossfade.cli.clients;

@@ -1,2 +1,0 @@
-/** {@code crossfade compare}: an unchanged job on two runtimes, as leader and as shadow. */
-package dev.crossfade.cli.compare;

@@ -1,2 +1,0 @@
-/** Reads an operator's configuration, as the command sees it and as each Hadoop release would. */
-package dev.crossfade.cli.conf;

@@ -1,2 +1,0 @@
-/** {@code crossfade diff}: effective configuration across folders, daemons and Hadoop versions. */
-package dev.crossfade.cli.diff;

@@ -1,5 +1,0 @@
-/**
- * Proves on a copy of a NameNode's image and edits that another Hadoop makes the same namespace of
- * them. {@link dev.crossfade.cli.image.ImageCheck} is the entry point.
- */
-package dev.crossfade.cli.image;

@@ -1,5 +1,0 @@
-/**
- * Reads running daemons through their web servers, with the cluster's Kerberos and TLS settings.
- * Nothing here changes a daemon.
- */
-package dev.crossfade.cli.live;

@@ -1,2 +1,0 @@
-/** {@code crossfade policy}: shows, publishes and explains the cluster's policy. */
-package dev.crossfade.cli.policy;

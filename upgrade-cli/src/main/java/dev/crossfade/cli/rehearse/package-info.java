@@ -1,2 +1,0 @@
-/** {@code crossfade rehearse}: the upgrade, on a real cluster on this machine, under real jobs. */
-package dev.crossfade.cli.rehearse;

@@ -1,2 +1,0 @@
-/** A roll's view of a running Hadoop, through its own RPC, JMX and REST. */
-package dev.crossfade.cli.roll.hadoop;

@@ -1,2 +1,0 @@
-/** {@code crossfade roll}: the cluster file, the commands, and what they print. */
-package dev.crossfade.cli.roll;

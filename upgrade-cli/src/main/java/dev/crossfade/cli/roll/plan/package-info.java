@@ -1,2 +1,0 @@
-/** What a roll will do, and in which order. Nothing here calls a cluster. */
-package dev.crossfade.cli.roll.plan;

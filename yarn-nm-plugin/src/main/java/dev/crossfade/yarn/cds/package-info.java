@@ -1,0 +1,2 @@
+/** Class data sharing: archives of a runtime's classes, from which containers start sooner. */
+package dev.crossfade.yarn.cds;

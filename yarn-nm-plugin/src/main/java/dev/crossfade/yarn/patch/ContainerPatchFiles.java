@@ -1,0 +1,109 @@
+package dev.crossfade.yarn.patch;
+
+import dev.crossfade.yarn.local.DerivedFile;
+import dev.crossfade.yarn.local.FileVersions;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+
+/** The two ways to give a container of one Hadoop its patches. */
+public final class ContainerPatchFiles {
+  static final String FOLDER = "crossfade-patches";
+
+  /** No runtime's name begins so. */
+  static final String AGENT = "_agent.jar";
+
+  private static final String WOVEN_JAR_OPTION = "-Dcrossfade.internal.woven-jar=";
+
+  /** A framework may pass its own environment on to containers on other nodes. */
+  private static final Pattern ANY_NODES_OPTIONS =
+      Pattern.compile(" ?-javaagent:\\S* " + Pattern.quote(WOVEN_JAR_OPTION) + "\\S*");
+
+  private final Optional<Path> wovenJar;
+  private final Path agentJar;
+  private final String off;
+  private final String agentOptions;
+  private final String outcomes;
+  private final BooleanSupplier isUnchanged;
+
+  /**
+   * A kit of these files.
+   *
+   * @param isUnchanged whether they are still as they were checked
+   */
+  public ContainerPatchFiles(
+      Optional<Path> wovenJar,
+      Path agentJar,
+      String off,
+      String outcomes,
+      BooleanSupplier isUnchanged) {
+    this.wovenJar = wovenJar;
+    this.agentJar = agentJar;
+    this.off = off;
+    this.agentOptions =
+        String.format(
+            "-javaagent:%s%s %s%s",
+            agentJar,
+            off.isEmpty() ? "" : "=off=" + off.replaceAll("[,\\s\\h]+", ","),
+            WOVEN_JAR_OPTION,
+            wovenJar.map(Path::toString).orElse(""));
+    this.outcomes = outcomes;
+    this.isUnchanged = isUnchanged;
+  }
+
+  static ContainerPatchFiles of(DerivedFile woven, DerivedFile agent, String off) {
+    return new ContainerPatchFiles(
+        Optional.of(woven.path()),
+        agent.path(),
+        off,
+        woven.note(),
+        () -> woven.isUnchanged() && agent.isUnchanged());
+  }
+
+  /** For a node that has no room for files of its own. */
+  static ContainerPatchFiles ofInstalledAgent(Path jar, String off) {
+    return new ContainerPatchFiles(
+        Optional.empty(), jar, off, "", FileVersions.of(jar)::areCurrent);
+  }
+
+  /** The same agent, for another Hadoop. */
+  ContainerPatchFiles with(DerivedFile otherJar) {
+    return new ContainerPatchFiles(
+        Optional.of(otherJar.path()), agentJar, off, otherJar.note(), otherJar::isUnchanged);
+  }
+
+  Path agentJar() {
+    return agentJar;
+  }
+
+  String off() {
+    return off;
+  }
+
+  boolean isUnchanged() {
+    return isUnchanged.getAsBoolean();
+  }
+
+  /** The patched classes, for the class path just ahead of the runtime's jars. */
+  public Optional<Path> wovenJar() {
+    return wovenJar;
+  }
+
+  /** JVM options for a container whose Hadoop is not known to be the runtime's. */
+  public String agentOptions() {
+    return agentOptions;
+  }
+
+  public String outcomes() {
+    return outcomes;
+  }
+
+  public static boolean isWovenJar(String classPathEntry) {
+    return classPathEntry.contains("/" + FOLDER + "/");
+  }
+
+  public static String withoutAgent(String javaOptions) {
+    return ANY_NODES_OPTIONS.matcher(javaOptions).replaceAll("");
+  }
+}

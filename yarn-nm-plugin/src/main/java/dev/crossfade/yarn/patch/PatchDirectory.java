@@ -1,0 +1,227 @@
+package dev.crossfade.yarn.patch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.runtime.HadoopRuntime;
+import dev.crossfade.yarn.local.DerivedFile;
+import dev.crossfade.yarn.local.FileVersions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The node's folder of woven classes, with a copy of the agent. It is on a NodeManager's local
+ * disk, and is kept in step with the runtimes' jars.
+ */
+public final class PatchDirectory {
+  private static final Logger LOG = LoggerFactory.getLogger(PatchDirectory.class);
+
+  private final AgentJar agent;
+  private final String off;
+  private final List<Path> folders = new ArrayList<>();
+  private final Map<String, State> byRuntime = new ConcurrentHashMap<>();
+
+  /**
+   * A folder that is filled on first use.
+   *
+   * @param off the ids of patches to leave out
+   * @throws CrossfadeException if the agent's jar is damaged
+   */
+  public PatchDirectory(Path agent, String off, Configuration conf) {
+    this.agent = new AgentJar(agent);
+    this.off = off;
+    for (String dir : conf.getTrimmedStrings(YarnConfiguration.NM_LOCAL_DIRS)) {
+      folders.add(
+          Paths.get(
+              new org.apache.hadoop.fs.Path(dir).toUri().getPath(), ContainerPatchFiles.FOLDER));
+    }
+  }
+
+  /**
+   * For the node's start. Full disks are no reason to stop it.
+   *
+   * @throws CrossfadeException if a patch does not fit a runtime
+   */
+  public void prepare(List<HadoopRuntime> runtimes) {
+    renew(runtimes, State::isUpToDate);
+    for (HadoopRuntime runtime : runtimes) {
+      State state = requireNonNull(byRuntime.get(runtime.name()));
+      if (state.classes == null) {
+        throw new CrossfadeException(state.fault);
+      }
+    }
+  }
+
+  /**
+   * For a launch. It looks at the files that it gives and at the jars that they stand in for, and
+   * makes them again if one has changed.
+   *
+   * @throws CrossfadeException if the container cannot have its patches
+   */
+  public ContainerPatchFiles kitFor(HadoopRuntime runtime) {
+    State state = byRuntime.get(runtime.name());
+    if (state == null || !state.servesLaunch()) {
+      renew(Collections.singletonList(runtime), State::servesLaunch);
+      state = requireNonNull(byRuntime.get(runtime.name()));
+    }
+    if (state.kit == null) {
+      throw new CrossfadeException(state.fault);
+    }
+    return state.kit;
+  }
+
+  /**
+   * For a timer. It looks at every jar, and now and then reads the files again. Returns why some
+   * runtime's containers would fail.
+   */
+  public Optional<String> refresh(List<HadoopRuntime> runtimes) {
+    renew(runtimes, State::isUpToDate);
+    return byRuntime.values().stream()
+        .filter(state -> state.kit == null)
+        .map(state -> state.fault)
+        .findFirst();
+  }
+
+  /** Several runtimes share one start of Byte Buddy. */
+  private synchronized void renew(List<HadoopRuntime> runtimes, Predicate<State> isGood) {
+    List<HadoopRuntime> stale = new ArrayList<>(runtimes);
+    stale.removeIf(runtime -> stateOf(runtime).filter(isGood).isPresent());
+    if (stale.isEmpty()) {
+      return;
+    }
+    Optional<Path> copy = onFirstDisk(folder -> agent.copyInto(folder).path(), new ArrayList<>());
+    try (InProcessWeaver weaver =
+        new InProcessWeaver(copy.isPresent() ? copy : agent.installed())) {
+      for (HadoopRuntime runtime : stale) {
+        State before = byRuntime.get(runtime.name());
+        State now = stateNow(runtime, before, copy.map(Path::getParent), weaver);
+        byRuntime.put(runtime.name(), now);
+        announce(runtime, before, now);
+      }
+    } catch (IOException e) {
+      LOG.warn("Cannot close the agent's jar: {}", e.toString());
+    }
+  }
+
+  private Optional<State> stateOf(HadoopRuntime runtime) {
+    return Optional.ofNullable(byRuntime.get(runtime.name()));
+  }
+
+  private State stateNow(
+      HadoopRuntime runtime,
+      @Nullable State before,
+      Optional<Path> folder,
+      InProcessWeaver weaver) {
+    if (before != null && before.classes != null && before.inputs.areCurrent()) {
+      return install(before.inputs, before.classes);
+    }
+    FileVersions inputs = FileVersions.of(Collections.emptyList());
+    try {
+      inputs = FileVersions.of(runtime.jarsAndTheirDirectories());
+      return install(inputs, WovenClasses.of(runtime, inputs, agent, off, folder, weaver));
+    } catch (CrossfadeException e) {
+      return new State(inputs, null, null, String.valueOf(e.getMessage()));
+    } catch (IOException e) {
+      return new State(inputs, null, null, "cannot patch " + runtime + ": " + e);
+    }
+  }
+
+  /** Without a disk, containers get the installed agent, which only slows their start. */
+  private State install(FileVersions inputs, WovenClasses classes) {
+    List<String> failures = new ArrayList<>();
+    Optional<ContainerPatchFiles> kit =
+        onFirstDisk(
+            folder -> ContainerPatchFiles.of(classes.copyInto(folder), agent.copyInto(folder), off),
+            failures);
+    if (kit.isPresent()) {
+      return new State(inputs, classes, kit.get(), "");
+    }
+    return new State(
+        inputs,
+        classes,
+        agent
+            .installedForJobs()
+            .map(jar -> ContainerPatchFiles.ofInstalledAgent(jar, off))
+            .orElse(null),
+        String.format(
+            "no directory of %s takes the patches (%s). Free some space, or repair the disks",
+            YarnConfiguration.NM_LOCAL_DIRS, String.join("; ", failures)));
+  }
+
+  private <T> Optional<T> onFirstDisk(Writer<T> writer, List<String> failures) {
+    for (Path folder : folders) {
+      try {
+        Files.setPosixFilePermissions(
+            Files.createDirectories(folder), PosixFilePermissions.fromString("rwxr-xr-x"));
+        return Optional.of(writer.writeInto(folder));
+      } catch (IOException e) {
+        failures.add(folder + ": " + e);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static void announce(HadoopRuntime runtime, @Nullable State before, State now) {
+    if (before != null && before.classes == now.classes && before.fault.equals(now.fault)) {
+      return;
+    }
+    if (now.kit == null) {
+      LOG.error("Containers on {} cannot be patched: {}", runtime, now.fault);
+    } else if (now.fault.isEmpty()) {
+      LOG.info("Crossfade gives containers on {} {}", runtime, now.kit.outcomes());
+    } else {
+      LOG.warn("Containers on {} get the installed agent, as {}", runtime, now.fault);
+    }
+  }
+
+  private interface Writer<T> {
+    T writeInto(Path folder) throws IOException;
+  }
+
+  /** What became of one runtime's jars. A failure to weave is kept too, as it takes a second. */
+  private static final class State {
+    final FileVersions inputs;
+    final @Nullable WovenClasses classes;
+    final @Nullable ContainerPatchFiles kit;
+    final String fault;
+    private final long madeAt = System.nanoTime();
+
+    State(
+        FileVersions inputs,
+        @Nullable WovenClasses classes,
+        @Nullable ContainerPatchFiles kit,
+        String fault) {
+      this.inputs = inputs;
+      this.classes = classes;
+      this.kit = kit;
+      this.fault = fault;
+    }
+
+    boolean servesLaunch() {
+      return classes == null
+          ? inputs.areCurrent()
+          : kit != null && kit.isUnchanged() && classes.originals.areCurrent();
+    }
+
+    boolean isUpToDate() {
+      return System.nanoTime() - madeAt < DerivedFile.RECHECK.toNanos()
+          && inputs.areCurrent()
+          && (kit == null ? classes == null : kit.isUnchanged());
+    }
+  }
+}

@@ -1,0 +1,172 @@
+package dev.crossfade.yarn.patch;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.runtime.HadoopVersion;
+import dev.crossfade.yarn.launch.PublicHadoop;
+import dev.crossfade.yarn.local.DerivedFile;
+import dev.crossfade.yarn.local.FileVersions;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.apache.hadoop.io.MD5Hash;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Woven classes for the Hadoops that jobs bring in public archives. Each is woven once on a node,
+ * in the background, and until then its containers get the agent. The jars are a job's, so a
+ * process of its own reads them, and not the NodeManager.
+ */
+public final class PublicHadoopPatches {
+  private static final Logger LOG = LoggerFactory.getLogger(PublicHadoopPatches.class);
+  private static final int MOST_KNOWN = 1_000;
+  private static final Duration WEAVING = Duration.ofMinutes(1);
+  private static final String SOURCE = ".source";
+
+  private final Executor background;
+  private final Cache<String, CompletableFuture<Optional<DerivedFile>>> woven =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MOST_KNOWN).build();
+
+  public PublicHadoopPatches(Executor background) {
+    this.background = background;
+  }
+
+  /**
+   * Empty until the archive is woven, and for good if it is not that Hadoop, or a patch fails.
+   *
+   * @param ofRuntime the kit beside which to keep the new one
+   */
+  public Optional<ContainerPatchFiles> find(
+      PublicHadoop hadoop, HadoopVersion version, ContainerPatchFiles ofRuntime) {
+    Optional<Path> folder = ofRuntime.wovenJar().map(Path::getParent);
+    if (!folder.isPresent()) {
+      return Optional.empty();
+    }
+    String key = folder.get() + " " + version + " " + hadoop.entries();
+    Path file = folder.get().resolve("_" + MD5Hash.digest(key) + ".jar");
+    Optional<DerivedFile> jar =
+        requireNonNull(
+                woven.get(
+                    key,
+                    first ->
+                        CompletableFuture.supplyAsync(
+                            () -> weave(hadoop, version, ofRuntime, file), background)))
+            .getNow(Optional.empty());
+    if (jar.isPresent() && !isWhole(jar.get(), key)) {
+      woven.invalidate(key);
+      return Optional.empty();
+    }
+    return jar.map(ofRuntime::with);
+  }
+
+  /** It is small, so the launch that finds the last reading too old reads it again. */
+  private boolean isWhole(DerivedFile jar, String key) {
+    if (jar.isUnchanged() && jar.wasReadWithin(DerivedFile.RECHECK)) {
+      return true;
+    }
+    Optional<DerivedFile> again = jar.readAgain();
+    woven.put(key, CompletableFuture.completedFuture(again));
+    return again.isPresent();
+  }
+
+  private static Optional<DerivedFile> weave(
+      PublicHadoop hadoop, HadoopVersion version, ContainerPatchFiles ofRuntime, Path file) {
+    try {
+      List<Path> jars = jarsOf(hadoop);
+      if (jars.stream()
+          .noneMatch(
+              jar ->
+                  jar.endsWith("hadoop-common-" + version + ".jar")
+                      || jar.endsWith("hadoop-client-api-" + version + ".jar"))) {
+        return Optional.empty();
+      }
+      deleteOrphansIn(requireNonNull(file.getParent()));
+      Path source = Paths.get(file + SOURCE);
+      Files.deleteIfExists(source);
+      Files.createSymbolicLink(source, hadoop.archive());
+      List<Path> read = new ArrayList<>(jars);
+      read.add(ofRuntime.agentJar());
+      String inputs = FileVersions.of(read).fingerprint(ofRuntime.off());
+      Optional<DerivedFile> kept = DerivedFile.find(file, inputs);
+      DerivedFile jar = kept.isPresent() ? kept.get() : runWeaver(jars, ofRuntime, file, inputs);
+      LOG.info("Crossfade gives containers on the Hadoop in {} {}", hadoop.archive(), jar.note());
+      return Optional.of(jar);
+    } catch (IOException e) {
+      LOG.warn(
+          "Containers on the Hadoop in {} keep the agent: {}",
+          hadoop.archive(),
+          Printable.line(e.toString()));
+      return Optional.empty();
+    }
+  }
+
+  private static List<Path> jarsOf(PublicHadoop hadoop) {
+    List<Path> jars = new ArrayList<>();
+    for (Path entry : hadoop.entries()) {
+      File[] listed =
+          entry.endsWith("*")
+              ? requireNonNull(entry.getParent())
+                  .toFile()
+                  .listFiles((folder, name) -> name.endsWith(".jar"))
+              : new File[] {entry.toFile()};
+      for (int i = 0; listed != null && i < listed.length; i++) {
+        jars.add(listed[i].toPath());
+      }
+    }
+    return jars;
+  }
+
+  /** The NodeManager deletes an archive only when no container uses it. */
+  private static void deleteOrphansIn(Path folder) throws IOException {
+    try (DirectoryStream<Path> sources = Files.newDirectoryStream(folder, "_*" + SOURCE)) {
+      for (Path source : sources) {
+        if (Files.notExists(source)) {
+          DerivedFile.delete(Paths.get(source.toString().replaceFirst("\\.source$", "")));
+          Files.delete(source);
+        }
+      }
+    }
+  }
+
+  private static DerivedFile runWeaver(
+      List<Path> jars, ContainerPatchFiles ofRuntime, Path woven, String inputs)
+      throws IOException {
+    Path draft = woven.resolveSibling("_draft");
+    List<String> arguments = new ArrayList<>();
+    Collections.addAll(
+        arguments,
+        "-Xmx128m",
+        "-XX:+UseSerialGC",
+        "-cp",
+        ofRuntime.agentJar().toString(),
+        "dev.crossfade.agent.WovenJar",
+        draft.toString(),
+        ofRuntime.off());
+    jars.forEach(jar -> arguments.add(jar.toString()));
+    try {
+      String outcomes =
+          HelperJvm.run(
+              Paths.get(System.getProperty("java.home")),
+              arguments,
+              woven.resolveSibling("_said"),
+              WEAVING);
+      return DerivedFile.ensure(woven, inputs, Files.readAllBytes(draft), outcomes);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package dev.crossfade.yarn.pin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.crossfade.selector.state.ClientTimeouts;
+import dev.crossfade.selector.state.PolicyStore;
+import dev.crossfade.selector.state.ResourceManagerClient;
+import dev.crossfade.selector.state.StateDirectory;
+import dev.crossfade.yarn.node.NodeSettings;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.security.PrivilegedExceptionAction;
+import java.util.Collection;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This node's clients of the NameNode and the ResourceManager. Each is made on first use: Hadoop
+ * 2.7 logs in only after its services are initialized, and a NodeManager must start without HDFS.
+ */
+public final class ClusterClients {
+  private final Configuration conf;
+  private final Set<String> runtimeNames;
+  private final String cluster;
+  private @Nullable StateDirectory stateFolder;
+  private @Nullable ResourceManagerClient resourceManager;
+
+  public ClusterClients(Configuration conf, NodeSettings settings) {
+    this.conf = ClientTimeouts.shorten(conf);
+    this.runtimeNames = settings.runtimes().names();
+    this.cluster = clusterOf(conf);
+  }
+
+  /** Installers give every cluster the same id, so the ResourceManagers' addresses count too. */
+  private static String clusterOf(Configuration conf) {
+    Set<String> marks = new TreeSet<>();
+    marks.add(conf.getTrimmed(YarnConfiguration.RM_CLUSTER_ID, ""));
+    Collection<String> ids = conf.getTrimmedStringCollection(YarnConfiguration.RM_HA_IDS);
+    for (String id : ids) {
+      String host = conf.getTrimmed(YarnConfiguration.RM_HOSTNAME + "." + id, "");
+      marks.add(conf.getTrimmed(YarnConfiguration.RM_ADDRESS + "." + id, host));
+    }
+    if (ids.isEmpty()) {
+      marks.add(conf.getTrimmed(YarnConfiguration.RM_ADDRESS, ""));
+    }
+    return UUID.nameUUIDFromBytes(marks.toString().getBytes(UTF_8)).toString().substring(0, 8);
+  }
+
+  /** Tells this YARN cluster's pins from those of another that shares the state folder. */
+  String cluster() {
+    return cluster;
+  }
+
+  Configuration conf() {
+    return conf;
+  }
+
+  PolicyStore policies() throws IOException {
+    return new PolicyStore(stateFolder(), runtimeNames);
+  }
+
+  static String daemonName() throws IOException {
+    return UserGroupInformation.getLoginUser().getShortUserName();
+  }
+
+  synchronized StateDirectory stateFolder() throws IOException {
+    UserGroupInformation user = daemonUser();
+    if (stateFolder == null) {
+      stateFolder = as(user, () -> new StateDirectory(conf));
+    }
+    return stateFolder;
+  }
+
+  synchronized ResourceManagerClient resourceManager() throws IOException {
+    UserGroupInformation user = daemonUser();
+    if (resourceManager == null) {
+      resourceManager = as(user, () -> new ResourceManagerClient(conf));
+    }
+    return resourceManager;
+  }
+
+  private static UserGroupInformation daemonUser() throws IOException {
+    UserGroupInformation user = UserGroupInformation.getLoginUser();
+    user.checkTGTAndReloginFromKeytab();
+    return user;
+  }
+
+  static <T> T as(UserGroupInformation user, PrivilegedExceptionAction<T> action)
+      throws IOException {
+    try {
+      return user.doAs(action);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException(e.toString());
+    }
+  }
+
+  public synchronized void close() {
+    if (resourceManager != null) {
+      resourceManager.close();
+    }
+  }
+}
