@@ -49,9 +49,6 @@ class CrashingUpgradeIT {
     Distribution newer = Hadoops.release(to);
     try (Hdfs hdfs = new Hdfs(folder)) {
       hdfs.sandbox().set("ipc.client.connect.max.retries", "0");
-      // 2.7 frees nothing when it deletes what was renamed since a snapshot, so after a replay it
-      // waits for blocks that no file has. The comparison reads every block that one has.
-      hdfs.sandbox().set("dfs.namenode.safemode.threshold-pct", "0.5");
       hdfs.start(older).skipEarlyBlockIds();
       Load load = new Load(hdfs, firstSeed, seeds);
 

@@ -162,8 +162,6 @@ class DowngradeIT {
       files.rename(during.at("outside"), during.at("past/renamed"));
       expected = hdfs.read(ROOT);
       assertRefused("under the file's former name", this::truncateRenamedFile);
-      assertRefused(
-          "/.reserved", () -> files.createSnapshot(path("/.reserved/raw" + during.at("past"))));
       assertKept();
     }
 

@@ -9,13 +9,11 @@ import static dev.crossfade.patch.namenode.NameNodes.storage;
 import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
-import dev.crossfade.patch.conf.OldRelease;
 import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
 import net.bytebuddy.asm.Advice;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.protocol.CachePoolInfo;
 import org.apache.hadoop.hdfs.server.namenode.FSDirectory;
 import org.apache.hadoop.hdfs.server.namenode.FSNamesystem;
@@ -35,17 +33,12 @@ final class EditsPatch extends Patch {
         Declaration.format("edits")
             .since(ReleaseLine.V3_3)
             .symptom(
-                "A new cache pool, a moved nested zone or a snapshot by a `/.reserved` path stops a"
-                    + " Hadoop 2 NameNode that replays it."),
-        request(NAMESYSTEM, "<init>(Configuration,FSImage,boolean)", Configure.class),
+                "A new cache pool or a moved nested zone stops a Hadoop 2 NameNode that replays"
+                    + " it."),
         request(NAMESYSTEM, "addCachePool(CachePoolInfo,boolean)", AddPool.class),
         request(NAMESYSTEM, "modifyCachePool(CachePoolInfo,boolean)", ModifyPool.class),
         request("FSEditLog", "logAddCachePool(CachePoolInfo,boolean)", LogPool.class),
-        request(ZONES, "<init>(FSDirectory,Configuration)", ConfigureZones.class),
         replayed(ZONES, "checkMoveValidity(INodesInPath,INodesInPath)", MoveZone.class),
-        request(NAMESYSTEM, "createSnapshot(String,String,boolean)", SnapshotPath.class),
-        request(NAMESYSTEM, "renameSnapshot(String,String,String,boolean)", SnapshotPath.class),
-        request(NAMESYSTEM, "deleteSnapshot(String,String,boolean)", SnapshotPath.class),
         replayed("snapshot.SnapshotManager", "getMaxSnapshotID()", SnapshotIds.class),
         snapshotTime("FSEditLogOp$CreateSnapshotOp"),
         snapshotTime("FSEditLogOp$RenameSnapshotOp"),
@@ -57,22 +50,6 @@ final class EditsPatch extends Patch {
         .when(NameNodes.FEATURES, "SNAPSHOT_MODIFICATION_TIME");
   }
 
-  static final class Configure {
-    static boolean for27;
-
-    @Advice.OnMethodEnter
-    static void enter(@Advice.Argument(0) Configuration conf) {
-      for27 = OldRelease.is27(conf);
-    }
-  }
-
-  static final class ConfigureZones {
-    @Advice.OnMethodEnter
-    static void enter(@Advice.Argument(1) Configuration conf) {
-      Configure.for27 = OldRelease.is27(conf);
-    }
-  }
-
   /** A pool has had a default replication since 2.8. */
   static final class ModifyPool {
     @Advice.OnMethodEnter
@@ -82,9 +59,7 @@ final class EditsPatch extends Patch {
     }
 
     static void check(CachePoolInfo pool, FSNamesystem namesystem) throws IOException {
-      if (pool.getDefaultReplication() != null
-          && Configure.for27
-          && OldLayout.isWrittenBy(namesystem)) {
+      if (pool.getDefaultReplication() != null && DowngradeTarget.is27(namesystem)) {
         throw OldLayout.refusalFor27("A cache pool's default replication");
       }
     }
@@ -123,23 +98,12 @@ final class EditsPatch extends Patch {
         @Advice.Argument(0) INodesInPath from,
         @Advice.Argument(1) INodesInPath to)
         throws IOException {
-      if (Configure.for27
-          && zones != null
+      if (zones != null
           && !Zones.mayMoveOn27(from, to, zones)
+          && DowngradeTarget.is27(OldLayout.namesystemOf(tree))
           && OldLayout.isBeingLoggedBy(tree)) {
         throw OldLayout.refusalFor27(
             "Moving a nested encryption zone, or moving anything onto a zone's root,");
-      }
-    }
-  }
-
-  /** These edits name the folder as the client did, and Hadoop 2 cannot resolve a reserved name. */
-  static final class SnapshotPath {
-    @Advice.OnMethodEnter
-    static void enter(@Advice.This FSNamesystem namesystem, @Advice.Argument(0) String folder)
-        throws IOException {
-      if (FSDirectory.isReservedName(folder) && OldLayout.isWrittenBy(namesystem)) {
-        throw OldLayout.refusal("Changing snapshots by way of /.reserved");
       }
     }
   }

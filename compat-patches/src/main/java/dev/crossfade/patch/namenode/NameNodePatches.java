@@ -10,11 +10,18 @@ public final class NameNodePatches {
   public static final List<Patch> ALL =
       Collections.unmodifiableList(
           Arrays.asList(
+              new ConcatPatch(),
+              new CreatedListPatch(),
+              new DiffOrderPatch(),
+              new DirectoryMovesPatch(),
               new EditsPatch(),
               new FsimagePatch(),
               new NameNodeLayoutPatch(),
               new NameNodeRepairPatch(),
               new NewEnumsPatch(),
+              new OverwritePatch(),
+              new RenamedDeletePatch(),
+              new ReservedPathsPatch(),
               new SnapshotBlocksPatch(),
               new SnapshotDeletePatch()));
 

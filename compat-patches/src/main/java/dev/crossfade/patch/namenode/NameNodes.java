@@ -24,6 +24,15 @@ final class NameNodes {
     return storage(type, method, advice).in(Host.NAME_NODE);
   }
 
+  /** For a request that is logged by way of a {@link StagingDirectory}. */
+  static Change staged(String type, String method, Class<?> advice) {
+    return request(type, method, advice)
+        .assuming(
+            PACKAGE + "FSDirectory", "getFSNamesystem", "allocateNewInodeId", "verifyMaxDirItems")
+        .assuming(PACKAGE + "FSEditLog", "logRename", "logDelete")
+        .assuming(PACKAGE + "FSImage", "conf");
+  }
+
   /** For a check that a replay of edits passes too, and that must tell it from a request. */
   static Change replayed(String type, String method, Class<?> advice) {
     return request(type, method, advice)

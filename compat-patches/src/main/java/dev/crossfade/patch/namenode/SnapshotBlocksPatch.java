@@ -69,7 +69,7 @@ final class SnapshotBlocksPatch extends Patch {
       if (copy != null
           && copy.getBlocks() != listedBefore
           && OldLayout.isWrittenBy(OldLayout.namesystemOf(tree))) {
-        Internals.clear(FileDiff.class, copy, "blocks");
+        Internals.write(FileDiff.class, copy, "blocks", null);
       }
     }
   }

@@ -30,12 +30,6 @@ record Model(String root, NavigableMap<String, Entry> entries) {
         .toList();
   }
 
-  /** Under its present name. */
-  boolean isInASnapshot(String path) {
-    String below = path.substring(root.length());
-    return snapshots().stream().anyMatch(name -> get(root + SNAPSHOTS + name + below) != null);
-  }
-
   /** A new path has its creator, and its folder's group. */
   Model create(String path, String content) {
     String folderOwner = get(path.substring(0, path.lastIndexOf('/'))).attributes().get("owner");

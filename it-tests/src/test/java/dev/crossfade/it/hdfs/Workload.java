@@ -117,15 +117,11 @@ public final class Workload {
     }
   }
 
-  /**
-   * To a whole block, which is done at once. Not a file that a snapshot may hold: after some such
-   * histories Hadoop 2 itself loses the snapshot's bytes.
-   */
+  /** To a whole block, which is done at once. */
   private void truncate() throws IOException {
     List<String> longer =
         model.paths(entry -> entry.isFile() && entry.content().length() > Hdfs.BLOCK_SIZE).stream()
-            .filter(file -> model.snapshots().isEmpty() || !file.endsWith(RENAMED))
-            .filter(file -> !model.isInASnapshot(file))
+            .filter(file -> !(file.endsWith(RENAMED) && hasSnapshotsOnHadoop2()))
             .toList();
     if (!longer.isEmpty()) {
       String file = anyOf(longer);
@@ -136,23 +132,28 @@ public final class Workload {
     }
   }
 
-  /**
-   * Not a folder while there is a snapshot: some such histories corrupt the tree of a stock
-   * NameNode, as when a folder moves into what was its child.
-   */
   private void rename() throws IOException {
-    List<String> movable = model.paths(entry -> entry.isFile() || model.snapshots().isEmpty());
-    if (movable.isEmpty()) {
+    String from = anyOf(model.paths(entry -> true));
+    String parent = newPath();
+    String to = parent + RENAMED;
+    boolean mayLoop = !model.get(from).isFile() && parent.contains(RENAMED);
+    if (Model.isAtOrBelow(from, to) || (mayLoop && hasSnapshotsOnHadoop2())) {
       return;
     }
-    String from = anyOf(movable);
-    String to = newPath() + RENAMED;
-    if (!Model.isAtOrBelow(from, to)) {
-      apply(model.rename(from, to), () -> files.rename(path(from), path(to), Rename.NONE));
-      if (openFile != null && Model.isAtOrBelow(from, openFile)) {
-        openFile = to + openFile.substring(from.length());
-      }
+    if (apply(model.rename(from, to), () -> files.rename(path(from), path(to), Rename.NONE))
+        && openFile != null
+        && Model.isAtOrBelow(from, openFile)) {
+      openFile = to + openFile.substring(from.length());
     }
+  }
+
+  /**
+   * Hadoop 3 refuses to truncate what a snapshot has by another name, and to move a folder below
+   * its former child. A stock Hadoop 2 takes both from its own clients, and damages the snapshot.
+   */
+  private boolean hasSnapshotsOnHadoop2() {
+    return !model.snapshots().isEmpty()
+        && hdfs.nameNode().distribution().version().startsWith("2.");
   }
 
   private void snapshot() throws IOException {
@@ -205,11 +206,21 @@ public final class Workload {
     apply(model.change(name, entry -> changed), request);
   }
 
-  private void apply(Model after, Request request) throws IOException {
+  /** False if the agent refused the change. */
+  private boolean apply(Model after, Request request) throws IOException {
     pending = after;
-    request.send();
+    try {
+      request.send();
+    } catch (IOException e) {
+      if (!e.toString().contains(Hdfs.COMMITTED)) {
+        throw e;
+      }
+      pending = model;
+      return false;
+    }
     model = after;
     acknowledged++;
+    return true;
   }
 
   private String newPath() {
