@@ -199,8 +199,12 @@
             </goals>
             <configuration>
               <includes>
-                <include>**/it/${only}IT.java</include>
+                <include>**/${only}IT.java</include>
               </includes>
+              <excludes>
+                <exclude>**/mini/*</exclude>
+                <exclude>**/*$*</exclude>
+              </excludes>
             </configuration>
           </execution>
         </executions>

@@ -49,7 +49,7 @@ class StockDowngradeIT {
         Files.delete(image);
       }
 
-      assertNoWayBack("ArrayIndexOutOfBoundsException");
+      assertDowngradeFails("ArrayIndexOutOfBoundsException");
     }
 
     @Test
@@ -95,7 +95,7 @@ class StockDowngradeIT {
       }
       hdfs.files().rename(path("/outer/inner"), path("/outer/moved"), Rename.NONE);
 
-      assertNoWayBack("can't be moved from encryption zone");
+      assertDowngradeFails("can't be moved from encryption zone");
     }
   }
 
@@ -120,11 +120,11 @@ class StockDowngradeIT {
     }
 
     @BeforeAll
-    void start(@TempDir Path folder) throws IOException {
-      hdfs = new Hdfs(folder);
+    void start(@TempDir Path directory) throws IOException {
+      hdfs = new Hdfs(directory);
       hdfs.start(older).prepare();
       hdfs.nameNode().kill();
-      prepared = Files.move(hdfs.storageOf(hdfs.nameNode()), folder.resolve("prepared"));
+      prepared = Files.move(hdfs.storageOf(hdfs.nameNode()), directory.resolve("prepared"));
     }
 
     @BeforeEach
@@ -152,7 +152,7 @@ class StockDowngradeIT {
           .hasMessageContaining("setErasureCodingPolicy not supported");
       hdfs.finalizeUpgrade();
 
-      assertNoWayBack("Unexpected version of storage directory");
+      assertDowngradeFails("Unexpected version of storage directory");
     }
 
     @Test
@@ -171,7 +171,7 @@ class StockDowngradeIT {
       hdfs.files().allowSnapshot(path("/past"));
       hdfs.files().createSnapshot(path("/.reserved/raw/past"));
 
-      assertNoWayBack("Directory does not exist: /.reserved/raw/past");
+      assertDowngradeFails("Directory does not exist: /.reserved/raw/past");
     }
 
     @Test
@@ -189,7 +189,7 @@ class StockDowngradeIT {
     void renameInASnapshot() throws IOException {
       // Each test begins from one image, and would use the ids of blocks that the DataNode has.
       hdfs.dataNode().kill();
-      FileUtil.fullyDelete(hdfs.folderOf(hdfs.dataNode()).resolve("dfs").toFile());
+      FileUtil.fullyDelete(hdfs.directoryOf(hdfs.dataNode()).resolve("dfs").toFile());
       hdfs.move(hdfs.dataNode(), older);
       hdfs.write("/past/file", "x".repeat(Hdfs.BLOCK_SIZE + 1));
       hdfs.files().allowSnapshot(path("/past"));
@@ -204,10 +204,10 @@ class StockDowngradeIT {
     /** At the very end of the log, Hadoop 2 would take such an edit for a torn one, and drop it. */
     void assertUnreadable(String cause) throws IOException {
       hdfs.files().mkdirs(path("/later"));
-      assertNoWayBack(cause);
+      assertDowngradeFails(cause);
     }
 
-    void assertNoWayBack(String cause) throws IOException {
+    void assertDowngradeFails(String cause) throws IOException {
       assertThatThrownBy(() -> hdfs.move(hdfs.nameNode(), older))
           .hasMessageContaining("did not start");
       assertThat(hdfs.nameNode().log()).contains(cause);

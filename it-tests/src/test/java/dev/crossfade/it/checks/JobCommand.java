@@ -13,7 +13,7 @@ import java.nio.file.Path;
 public final class JobCommand {
   private JobCommand() {}
 
-  /** A command that runs the class on a stock client, with the folder in HADOOP_CONF_DIR. */
+  /** A command that runs the class on a stock client, with the directory in HADOOP_CONF_DIR. */
   public static String of(Class<?> job, Distribution client, Sandbox sandbox) throws IOException {
     Path script =
         Files.writeString(

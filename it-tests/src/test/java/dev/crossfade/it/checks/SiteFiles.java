@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Writes configuration folders for the checks to read. */
+/** Writes configuration directories for the checks to read. */
 public final class SiteFiles {
   /** The defaults that a careful site pins at their Hadoop 2 values. */
   public static final Map<String, String> PINNED =
@@ -43,16 +43,16 @@ public final class SiteFiles {
   }
 
   /** Puts each property into its site file. One with an empty value is left out. */
-  public static Path write(Path folder, Map<String, String> properties) throws IOException {
+  public static Path write(Path directory, Map<String, String> properties) throws IOException {
     for (String file :
         List.of("core-site.xml", "hdfs-site.xml", "yarn-site.xml", "mapred-site.xml")) {
       Map<String, String> own = new TreeMap<>(properties);
       own.entrySet()
           .removeIf(
               entry -> entry.getValue().isEmpty() || !Finding.fileOf(entry.getKey()).equals(file));
-      writeFile(folder.resolve(file), SiteXml.of(own));
+      writeFile(directory.resolve(file), SiteXml.of(own));
     }
-    return folder;
+    return directory;
   }
 
   public static void writeFile(Path file, String body) throws IOException {
@@ -65,15 +65,15 @@ public final class SiteFiles {
   }
 
   /** Writes the scripts of an installed site. */
-  public static void writeScripts(Path folder) throws IOException {
+  public static void writeScripts(Path directory) throws IOException {
     Files.writeString(
-        folder.resolve("hadoop-env.sh"),
+        directory.resolve("hadoop-env.sh"),
         """
         for name in HDFS_{NAMENODE,SECONDARYNAMENODE,DATANODE}_OPTS MAPRED_HISTORYSERVER_OPTS \\
             YARN_{RESOURCEMANAGER,NODEMANAGER}_OPTS; do export "$name=%s ${!name}"; done
         """
             .formatted(Hadoops.AGENT));
     Files.writeString(
-        folder.resolve("yarn-env.sh"), "YARN_USER_CLASSPATH=%s\n".formatted(Hadoops.PLUGIN_JAR));
+        directory.resolve("yarn-env.sh"), "YARN_USER_CLASSPATH=%s\n".formatted(Hadoops.PLUGIN_JAR));
   }
 }

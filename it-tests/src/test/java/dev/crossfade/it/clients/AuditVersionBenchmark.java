@@ -26,10 +26,10 @@ class AuditVersionBenchmark {
   private static final int ROUNDS = 60;
 
   @Test
-  void run(@TempDir Path folder) throws Exception {
-    try (Sandbox stock = Sandbox.in(folder.resolve("stock"));
-        Sandbox twin = Sandbox.in(folder.resolve("twin"));
-        Sandbox patched = Sandbox.in(folder.resolve("patched"))) {
+  void run(@TempDir Path directory) throws Exception {
+    try (Sandbox stock = Sandbox.in(directory.resolve("stock"));
+        Sandbox twin = Sandbox.in(directory.resolve("twin"));
+        Sandbox patched = Sandbox.in(directory.resolve("patched"))) {
       Map<String, String> nameNodes = new LinkedHashMap<>();
       nameNodes.put("stock", start(stock, FULL_JIT));
       nameNodes.put("second stock", start(twin, FULL_JIT));

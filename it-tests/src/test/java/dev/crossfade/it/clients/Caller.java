@@ -20,7 +20,7 @@ public interface Caller {
   }
 
   /**
-   * On one new connection: looks for a folder, makes it and looks again. From Hadoop 2.8 it sets
+   * On one new connection: looks for a directory, makes it and looks again. From Hadoop 2.8 it sets
    * the caller context meanwhile.
    */
   void visit(String fileSystem, String user, String path, String context) throws Exception;

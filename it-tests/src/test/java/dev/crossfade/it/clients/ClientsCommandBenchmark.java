@@ -35,12 +35,12 @@ class ClientsCommandBenchmark {
           + " END {for (k in n) print k FS n[k] FS substr(t[k], 1, 19)}";
 
   @Test
-  void run(@TempDir Path folder) throws Exception {
+  void run(@TempDir Path directory) throws Exception {
     Figures figures = new Figures("clients");
     for (long mebibytes : List.of(2L, 200L, 2_000L)) {
-      String log = write(folder.resolve("hdfs-audit.log"), mebibytes << 20).toString();
-      Path theirs = folder.resolve("awk");
-      Path ours = folder.resolve("crossfade");
+      String log = write(directory.resolve("hdfs-audit.log"), mebibytes << 20).toString();
+      Path theirs = directory.resolve("awk");
+      Path ours = directory.resolve("crossfade");
       Map<String, ProcessBuilder> commands = new LinkedHashMap<>();
       commands.put(
           "awk",

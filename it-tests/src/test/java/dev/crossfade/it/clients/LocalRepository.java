@@ -29,11 +29,11 @@ public final class LocalRepository {
                   + "</url><releases><checksumPolicy>ignore</checksumPolicy></releases>"
                   + "<snapshots><enabled>false</enabled></snapshots>");
 
-  private final Path folder;
+  private final Path directory;
 
-  public LocalRepository(Path folder) throws IOException {
-    this.folder = Files.createDirectories(folder);
-    Files.writeString(folder.resolve("settings.xml"), SETTINGS);
+  public LocalRepository(Path directory) throws IOException {
+    this.directory = Files.createDirectories(directory);
+    Files.writeString(directory.resolve("settings.xml"), SETTINGS);
   }
 
   /** As the manual says, but without the tests and style checks, which this build has run. */
@@ -48,7 +48,7 @@ public final class LocalRepository {
         "install");
   }
 
-  /** Builds a folder of the project by itself, and returns its target folder. */
+  /** Builds a directory of the project by itself, and returns its target directory. */
   public Path build(String project) throws IOException {
     Path copy = copy(project, "pom\\.xml|src/.*");
     maven(copy, "package");
@@ -58,14 +58,14 @@ public final class LocalRepository {
   /** An installed jar of the library. The suffix is empty, or a classifier after a dash. */
   public Path library(String suffix) {
     String version = Hadoops.DISTRIBUTION.getFileName().toString().replace("crossfade-", "");
-    return folder.resolve(
+    return directory.resolve(
         "repository/dev/crossfade/runtime-selector/%1$s/runtime-selector-%1$s%2$s.jar"
             .formatted(version, suffix));
   }
 
   private Path copy(String project, String wanted) throws IOException {
     Path from = PROJECT.resolve(project);
-    Path to = Files.createTempDirectory(folder, "project");
+    Path to = Files.createTempDirectory(directory, "project");
     try (Stream<Path> files = Files.walk(from)) {
       for (Path file : files.map(from::relativize).toList()) {
         if (file.toString().matches(wanted) && Files.isRegularFile(from.resolve(file))) {
@@ -81,8 +81,8 @@ public final class LocalRepository {
     ProcessBuilder maven =
         new ProcessBuilder(
             SubmittedJob.options(
-                List.of("mvn", "-B", "-ntp", "-s", folder.resolve("settings.xml")),
-                "-Dmaven.repo.local=" + folder.resolve("repository"),
+                List.of("mvn", "-B", "-ntp", "-s", directory.resolve("settings.xml")),
+                "-Dmaven.repo.local=" + directory.resolve("repository"),
                 List.of(arguments)));
     maven.environment().put("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
     maven.environment().remove("MAVEN_PROJECTBASEDIR");

@@ -77,10 +77,10 @@ final class FileSystemProbes {
 
   private void listings(String prefix, FileSystem fs) {
     for (String name : List.of("/acl", "/acl/.snapshot/first", "/zone")) {
-      Path folder = new Path(name);
-      transcript.call(prefix + "listStatus " + name, () -> describe(fs.listStatus(folder)));
+      Path directory = new Path(name);
+      transcript.call(prefix + "listStatus " + name, () -> describe(fs.listStatus(directory)));
       transcript.call(
-          prefix + "listLocatedStatus " + name, () -> describe(fs.listLocatedStatus(folder)));
+          prefix + "listLocatedStatus " + name, () -> describe(fs.listLocatedStatus(directory)));
     }
     for (String name : List.of("/files/words", "/acl/file", "/zone", "/zone/words")) {
       transcript.call(

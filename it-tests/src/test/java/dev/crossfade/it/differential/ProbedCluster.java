@@ -19,8 +19,8 @@ public final class ProbedCluster {
 
   /** Returns the outcomes by name, in order and free of noise. The options go to every daemon. */
   public static Map<String, Outcome> probe(
-      Path folder, Distribution hadoop, String runtime, String... javaOptions) throws Exception {
-    try (Sandbox sandbox = Sandbox.in(folder)) {
+      Path directory, Distribution hadoop, String runtime, String... javaOptions) throws Exception {
+    try (Sandbox sandbox = Sandbox.in(directory)) {
       configure(sandbox);
       for (Role role :
           List.of(

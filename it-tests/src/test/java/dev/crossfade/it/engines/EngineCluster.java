@@ -42,8 +42,8 @@ public final class EngineCluster implements AutoCloseable {
   private FileSystem hdfs;
   private int runs;
 
-  private EngineCluster(Path folder, Path javaHome, Distribution masters) throws IOException {
-    sandbox = Sandbox.in(folder, javaHome);
+  private EngineCluster(Path directory, Path javaHome, Distribution masters) throws IOException {
+    sandbox = Sandbox.in(directory, javaHome);
     for (String task : List.of("map", "reduce")) {
       sandbox.set("mapreduce." + task + ".maxattempts", "1");
       sandbox.set("mapreduce.admin." + task + ".child.java.opts", "-verbose:class");
@@ -55,16 +55,16 @@ public final class EngineCluster implements AutoCloseable {
   }
 
   /** Hadoop 2.7.3, with nothing of Crossfade's. */
-  public static EngineCluster plain(Path folder, Path javaHome) throws IOException {
-    EngineCluster cluster = new EngineCluster(folder.resolve("plain"), javaHome, OLD);
+  public static EngineCluster plain(Path directory, Path javaHome) throws IOException {
+    EngineCluster cluster = new EngineCluster(directory.resolve("plain"), javaHome, OLD);
     cluster.sandbox.add(Role.NODE_MANAGER, OLD);
     cluster.sandbox.add(Role.NODE_MANAGER, OLD);
     return cluster;
   }
 
   /** Halfway through the roll: the masters and one node are on 3.3.6. */
-  public static EngineCluster mixed(Path folder, Path javaHome) throws IOException {
-    EngineCluster cluster = new EngineCluster(folder.resolve("mixed"), javaHome, NEW);
+  public static EngineCluster mixed(Path directory, Path javaHome) throws IOException {
+    EngineCluster cluster = new EngineCluster(directory.resolve("mixed"), javaHome, NEW);
     Hadoops.PLUGIN.installOn(cluster.sandbox.add(Role.NODE_MANAGER, OLD));
     Hadoops.PLUGIN.installOn(cluster.sandbox.add(Role.NODE_MANAGER, NEW));
     for (Role role : Role.values()) {
@@ -138,9 +138,9 @@ public final class EngineCluster implements AutoCloseable {
     }
   }
 
-  private List<String> linesIn(String folder) throws IOException {
+  private List<String> linesIn(String directory) throws IOException {
     List<String> lines = new ArrayList<>();
-    for (FileStatus part : hdfs.globStatus(path(folder + "/part-*"))) {
+    for (FileStatus part : hdfs.globStatus(path(directory + "/part-*"))) {
       try (InputStream in = hdfs.open(part.getPath())) {
         new String(in.readAllBytes(), UTF_8).lines().forEach(lines::add);
       }

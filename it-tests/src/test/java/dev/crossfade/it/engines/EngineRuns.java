@@ -10,7 +10,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** For tests that share a mixed cluster, and compare with what a plain Hadoop 2.7.3 gave before. */
 @TestInstance(Lifecycle.PER_CLASS)
 public abstract class EngineRuns {
-  protected Path folder;
+  protected Path directory;
   protected EngineCluster mixed;
 
   /** Records the outputs to expect. */
@@ -25,11 +25,11 @@ public abstract class EngineRuns {
 
   @BeforeAll
   void start(@TempDir Path temporary) throws Exception {
-    folder = temporary;
-    try (EngineCluster plain = EngineCluster.plain(folder, javaHome())) {
+    directory = temporary;
+    try (EngineCluster plain = EngineCluster.plain(directory, javaHome())) {
       runOnPlainHadoop2(plain.start());
     }
-    mixed = EngineCluster.mixed(folder, javaHome());
+    mixed = EngineCluster.mixed(directory, javaHome());
     configure();
     mixed.start();
   }

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  * What a workload left behind.
  *
  * @param lines its output, sorted
- * @param containers the log folders of its containers
+ * @param containers the log directories of its containers
  */
 public record Result(List<String> lines, List<Path> containers) {
   /** In the output of {@code -verbose:class}, on any JDK. */

@@ -24,10 +24,10 @@ public final class Sources {
     return Path.of(URI.create(Sources.class.getResource("/engines/" + name).toString()));
   }
 
-  /** Compiles the class of this name for Java 8, and returns a jar of it in the folder. */
-  public static Path jar(String name, List<Path> classPath, Path folder) throws IOException {
-    Path classes = Files.createDirectories(folder.resolve(name + "-classes"));
-    Path jar = folder.resolve(name + ".jar");
+  /** Compiles the class of this name for Java 8, and returns a jar of it in the directory. */
+  public static Path jar(String name, List<Path> classPath, Path directory) throws IOException {
+    Path classes = Files.createDirectories(directory.resolve(name + "-classes"));
+    Path jar = directory.resolve(name + ".jar");
     run(
         "javac",
         "--release",

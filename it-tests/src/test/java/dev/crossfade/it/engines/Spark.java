@@ -61,16 +61,16 @@ public final class Spark {
   }
 
   /** As Apache builds it. Its jars reach the nodes as an archive. */
-  public static Spark withItsHadoop(String coordinates, Path folder) throws IOException {
-    Spark spark = new Spark(folder.resolve("spark"), Jars.of(coordinates), true);
+  public static Spark withItsHadoop(String coordinates, Path directory) throws IOException {
+    Spark spark = new Spark(directory.resolve("spark"), Jars.of(coordinates), true);
     Sources.run("jar", "c0Mf", spark.archive(), "-C", spark.jars, ".");
     return spark;
   }
 
   /** As vendors install it on each node. It names the Hadoop of its client by literal paths. */
-  public static Spark withoutHadoop(String coordinates, Path folder) throws IOException {
+  public static Spark withoutHadoop(String coordinates, Path directory) throws IOException {
     return new Spark(
-        folder.resolve("spark-without-hadoop"),
+        directory.resolve("spark-without-hadoop"),
         Jars.of(coordinates).without("org.apache.hadoop"),
         false);
   }

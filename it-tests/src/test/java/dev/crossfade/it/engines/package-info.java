@@ -1,2 +1,2 @@
-/** The engines that users run, and what their tests share. */
+/** The engines that users run, on each runtime. */
 package dev.crossfade.it.engines;

@@ -27,7 +27,7 @@ import org.apache.hadoop.security.UserGroupInformation;
 /** A real NameNode in a client's JVM, called as its RPC handlers call it. */
 public final class EmbeddedNameNode implements Permissions {
   private static final int GROUPS = 2_000;
-  private static final int FOLDERS = 60;
+  private static final int DIRECTORIES = 60;
   private static final int QUESTIONS = 1_500;
   private static final List<Integer> GROUP_COUNTS = List.of(0, 1, 3, 8, 9, 100, 1_000, 1_500);
   private static final String SUPERGROUP = group(7);
@@ -71,7 +71,7 @@ public final class EmbeddedNameNode implements Permissions {
   @Override
   public List<String> answers(long seed) throws IOException {
     Random random = new Random(seed);
-    List<String> folders = buildTree("/seed" + seed, random);
+    List<String> directories = buildTree("/seed" + seed, random);
     List<String> answers = new ArrayList<>();
     for (int round = 0; round < 3; round++) {
       for (int count : GROUP_COUNTS) {
@@ -79,10 +79,10 @@ public final class EmbeddedNameNode implements Permissions {
             "in" + count, random.ints(count, 0, GROUPS).mapToObj(EmbeddedNameNode::group).toList());
       }
       // Hadoop's cache holds the former groups until it is refreshed.
-      ask(folders, random, answers);
+      ask(directories, random, answers);
       become(superuser);
       nameNode.refreshUserToGroupsMappings();
-      ask(folders, random, answers);
+      ask(directories, random, answers);
       for (String user : users) {
         answers.add(user + " is in " + List.of(nameNode.getGroupsForUser(user)));
       }
@@ -92,35 +92,36 @@ public final class EmbeddedNameNode implements Permissions {
 
   private List<String> buildTree(String root, Random random) throws IOException {
     become(superuser);
-    List<String> folders = new ArrayList<>(List.of(root));
-    while (folders.size() < FOLDERS) {
-      String folder = pick(folders, random) + "/" + folders.size();
-      nameNode.mkdirs(folder, new FsPermission((short) 0755), true);
-      nameNode.setOwner(folder, pick(users, random), group(random.nextInt(GROUPS)));
-      // Most can be entered, or few questions would reach a deep folder.
+    List<String> directories = new ArrayList<>(List.of(root));
+    while (directories.size() < DIRECTORIES) {
+      String directory = pick(directories, random) + "/" + directories.size();
+      nameNode.mkdirs(directory, new FsPermission((short) 0755), true);
+      nameNode.setOwner(directory, pick(users, random), group(random.nextInt(GROUPS)));
+      // Most can be entered, or few questions would reach a deep directory.
       int mode = random.nextInt(01000) | (random.nextInt(4) == 0 ? 0 : 0111);
-      nameNode.setPermission(folder, new FsPermission((short) mode));
+      nameNode.setPermission(directory, new FsPermission((short) mode));
       for (int entries = random.nextInt(6) - 2; entries > 0; entries--) {
         String whom =
             random.nextInt(4) == 0
                 ? "user:" + pick(users, random)
                 : "group:" + group(random.nextInt(GROUPS));
-        allow(folder, whom, pick(List.of(FsAction.values()), random));
+        allow(directory, whom, pick(List.of(FsAction.values()), random));
       }
-      folders.add(folder);
+      directories.add(directory);
     }
-    return folders;
+    return directories;
   }
 
-  private void ask(List<String> folders, Random random, List<String> answers) throws IOException {
+  private void ask(List<String> directories, Random random, List<String> answers)
+      throws IOException {
     for (int i = 0; i < QUESTIONS; i++) {
       String user = pick(users, random);
-      String folder = pick(folders, random);
+      String directory = pick(directories, random);
       FsAction action = pick(List.of(FsAction.values()), random);
       become(user);
       try {
-        nameNode.checkAccess(folder, action);
-        answers.add("allowed: " + user + " " + action + " " + folder);
+        nameNode.checkAccess(directory, action);
+        answers.add("allowed: " + user + " " + action + " " + directory);
       } catch (AccessControlException e) {
         answers.add(e.getMessage());
       }
@@ -147,7 +148,9 @@ public final class EmbeddedNameNode implements Permissions {
     return (System.nanoTime() - start) / (double) checks;
   }
 
-  /** The group that opens the path is in the middle of the user's. A folder stands for the file. */
+  /**
+   * The group that opens the path is in the middle of the user's. A directory stands for the file.
+   */
   private String prepare(String user, int groups, Target target) throws IOException {
     String opening = join(user, groups).get(groups / 2);
     become(superuser);

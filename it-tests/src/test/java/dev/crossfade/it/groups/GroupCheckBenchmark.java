@@ -40,13 +40,13 @@ class GroupCheckBenchmark {
   }
 
   @Test
-  void run(@TempDir Path folder) throws Exception {
+  void run(@TempDir Path directory) throws Exception {
     List<Case> cases = new ArrayList<>();
     for (int groups : List.of(3, 1_000)) {
       Stream.of(Target.values()).forEach(target -> cases.add(new Case(groups, target)));
     }
     for (int pair = 0; pair < PAIRS; pair++) {
-      try (Sandbox sandbox = Sandbox.in(folder.resolve("pair-" + pair))) {
+      try (Sandbox sandbox = Sandbox.in(directory.resolve("pair-" + pair))) {
         sandbox.start();
         Map<String, Permissions> nameNodes = new LinkedHashMap<>();
         nameNodes.put("stock", Permissions.start(sandbox, FULL_JIT));

@@ -30,7 +30,7 @@ public interface Permissions {
   enum Target {
     /** A file at the root that the user owns: the least that any call checks. */
     OWN_FILE,
-    /** Five folders deep, and open to one of the user's groups from the second on. */
+    /** Five directories deep, and open to one of the user's groups from the second on. */
     GROUP_FILE,
     /** The same, but open through an ACL that names four groups on each. */
     ACL_FILE

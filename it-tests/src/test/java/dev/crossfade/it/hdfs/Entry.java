@@ -5,7 +5,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.hadoop.io.MD5Hash;
 
-/** A file, with its bytes as Latin-1 text, or a folder, with none. Unset attributes are absent. */
+/**
+ * A file, with its bytes as Latin-1 text, or a directory, with none. Unset attributes are absent.
+ */
 public record Entry(String content, Map<String, String> attributes) {
   public Entry {
     attributes = Collections.unmodifiableMap(new TreeMap<>(attributes));

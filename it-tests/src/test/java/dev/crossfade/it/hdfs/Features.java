@@ -17,7 +17,7 @@ import org.apache.hadoop.hdfs.protocol.CacheDirectiveInfo;
 import org.apache.hadoop.hdfs.protocol.CachePoolInfo;
 import org.apache.hadoop.hdfs.protocol.HdfsConstants;
 
-/** Stores one of each thing that HDFS keeps, below one folder. */
+/** Stores one of each thing that HDFS keeps, below one directory. */
 public final class Features {
   private static final String TEXT = "0123456789abcde\n".repeat(600);
 

@@ -47,9 +47,9 @@ public final class Hdfs implements Closeable {
   private DistributedFileSystem files;
 
   /** Starts nothing yet. */
-  public Hdfs(Path folder) throws IOException {
+  public Hdfs(Path directory) throws IOException {
     sandbox =
-        Sandbox.in(folder)
+        Sandbox.in(directory)
             .set("dfs.blocksize", "" + BLOCK_SIZE)
             .set("dfs.namenode.fs-limits.min-block-size", "0")
             .set("dfs.namenode.acls.enabled", "true")
@@ -58,7 +58,7 @@ public final class Hdfs implements Closeable {
             .set("dfs.namenode.safemode.threshold-pct", "1")
             .set("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "10")
             .set("dfs.client.block.write.locateFollowingBlock.retries", "12")
-            .set("dfs.encryption.key.provider.uri", KeyStores.create(folder, "outer", "inner"));
+            .set("dfs.encryption.key.provider.uri", KeyStores.create(directory, "outer", "inner"));
   }
 
   /** Starts a NameNode and a DataNode. */
@@ -76,8 +76,8 @@ public final class Hdfs implements Closeable {
   }
 
   /**
-   * Ages a new file system. The two layouts put its first 8,191 blocks in the same folders, so a
-   * test with only those would pass with either.
+   * Ages a new file system. The two layouts put its first 8,191 blocks in the same directories, so
+   * a test with only those would pass with either.
    */
   public Hdfs skipEarlyBlockIds() throws IOException {
     nameNode().kill();
@@ -205,7 +205,7 @@ public final class Hdfs implements Closeable {
   public List<Path> find(Daemon daemon, String regex) {
     // Not Files.walk, which fails when the daemon deletes something meanwhile.
     List<Path> found = new ArrayList<>();
-    Deque<File> unread = new ArrayDeque<>(List.of(folderOf(daemon).toFile()));
+    Deque<File> unread = new ArrayDeque<>(List.of(directoryOf(daemon).toFile()));
     while (!unread.isEmpty()) {
       for (File file : Objects.requireNonNullElse(unread.pop().listFiles(), new File[0])) {
         unread.push(file);
@@ -217,12 +217,12 @@ public final class Hdfs implements Closeable {
     return found;
   }
 
-  public Path folderOf(Daemon daemon) {
+  public Path directoryOf(Daemon daemon) {
     return Path.of(daemon.setting("hadoop.tmp.dir"));
   }
 
   public Path storageOf(Daemon nameNode) {
-    return folderOf(nameNode).resolve("dfs/name/current");
+    return directoryOf(nameNode).resolve("dfs/name/current");
   }
 
   public Sandbox sandbox() {

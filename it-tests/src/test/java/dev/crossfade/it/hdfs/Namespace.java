@@ -31,9 +31,9 @@ final class Namespace {
 
   static Map<String, Entry> read(DistributedFileSystem files, String root) throws IOException {
     Namespace namespace = new Namespace(files);
-    SnapshottableDirectoryStatus[] folders = files.getSnapshottableDirListing();
-    for (int i = 0; folders != null && i < folders.length; i++) {
-      namespace.snapshottable.add(folders[i].getFullPath().toString());
+    SnapshottableDirectoryStatus[] directories = files.getSnapshottableDirListing();
+    for (int i = 0; directories != null && i < directories.length; i++) {
+      namespace.snapshottable.add(directories[i].getFullPath().toString());
     }
     namespace.add(root);
     return namespace.entries;
@@ -51,9 +51,9 @@ final class Namespace {
     }
   }
 
-  private void addChildrenOf(String folder) throws IOException {
-    for (FileStatus child : files.listStatus(path(folder))) {
-      add(folder + "/" + child.getPath().getName());
+  private void addChildrenOf(String directory) throws IOException {
+    for (FileStatus child : files.listStatus(path(directory))) {
+      add(directory + "/" + child.getPath().getName());
     }
   }
 

@@ -1,2 +1,2 @@
-/** What the tests of HDFS's way back share: a cluster, what to store in it, and how to compare. */
+/** HDFS through upgrades and downgrades, with a cluster, workloads and ways to compare. */
 package dev.crossfade.it.hdfs;

@@ -36,7 +36,7 @@ public final class HiveHost {
   private final Sandbox sandbox;
   private final HiveRelease hive;
   private final Distribution hadoop;
-  private final Path folder;
+  private final Path directory;
   private final Configuration site = new Configuration(false);
   private final List<Path> moreJars = new ArrayList<>();
   private String javaOptions = "-Dderby.system.durability=test " + OPENS;
@@ -47,10 +47,10 @@ public final class HiveHost {
     this.sandbox = sandbox;
     this.hive = hive;
     this.hadoop = hadoop;
-    this.folder = Files.createTempDirectory(sandbox.folder(), "hive-" + hive + "-");
-    set("hive.metastore.warehouse.dir", folder + "/warehouse");
-    set("hive.exec.scratchdir", folder + "/scratch");
-    set("hadoop.bin.path", folder + "/hadoop");
+    this.directory = Files.createTempDirectory(sandbox.folder(), "hive-" + hive + "-");
+    set("hive.metastore.warehouse.dir", directory + "/warehouse");
+    set("hive.exec.scratchdir", directory + "/scratch");
+    set("hadoop.bin.path", directory + "/hadoop");
     set("javax.jdo.option.ConnectionURL", "jdbc:derby:memory:metastore;create=true");
     set("datanucleus.schema.autoCreateAll", "true");
     set("hive.metastore.schema.verification", "false");
@@ -60,16 +60,16 @@ public final class HiveHost {
   }
 
   /** A sandbox with no daemons, where jobs run inside the client, on local files. */
-  public static Sandbox localMode(Path folder) throws IOException {
-    return Sandbox.in(folder)
+  public static Sandbox localMode(Path directory) throws IOException {
+    return Sandbox.in(directory)
         .set("fs.defaultFS", "file:///")
         .set("mapreduce.framework.name", "local");
   }
 
   /** The rows of scripts on stock Hadoop 2.7.3. */
-  public static List<String> rowsOnHadoop2(HiveRelease hive, Path folder, String... scripts)
+  public static List<String> rowsOnHadoop2(HiveRelease hive, Path directory, String... scripts)
       throws IOException {
-    try (Sandbox local = localMode(folder)) {
+    try (Sandbox local = localMode(directory)) {
       return new HiveHost(local, hive, Hadoops.OLD).cli(scripts);
     }
   }
@@ -115,7 +115,7 @@ public final class HiveHost {
       text.append(script.endsWith(";") ? script + "\n" : Files.readString(Sources.file(script)));
     }
     return Files.writeString(
-        folder.resolve(database + ".sql"),
+        directory.resolve(database + ".sql"),
         text.toString()
             .replaceAll("(?m)^--.*\n", "")
             .replace("SALES_CSV", Sources.file("hive/sales.csv").toString()));
@@ -123,7 +123,7 @@ public final class HiveHost {
 
   /** What a main class prints, sorted, as engines differ in the order of rows. */
   public List<String> rowsOf(String main, Object... arguments) throws IOException {
-    Path rows = Files.createTempFile(folder, "rows-", ".txt");
+    Path rows = Files.createTempFile(directory, "rows-", ".txt");
     start(List.of("-Drows=" + rows), main, arguments).succeed();
     // Parquet logs to standard output.
     return Files.readAllLines(rows).stream()
@@ -165,16 +165,16 @@ public final class HiveHost {
 
   private JavaProcess start(List<String> moreOptions, String main, Object... arguments)
       throws IOException {
-    Path conf = Files.createTempDirectory(folder, "conf-");
+    Path conf = Files.createTempDirectory(directory, "conf-");
     try (OutputStream out = Files.newOutputStream(conf.resolve("hive-site.xml"))) {
       site.writeXml(out);
     }
     // Hive builds the small side of a join in a child, by "hadoop jar JAR CLASS ...".
     Files.writeString(
-        folder.resolve("hadoop"),
+        directory.resolve("hadoop"),
         "#!/bin/sh\nshift 2\nexec \"$JAVA_HOME/bin/java\" $HADOOP_OPTS %s \"$@\"\n"
             .formatted(AsOnJava8.class.getName()));
-    assertThat(folder.resolve("hadoop").toFile().setExecutable(true)).isTrue();
+    assertThat(directory.resolve("hadoop").toFile().setExecutable(true)).isTrue();
     List<String> own = options(hive.jars(), moreJars);
     List<Path> hadoops = Jars.withTools(hadoop);
     List<String> classPath =
@@ -185,7 +185,7 @@ public final class HiveHost {
     String all = javaOptions + " -Djava.io.tmpdir=" + conf;
     Client client =
         sandbox.client(
-            new Distribution("hive-" + hive, folder, classPath, Map.of("HADOOP_OPTS", all)));
+            new Distribution("hive-" + hive, directory, classPath, Map.of("HADOOP_OPTS", all)));
     options(List.of(all.split(" ")), moreOptions).forEach(client::addJavaOption);
     return client.run(
         AsOnJava8.class.getName(), options(main, List.of(arguments)).toArray(String[]::new));

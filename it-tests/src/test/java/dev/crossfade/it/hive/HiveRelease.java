@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The {@code lib} folder of a Hive. */
+/** The {@code lib} directory of a Hive. */
 public record HiveRelease(String version, List<Path> jars) {
   private static final Map<String, HiveRelease> RESOLVED = new ConcurrentHashMap<>();
 
@@ -33,13 +33,13 @@ public record HiveRelease(String version, List<Path> jars) {
         version, jars.resolve().stream().sorted(Comparator.comparing(Path::getFileName)).toList());
   }
 
-  /** This Hive after {@code crossfade patch-jar} on its folder. */
-  public HiveRelease patchedInto(Path folder, String... options) throws Exception {
-    Path lib = Files.createDirectories(folder.resolve("lib"));
+  /** This Hive after {@code crossfade patch-jar} on its directory. */
+  public HiveRelease patchedInto(Path directory, String... options) throws Exception {
+    Path lib = Files.createDirectories(directory.resolve("lib"));
     for (Path jar : jars) {
       Files.createSymbolicLink(lib.resolve(jar.getFileName()), jar);
     }
-    Path patched = folder.resolve("patched");
+    Path patched = directory.resolve("patched");
     Cli.run(
             SubmittedJob.options("patch-jar", lib, patched, List.of(options))
                 .toArray(String[]::new))

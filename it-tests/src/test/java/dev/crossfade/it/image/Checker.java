@@ -15,8 +15,8 @@ public final class Checker {
   public final Path work;
   private final List<String> common;
 
-  public Checker(Path folder, String... common) throws IOException {
-    work = Files.createDirectories(folder.resolve("work"));
+  public Checker(Path directory, String... common) throws IOException {
+    work = Files.createDirectories(directory.resolve("work"));
     this.common = List.of(common);
   }
 

@@ -1,2 +1,2 @@
-/** Support for the tests of {@code crossfade check-image}. */
+/** The command {@code crossfade check-image}. */
 package dev.crossfade.it.image;

@@ -60,8 +60,8 @@ class LaunchBenchmark {
 
   @Test
   @Timeout(value = 30, unit = TimeUnit.MINUTES)
-  void run(@TempDir Path folder) throws Exception {
-    try (Sandbox sandbox = Sandbox.in(folder)) {
+  void run(@TempDir Path directory) throws Exception {
+    try (Sandbox sandbox = Sandbox.in(directory)) {
       Map<String, String> settings = new HashMap<>(Hadoops.PLUGIN.settings());
       settings.put("crossfade.pin-grace-period", "1d");
       // None of them matches, so each decision tries them all.
@@ -71,7 +71,7 @@ class LaunchBenchmark {
               .mapToObj(i -> "use hadoop3 when queue=team" + i)
               .collect(joining("\n")));
       MiniYARNCluster cluster = MiniClusters.start(sandbox, settings);
-      try (Yarn yarn = new Yarn(cluster.getConfig(), folder)) {
+      try (Yarn yarn = new Yarn(cluster.getConfig(), directory)) {
         node = cluster.getNodeManager(0).getNMContext();
         stock = new DefaultContainerExecutor();
         stock.setConf(cluster.getNodeManager(0).getConfig());

@@ -37,10 +37,10 @@ public final class HdfsClientReport {
 
   /** The arguments are the report's file, and a file to create on HDFS. */
   public static void main(String[] arguments) throws IOException {
-    HdfsClientReport witness = new HdfsClientReport(FileSystem.get(new Configuration()));
-    witness.look(new Path(arguments[1]));
+    HdfsClientReport report = new HdfsClientReport(FileSystem.get(new Configuration()));
+    report.look(new Path(arguments[1]));
     try (OutputStream out = new FileOutputStream(arguments[0])) {
-      witness.seen.store(out, null);
+      report.seen.store(out, null);
     }
     System.exit(0);
   }

@@ -30,7 +30,7 @@ import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.util.ConverterUtils;
 
 /**
- * An ApplicationMaster that keeps starting short shell containers, each once, until its folder
+ * An ApplicationMaster that keeps starting short shell containers, each once, until its directory
  * holds a file {@code stop}. Each container has a file in {@code outcomes}, which says how it
  * ended, and adds a byte to its file in {@code runs}.
  */
@@ -42,19 +42,19 @@ public final class LaunchStream {
   private static final ContainerRequest REQUEST =
       new ContainerRequest(Resource.newInstance(128, 1), null, null, Priority.newInstance(0));
 
-  private final Path folder;
+  private final Path directory;
   private final Random random;
   private final AMRMClient<ContainerRequest> scheduler = AMRMClient.createAMRMClient();
   private final NMClient node = NMClient.createNMClient();
   private final ExecutorService starter = Executors.newCachedThreadPool();
   private final Set<ContainerId> unfinished = ConcurrentHashMap.newKeySet();
 
-  private LaunchStream(Path folder, long seed) {
-    this.folder = folder;
+  private LaunchStream(Path directory, long seed) {
+    this.directory = directory;
     this.random = new Random(seed);
   }
 
-  /** The arguments are the folder and a seed. */
+  /** The arguments are the directory and a seed. */
   public static void main(String[] arguments) throws Exception {
     new LaunchStream(Path.of(arguments[0]), Long.parseLong(arguments[1])).run();
     System.exit(0);
@@ -96,13 +96,14 @@ public final class LaunchStream {
   }
 
   private boolean isStopping() {
-    return Files.exists(folder.resolve("stop"));
+    return Files.exists(directory.resolve("stop"));
   }
 
   @SuppressWarnings("deprecation") // The replacement is not in Hadoop 2.7.
   private LocalResource newFile() throws IOException {
     Path file =
-        Files.setLastModifiedTime(Files.createTempFile(folder, "", ""), FileTime.fromMillis(1000));
+        Files.setLastModifiedTime(
+            Files.createTempFile(directory, "", ""), FileTime.fromMillis(1000));
     return LocalResource.newInstance(
         ConverterUtils.getYarnUrlFromURI(file.toUri()),
         LocalResourceType.FILE,
@@ -117,7 +118,7 @@ public final class LaunchStream {
     int tenths = random.nextInt(random.nextInt(20) == 0 ? 100 : 5);
     String command =
         "echo >>%s/runs/%s; [ -f shipped ] || exit 9; sleep %d.%d; exit 7"
-            .formatted(folder, id, tenths / 10, tenths % 10);
+            .formatted(directory, id, tenths / 10, tenths % 10);
     ContainerLaunchContext context =
         ContainerLaunchContext.newInstance(
             Map.of("shipped", shipped), Map.of(), List.of(command), null, null, null);
@@ -143,6 +144,6 @@ public final class LaunchStream {
   }
 
   private void write(ContainerId id, String outcome) throws IOException {
-    Files.writeString(folder.resolve("outcomes").resolve(id.toString()), outcome);
+    Files.writeString(directory.resolve("outcomes").resolve(id.toString()), outcome);
   }
 }

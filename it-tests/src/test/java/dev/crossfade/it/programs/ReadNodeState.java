@@ -40,7 +40,7 @@ public final class ReadNodeState {
   private ReadNodeState() {}
 
   /**
-   * The arguments are the recovery folder, the formats, and any containers to remove at the end.
+   * The arguments are the recovery directory, the formats, and any containers to remove at the end.
    */
   public static void main(String[] arguments) throws Exception {
     try (NMStateStoreService store = open(arguments)) {

@@ -25,7 +25,7 @@ import org.apache.hadoop.yarn.server.nodemanager.Context;
 /** A job whose output tells what its containers saw. The client submits it and exits. */
 public final class ReportingJob extends Configured implements Tool {
   /** The map throws, then dies of an error, then hangs, and succeeds at its fourth attempt. */
-  public static final String MISHAPS = "story.mishaps";
+  public static final String MISHAPS = "reporting.mishaps";
 
   public static final long MARK = 1L << 50;
 
@@ -35,9 +35,9 @@ public final class ReportingJob extends Configured implements Tool {
 
   @Override
   public int run(String[] arguments) throws Exception {
-    Job job = Job.getInstance(getConf(), "story");
+    Job job = Job.getInstance(getConf(), "reporting");
     job.setJarByClass(ReportingJob.class);
-    job.setMapperClass(Witness.class);
+    job.setMapperClass(ReportingMapper.class);
     job.setReducerClass(Narrator.class);
     job.setOutputKeyClass(Text.class);
     job.setOutputValueClass(Text.class);
@@ -63,7 +63,7 @@ public final class ReportingJob extends Configured implements Tool {
   }
 
   /** The map. */
-  public static final class Witness extends Mapper<LongWritable, Text, Text, Text> {
+  public static final class ReportingMapper extends Mapper<LongWritable, Text, Text, Text> {
     @Override
     protected void map(LongWritable offset, Text line, Context context)
         throws IOException, InterruptedException {
@@ -72,14 +72,14 @@ public final class ReportingJob extends Configured implements Tool {
           case 0 -> throw new IOException("a plain failure");
           case 1 -> throw new LinkageError("a fatal failure");
           case 2 -> {
-            context.getCounter("story", "hanging").increment(1);
+            context.getCounter("reporting", "hanging").increment(1);
             context.progress();
             new CountDownLatch(1).await();
           }
           default -> {}
         }
       }
-      context.getCounter("story", "lines").increment(1);
+      context.getCounter("reporting", "lines").increment(1);
       // This counter has another number in each version.
       context.getCounter(JobCounter.MILLIS_REDUCES).increment(MARK);
       context.write(

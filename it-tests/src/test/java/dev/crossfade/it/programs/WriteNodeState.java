@@ -25,7 +25,7 @@ import org.apache.hadoop.yarn.util.Records;
 public final class WriteNodeState {
   private WriteNodeState() {}
 
-  /** The arguments are the recovery folder and the formats. */
+  /** The arguments are the recovery directory and the formats. */
   public static void main(String[] arguments) throws Exception {
     try (NMStateStoreService store = ReadNodeState.open(arguments)) {
       ContainerId busy = start(store, 1);

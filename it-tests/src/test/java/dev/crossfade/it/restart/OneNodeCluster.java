@@ -20,10 +20,10 @@ public final class OneNodeCluster implements AutoCloseable {
   final Executor executor;
 
   /** Starts no daemon yet. */
-  public OneNodeCluster(Path folder, Executor executor, Distribution hadoop) throws IOException {
+  public OneNodeCluster(Path directory, Executor executor, Distribution hadoop) throws IOException {
     this.executor = executor;
     sandbox =
-        Sandbox.in(folder)
+        Sandbox.in(directory)
             .set("fs.defaultFS", "file:///")
             .set("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", "30")
             .set("yarn.client.nodemanager-connect.retry-interval-ms", "100")
@@ -39,7 +39,7 @@ public final class OneNodeCluster implements AutoCloseable {
       Hadoops.PLUGIN
           .installOn(node)
           .javaOptions(Hadoops.AGENT)
-          .set("crossfade.state-dir", folder.resolve("state").toString())
+          .set("crossfade.state-dir", directory.resolve("state").toString())
           .set("crossfade.class-archives-off", "true");
     }
     if (executor == Executor.LINUX) {
@@ -47,7 +47,7 @@ public final class OneNodeCluster implements AutoCloseable {
           .set(NM + "container-executor.class", "dev.crossfade.yarn.LinuxRuntimeExecutor")
           .set(
               NM + "linux-container-executor.path",
-              Hadoops.script("container-executor", folder).toString())
+              Hadoops.script("container-executor", directory).toString())
           .set(
               NM + "linux-container-executor.resources-handler.class",
               DirectoryPerContainer.class.getName());

@@ -5,7 +5,7 @@ import java.util.List;
 
 /** What alice does with HDFS. Every file has the same bytes, and DataNodes go by their ports. */
 public interface HdfsUser {
-  /** Logs in afresh, once the superuser has let everyone create folders at the root. */
+  /** Logs in afresh, once the superuser has let everyone create directories at the root. */
   void logIn() throws IOException;
 
   /** Returns the pipeline that took the last byte. */

@@ -27,7 +27,7 @@ import org.apache.hadoop.yarn.exceptions.YarnException;
 public final class StockYarnUser implements YarnUser {
   private final Map<String, Submission> submissions = new HashMap<>();
 
-  private record Submission(ApplicationId id, FileSystem hdfs, YarnClient yarn, Path folder) {}
+  private record Submission(ApplicationId id, FileSystem hdfs, YarnClient yarn, Path directory) {}
 
   static YarnClient connect(Configuration conf) {
     YarnClient yarn = YarnClient.createYarnClient();
@@ -37,7 +37,7 @@ public final class StockYarnUser implements YarnUser {
   }
 
   @Override
-  public void prepareFolders() throws IOException {
+  public void prepareDirectories() throws IOException {
     FileSystem hdfs = Login.as(Kerberos.HDFS);
     String staging = "/tmp/hadoop-yarn/staging";
     for (String shared : List.of("/stories", staging, staging + "/history/done_intermediate")) {
@@ -51,14 +51,14 @@ public final class StockYarnUser implements YarnUser {
   public String submit(String user, List<String> options) throws IOException {
     FileSystem hdfs = Login.as(user);
     String tag = UUID.randomUUID().toString();
-    Path folder = new Path("/stories", tag);
-    try (OutputStream out = hdfs.create(new Path(folder, "in"))) {
+    Path directory = new Path("/stories", tag);
+    try (OutputStream out = hdfs.create(new Path(directory, "in"))) {
       out.write('\n');
     }
     List<String> arguments = new ArrayList<>(options);
     // Under Kerberos the shuffle needs libhadoop, which is in no Maven artifact.
     arguments.addAll(
-        List.of("-Dmapreduce.job.reduces=0", "-Dmapreduce.job.tags=" + tag, folder.toString()));
+        List.of("-Dmapreduce.job.reduces=0", "-Dmapreduce.job.tags=" + tag, directory.toString()));
     YarnClient yarn = connect(hdfs.getConf());
     try {
       ToolRunner.run(Login.conf(), new ReportingJob(), arguments.toArray(String[]::new));
@@ -68,7 +68,7 @@ public final class StockYarnUser implements YarnUser {
               .findAny()
               .orElseThrow()
               .getApplicationId();
-      submissions.put(id.toString(), new Submission(id, hdfs, yarn, folder));
+      submissions.put(id.toString(), new Submission(id, hdfs, yarn, directory));
       return id.toString();
     } catch (Exception e) {
       throw new IOException(e);
@@ -87,7 +87,7 @@ public final class StockYarnUser implements YarnUser {
     return switch (report.getFinalApplicationStatus().name()) {
       case "UNDEFINED" -> "";
       case "SUCCEEDED" -> {
-        try (InputStream in = job.hdfs().open(new Path(job.folder(), "out/part-m-00000"))) {
+        try (InputStream in = job.hdfs().open(new Path(job.directory(), "out/part-m-00000"))) {
           yield new String(in.readAllBytes(), UTF_8);
         }
       }

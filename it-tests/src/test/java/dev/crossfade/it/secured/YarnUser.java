@@ -5,8 +5,8 @@ import java.util.List;
 
 /** Runs MapReduce jobs as Kerberos principals. A job goes by a tag. */
 public interface YarnUser {
-  /** Makes the folders that jobs and the plugin need, as the superuser. */
-  void prepareFolders() throws IOException;
+  /** Makes the directories that jobs and the plugin need, as the superuser. */
+  void prepareDirectories() throws IOException;
 
   /** Submits a {@link dev.crossfade.it.programs.ReportingJob}, and returns its application's id. */
   String submit(String user, List<String> options) throws IOException;

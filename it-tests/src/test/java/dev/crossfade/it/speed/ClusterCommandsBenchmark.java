@@ -47,8 +47,8 @@ class ClusterCommandsBenchmark {
 
   @Test
   @Timeout(value = 30, unit = TimeUnit.MINUTES)
-  void run(@TempDir Path folder) throws Exception {
-    try (Operator operator = new Operator(folder)) {
+  void run(@TempDir Path directory) throws Exception {
+    try (Operator operator = new Operator(directory)) {
       sandbox = operator.sandbox;
       sandbox
           .set("dfs.namenode.fs-limits.min-block-size", "0")
@@ -57,7 +57,7 @@ class ClusterCommandsBenchmark {
       hdfs = FileSystem.get(WordCountRun.confOf(sandbox));
       conf = "--conf=" + sandbox.first(Role.NODE_MANAGER).confFolder();
       timeCompare();
-      timePolicy(folder);
+      timePolicy(directory);
       timeDoctor();
       timeRoll("--file=" + operator.file("cluster.yaml"));
     }
@@ -91,11 +91,11 @@ class ClusterCommandsBenchmark {
         - 1000 * result.requiredAt("/shadow/seconds").asDouble();
   }
 
-  private void timePolicy(Path folder) throws Exception {
+  private void timePolicy(Path directory) throws Exception {
     for (int rules : List.of(10, 2_000, 20_000)) {
       Path file =
           Files.writeString(
-              folder.resolve("policy"),
+              directory.resolve("policy"),
               IntStream.range(0, rules)
                   .mapToObj(i -> "use hadoop3 when queue=team" + i + " name=daily*\n")
                   .collect(joining("", "default hadoop2\n", "")));

@@ -30,7 +30,7 @@ class FileCommandsBenchmark {
 
   private final Commands commands = new Commands(new Figures("file-commands"));
 
-  @TempDir private Path folder;
+  @TempDir private Path directory;
 
   @Test
   void run() throws Exception {
@@ -56,19 +56,19 @@ class FileCommandsBenchmark {
         "patch-jar",
         "hive-version",
         sizes,
-        size -> List.of("patch-jar", jars.get(size), new FreshPath(folder)));
+        size -> List.of("patch-jar", jars.get(size), new FreshPath(directory)));
   }
 
   /** Another each time that it is written out, as the command overwrites nothing. */
-  private record FreshPath(Path folder) {
+  private record FreshPath(Path directory) {
     @Override
     public String toString() {
-      return folder.resolve(UUID.randomUUID() + ".jar").toString();
+      return directory.resolve(UUID.randomUUID() + ".jar").toString();
     }
   }
 
   private Path site(int properties, String value) throws IOException {
-    Path site = folder.resolve(value + properties);
+    Path site = directory.resolve(value + properties);
     SiteFiles.writeFile(
         site.resolve("core-site.xml"),
         IntStream.range(0, properties)
@@ -95,7 +95,7 @@ class FileCommandsBenchmark {
       addClasses(jar, classes);
     }
     Map<String, Path> bySize = new LinkedHashMap<>();
-    for (Path jar : List.of(shims, hive, Scan.jar(folder.resolve("all.jar"), classes))) {
+    for (Path jar : List.of(shims, hive, Scan.jar(directory.resolve("all.jar"), classes))) {
       bySize.put("%.1f MB".formatted(Files.size(jar) / 1e6), jar);
     }
     return bySize;

@@ -38,7 +38,7 @@ class HdfsBenchmark {
   private final Map<Hdfs, FileSystem> asMember = new HashMap<>();
 
   @Test
-  void run(@TempDir(factory = InMemory.class) Path folder) throws Exception {
+  void run(@TempDir(factory = InMemory.class) Path directory) throws Exception {
     new Random(1).nextBytes(buffer);
     Map<Turns, Turns.Cost<Hdfs>> all = new LinkedHashMap<>();
     all.put(
@@ -47,19 +47,19 @@ class HdfsBenchmark {
         new Turns("ms for 500 look-ups, in 1,000 groups"), hdfs -> millisOf(() -> lookUp(hdfs)));
     all.put(new Turns("ms to write 64 MiB"), hdfs -> millisOf(() -> write(hdfs)));
     all.put(new Turns("ms to read 64 MiB"), this::timeReading);
-    try (StockAndPatchedHdfs rivals = new StockAndPatchedHdfs(folder)) {
+    try (StockAndPatchedHdfs clusters = new StockAndPatchedHdfs(directory)) {
       String groups = IntStream.range(0, 1_000).mapToObj(i -> "team-" + i).collect(joining(","));
-      for (Hdfs hdfs : rivals.byName.values()) {
+      for (Hdfs hdfs : clusters.byName.values()) {
         hdfs.sandbox().set("hadoop.user.group.static.mapping.overrides", MEMBER + "=" + groups);
       }
-      rivals.start();
+      clusters.start();
       for (int jvm = 0; jvm < JVMS; jvm++) {
-        rivals.startFreshJvms();
-        for (Hdfs hdfs : rivals.byName.values()) {
+        clusters.startFreshJvms();
+        for (Hdfs hdfs : clusters.byName.values()) {
           admitMember(hdfs);
         }
         for (Turns turns : all.keySet()) {
-          turns.take(rivals.byName, WARM_UP_ROUNDS, ROUNDS, all.get(turns));
+          turns.take(clusters.byName, WARM_UP_ROUNDS, ROUNDS, all.get(turns));
         }
         for (FileSystem client : asMember.values()) {
           client.close();
@@ -72,13 +72,13 @@ class HdfsBenchmark {
     }
   }
 
-  /** Each folder's ACL names four groups, of which the user is in the last. */
+  /** Each directory's ACL names four groups, of which the user is in the last. */
   private void admitMember(Hdfs hdfs) throws IOException, InterruptedException {
     hdfs.files().mkdirs(path(GUARDED));
     String acl =
         "user::rwx,group::---,other::---,group:a:r-x,group:b:r-x,group:c:r-x,group:team-500:r-x";
-    for (var folder = path(GUARDED); !folder.isRoot(); folder = folder.getParent()) {
-      hdfs.files().setAcl(folder, AclEntry.parseAclSpec(acl, true));
+    for (var directory = path(GUARDED); !directory.isRoot(); directory = directory.getParent()) {
+      hdfs.files().setAcl(directory, AclEntry.parseAclSpec(acl, true));
     }
     PrivilegedExceptionAction<FileSystem> connect = hdfs::newClient;
     asMember.put(hdfs, UserGroupInformation.createRemoteUser(MEMBER).doAs(connect));

@@ -7,7 +7,9 @@ import org.junit.jupiter.api.extension.AnnotatedElementContext;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.io.TempDirFactory;
 
-/** A folder on no disk. A NameNode waits for its disk at each edit, which would hide any cost. */
+/**
+ * A directory on no disk. A NameNode waits for its disk at each edit, which would hide any cost.
+ */
 final class InMemory implements TempDirFactory {
   @Override
   public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext test)

@@ -39,15 +39,15 @@ class NameNodeBenchmark {
   private static final Pattern LOADED = Pattern.compile("Finished loading FSImage in (\\d+) msecs");
 
   @Test
-  void operations(@TempDir(factory = InMemory.class) Path folder) throws Exception {
+  void operations(@TempDir(factory = InMemory.class) Path directory) throws Exception {
     Map<String, Turns> micros = new LinkedHashMap<>();
     TIMED.forEach(name -> micros.put(name, new Turns("microseconds for " + name)));
     Turns together = new Turns("microseconds for one of each");
-    try (StockAndPatchedHdfs rivals = new StockAndPatchedHdfs(folder)) {
-      rivals.start();
+    try (StockAndPatchedHdfs clusters = new StockAndPatchedHdfs(directory)) {
+      clusters.start();
       Map<String, String> names = new LinkedHashMap<>();
-      rivals.byName.keySet().forEach(name -> names.put(name, name));
-      together.take(names, 0, ROUNDS, name -> timeEach(rivals, name, micros));
+      clusters.byName.keySet().forEach(name -> names.put(name, name));
+      together.take(names, 0, ROUNDS, name -> timeEach(clusters, name, micros));
     }
     Figures figures = new Figures("namenode-operations");
     figures.add(together);
@@ -56,15 +56,15 @@ class NameNodeBenchmark {
     }
   }
 
-  private static double timeEach(StockAndPatchedHdfs rivals, String name, Map<String, Turns> micros)
-      throws Exception {
-    Hdfs hdfs = rivals.byName.get(name);
+  private static double timeEach(
+      StockAndPatchedHdfs clusters, String name, Map<String, Turns> micros) throws Exception {
+    Hdfs hdfs = clusters.byName.get(name);
     Path copy = hdfs.sandbox().folder().resolve("names");
     FileUtil.fullyDelete(copy.toFile());
     Cli.run(new ProcessBuilder(SubmittedJob.options("cp", "-r", namesOf(hdfs), copy))).succeed();
     String output =
         throughput(
-            rivals, hdfs, copy, "-op", "all", "-files", FILES, "-dirs", FILES, "-blockSize", 16);
+            clusters, hdfs, copy, "-op", "all", "-files", FILES, "-dirs", FILES, "-blockSize", 16);
     List<MatchResult> results =
         RESULT.matcher(output).results().filter(result -> TIMED.contains(result.group(1))).toList();
     assertThat(results)
@@ -82,21 +82,21 @@ class NameNodeBenchmark {
   }
 
   @Test
-  void image(@TempDir(factory = InMemory.class) Path folder) throws Exception {
+  void image(@TempDir(factory = InMemory.class) Path directory) throws Exception {
     Turns saving = new Turns("ms to save an image of 1,000,000 files");
     Turns loading = new Turns("ms to load it, at a NameNode's start");
     Turns starting = new Turns("ms for the whole start");
-    try (StockAndPatchedHdfs rivals = new StockAndPatchedHdfs(folder)) {
-      rivals.start();
-      for (Hdfs hdfs : rivals.byName.values()) {
-        fill(rivals, hdfs);
+    try (StockAndPatchedHdfs clusters = new StockAndPatchedHdfs(directory)) {
+      clusters.start();
+      for (Hdfs hdfs : clusters.byName.values()) {
+        fill(clusters, hdfs);
       }
       for (int round = 0; round < ROUNDS; round++) {
-        starting.take(rivals.byName, 0, 1, NameNodeBenchmark::timeStart);
-        loading.take(rivals.byName, 0, 1, NameNodeBenchmark::loggedLoadTime);
-        saving.take(rivals.byName, 1, 2, NameNodeBenchmark::timeSaving);
+        starting.take(clusters.byName, 0, 1, NameNodeBenchmark::timeStart);
+        loading.take(clusters.byName, 0, 1, NameNodeBenchmark::loggedLoadTime);
+        saving.take(clusters.byName, 1, 2, NameNodeBenchmark::timeSaving);
       }
-      Hdfs patched = rivals.byName.get("patched");
+      Hdfs patched = clusters.byName.get("patched");
       assertThat(patched.layoutsOf(patched.nameNode())).containsExactly("-63");
       assertThat(patched.files().getContentSummary(Hadoops.path("/")).getFileCount())
           .isEqualTo(IMAGE_FILES);
@@ -108,13 +108,13 @@ class NameNodeBenchmark {
   }
 
   @Test
-  void checkImage(@TempDir(factory = InMemory.class) Path folder) throws Exception {
-    try (StockAndPatchedHdfs rivals = new StockAndPatchedHdfs(folder)) {
-      rivals.start();
-      Hdfs hdfs = rivals.byName.get("patched");
-      Checker checker = new Checker(folder, "--storage=" + namesOf(hdfs));
+  void checkImage(@TempDir(factory = InMemory.class) Path directory) throws Exception {
+    try (StockAndPatchedHdfs clusters = new StockAndPatchedHdfs(directory)) {
+      clusters.start();
+      Hdfs hdfs = clusters.byName.get("patched");
+      Checker checker = new Checker(directory, "--storage=" + namesOf(hdfs));
       Figures figures = new Figures("check-image");
-      fill(rivals, hdfs);
+      fill(clusters, hdfs);
       hdfs.nameNode().start();
       hdfs.checkpoint();
       hdfs.nameNode().kill();
@@ -129,9 +129,9 @@ class NameNodeBenchmark {
     return new Turns("ms to check " + what).take(ways, 0, 1, Turns::millisOf);
   }
 
-  private static void fill(StockAndPatchedHdfs rivals, Hdfs hdfs) throws IOException {
+  private static void fill(StockAndPatchedHdfs clusters, Hdfs hdfs) throws IOException {
     throughput(
-        rivals,
+        clusters,
         hdfs,
         namesOf(hdfs),
         "-op",
@@ -165,9 +165,9 @@ class NameNodeBenchmark {
 
   /** Runs NNThroughputBenchmark, with a NameNode of its own on that storage. */
   private static String throughput(
-      StockAndPatchedHdfs rivals, Hdfs hdfs, Path names, Object... arguments) throws IOException {
+      StockAndPatchedHdfs clusters, Hdfs hdfs, Path names, Object... arguments) throws IOException {
     Client client = hdfs.sandbox().client(Hadoops.NEW);
-    rivals.javaOptionsOf(hdfs).forEach(client::addJavaOption);
+    clusters.javaOptionsOf(hdfs).forEach(client::addJavaOption);
     for (String part : List.of("hdfs", "common")) {
       client.addJar(
           MavenRepository.jar("org.apache.hadoop:hadoop-" + part + ":jar:tests:" + Hadoops.NEW));

@@ -37,10 +37,10 @@ public final class OneNode implements AutoCloseable {
   private final Path jar;
   private int jobs;
 
-  public OneNode(Path folder, Distribution hadoop, Optional<PluginInstaller> plugin)
+  public OneNode(Path directory, Distribution hadoop, Optional<PluginInstaller> plugin)
       throws IOException {
     sandbox =
-        Sandbox.in(folder)
+        Sandbox.in(directory)
             .set("mapreduce.map.memory.mb", "512")
             .set("mapreduce.map.maxattempts", "1")
             .set("yarn.resourcemanager.am.max-attempts", "1");
@@ -53,7 +53,7 @@ public final class OneNode implements AutoCloseable {
   }
 
   /** Runs enough tasks for the node to make an archive, and waits for that. */
-  public void earnArchive(Distribution client) throws IOException {
+  public void runJobsUntilArchived(Distribution client) throws IOException {
     run(client, 20);
     await()
         .failFast(() -> node.log().contains("start without an archive"))

@@ -31,13 +31,13 @@ class RollCommandsBenchmark {
   private static final List<Integer> WORKERS = List.of(10, 1_000, 10_000);
 
   @Test
-  void run(@TempDir Path folder) throws Exception {
+  void run(@TempDir Path directory) throws Exception {
     Figures figures = new Figures("roll-commands");
     Map<String, Integer> sizes = new LinkedHashMap<>();
     Map<Integer, Path> files = new LinkedHashMap<>();
     for (int workers : WORKERS) {
       sizes.put("" + workers, workers);
-      files.put(workers, nearlyRolled(planFor(workers), folder.resolve("" + workers)));
+      files.put(workers, nearlyRolled(planFor(workers), directory.resolve("" + workers)));
     }
     figures.add(
         new Turns("ms for a plan and its JSON in a warm JVM, by workers")
@@ -69,9 +69,9 @@ class RollCommandsBenchmark {
   }
 
   /** Returns the cluster file of a roll that has one daemon to go. */
-  private static Path nearlyRolled(RollPlan plan, Path folder) throws IOException {
+  private static Path nearlyRolled(RollPlan plan, Path directory) throws IOException {
     RollDirectory rolls =
-        new RollDirectory(Files.createDirectories(folder.resolve("cluster.roll")));
+        new RollDirectory(Files.createDirectories(directory.resolve("cluster.roll")));
     rolls.begin(plan).close();
     List<String> lines = new ArrayList<>();
     for (RollMember member : plan.members()) {
@@ -82,7 +82,7 @@ class RollCommandsBenchmark {
     }
     Files.write(rolls.besideJournal(".jsonl"), lines.subList(0, lines.size() - 1), APPEND);
     return Files.writeString(
-        folder.resolve("cluster.yaml"),
+        directory.resolve("cluster.yaml"),
         "conf: .\ncommands: {stop: ':', switch: ':', start: ':'}\n");
   }
 }

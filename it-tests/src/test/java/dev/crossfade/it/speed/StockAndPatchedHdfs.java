@@ -18,9 +18,9 @@ final class StockAndPatchedHdfs implements AutoCloseable {
   private final Hdfs stock;
   private final Hdfs patched;
 
-  StockAndPatchedHdfs(Path folder) throws IOException {
-    stock = new Hdfs(folder.resolve("stock"));
-    patched = new Hdfs(folder.resolve("patched"));
+  StockAndPatchedHdfs(Path directory) throws IOException {
+    stock = new Hdfs(directory.resolve("stock"));
+    patched = new Hdfs(directory.resolve("patched"));
     byName.put("stock", stock);
     byName.put("patched", patched);
   }

@@ -34,11 +34,12 @@ class TaskStartBenchmark {
   }
 
   @Test
-  void onHadoop3(@TempDir Path folder) throws Exception {
+  void onHadoop3(@TempDir Path directory) throws Exception {
     Figures figures = new Figures("task-start-hadoop3");
     Distribution hadoop = Hadoops.NEW;
-    try (OneNode stock = new OneNode(folder.resolve("stock"), hadoop, Optional.empty());
-        OneNode ours = new OneNode(folder.resolve("ours"), hadoop, Optional.of(Hadoops.PLUGIN))) {
+    try (OneNode stock = new OneNode(directory.resolve("stock"), hadoop, Optional.empty());
+        OneNode ours =
+            new OneNode(directory.resolve("ours"), hadoop, Optional.of(Hadoops.PLUGIN))) {
       Map<String, Way> pair = pairOf(stock, ours, hadoop);
       Way framework = new Way(stock, hadoop, EngineCluster.framework(stock.sandbox, hadoop));
       framework.run(1);
@@ -60,17 +61,18 @@ class TaskStartBenchmark {
   }
 
   @Test
-  void onHadoop2(@TempDir Path folder) throws Exception {
+  void onHadoop2(@TempDir Path directory) throws Exception {
     Distribution hadoop = Hadoops.OLD;
-    try (OneNode stock = new OneNode(folder.resolve("stock"), hadoop, Optional.empty());
-        OneNode ours = new OneNode(folder.resolve("ours"), hadoop, Optional.of(Hadoops.PLUGIN))) {
+    try (OneNode stock = new OneNode(directory.resolve("stock"), hadoop, Optional.empty());
+        OneNode ours =
+            new OneNode(directory.resolve("ours"), hadoop, Optional.of(Hadoops.PLUGIN))) {
       timeTasks(pairOf(stock, ours, hadoop), new Figures("task-start-hadoop2"));
     }
   }
 
   private static Map<String, Way> pairOf(OneNode stock, OneNode ours, Distribution hadoop)
       throws IOException {
-    ours.earnArchive(hadoop);
+    ours.runJobsUntilArchived(hadoop);
     // Its daemons are then as warm.
     stock.run(hadoop, 20);
     Map<String, Way> ways = new LinkedHashMap<>();

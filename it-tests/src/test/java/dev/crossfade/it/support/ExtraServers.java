@@ -23,29 +23,29 @@ public final class ExtraServers {
 
   /** Starts a KMS, and points the sandbox at it. Anyone may manage keys. It does not wait. */
   public static void startKms(Sandbox sandbox, Map<String, String> keyAcls) throws IOException {
-    Path folder = Files.createDirectories(sandbox.folder().resolve("kms"));
+    Path directory = Files.createDirectories(sandbox.folder().resolve("kms"));
     int port = FreePorts.next();
     write(
-        folder.resolve("kms-site.xml"),
+        directory.resolve("kms-site.xml"),
         Map.of(
             "hadoop.kms.http.host",
             "localhost",
             "hadoop.kms.http.port",
             String.valueOf(port),
             "hadoop.kms.key.provider.uri",
-            "jceks://file@" + folder.resolve("keys.jceks")));
+            "jceks://file@" + directory.resolve("keys.jceks")));
     Map<String, String> acls = new HashMap<>(keyAcls);
     List.of("MANAGEMENT", "GENERATE_EEK", "READ")
         .forEach(operation -> acls.put("whitelist.key.acl." + operation, "*"));
-    write(folder.resolve("kms-acls.xml"), acls);
-    write(folder.resolve("core-site.xml"), Map.of());
+    write(directory.resolve("kms-acls.xml"), acls);
+    write(directory.resolve("core-site.xml"), Map.of());
     for (String key :
         List.of("dfs.encryption.key.provider.uri", "hadoop.security.key.provider.path")) {
       sandbox.set(key, "kms://http@localhost:" + port + "/kms");
     }
     clientWith(sandbox, "hadoop-kms")
         .addJar(MavenRepository.jar("org.slf4j:jul-to-slf4j:1.7.36"))
-        .addJavaOption("-Dkms.config.dir=" + folder)
+        .addJavaOption("-Dkms.config.dir=" + directory)
         .addJavaOption("-Dlog4j.configuration=log4j.properties")
         .run("org.apache.hadoop.crypto.key.kms.server.KMSWebServer");
   }
@@ -58,7 +58,7 @@ public final class ExtraServers {
   public static String startRouter(
       Sandbox sandbox, boolean defaultNameService, String mountPoint, String target)
       throws IOException {
-    Path folder = Files.createTempDirectory(sandbox.folder(), "router");
+    Path directory = Files.createTempDirectory(sandbox.folder(), "router");
     String address = "localhost:" + FreePorts.next();
     Map<String, String> site = new HashMap<>();
     site.put("dfs.nameservices", "ns0");
@@ -76,11 +76,11 @@ public final class ExtraServers {
     site.put(
         ROUTER + "store.driver.class",
         "org.apache.hadoop.hdfs.server.federation.store.driver.impl.StateStoreFileImpl");
-    site.put(ROUTER + "store.driver.file.directory", folder.resolve("store").toString());
+    site.put(ROUTER + "store.driver.file.directory", directory.resolve("store").toString());
     List.of("http", "safemode", "monitor.localnamenode", "mount-table.cache")
         .forEach(part -> site.put(ROUTER + part + ".enable", "false"));
-    write(folder.resolve("hdfs-rbf-site.xml"), site);
-    Client client = clientWith(sandbox, "hadoop-hdfs-rbf").addJar(folder);
+    write(directory.resolve("hdfs-rbf-site.xml"), site);
+    Client client = clientWith(sandbox, "hadoop-hdfs-rbf").addJar(directory);
     JavaProcess router = client.run("org.apache.hadoop.hdfs.server.federation.router.DFSRouter");
     Wait.until(
         "the Router", () -> !router.isAlive() || router.output().contains("Router RPC up at"));

@@ -62,9 +62,9 @@ public final class Hadoops {
     return root.resolve("hadoop");
   }
 
-  /** Copies a script of the test resources to a folder, ready to run. */
-  public static Path script(String name, Path folder) throws IOException {
-    Path script = Files.createDirectories(folder).resolve(name);
+  /** Copies a script of the test resources to a directory, ready to run. */
+  public static Path script(String name, Path directory) throws IOException {
+    Path script = Files.createDirectories(directory).resolve(name);
     try (InputStream in = Hadoops.class.getResourceAsStream("/" + name)) {
       Files.copy(in, script, StandardCopyOption.REPLACE_EXISTING);
     }

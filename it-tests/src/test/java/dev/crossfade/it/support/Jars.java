@@ -41,12 +41,12 @@ public final class Jars {
     return MavenRepository.jars(coordinates, excluded);
   }
 
-  /** Fills a folder with links to the jars, as an engine's {@code lib}, and returns it. */
-  public Path linkInto(Path folder) throws IOException {
-    Files.createDirectories(folder);
+  /** Fills a directory with links to the jars, as an engine's {@code lib}, and returns it. */
+  public Path linkInto(Path directory) throws IOException {
+    Files.createDirectories(directory);
     for (Path jar : resolve()) {
-      Files.createSymbolicLink(folder.resolve(jar.getFileName()), jar);
+      Files.createSymbolicLink(directory.resolve(jar.getFileName()), jar);
     }
-    return folder;
+    return directory;
   }
 }

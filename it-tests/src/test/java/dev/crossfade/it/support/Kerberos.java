@@ -9,23 +9,23 @@ import org.apache.kerby.kerberos.kerb.KrbException;
 
 /** A secured sandbox for a test. Hadoop's login is static, so the tests' own JVM never logs in. */
 public final class Kerberos extends Kdc {
-  private final Path folder;
+  private final Path directory;
 
   /** To be called before any daemon starts. */
   public Kerberos(Sandbox sandbox) throws IOException, KrbException {
     super(sandbox);
-    folder = sandbox.folder();
+    directory = sandbox.folder();
   }
 
   /** Runs {@code crossfade} as an operator does after {@code kinit}. */
   public Cli crossfade(String principal, String... arguments) throws Exception {
-    Path cache = folder.resolve("tickets-" + UUID.randomUUID());
+    Path cache = directory.resolve("tickets-" + UUID.randomUUID());
     kinit(principal, cache);
     return crossfade(cache, arguments);
   }
 
   public Cli crossfadeWithoutTicket(String... arguments) throws Exception {
-    return crossfade(folder.resolve("no-tickets"), arguments);
+    return crossfade(directory.resolve("no-tickets"), arguments);
   }
 
   private Cli crossfade(Path cache, String... arguments) throws Exception {

@@ -20,8 +20,8 @@ public final class KeyStores {
   private KeyStores() {}
 
   /** Returns the provider's address. */
-  public static String create(Path folder, String... names) throws IOException {
-    String address = "jceks://file" + folder.resolve("keys.jceks");
+  public static String create(Path directory, String... names) throws IOException {
+    String address = "jceks://file" + directory.resolve("keys.jceks");
     Configuration conf = new Configuration();
     KeyProvider keys = KeyProviderFactory.get(URI.create(address), conf);
     for (String name : names) {

@@ -37,7 +37,7 @@ import org.junit.jupiter.api.io.TempDir;
 public abstract class LauncherContract {
   private static final String HOSTILE_NAME = "it's \"$(touch PWNED)\" `touch PWNED` *";
 
-  protected Path folder;
+  protected Path directory;
   protected Sandbox sandbox;
   protected Yarn yarn;
   protected String node;
@@ -57,10 +57,10 @@ public abstract class LauncherContract {
 
   @BeforeAll
   void start(@TempDir Path temporary) throws Exception {
-    folder = temporary;
+    directory = temporary;
     own = nodeVersion().startsWith("2") ? Hadoops.OLD : Hadoops.NEW;
     other = own == Hadoops.OLD ? Hadoops.NEW : Hadoops.OLD;
-    sandbox = Sandbox.in(folder);
+    sandbox = Sandbox.in(directory);
     String away = Probe.runtimeOf(other);
     Map<String, String> settings = new HashMap<>(Hadoops.PLUGIN.settings());
     // As people type them.
@@ -73,10 +73,10 @@ public abstract class LauncherContract {
     settings.put("crossfade.runtime.tuned.java-opts", "-Dprice=$5\n  -Dcolour=blue");
     settings.put(
         "crossfade.runtime.tuned.conf-dir",
-        Files.createDirectory(folder.resolve("tuned-conf")).toString());
+        Files.createDirectory(directory.resolve("tuned-conf")).toString());
     settings.put(
         "crossfade.runtime.tuned.native-dir",
-        Files.createDirectory(folder.resolve("tuned native")).toString());
+        Files.createDirectory(directory.resolve("tuned native")).toString());
     settings.put(
         "crossfade.rules",
         """
@@ -86,18 +86,18 @@ public abstract class LauncherContract {
         """
             .replace("AWAY", away)
             .replace("HOSTILE", HOSTILE_NAME.replace("\"", "\\\"")));
-    yarn = new Yarn(startCluster(settings), folder);
+    yarn = new Yarn(startCluster(settings), directory);
     node = await().until(yarn::nodes, nodes -> !nodes.isEmpty()).get(0);
   }
 
   /** A Java home of its own, whose launcher leaves a mark. */
   private Path secondJdk() throws IOException {
-    Path java = Files.createDirectories(folder.resolve("second-jdk/bin")).resolve("java");
+    Path java = Files.createDirectories(directory.resolve("second-jdk/bin")).resolve("java");
     Files.writeString(
         java,
         "#!/bin/sh\nexec " + System.getProperty("java.home") + "/bin/java -Djdk=second \"$@\"\n");
     assertThat(java.toFile().setExecutable(true)).isTrue();
-    return folder.resolve("second-jdk");
+    return directory.resolve("second-jdk");
   }
 
   @AfterEach
@@ -203,18 +203,18 @@ public abstract class LauncherContract {
             .assertRanOn("tuned", other);
 
     assertThat(master.environment())
-        .containsEntry("JAVA_HOME", folder.resolve("second-jdk").toString())
-        .containsEntry("HADOOP_CONF_DIR", folder.resolve("tuned-conf").toString())
+        .containsEntry("JAVA_HOME", directory.resolve("second-jdk").toString())
+        .containsEntry("HADOOP_CONF_DIR", directory.resolve("tuned-conf").toString())
         .containsEntry("HADOOP_MAPRED_HOME", other.home().toString())
         .containsEntry("TOOLS", other.home() + "/share/hadoop/tools");
     assertThat(master.environment().get("LD_LIBRARY_PATH"))
-        .endsWith(master.container() + ":" + folder.resolve("tuned native"));
+        .endsWith(master.container() + ":" + directory.resolve("tuned native"));
     assertThat(master.java()).contains("jdk = second", "price = $5", "colour = blue");
     // The second JDK has no release file, so it counts as Java 8 and needs no opening.
     assertThat(master.arguments())
         .containsExactly(
             "--jar=" + other.home() + "/share/hadoop/tools/lib/hadoop-distcp-" + other + ".jar",
-            folder.resolve("tuned native").toString());
+            directory.resolve("tuned native").toString());
   }
 
   @Test
@@ -283,7 +283,7 @@ public abstract class LauncherContract {
 
   @Test
   void aJobXmlWithEntitiesIsRefused() throws Exception {
-    Path secret = Files.writeString(folder.resolve("secret"), "the NodeManager's secret");
+    Path secret = Files.writeString(directory.resolve("secret"), "the NodeManager's secret");
     String xml = "<!DOCTYPE c [<!ENTITY x SYSTEM '" + secret.toUri() + "'>]>" + jobXml("&x;");
 
     assertThat(yarn.submit(mapReduce(xml)).refusal())

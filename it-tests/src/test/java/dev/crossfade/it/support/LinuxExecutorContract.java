@@ -16,18 +16,18 @@ import org.junit.jupiter.api.Test;
  * The launcher's contract under Hadoop's real Linux executor, with a script for its setuid binary.
  */
 public abstract class LinuxExecutorContract extends NodeProcessContract {
-  /** What puts a NodeManager under the Linux executor, whose script goes into the folder. */
-  public static Map<String, String> settingsIn(Path folder) throws IOException {
+  /** What puts a NodeManager under the Linux executor, whose script goes into the directory. */
+  public static Map<String, String> settingsIn(Path directory) throws IOException {
     return Map.of(
         "yarn.nodemanager.container-executor.class", "dev.crossfade.yarn.LinuxRuntimeExecutor",
         "yarn.nodemanager.linux-container-executor.path",
-            Hadoops.script("container-executor", folder).toString(),
+            Hadoops.script("container-executor", directory).toString(),
         "yarn.nodemanager.linux-container-executor.nonsecure-mode.local-user", "nobody");
   }
 
   @Override
   protected Configuration startCluster(Map<String, String> settings) throws Exception {
-    settings.putAll(settingsIn(folder));
+    settings.putAll(settingsIn(directory));
     settings.put("yarn.nodemanager.runtime.linux.allowed-runtimes", "default,docker");
     settings.put("yarn.nodemanager.runtime.linux.docker.enable-userremapping.allowed", "false");
     return super.startCluster(settings);
@@ -55,7 +55,7 @@ public abstract class LinuxExecutorContract extends NodeProcessContract {
 
   @Test
   void aJobXmlOnTheNodesOwnDiskIsNotRead() throws Exception {
-    Path file = Files.writeString(folder.resolve("job.xml"), jobXml("hadoop3"));
+    Path file = Files.writeString(directory.resolve("job.xml"), jobXml("hadoop3"));
     ContainerSpec spec =
         mapReduce("").resource("job.xml", yarn.resourceAt(file.toUri(), LocalResourceType.FILE));
 

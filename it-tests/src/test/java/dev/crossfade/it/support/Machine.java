@@ -15,10 +15,10 @@ public final class Machine {
 
   private Machine() {}
 
-  /** The processes that work in or below a folder. */
-  public static List<ProcessHandle> processesIn(Path folder) {
+  /** The processes that work in or below a directory. */
+  public static List<ProcessHandle> processesIn(Path directory) {
     return ProcessHandle.allProcesses()
-        .filter(process -> link(process.pid() + "/cwd").startsWith(folder.toString()))
+        .filter(process -> link(process.pid() + "/cwd").startsWith(directory.toString()))
         .toList();
   }
 

@@ -40,8 +40,8 @@ public abstract class MixedNodes {
   protected abstract void configure() throws IOException;
 
   @BeforeAll
-  void start(@TempDir Path folder) throws Exception {
-    sandbox = Sandbox.in(folder);
+  void start(@TempDir Path directory) throws Exception {
+    sandbox = Sandbox.in(directory);
     sandbox.set("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", "100");
     sandbox.addMasters(Hadoops.OLD);
     nameNode = sandbox.first(Role.NAME_NODE);
@@ -54,7 +54,7 @@ public abstract class MixedNodes {
   }
 
   @AfterEach
-  void tidy() throws Exception {
+  void killApplicationsAndWithdrawPolicy() throws Exception {
     yarn.killAll();
     PublishedPolicy published = publishedPolicy();
     if (published.policy().isPresent()) {

@@ -20,21 +20,22 @@ public final class Operator implements AutoCloseable {
           + " bash sandboxctl $1";
 
   public final Sandbox sandbox;
-  private final RehearsalCluster stage;
+  private final RehearsalCluster cluster;
 
-  public Operator(Path folder) throws IOException {
-    sandbox = Sandbox.in(folder);
-    stage = new RehearsalCluster(sandbox, Hadoops.OLD, Hadoops.NEW, Optional.of(Hadoops.PLUGIN));
+  public Operator(Path directory) throws IOException {
+    sandbox = Sandbox.in(directory);
+    cluster = new RehearsalCluster(sandbox, Hadoops.OLD, Hadoops.NEW, Optional.of(Hadoops.PLUGIN));
   }
 
   public void start(boolean ha) throws IOException {
-    stage.start(ha, false);
+    cluster.start(ha, false);
     edit("bash sandboxctl (\\w+)", WITH_FAULTS);
   }
 
   public void edit(String regex, String replacement) throws IOException {
     Files.writeString(
-        stage.clusterFile(), Files.readString(stage.clusterFile()).replaceAll(regex, replacement));
+        cluster.clusterFile(),
+        Files.readString(cluster.clusterFile()).replaceAll(regex, replacement));
   }
 
   public Path fault(String verb, String address, String script) throws IOException {
@@ -83,7 +84,7 @@ public final class Operator implements AutoCloseable {
   @Override
   public void close() throws IOException {
     try (sandbox) {
-      stage.close();
+      cluster.close();
     }
   }
 }

@@ -16,9 +16,9 @@ import java.util.stream.Stream;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 
 /** What a real container found when it ran {@code probe.sh}. */
-public record Probe(ContainerId container, Path folder) {
+public record Probe(ContainerId container, Path directory) {
   public boolean hasRun() {
-    return Files.exists(folder.resolve("pid"));
+    return Files.exists(directory.resolve("pid"));
   }
 
   public Map<String, String> environment() {
@@ -92,7 +92,7 @@ public record Probe(ContainerId container, Path folder) {
 
   private String read(String name) {
     try {
-      return Files.readString(folder.resolve(name));
+      return Files.readString(directory.resolve(name));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -268,7 +268,7 @@ public final class ScriptedAppMaster {
   }
 
   private Token<?> tokenFromMaster() throws Exception {
-    File file = master().folder().resolve("tokens").toFile();
+    File file = master().directory().resolve("tokens").toFile();
     return Credentials.readTokenStorageFile(file, yarn.conf).getAllTokens().iterator().next();
   }
 

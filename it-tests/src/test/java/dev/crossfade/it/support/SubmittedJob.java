@@ -43,30 +43,30 @@ public final class SubmittedJob {
 
   private final Sandbox sandbox;
   private final Yarn yarn;
-  private final String folder;
+  private final String directory;
   private final ApplicationId id;
 
-  private SubmittedJob(Sandbox sandbox, Yarn yarn, String folder, String clientOutput) {
+  private SubmittedJob(Sandbox sandbox, Yarn yarn, String directory, String clientOutput) {
     this.sandbox = sandbox;
     this.yarn = yarn;
-    this.folder = folder;
+    this.directory = directory;
     this.id =
         ApplicationId.fromString(
             APPLICATION.matcher(clientOutput).results().findFirst().orElseThrow().group(1));
   }
 
-  public static SubmittedJob story(
+  public static SubmittedJob reportingJob(
       Sandbox sandbox, Yarn yarn, Distribution client, List<String> options) throws IOException {
-    String folder = "/stories/" + UUID.randomUUID();
-    try (OutputStream out = FileSystem.get(yarn.conf()).create(path(folder + "/in"))) {
+    String directory = "/stories/" + UUID.randomUUID();
+    try (OutputStream out = FileSystem.get(yarn.conf()).create(path(directory + "/in"))) {
       out.write('\n');
     }
     List<String> arguments = new ArrayList<>(options);
-    arguments.add(folder);
+    arguments.add(directory);
     Client stock = sandbox.client(client).addJar(jarOfPackage(ReportingJob.class, sandbox));
     String output =
         stock.run(ReportingJob.class.getName(), arguments.toArray(String[]::new)).succeed();
-    return new SubmittedJob(sandbox, yarn, folder, output);
+    return new SubmittedJob(sandbox, yarn, directory, output);
   }
 
   /** The options include {@code -async}, after any generic ones. */
@@ -144,7 +144,7 @@ public final class SubmittedJob {
   }
 
   public String output() throws IOException {
-    return new JobDirectory(yarn.conf(), folder).read(path(folder + "/out/part-r-00000"));
+    return new JobDirectory(yarn.conf(), directory).read(path(directory + "/out/part-r-00000"));
   }
 
   /** The diagnostics, and what all its containers have logged. */

@@ -29,10 +29,10 @@ public final class Yarn implements AutoCloseable {
   private final YarnClient client;
   private final List<ScriptedAppMaster> submitted = new ArrayList<>();
 
-  public Yarn(Configuration conf, Path folder) throws IOException {
+  public Yarn(Configuration conf, Path directory) throws IOException {
     this.conf = conf;
-    this.reports = Files.createDirectories(folder.resolve("reports"));
-    this.probe = Hadoops.script("probe.sh", folder);
+    this.reports = Files.createDirectories(directory.resolve("reports"));
+    this.probe = Hadoops.script("probe.sh", directory);
     this.client = connect();
   }
 
@@ -56,9 +56,9 @@ public final class Yarn implements AutoCloseable {
   }
 
   public ScriptedAppMaster submit(ContainerSpec spec) throws Exception {
-    ScriptedAppMaster puppet = new ScriptedAppMaster(this, spec);
-    submitted.add(puppet);
-    return puppet;
+    ScriptedAppMaster application = new ScriptedAppMaster(this, spec);
+    submitted.add(application);
+    return application;
   }
 
   public List<String> nodes() throws Exception {
@@ -94,8 +94,8 @@ public final class Yarn implements AutoCloseable {
 
   /** Ends what a test has left running, so that the next has the whole cluster. */
   public void killAll() throws Exception {
-    for (ScriptedAppMaster puppet : submitted) {
-      puppet.kill();
+    for (ScriptedAppMaster application : submitted) {
+      application.kill();
     }
     submitted.clear();
   }

@@ -16,7 +16,7 @@ import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /**
- * A YARN application that is not MapReduce. Its client writes a line to the folder that it is
+ * A YARN application that is not MapReduce. Its client writes a line to the directory that it is
  * given, as a driver does, and hands the variables that follow to its ApplicationMaster.
  */
 public final class Greet {

@@ -25,8 +25,8 @@ public final class BusyTask extends Configured implements Tool {
   }
 
   @Override
-  public int run(String[] folders) throws Exception {
-    getConf().set("facts", folders[1] + "/part-0");
+  public int run(String[] directories) throws Exception {
+    getConf().set("facts", directories[1] + "/part-0");
     getConf().setInt("mapreduce.task.io.sort.mb", 4);
     Job job = Job.getInstance(getConf());
     job.setJarByClass(BusyTask.class);
@@ -36,7 +36,7 @@ public final class BusyTask extends Configured implements Tool {
     job.setOutputKeyClass(Text.class);
     job.setOutputValueClass(IntWritable.class);
     job.setOutputFormatClass(NullOutputFormat.class);
-    FileInputFormat.addInputPaths(job, folders[0]);
+    FileInputFormat.addInputPaths(job, directories[0]);
     return job.waitForCompletion(false) ? 0 : 1;
   }
 

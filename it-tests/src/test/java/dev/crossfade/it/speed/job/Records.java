@@ -11,7 +11,7 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 
-/** Writes so many lines into a folder, and runs an empty job so that it has an application. */
+/** Writes so many lines into a directory, and runs an empty job so that it has an application. */
 public final class Records {
   private static final int PARTS = 4;
 

@@ -29,19 +29,19 @@ public final class ShortTasks extends Configured implements Tool {
   }
 
   @Override
-  public int run(String[] folders) throws Exception {
+  public int run(String[] directories) throws Exception {
     Job job = Job.getInstance(getConf());
     job.setJarByClass(ShortTasks.class);
-    job.setMapperClass(Witness.class);
+    job.setMapperClass(ReportingMapper.class);
     job.setOutputKeyClass(Text.class);
     job.setOutputValueClass(Text.class);
-    FileInputFormat.addInputPaths(job, folders[0]);
-    FileOutputFormat.setOutputPath(job, new org.apache.hadoop.fs.Path(folders[1]));
+    FileInputFormat.addInputPaths(job, directories[0]);
+    FileOutputFormat.setOutputPath(job, new org.apache.hadoop.fs.Path(directories[1]));
     return job.waitForCompletion(false) ? 0 : 1;
   }
 
   /** Writes facts by name. */
-  public static final class Witness extends Mapper<LongWritable, Text, Text, Text> {
+  public static final class ReportingMapper extends Mapper<LongWritable, Text, Text, Text> {
     @Override
     protected void map(LongWritable offset, Text line, Context task)
         throws IOException, InterruptedException {

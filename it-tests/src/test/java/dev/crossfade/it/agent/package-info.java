@@ -1,0 +1,2 @@
+/** The shaded agent in JVMs and daemons of its own. */
+package dev.crossfade.it.agent;

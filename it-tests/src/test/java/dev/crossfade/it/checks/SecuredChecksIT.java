@@ -1,0 +1,146 @@
+package dev.crossfade.it.checks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.crossfade.cluster.conf.SiteXml;
+import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Kerberos;
+import dev.crossfade.sandbox.JavaProcess;
+import dev.crossfade.sandbox.Ports;
+import dev.crossfade.sandbox.Role;
+import dev.crossfade.sandbox.Sandbox;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code doctor} and {@code diff} against an HDFS whose web servers demand TLS and SPNEGO. */
+@Tag("extended")
+class SecuredChecksIT {
+  private static final String FILTERS = "hadoop.http.filter.initializers";
+  private static final String LOGIN = "hadoop.http.authentication.type";
+  private static final String HDFS_SERVER = "org.apache.hadoop.hdfs.server.";
+
+  @Test
+  void daemonsAreReadWithATicketAndTheSitesTrustStore(@TempDir Path directory) throws Exception {
+    try (Sandbox sandbox = Sandbox.in(directory);
+        Kerberos kerberos = new Kerberos(sandbox)) {
+      String nameNode = Ports.nextAddress();
+      String dataNode = Ports.nextAddress();
+      secureTheWeb(sandbox, nameNode, dataNode);
+      // The sandbox's own probes speak neither protocol, so it starts only YARN.
+      for (Role role : List.of(Role.RESOURCE_MANAGER, Role.NODE_MANAGER)) {
+        sandbox
+            .add(role, Hadoops.OLD)
+            .set(FILTERS, "org.apache.hadoop.http.lib.StaticUserWebFilter")
+            .set(LOGIN, "simple");
+      }
+      sandbox.client(Hadoops.NEW).run(HDFS_SERVER + "namenode.NameNode", "-format").succeed();
+      sandbox
+          .client(Hadoops.NEW)
+          .addJavaOption(Hadoops.AGENT)
+          .run(HDFS_SERVER + "namenode.NameNode");
+      JavaProcess worker = sandbox.client(Hadoops.NEW).run(HDFS_SERVER + "datanode.DataNode");
+      sandbox.start();
+      await()
+          .until(
+              () ->
+                  worker.output().contains("successfully registered with NN") || !worker.isAlive());
+
+      String conf = "--conf=" + sandbox.confFolder();
+      String[] doctor = {
+        "doctor", conf, "--home=" + Hadoops.OLD.home(), "--home=" + Hadoops.NEW.home()
+      };
+      assertThat(kerberos.crossfadeWithoutTicket(doctor).fail()).contains("kinit");
+      assertThat(kerberos.crossfade("alice", doctor).out())
+          .contains(
+              "1 x DataNode 3.3.6",
+              "1 x NameNode 3.3.6",
+              "ERROR sasl-qop",
+              "On: DataNode " + dataNode)
+          .contains("user yarn cannot write to", "hdfs dfs -chown -R yarn")
+          .doesNotContain("unreachable");
+
+      String[] diff = {"diff", "https://" + nameNode, "https://" + dataNode, conf};
+      assertThat(kerberos.crossfade("alice", diff).out())
+          .contains("B: the daemon at " + dataNode)
+          .doesNotContain("changeit");
+      assertThat(kerberos.crossfadeWithoutTicket(diff).fail()).contains("kinit");
+      Path cluster = sandbox.folder().resolve("cluster.yaml");
+      Files.writeString(
+          cluster,
+          "{conf: conf, old-home: %s, new-home: %s}"
+              .formatted(Hadoops.OLD.home(), Hadoops.NEW.home()));
+      String file = "--file=" + cluster;
+      assertThat(
+              kerberos
+                  .crossfade(Kerberos.HDFS, "roll", "healthy", "localhost", "--on", "3.3", file)
+                  .out())
+          .containsPattern("namenode \\S+: yes")
+          .containsPattern("datanode \\S+: no, .*agent");
+      assertThat(
+              kerberos
+                  .crossfade(
+                      Kerberos.HDFS, "roll", "safe-to-stop", "localhost", "--role=datanode", file)
+                  .succeed())
+          .contains("yes");
+      Files.delete(sandbox.confFolder().resolve("ssl-client.xml"));
+      assertThat(kerberos.crossfade("alice", diff).fail()).contains("SSL");
+    }
+  }
+
+  private static void secureTheWeb(Sandbox sandbox, String nameNode, String dataNode)
+      throws Exception {
+    Path keys = sandbox.folder().resolve("keys.jks");
+    List<String> keytool =
+        new ArrayList<>(
+            List.of(
+                System.getProperty("java.home") + "/bin/keytool", "-keystore", keys.toString()));
+    keytool.addAll(
+        List.of(
+            "-genkeypair -storetype jks -keyalg RSA -dname CN=localhost -storepass changeit -keypass changeit"
+                .split(" ")));
+    assertThat(new ProcessBuilder(keytool).start().waitFor()).isZero();
+    SiteFiles.writeFile(
+        sandbox.confFolder().resolve("ssl-server.xml"),
+        SiteXml.of(
+            Map.of(
+                "ssl.server.keystore.location",
+                keys.toString(),
+                "ssl.server.keystore.password",
+                "changeit",
+                "ssl.server.keystore.keypassword",
+                "changeit")));
+    SiteFiles.writeFile(
+        sandbox.confFolder().resolve("ssl-client.xml"),
+        SiteXml.of(
+            Map.of(
+                "ssl.client.truststore.location",
+                keys.toString(),
+                "ssl.client.truststore.password",
+                "changeit")));
+    sandbox
+        .unset("mapreduce.jobhistory.address")
+        .unset("mapreduce.jobhistory.webapp.address")
+        .set("dfs.http.policy", "HTTPS_ONLY")
+        .set("dfs.namenode.https-address", nameNode)
+        .set("dfs.datanode.https.address", dataNode)
+        .set("dfs.datanode.address", "localhost:0")
+        .set("dfs.datanode.ipc.address", "localhost:0")
+        .set("dfs.datanode.http.address", "localhost:0")
+        .set(FILTERS, "org.apache.hadoop.security.AuthenticationFilterInitializer")
+        .set(LOGIN, "kerberos")
+        .set(
+            "hadoop.http.authentication.signature.secret.file",
+            Files.writeString(sandbox.folder().resolve("signature"), "test").toString())
+        .set(
+            "hadoop.http.authentication.kerberos.principal",
+            sandbox.settings().get("dfs.web.authentication.kerberos.principal"))
+        .set("hadoop.http.authentication.kerberos.keytab", sandbox.settings().get(Kerberos.KEYTAB));
+  }
+}

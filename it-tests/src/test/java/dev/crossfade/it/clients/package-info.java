@@ -1,0 +1,2 @@
+/** The library for job clients, and the commands that examine clients and their jars. */
+package dev.crossfade.it.clients;

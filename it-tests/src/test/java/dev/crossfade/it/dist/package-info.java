@@ -1,0 +1,2 @@
+/** The contents of the distribution. */
+package dev.crossfade.it.dist;

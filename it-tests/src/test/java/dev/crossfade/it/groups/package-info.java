@@ -1,0 +1,2 @@
+/** The NameNode's check of group membership. */
+package dev.crossfade.it.groups;

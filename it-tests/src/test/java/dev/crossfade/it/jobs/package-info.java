@@ -1,0 +1,2 @@
+/** MapReduce jobs of stock clients, on nodes and runtimes of both versions. */
+package dev.crossfade.it.jobs;

@@ -1,0 +1,2 @@
+/** The NodeManager plugin: runtimes, pins, the policy and class archives. */
+package dev.crossfade.it.plugin;

@@ -1,0 +1,80 @@
+package dev.crossfade.it.roll;
+
+import static dev.crossfade.it.support.Hadoops.path;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Operator;
+import dev.crossfade.roll.rehearsal.WordCountRun;
+import dev.crossfade.sandbox.Ports;
+import dev.crossfade.sandbox.Role;
+import dev.crossfade.sandbox.Sandbox;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.file.Path;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.protocol.HdfsConstants.RollingUpgradeAction;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A roll of two nameservices that share their DataNodes. */
+@Tag("extended")
+class FederatedRollIT {
+  private static final String RPC = "dfs.namenode.rpc-address";
+  private static final String WEB = "dfs.namenode.http-address";
+  private static final String SERVICE = "dfs.nameservice.id";
+
+  @Test
+  void bothGoUpAndDownWithTheirLastReplicas(@TempDir Path directory) throws Exception {
+    try (Operator operator = new Operator(directory)) {
+      Sandbox sandbox = operator.sandbox;
+      String address = addSecondNameService(sandbox);
+      operator.start(false);
+      DistributedFileSystem second =
+          (DistributedFileSystem)
+              FileSystem.newInstance(URI.create("hdfs://" + address), WordCountRun.confOf(sandbox));
+      try (OutputStream out = second.create(path("/single"), (short) 1)) {
+        out.write(1);
+      }
+      String holder =
+          second.getFileBlockLocations(path("/single"), 0, 1)[0].getNames()[0].replace(
+              "127.0.0.1", "localhost");
+      assertThat(operator.roll("safe-to-stop", holder).out()).contains("no other live replica");
+
+      operator.roll("run").succeed();
+
+      assertThat(sandbox.all(Role.NAME_NODE))
+          .hasSize(2)
+          .allMatch(node -> node.distribution().equals(Hadoops.NEW));
+      assertThat(second.rollingUpgrade(RollingUpgradeAction.QUERY).createdRollbackImages())
+          .isTrue();
+      assertThat(second.getFileStatus(path("/single")).getReplication()).isEqualTo((short) 1);
+
+      operator.roll("downgrade").succeed();
+
+      operator.roll("healthy", "localhost", "--on", "2.7").succeed();
+      operator.roll("finalize", "--yes").succeed();
+      assertThat(second.rollingUpgrade(RollingUpgradeAction.QUERY)).isNull();
+      assertThat(second.open(path("/single"))).hasBinaryContent(new byte[] {1});
+    }
+  }
+
+  private static String addSecondNameService(Sandbox sandbox) throws IOException {
+    String first = sandbox.settings().get("fs.defaultFS").replace("hdfs://", "");
+    String rpc = Ports.nextAddress();
+    String web = Ports.nextAddress();
+    sandbox.add(Role.NAME_NODE, Hadoops.OLD).set(SERVICE, "b").set(RPC, rpc).set(WEB, web);
+    sandbox
+        .set("dfs.nameservices", "a,b")
+        .set(SERVICE, "a")
+        .set(RPC, first)
+        .set(RPC + ".a", first)
+        .set(WEB + ".a", sandbox.settings().get(WEB))
+        .set(RPC + ".b", rpc)
+        .set(WEB + ".b", web);
+    return rpc;
+  }
+}

@@ -1,0 +1,160 @@
+package dev.crossfade.it.roll;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.crossfade.it.support.Cli;
+import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Machine;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** {@code crossfade rehearse}, from the distribution. */
+class RehearseIT {
+  private static final String CLEAN_CLIENT =
+      "\n0 of \\d{2,} calls .* and 0 of \\d{2,} writes were lost";
+
+  @TempDir Path directory;
+
+  @Test
+  void everyJobSurvivesTheUpgrade(@TempDir Path vendor) throws Exception {
+    Path home = Hadoops.splitCopy(Hadoops.OLD, vendor);
+    // A job that read this home's own configuration would die of it.
+    Files.writeString(
+        Files.createDirectory(home.resolve("conf")).resolve("core-site.xml"), "<property");
+    String out = Cli.run("rehearse", "--from", home + "/", "--dir", directory.toString()).succeed();
+
+    assertThat(out.replaceAll(" +", " "))
+        .contains(
+            "JOB CLIENT RUNTIME NODES USED RESULT",
+            "upgrade of the masters 2.7.3 hadoop2 (2.7.3) nm1 2.7.3, nm2 2.7.3 ok",
+            "upgrade of one worker 2.7.3 hadoop2 (2.7.3) nm1 2.7.3>3.3.6, nm2 2.7.3 ok",
+            "MapReduce on mixed nodes 2.7.3 hadoop2 (2.7.3) nm1 3.3.6, nm2 2.7.3 ok",
+            "MapReduce on mixed nodes 3.3.6 hadoop3 (3.3.6) nm1 3.3.6, nm2 2.7.3 ok",
+            "MapReduce after the switch 2.7.3 hadoop3 (3.3.6)",
+            "YARN application after the switch 2.7.3 hadoop3 (3.3.6)",
+            "has passed the image check",
+            "8 of 8 jobs")
+        .containsPattern(CLEAN_CLIENT);
+    assertThat(Machine.processesIn(directory)).isEmpty();
+  }
+
+  @Test
+  @Tag("extended")
+  @Timeout(value = 25, unit = TimeUnit.MINUTES) // Each job that hangs takes three.
+  void withoutCrossfadeTheRealFailuresShow(@TempDir Path vendor) throws Exception {
+    Cli run =
+        Cli.run(
+            "rehearse",
+            "--without-crossfade",
+            "--to",
+            Hadoops.splitCopy(Hadoops.NEW, vendor).toString(),
+            "--dir",
+            directory.toString());
+
+    assertThat(run.exitCode()).isEqualTo(1);
+    assertThat(run.out())
+        .contains("FAILED [1]", "TaskUmbilicalProtocol version mismatch")
+        .doesNotContain("8 of 8");
+  }
+
+  @Tag("extended")
+  @ParameterizedTest
+  @ValueSource(strings = {"--ha --downgrade", "--ha --downgrade --secure"})
+  void aWholeClusterGoesUpDownAndUpAgain(String options) throws Exception {
+    String out = Cli.run(("rehearse " + options).split(" ")).succeed();
+
+    assertThat(out)
+        .contains("MapReduce during the downgrade", "in /rack-2")
+        .containsPattern(CLEAN_CLIENT);
+  }
+
+  @Tag("extended")
+  @ParameterizedTest
+  @CsvSource({"2.10.2, 3.4.1", "2.7.3, 3.4.1", "2.10.2, 3.3.6"})
+  void otherSupportedPairsSurviveToo(String from, String to) throws Exception {
+    assertThat(Cli.run("rehearse", "--from", from, "--to", to).succeed()).contains("8 of 8 jobs");
+  }
+
+  @Test
+  @Tag("extended")
+  void aClusterGoesUpToHadoop35DownAndUpAgain() throws Exception {
+    assertThat(Cli.run("rehearse", "--to", "3.5.0", "--downgrade").succeed())
+        .contains("MapReduce during the downgrade", "hadoop3 (3.5.0)")
+        .containsPattern("(?s)(has passed the image check.*){3}")
+        .containsPattern(CLEAN_CLIENT);
+  }
+
+  @Test
+  void allListensOnLoopbackAndNothingOutlivesAKill() throws Exception {
+    endBy("KILL");
+  }
+
+  @Test
+  @Tag("extended")
+  void nothingOutlivesAnOrderlyEnd() throws Exception {
+    endBy("TERM");
+  }
+
+  private void endBy(String signal) throws Exception {
+    Process rehearsal =
+        Cli.command("rehearse", "--dir", directory.toString()).redirectErrorStream(true).start();
+    try {
+      // Tasks are detached from their NodeManager, and their ApplicationMaster has servers.
+      await()
+          .failFast(() -> !rehearsal.isAlive())
+          .until(
+              () ->
+                  Machine.processesIn(directory).stream()
+                      .anyMatch(
+                          process ->
+                              process.info().commandLine().orElse("").contains("YarnChild")));
+      assertThat(Machine.listeningAddresses(Machine.processesIn(directory)))
+          .hasSizeGreaterThan(15)
+          .allMatch(address -> address.startsWith("0100007F:"));
+    } finally {
+      Machine.signal(signal, rehearsal.toHandle());
+    }
+
+    rehearsal.waitFor();
+    await().until(() -> Machine.processesIn(directory).isEmpty());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "<offline>true</offline>, offline mode",
+    "<mirrors><mirror><id>ours</id><mirrorOf>*</mirrorOf><url>file:///no/such</url></mirror></mirrors>,"
+        + " file:///no/such"
+  })
+  void theUsersMavenSettingsApply(String setting, String message) throws Exception {
+    Files.writeString(
+        Files.createDirectory(directory.resolve(".m2")).resolve("settings.xml"),
+        "<settings>" + setting + "</settings>");
+    ProcessBuilder command = Cli.command("rehearse");
+    command.environment().put("CROSSFADE_OPTS", "-Duser.home=" + directory);
+    command.environment().remove("XDG_CACHE_HOME");
+
+    assertThat(Cli.run(command).fail())
+        .contains("Maven cannot fetch org.apache.hadoop:hadoop-common:2.7.3", message);
+  }
+
+  @Test
+  void mistakesAreNamedBeforeAnythingStarts() throws Exception {
+    Files.createFile(directory.resolve("precious"));
+
+    assertThat(Cli.run("rehearse", "--from", "3.3.6").fail())
+        .contains("--from: Hadoop 3.3.6 is not a release of 2.7 or 2.10");
+    assertThat(Cli.run("rehearse", "--to", "latest").fail()).contains("--to: 'latest' is neither");
+    assertThat(Cli.run("rehearse", "--to", directory.toString()).fail())
+        .contains("is not a Hadoop home");
+    assertThat(Cli.run("rehearse", "--dir", directory.toString()).fail()).contains("is not empty");
+  }
+}

@@ -1,0 +1,2 @@
+/** Benchmarks, which {@code mvn verify -Pbenchmark} runs. */
+package dev.crossfade.it.speed;

@@ -1,0 +1,2 @@
+/** What the tests of several areas share. */
+package dev.crossfade.it.support;
