@@ -32,7 +32,7 @@ public final class Homes {
     return home;
   }
 
-  /** A vendor's layout below {@code root}. Returns the {@code hadoop} folder. */
+  /** A vendor's layout below {@code root}. Returns the {@code hadoop} directory. */
   public static Path split(Path root, String version) {
     JARS.forEach(
         (part, name) ->

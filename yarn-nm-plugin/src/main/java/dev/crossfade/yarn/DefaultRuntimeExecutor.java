@@ -1,7 +1,7 @@
 package dev.crossfade.yarn;
 
-import dev.crossfade.yarn.launch.Isolation;
-import dev.crossfade.yarn.launch.Script;
+import dev.crossfade.yarn.launch.ContainerIsolation;
+import dev.crossfade.yarn.launch.LaunchScript;
 import dev.crossfade.yarn.recovery.LaunchRecovery;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -24,7 +24,8 @@ import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Cont
  * NodeManager calls one of each.
  */
 public class DefaultRuntimeExecutor extends DefaultContainerExecutor {
-  private final LaunchHook hook = new LaunchHook(DefaultContainerExecutor.class, Isolation.NONE);
+  private final LaunchHook hook =
+      new LaunchHook(DefaultContainerExecutor.class, ContainerIsolation.NONE);
   private final LaunchRecovery recovery = new LaunchRecovery();
 
   @Override
@@ -49,7 +50,7 @@ public class DefaultRuntimeExecutor extends DefaultContainerExecutor {
       List<String> command)
       throws IOException {
     String container = environment.getOrDefault("CONTAINER_ID", "");
-    Script script = hook.prepare(environment, resources, command);
+    LaunchScript script = hook.prepare(environment, resources, command);
     prepareRecovery(container);
     super.writeLaunchEnv(script.begin(out), script.environment(), resources, script.command());
   }
@@ -63,7 +64,7 @@ public class DefaultRuntimeExecutor extends DefaultContainerExecutor {
       Path logDir,
       String user)
       throws IOException {
-    Script script = hook.prepare(resources, command, logDir);
+    LaunchScript script = hook.prepare(resources, command, logDir);
     prepareRecovery(logDir.getName());
     super.writeLaunchEnv(
         script.begin(out), script.environment(), resources, script.command(), logDir, user);
@@ -79,7 +80,7 @@ public class DefaultRuntimeExecutor extends DefaultContainerExecutor {
       String user,
       LinkedHashSet<String> nmVars)
       throws IOException {
-    Script script = hook.prepare(resources, command, logDir);
+    LaunchScript script = hook.prepare(resources, command, logDir);
     prepareRecovery(logDir.getName());
     super.writeLaunchEnv(
         script.begin(out),

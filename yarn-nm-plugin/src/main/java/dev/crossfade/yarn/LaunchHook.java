@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.runtime.ReleaseLine;
-import dev.crossfade.yarn.launch.Isolation;
-import dev.crossfade.yarn.launch.Launch;
+import dev.crossfade.yarn.launch.ContainerIsolation;
+import dev.crossfade.yarn.launch.LaunchScript;
 import dev.crossfade.yarn.launch.Launcher;
-import dev.crossfade.yarn.launch.Script;
+import dev.crossfade.yarn.launch.PendingLaunch;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -45,11 +45,11 @@ final class LaunchHook {
   private static final ConcurrentMap<String, LaunchHook> BY_ID = new ConcurrentHashMap<>();
 
   private final Class<?> stockExecutor;
-  private final Isolation isolation;
-  private volatile @Nullable Node node;
+  private final ContainerIsolation isolation;
+  private volatile @Nullable NodeManagerAdapter node;
   private volatile @Nullable Launcher launcher;
 
-  LaunchHook(Class<?> stockExecutor, Isolation isolation) {
+  LaunchHook(Class<?> stockExecutor, ContainerIsolation isolation) {
     this.stockExecutor = stockExecutor;
     this.isolation = isolation;
   }
@@ -74,7 +74,7 @@ final class LaunchHook {
       throw unsupportedHadoop();
     }
     register(conf);
-    node = new Node.Modern(context, conf);
+    node = new NodeManagerAdapter.Since210(context, conf);
   }
 
   /**
@@ -92,7 +92,7 @@ final class LaunchHook {
           public void stateChanged(Service service) {
             if (service instanceof NodeManager && service.getConfig() == conf) {
               AbstractService.unregisterGlobalListener(this);
-              node = new Node27((NodeManager) service);
+              node = new NodeManager27Adapter((NodeManager) service);
             }
           }
         });
@@ -148,23 +148,25 @@ final class LaunchHook {
     return requireNonNull(node).context();
   }
 
-  void reportHealth(Optional<String> damage) {
-    requireNonNull(node).reportHealth(damage.map(text -> Launcher.REFUSAL + text));
+  void reportHealth(Optional<String> fault) {
+    requireNonNull(node).reportHealth(fault.map(text -> Launcher.MESSAGE_PREFIX + text));
   }
 
-  /** Hadoop 2.10 and later, where a job can forge {@code CONTAINER_ID} but not its log folder. */
-  Script prepare(Map<Path, List<String>> resources, List<String> command, Path logDir)
+  /**
+   * Hadoop 2.10 and later, where a job can forge {@code CONTAINER_ID} but not its log directory.
+   */
+  LaunchScript prepare(Map<Path, List<String>> resources, List<String> command, Path logDir)
       throws IOException {
     return prepare(containerNamed(logDir.getName()), resources, command, logDir.toUri().getPath());
   }
 
   /** Hadoop 2.7, which names no container. The environment passed is the container's own map. */
-  Script prepare(
+  LaunchScript prepare(
       Map<String, String> environment, Map<Path, List<String>> resources, List<String> command)
       throws IOException {
     Container container = containerNamed(environment.getOrDefault("CONTAINER_ID", ""));
     if (container.getLaunchContext().getEnvironment() != environment) {
-      throw new IOException(Launcher.REFUSAL + "CONTAINER_ID names another container");
+      throw new IOException(Launcher.MESSAGE_PREFIX + "CONTAINER_ID names another container");
     }
     ContainerId id = container.getContainerId();
     String logs = requireNonNull(node).context().getLocalDirsHandler().getLogDirs().get(0);
@@ -176,22 +178,23 @@ final class LaunchHook {
     Container container =
         requireNonNull(node).context().getContainers().get(ContainerId.fromString(id));
     if (container == null) {
-      throw new IOException(Launcher.REFUSAL + "this NodeManager no longer knows " + id);
+      throw new IOException(Launcher.MESSAGE_PREFIX + "this NodeManager no longer knows " + id);
     }
     return container;
   }
 
-  private Script prepare(
+  private LaunchScript prepare(
       Container container, Map<Path, List<String>> resources, List<String> command, String logDir)
       throws IOException {
     Launcher current = launcher;
     if (current == null) {
-      throw new IOException(Launcher.REFUSAL + missingService().getMessage());
+      throw new IOException(Launcher.MESSAGE_PREFIX + missingService().getMessage());
     }
     boolean inImage =
-        isolation == Isolation.PER_USER
+        isolation == ContainerIsolation.PER_USER
             && requireNonNull(node).runsInImage(container.getLaunchContext().getEnvironment());
     return current.prepare(
-        new Launch(container, resources, command, logDir, inImage ? Isolation.IMAGE : isolation));
+        new PendingLaunch(
+            container, resources, command, logDir, inImage ? ContainerIsolation.IMAGE : isolation));
   }
 }

@@ -1,7 +1,7 @@
 package dev.crossfade.yarn;
 
-import dev.crossfade.yarn.launch.Isolation;
-import dev.crossfade.yarn.launch.Script;
+import dev.crossfade.yarn.launch.ContainerIsolation;
+import dev.crossfade.yarn.launch.LaunchScript;
 import dev.crossfade.yarn.recovery.LaunchRecovery;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -24,11 +24,12 @@ import org.jspecify.annotations.Nullable;
  * NodeManager calls one of each.
  */
 public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
-  private final LaunchHook hook = new LaunchHook(LinuxContainerExecutor.class, Isolation.PER_USER);
+  private final LaunchHook hook =
+      new LaunchHook(LinuxContainerExecutor.class, ContainerIsolation.PER_USER);
   private final LaunchRecovery recovery = new LaunchRecovery();
 
   /** Null on Hadoop 2.7. */
-  private volatile @Nullable Node modernNode;
+  private volatile @Nullable NodeManagerAdapter adapter;
 
   @Override
   public void init() throws IOException {
@@ -42,7 +43,7 @@ public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
     super.init(context);
     hook.install(getConf(), context);
     recovery.install(getConf());
-    modernNode = new Node.Modern(context, getConf());
+    adapter = new NodeManagerAdapter.Since210(context, getConf());
   }
 
   @Override
@@ -53,7 +54,7 @@ public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
       List<String> command)
       throws IOException {
     String container = environment.getOrDefault("CONTAINER_ID", "");
-    Script script = hook.prepare(environment, resources, command);
+    LaunchScript script = hook.prepare(environment, resources, command);
     prepareRecovery(container);
     super.writeLaunchEnv(script.begin(out), script.environment(), resources, script.command());
   }
@@ -67,7 +68,7 @@ public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
       Path logDir,
       String user)
       throws IOException {
-    Script script = hook.prepare(resources, command, logDir);
+    LaunchScript script = hook.prepare(resources, command, logDir);
     prepareRecovery(logDir.getName());
     super.writeLaunchEnv(
         script.begin(out), script.environment(), resources, script.command(), logDir, user);
@@ -83,7 +84,7 @@ public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
       String user,
       LinkedHashSet<String> nmVars)
       throws IOException {
-    Script script = hook.prepare(resources, command, logDir);
+    LaunchScript script = hook.prepare(resources, command, logDir);
     prepareRecovery(logDir.getName());
     super.writeLaunchEnv(
         script.begin(out),
@@ -108,7 +109,7 @@ public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
 
   /** Such a container starts before its pid file is written, so it takes no claim. */
   private boolean runsInImage(Container container) {
-    Node node = modernNode;
+    NodeManagerAdapter node = adapter;
     return node != null && node.runsInImage(container.getLaunchContext().getEnvironment());
   }
 
@@ -118,7 +119,7 @@ public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
    */
   private void releaseResources(Container container) throws IOException {
     try {
-      if (modernNode == null) {
+      if (adapter == null) {
         reacquireContainer(container.getUser(), container.getContainerId());
       } else {
         reacquireContainer(

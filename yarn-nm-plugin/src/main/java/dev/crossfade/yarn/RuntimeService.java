@@ -3,22 +3,22 @@ package dev.crossfade.yarn;
 import static java.util.Objects.requireNonNull;
 
 import dev.crossfade.selector.Names;
-import dev.crossfade.yarn.cds.ClassSharing;
+import dev.crossfade.yarn.cds.ClassDataSharing;
 import dev.crossfade.yarn.launch.RuntimeSwitches;
 import dev.crossfade.yarn.node.NodeMetrics;
 import dev.crossfade.yarn.node.NodeSettings;
 import dev.crossfade.yarn.patch.PatchDirectory;
-import dev.crossfade.yarn.pin.CheckPeriod;
 import dev.crossfade.yarn.pin.ClusterClients;
 import dev.crossfade.yarn.pin.CurrentPolicy;
-import dev.crossfade.yarn.pin.Decider;
-import dev.crossfade.yarn.pin.KnownPins;
-import dev.crossfade.yarn.pin.MissingPins;
-import dev.crossfade.yarn.pin.PinSweeper;
-import dev.crossfade.yarn.pin.Pins;
-import dev.crossfade.yarn.pin.StateCopy;
+import dev.crossfade.yarn.pin.LocalPinCache;
+import dev.crossfade.yarn.pin.LocalStateCopy;
+import dev.crossfade.yarn.pin.PinCleaner;
+import dev.crossfade.yarn.pin.PinCreator;
+import dev.crossfade.yarn.pin.PinResolver;
+import dev.crossfade.yarn.pin.RuntimeDecider;
+import dev.crossfade.yarn.pin.StateCheckInterval;
 import dev.crossfade.yarn.pin.StateDirectoryClient;
-import dev.crossfade.yarn.pin.StateMonitor;
+import dev.crossfade.yarn.pin.StateDirectoryMonitor;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -46,7 +46,7 @@ public class RuntimeService extends AuxiliaryService {
   private static final Logger LOG = LoggerFactory.getLogger(RuntimeService.class);
   private static final Duration HEALTH_CHECK_PERIOD = Duration.ofSeconds(2);
 
-  private @Nullable Parts parts;
+  private @Nullable Components components;
 
   public RuntimeService() {
     super("crossfade");
@@ -54,20 +54,20 @@ public class RuntimeService extends AuxiliaryService {
 
   @Override
   protected void serviceInit(Configuration conf) throws Exception {
-    parts = new Parts(conf);
+    components = new Components(conf);
     super.serviceInit(conf);
   }
 
   @Override
   protected void serviceStart() throws Exception {
-    requireNonNull(parts).start();
+    requireNonNull(components).start();
     super.serviceStart();
   }
 
   @Override
   protected void serviceStop() throws Exception {
-    if (parts != null) {
-      parts.stop();
+    if (components != null) {
+      components.stop();
     }
     super.serviceStop();
   }
@@ -78,7 +78,7 @@ public class RuntimeService extends AuxiliaryService {
   /** Forgets only this node's copy of the pin, as this also fires when the node shuts down. */
   @Override
   public void stopApplication(ApplicationTerminationContext application) {
-    requireNonNull(parts).known.forget(application.getApplicationId());
+    requireNonNull(components).known.forget(application.getApplicationId());
   }
 
   /** None: Hadoop would export it to every container, and observe-only must change nothing. */
@@ -87,65 +87,68 @@ public class RuntimeService extends AuxiliaryService {
     return null;
   }
 
-  private final class Parts {
+  private final class Components {
     private final NodeSettings settings;
     private final LaunchHook hook;
     private final NodeMetrics metrics;
-    private final ClusterClients masters;
-    private final KnownPins known;
-    private final Observer observer;
+    private final ClusterClients clients;
+    private final LocalPinCache known;
+    private final ObserveOnlyLauncher observer;
     private final Optional<PatchDirectory> patches;
-    private final StateMonitor monitor;
-    private final PinSweeper sweeper;
+    private final StateDirectoryMonitor monitor;
+    private final PinCleaner cleaner;
 
     /** A thread for each task, so that none waits behind a call to HDFS or a weaving. */
     private final ScheduledExecutorService timer =
-        Executors.newScheduledThreadPool(3, Background.threads("crossfade-timer"));
+        Executors.newScheduledThreadPool(3, BackgroundTasks.threads("crossfade-timer"));
 
-    Parts(Configuration conf) {
+    Components(Configuration conf) {
       hook = LaunchHook.of(conf);
       settings = new NodeSettings(conf, System.getenv());
       metrics = new NodeMetrics(settings);
-      masters = new ClusterClients(conf, settings);
+      clients = new ClusterClients(conf, settings);
       Optional<Path> recovery =
           Optional.ofNullable(getRecoveryPath()).map(path -> Paths.get(path.toUri().getPath()));
-      known = recovery.map(KnownPins::under).orElseGet(KnownPins::inMemory);
-      StateCopy copy = new StateCopy(recovery);
-      CurrentPolicy policy = new CurrentPolicy(masters, settings, copy, metrics);
-      StateDirectoryClient directory = new StateDirectoryClient(masters, settings, copy, policy);
+      known = recovery.map(LocalPinCache::under).orElseGet(LocalPinCache::inMemory);
+      LocalStateCopy copy = new LocalStateCopy(recovery);
+      CurrentPolicy policy = new CurrentPolicy(clients, settings, copy, metrics);
+      StateDirectoryClient directory = new StateDirectoryClient(clients, settings, copy, policy);
       RuntimeSwitches switches =
           new RuntimeSwitches(
               settings.runtimes(), System.getenv(), LaunchHook.inheritedVariables(conf));
-      Decider decider = new Decider(settings, masters, policy, switches::isHadoopJars);
-      observer = new Observer(directory, decider, metrics);
-      CheckPeriod period = new CheckPeriod(masters);
-      monitor = new StateMonitor(directory, known, policy, period, metrics);
-      sweeper = new PinSweeper(masters, directory, settings.pinGracePeriod(), metrics);
-      MissingPins missing = new MissingPins(directory, known, decider, sweeper, period, metrics);
-      Pins pins = new Pins(known, directory, missing, settings.launchTimeout(), metrics);
-      Optional<ClassSharing> sharing =
+      RuntimeDecider decider =
+          new RuntimeDecider(settings, clients, policy, switches::isHadoopJars);
+      observer = new ObserveOnlyLauncher(directory, decider, metrics);
+      StateCheckInterval period = new StateCheckInterval(clients);
+      monitor = new StateDirectoryMonitor(directory, known, policy, period, metrics);
+      cleaner = new PinCleaner(clients, directory, settings.pinGracePeriod(), metrics);
+      PinCreator creator = new PinCreator(directory, known, decider, cleaner, period, metrics);
+      PinResolver pins =
+          new PinResolver(known, directory, creator, settings.launchTimeout(), metrics);
+      Optional<ClassDataSharing> sharing =
           settings.archivesOff()
               ? Optional.empty()
-              : Optional.of(new ClassSharing(Background.queue("crossfade-archiver")));
+              : Optional.of(new ClassDataSharing(BackgroundTasks.queue("crossfade-archiver")));
       patches = settings.observeOnly() ? Optional.empty() : preparePatches(conf);
       hook.use(
           settings.observeOnly()
               ? observer
-              : new Enforcer(pins, settings.runtimes(), switches, patches, sharing, metrics));
+              : new EnforcingLauncher(
+                  pins, settings.runtimes(), switches, patches, sharing, metrics));
     }
 
     /** Here, so that a patch which does not fit a runtime stops the node and fails no job. */
     private Optional<PatchDirectory> preparePatches(Configuration conf) {
-      Optional<PatchDirectory> folder =
+      Optional<PatchDirectory> directory =
           settings.agentJar().map(jar -> new PatchDirectory(jar, settings.patchesOff(), conf));
-      if (folder.isPresent()) {
-        folder.get().prepare(settings.runtimes().oldestFirst());
+      if (directory.isPresent()) {
+        directory.get().prepare(settings.runtimes().oldestFirst());
       } else {
         LOG.warn(
             "Containers get no patches. Put crossfade-agent.jar beside the plugin's jar, or set {}",
             Names.AGENT_JAR);
       }
-      return folder;
+      return directory;
     }
 
     void start() {
@@ -156,15 +159,19 @@ public class RuntimeService extends AuxiliaryService {
           settings.runtimes().oldestFirst());
       if (settings.observeOnly()) {
         timer.execute(
-            Background.logged("Checking the state directory", observer::checkStateDirectory));
+            BackgroundTasks.logged("Checking the state directory", observer::checkStateDirectory));
         return;
       }
-      Runnable checkState = Background.logged("Checking the state directory", monitor::check);
+      Runnable checkState = BackgroundTasks.logged("Checking the state directory", monitor::check);
       timer.execute(checkState);
-      repeat(CheckPeriod.SHORTEST, checkState);
-      NodeHealth health = new NodeHealth(hook, settings.runtimes(), patches, monitor, known);
-      repeat(HEALTH_CHECK_PERIOD, Background.logged("Checking this node's health", health::report));
-      repeat(settings.pinGracePeriod(), Background.logged("Removing old pins", sweeper::sweep));
+      repeat(StateCheckInterval.SHORTEST, checkState);
+      NodeHealthReporter health =
+          new NodeHealthReporter(hook, settings.runtimes(), patches, monitor, known);
+      repeat(
+          HEALTH_CHECK_PERIOD,
+          BackgroundTasks.logged("Checking this node's health", health::report));
+      repeat(
+          settings.pinGracePeriod(), BackgroundTasks.logged("Removing old pins", cleaner::clean));
     }
 
     /** The random start spreads the nodes of a cluster over the period. */
@@ -179,7 +186,7 @@ public class RuntimeService extends AuxiliaryService {
       timer.shutdownNow();
       observer.close();
       metrics.unregister();
-      masters.close();
+      clients.close();
     }
   }
 }

@@ -55,12 +55,12 @@ public final class Policy {
     if (rules.contains(rule)) {
       return this;
     }
-    int place = rules.size();
-    while (!rule.isShare() && place > 0 && rules.get(place - 1).isShare()) {
-      place--;
+    int index = rules.size();
+    while (!rule.isPercentage() && index > 0 && rules.get(index - 1).isPercentage()) {
+      index--;
     }
     List<Rule> changed = new ArrayList<>(rules);
-    changed.add(place, rule);
+    changed.add(index, rule);
     return new Policy(defaultRuntime, changed);
   }
 
@@ -70,13 +70,15 @@ public final class Policy {
   }
 
   /** Sets the percentage of otherwise unmatched jobs that use a runtime. 0 removes it. */
-  public Policy withShare(String runtime, String percent) {
-    Rule share = Rule.share(runtime, percent);
+  public Policy withPercentage(String runtime, String percent) {
+    Rule percentage = Rule.percentage(runtime, percent);
     List<Rule> changed = new ArrayList<>(rules);
     changed.removeIf(
-        rule -> rule.isShare() && rule.runtime().equals(runtime) && !rule.equals(share));
+        rule -> rule.isPercentage() && rule.runtime().equals(runtime) && !rule.equals(percentage));
     Policy cleared = new Policy(defaultRuntime, changed);
-    return share.equals(Rule.share(runtime, "0")) ? cleared.without(share) : cleared.with(share);
+    return percentage.equals(Rule.percentage(runtime, "0"))
+        ? cleared.without(percentage)
+        : cleared.with(percentage);
   }
 
   @Override

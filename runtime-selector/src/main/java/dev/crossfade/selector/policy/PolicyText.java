@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The text form of a policy, which is the same in files, flags, settings and the state folder.
+ * The text form of a policy, which is the same in files, flags, settings and the state directory.
  *
  * <pre>
  * format 1
@@ -44,7 +44,7 @@ public final class PolicyText {
     String[] lines = text.replaceFirst("^\\ufeff", "").split("\\R", -1);
     for (int i = 0; i < lines.length; i++) {
       try {
-        readLine(new Tokens(lines[i]));
+        readLine(new PolicyTokenizer(lines[i]));
       } catch (CrossfadeException e) {
         throw lines.length == 1 ? e : e.at("line " + (i + 1));
       }
@@ -98,7 +98,7 @@ public final class PolicyText {
     }
   }
 
-  private void readLine(Tokens tokens) {
+  private void readLine(PolicyTokenizer tokens) {
     do {
       if (!tokens.atEndOfStatement()) {
         readStatement(tokens);
@@ -109,7 +109,7 @@ public final class PolicyText {
     }
   }
 
-  private void readStatement(Tokens tokens) {
+  private void readStatement(PolicyTokenizer tokens) {
     if (tokens.take("format")) {
       String format = tokens.value("a format number");
       if (!format.equals(FORMAT)) {
@@ -134,12 +134,12 @@ public final class PolicyText {
     }
   }
 
-  private String readRuntime(Tokens tokens) {
+  private String readRuntime(PolicyTokenizer tokens) {
     return Runtimes.requireKnown(tokens.value("a runtime"), runtimes);
   }
 
-  private static Map<Attribute, List<String>> readConditions(Tokens tokens) {
-    Map<Attribute, List<String>> conditions = new EnumMap<>(Attribute.class);
+  private static Map<RuleAttribute, List<String>> readConditions(PolicyTokenizer tokens) {
+    Map<RuleAttribute, List<String>> conditions = new EnumMap<>(RuleAttribute.class);
     if (tokens.atEndOfStatement()) {
       return conditions;
     }
@@ -150,7 +150,7 @@ public final class PolicyText {
       if (!tokens.atCondition()) {
         throw tokens.expected("a condition such as queue=etl or name=\"two words\"");
       }
-      Attribute attribute = Attribute.named(tokens.value("a condition"));
+      RuleAttribute attribute = RuleAttribute.named(tokens.value("a condition"));
       tokens.take('=');
       if (conditions.put(attribute, attribute.normalize(readValues(tokens))) != null) {
         throw new CrossfadeException(
@@ -160,7 +160,7 @@ public final class PolicyText {
     return conditions;
   }
 
-  private static List<String> readValues(Tokens tokens) {
+  private static List<String> readValues(PolicyTokenizer tokens) {
     List<String> values = new ArrayList<>();
     do {
       String value = tokens.value("a value");

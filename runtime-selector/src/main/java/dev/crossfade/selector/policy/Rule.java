@@ -14,18 +14,18 @@ public final class Rule {
 
   private final boolean forced;
   private final String runtime;
-  private final Map<Attribute, List<String>> conditions;
+  private final Map<RuleAttribute, List<String>> conditions;
 
-  Rule(boolean forced, String runtime, Map<Attribute, List<String>> conditions) {
+  Rule(boolean forced, String runtime, Map<RuleAttribute, List<String>> conditions) {
     this.forced = forced;
     this.runtime = runtime;
     this.conditions = conditions;
   }
 
   /** The rule that moves a stable percentage of all jobs. */
-  static Rule share(String runtime, String percent) {
-    List<String> value = Attribute.PERCENT.normalize(Collections.singletonList(percent));
-    return new Rule(false, runtime, Collections.singletonMap(Attribute.PERCENT, value));
+  static Rule percentage(String runtime, String percent) {
+    List<String> value = RuleAttribute.PERCENT.normalize(Collections.singletonList(percent));
+    return new Rule(false, runtime, Collections.singletonMap(RuleAttribute.PERCENT, value));
   }
 
   /** Whether the rule wins over a job's own request. */
@@ -33,17 +33,17 @@ public final class Rule {
     return forced;
   }
 
-  boolean isShare() {
-    return !forced && conditions.keySet().equals(Collections.singleton(Attribute.PERCENT));
+  boolean isPercentage() {
+    return !forced && conditions.keySet().equals(Collections.singleton(RuleAttribute.PERCENT));
   }
 
   String runtime() {
     return runtime;
   }
 
-  boolean matches(Application application) {
-    for (Map.Entry<Attribute, List<String>> condition : conditions.entrySet()) {
-      Attribute attribute = condition.getKey();
+  boolean matches(ApplicationFacts application) {
+    for (Map.Entry<RuleAttribute, List<String>> condition : conditions.entrySet()) {
+      RuleAttribute attribute = condition.getKey();
       if (condition.getValue().stream().noneMatch(value -> attribute.matches(value, application))) {
         return false;
       }
@@ -61,11 +61,11 @@ public final class Rule {
             line.append(' ')
                 .append(attribute)
                 .append('=')
-                .append(values.stream().map(Rule::spell).collect(joining(","))));
+                .append(values.stream().map(Rule::quoteIfNeeded).collect(joining(","))));
     return line.toString();
   }
 
-  private static String spell(String value) {
+  private static String quoteIfNeeded(String value) {
     return BARE.matcher(value).matches()
         ? value
         : '"' + value.replace("\\", "\\\\").replace("\"", "\\\"") + '"';

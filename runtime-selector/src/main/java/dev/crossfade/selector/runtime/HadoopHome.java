@@ -31,72 +31,74 @@ import java.util.zip.ZipFile;
  * once, so that repointing {@code /opt/hadoop} does not change a runtime under its applications.
  */
 public final class HadoopHome {
-  private final Map<Component, Path> homes = new EnumMap<>(Component.class);
-  private final Map<Component, Path> jarFolders = new EnumMap<>(Component.class);
-  private final Map<Component, Path> landmarks = new ConcurrentHashMap<>();
+  private final Map<HadoopComponent, Path> homes = new EnumMap<>(HadoopComponent.class);
+  private final Map<HadoopComponent, Path> jarDirectories = new EnumMap<>(HadoopComponent.class);
+  private final Map<HadoopComponent, Path> markerJars = new ConcurrentHashMap<>();
   private final HadoopVersion version;
-  private final int leastJava;
+  private final int minJavaRelease;
 
-  private HadoopHome(Path folder) throws IOException {
-    boolean apache = Files.isDirectory(folder.resolve(Component.COMMON.apacheJarFolder()));
-    Path common = apache ? folder : splitCommonHome(folder);
-    for (Component component : Component.values()) {
+  private HadoopHome(Path directory) throws IOException {
+    boolean apache =
+        Files.isDirectory(directory.resolve(HadoopComponent.COMMON.apacheJarDirectory()));
+    Path common = apache ? directory : splitCommonHome(directory);
+    for (HadoopComponent component : HadoopComponent.values()) {
       Path home =
-          apache || component == Component.COMMON
+          apache || component == HadoopComponent.COMMON
               ? common
-              : common.resolveSibling(component.splitFolder());
-      Path jars = apache ? home.resolve(component.apacheJarFolder()) : home;
+              : common.resolveSibling(component.splitDirectory());
+      Path jars = apache ? home.resolve(component.apacheJarDirectory()) : home;
       if (jarsOf(component, jars).isEmpty()) {
         throw new CrossfadeException(
             String.format(
                 "%s is not a whole Hadoop home: %s has no %s jar",
-                folder, jars, component.landmark()));
+                directory, jars, component.markerArtifact()));
       }
       homes.put(component, home.toRealPath());
-      jarFolders.put(component, jars.toRealPath());
-      landmarks.put(component, jarsOf(component, jars.toRealPath()).get(0));
+      jarDirectories.put(component, jars.toRealPath());
+      markerJars.put(component, jarsOf(component, jars.toRealPath()).get(0));
     }
-    version = readVersion(jarFolder(Component.COMMON));
-    leastJava = readLeastJava(requireNonNull(landmarks.get(Component.COMMON)));
+    version = readVersion(jarDirectory(HadoopComponent.COMMON));
+    minJavaRelease = readMinJavaRelease(requireNonNull(markerJars.get(HadoopComponent.COMMON)));
   }
 
   /**
-   * Finds the Hadoop in a folder: an Apache home, the {@code hadoop} folder of a split layout, or
-   * the folder above that.
+   * Finds the Hadoop in a directory: an Apache home, the {@code hadoop} directory of a split
+   * layout, or the directory above that.
    */
-  public static HadoopHome at(Path folder) {
-    if (!Files.isDirectory(folder)) {
-      throw new CrossfadeException(Printable.quote(folder.toString()) + " is not a folder");
+  public static HadoopHome at(Path directory) {
+    if (!Files.isDirectory(directory)) {
+      throw new CrossfadeException(Printable.quote(directory.toString()) + " is not a folder");
     }
     try {
-      return new HadoopHome(folder.toRealPath());
+      return new HadoopHome(directory.toRealPath());
     } catch (IOException e) {
-      throw new CrossfadeException("cannot read the Hadoop home " + folder + ": " + e, e);
+      throw new CrossfadeException("cannot read the Hadoop home " + directory + ": " + e, e);
     }
   }
 
-  private static Path splitCommonHome(Path folder) throws IOException {
-    for (Path candidate : Arrays.asList(folder, folder.resolve(Component.COMMON.splitFolder()))) {
-      if (!jarsOf(Component.COMMON, candidate).isEmpty()) {
+  private static Path splitCommonHome(Path directory) throws IOException {
+    for (Path candidate :
+        Arrays.asList(directory, directory.resolve(HadoopComponent.COMMON.splitDirectory()))) {
+      if (!jarsOf(HadoopComponent.COMMON, candidate).isEmpty()) {
         return candidate.toRealPath();
       }
     }
     throw new CrossfadeException(
-        folder
+        directory
             + " is not a Hadoop home: no hadoop-common jar is in it, in share/hadoop/common or in"
             + " hadoop");
   }
 
-  private static List<Path> jarsOf(Component component, Path folder) throws IOException {
-    return jarsIn(folder, component.landmark() + "(-\\d.*)?(?<!-tests|-sources)\\.jar");
+  private static List<Path> jarsOf(HadoopComponent component, Path directory) throws IOException {
+    return jarsIn(directory, component.markerArtifact() + "(-\\d.*)?(?<!-tests|-sources)\\.jar");
   }
 
-  private static List<Path> jarsIn(Path folder, String regex) throws IOException {
-    if (!Files.isDirectory(folder)) {
+  private static List<Path> jarsIn(Path directory, String regex) throws IOException {
+    if (!Files.isDirectory(directory)) {
       return Collections.emptyList();
     }
     Pattern name = Pattern.compile(regex);
-    try (Stream<Path> files = Files.list(folder)) {
+    try (Stream<Path> files = Files.list(directory)) {
       return files
           .filter(file -> name.matcher(file.getFileName().toString()).matches())
           .filter(Files::isRegularFile)
@@ -105,9 +107,9 @@ public final class HadoopHome {
     }
   }
 
-  private static HadoopVersion readVersion(Path folder) throws IOException {
+  private static HadoopVersion readVersion(Path directory) throws IOException {
     Set<HadoopVersion> versions = new TreeSet<>();
-    for (Path jar : jarsOf(Component.COMMON, folder)) {
+    for (Path jar : jarsOf(HadoopComponent.COMMON, directory)) {
       versions.add(
           HadoopVersion.inJar(jar)
               .orElseThrow(
@@ -115,12 +117,12 @@ public final class HadoopHome {
     }
     if (versions.size() > 1) {
       throw new CrossfadeException(
-          folder + " mixes the jars of Hadoop " + versions + ". Give each version its own home");
+          directory + " mixes the jars of Hadoop " + versions + ". Give each version its own home");
     }
     return versions.iterator().next();
   }
 
-  private static int readLeastJava(Path commonJar) throws IOException {
+  private static int readMinJavaRelease(Path commonJar) throws IOException {
     try (ZipFile jar = new ZipFile(commonJar.toFile())) {
       ZipEntry entry = jar.getEntry("org/apache/hadoop/io/Writable.class");
       if (entry == null) {
@@ -132,8 +134,8 @@ public final class HadoopHome {
   }
 
   /** The oldest release of Java that loads its classes. */
-  int leastJava() {
-    return leastJava;
+  int minJavaRelease() {
+    return minJavaRelease;
   }
 
   public HadoopVersion version() {
@@ -142,22 +144,22 @@ public final class HadoopHome {
 
   /** The value of {@code HADOOP_HOME}. */
   public Path root() {
-    return home(Component.COMMON);
+    return home(HadoopComponent.COMMON);
   }
 
-  public Path home(Component component) {
+  public Path home(HadoopComponent component) {
     return requireNonNull(homes.get(component));
   }
 
-  /** The folder with a component's own jars. Its libraries are in {@code lib} below that. */
-  public Path jarFolder(Component component) {
-    return requireNonNull(jarFolders.get(component));
+  /** The directory with a component's own jars. Its libraries are in {@code lib} below that. */
+  public Path jarDirectory(HadoopComponent component) {
+    return requireNonNull(jarDirectories.get(component));
   }
 
   /** The wildcard entries for all of Hadoop's jars. */
   public List<String> classPath() {
     List<String> entries = new ArrayList<>();
-    for (Path jars : jarFolders.values()) {
+    for (Path jars : jarDirectories.values()) {
       entries.add(jars + "/*");
       entries.add(jars + "/lib/*");
     }
@@ -175,7 +177,8 @@ public final class HadoopHome {
       }
     }
     jars.addAll(
-        jarsIn(jarFolder(Component.COMMON).resolveSibling("tools/lib"), "hadoop-distcp-.*"));
+        jarsIn(
+            jarDirectory(HadoopComponent.COMMON).resolveSibling("tools/lib"), "hadoop-distcp-.*"));
     return jars;
   }
 
@@ -201,8 +204,8 @@ public final class HadoopHome {
    * fixed release does, counts instead.
    */
   Optional<Path> missingJar() {
-    for (Component component : Component.values()) {
-      Path known = requireNonNull(landmarks.get(component));
+    for (HadoopComponent component : HadoopComponent.values()) {
+      Path known = requireNonNull(markerJars.get(component));
       if (!Files.isReadable(known) && !findAgain(component)) {
         return Optional.of(known);
       }
@@ -210,11 +213,11 @@ public final class HadoopHome {
     return Optional.empty();
   }
 
-  private boolean findAgain(Component component) {
+  private boolean findAgain(HadoopComponent component) {
     try {
       Optional<Path> jar =
-          jarsOf(component, jarFolder(component)).stream().filter(Files::isReadable).findFirst();
-      jar.ifPresent(found -> landmarks.put(component, found));
+          jarsOf(component, jarDirectory(component)).stream().filter(Files::isReadable).findFirst();
+      jar.ifPresent(found -> markerJars.put(component, found));
       return jar.isPresent();
     } catch (IOException unreadable) {
       return false;

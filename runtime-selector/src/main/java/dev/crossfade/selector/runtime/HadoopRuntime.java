@@ -53,7 +53,7 @@ public final class HadoopRuntime {
     return jdk;
   }
 
-  /** Empty only where neither the runtime nor the NodeManager has a configuration folder. */
+  /** Empty only where neither the runtime nor the NodeManager has a configuration directory. */
   public Optional<Path> confDir() {
     return Optional.ofNullable(confDir);
   }
@@ -86,7 +86,7 @@ public final class HadoopRuntime {
   }
 
   /** What has gone missing since the runtime was found. Costs a few {@code stat} calls. */
-  public Optional<String> damage() {
+  public Optional<String> fault() {
     List<Path> needed = new ArrayList<>();
     home.missingJar().ifPresent(needed::add);
     needed.add(jdk.launcher());

@@ -26,24 +26,24 @@ public final class Jdk {
     this.release = release;
   }
 
-  /** The JDK that {@code bin/java} in this folder really belongs to. */
-  public static Jdk at(Path folder) {
-    if (!Files.isExecutable(folder.resolve(LAUNCHER))) {
+  /** The JDK that {@code bin/java} in this directory really belongs to. */
+  public static Jdk at(Path directory) {
+    if (!Files.isExecutable(directory.resolve(LAUNCHER))) {
       throw new CrossfadeException(
-          Printable.quote(folder.toString())
+          Printable.quote(directory.toString())
               + " is not a Java home: it has no executable "
               + LAUNCHER);
     }
     try {
-      Path home = folder.toRealPath();
+      Path home = directory.toRealPath();
       Path launcher = home.resolve(LAUNCHER).toRealPath();
-      // JAVA_HOME=/usr is common. Java 8 links to the launcher of its own jre folder.
+      // JAVA_HOME=/usr is common. Java 8 links to the launcher of its own jre directory.
       if (!launcher.equals(home.resolve("jre").resolve(LAUNCHER)) && launcher.endsWith(LAUNCHER)) {
         home = launcher.resolve("../..").normalize();
       }
       return new Jdk(home, readRelease(home.resolve("release")));
     } catch (IOException e) {
-      throw new CrossfadeException("cannot read the Java home " + folder + ": " + e, e);
+      throw new CrossfadeException("cannot read the Java home " + directory + ": " + e, e);
     }
   }
 

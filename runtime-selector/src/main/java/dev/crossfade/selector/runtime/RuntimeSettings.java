@@ -42,24 +42,28 @@ final class RuntimeSettings {
   HadoopRuntime read() {
     HadoopHome home =
         settings
-            .parse(key("home"), text -> HadoopHome.at(folder(text)))
+            .parse(key("home"), text -> HadoopHome.at(directory(text)))
             .orElseThrow(
                 () -> new CrossfadeException(key("home") + " is not set. Set it to a Hadoop home"));
     Jdk jdk =
-        settings.parse(key("java-home"), text -> Jdk.at(folder(text))).orElseGet(this::daemonJdk);
-    if (jdk.release() < home.leastJava()) {
+        settings
+            .parse(key("java-home"), text -> Jdk.at(directory(text)))
+            .orElseGet(this::daemonJdk);
+    if (jdk.release() < home.minJavaRelease()) {
       throw new CrossfadeException(
           String.format(
               "Hadoop %s needs Java %d or later, and %s is Java %d. Set %s to a newer JDK",
-              home.version(), home.leastJava(), jdk.home(), jdk.release(), key("java-home")));
+              home.version(), home.minJavaRelease(), jdk.home(), jdk.release(), key("java-home")));
     }
     return new HadoopRuntime(
         name,
         home,
         jdk,
-        settings.parse(key("conf-dir"), RuntimeSettings::folder).orElseGet(() -> confDirOf(home)),
         settings
-            .parse(key("native-dir"), RuntimeSettings::folder)
+            .parse(key("conf-dir"), RuntimeSettings::directory)
+            .orElseGet(() -> confDirOf(home)),
+        settings
+            .parse(key("native-dir"), RuntimeSettings::directory)
             .orElse(home.root().resolve("lib/native")),
         settings
             .parse(key("classpath"), RuntimeSettings::classPath)
@@ -80,13 +84,15 @@ final class RuntimeSettings {
     }
   }
 
-  /** An unpacked release has a folder of empty site files, which would cut jobs off from HDFS. */
+  /**
+   * An unpacked release has a directory of empty site files, which would cut jobs off from HDFS.
+   */
   private @Nullable Path confDirOf(HadoopHome home) {
     try {
       for (String relative : Arrays.asList("etc/hadoop", "conf")) {
-        Path folder = home.root().resolve(relative);
-        if (isConfigured(folder.resolve("core-site.xml"))) {
-          return folder.toRealPath();
+        Path directory = home.root().resolve(relative);
+        if (isConfigured(directory.resolve("core-site.xml"))) {
+          return directory.toRealPath();
         }
       }
       String daemons = daemonEnvironment.getOrDefault("HADOOP_CONF_DIR", "");
@@ -110,18 +116,18 @@ final class RuntimeSettings {
     for (String entry : Settings.split(text, "[,:\\n]")) {
       entries.add(
           entry.endsWith("/*")
-              ? folder(entry.substring(0, entry.length() - 1)) + "/*"
+              ? directory(entry.substring(0, entry.length() - 1)) + "/*"
               : existing(entry).toString());
     }
     return entries;
   }
 
-  private static Path folder(String text) {
-    Path folder = existing(text);
-    if (!Files.isDirectory(folder)) {
+  private static Path directory(String text) {
+    Path directory = existing(text);
+    if (!Files.isDirectory(directory)) {
       throw new CrossfadeException(Printable.quote(text) + " is not a folder");
     }
-    return folder;
+    return directory;
   }
 
   private static Path existing(String text) {

@@ -39,7 +39,7 @@ public final class Runtimes {
   /**
    * Finds every runtime that the settings list.
    *
-   * @param daemonEnvironment gives the JDK and configuration folder of runtimes that name none
+   * @param daemonEnvironment gives the JDK and configuration directory of runtimes that name none
    */
   public static Runtimes from(Settings settings, Map<String, String> daemonEnvironment) {
     return new Runtimes(

@@ -60,7 +60,7 @@ public final class PinMetadata {
   }
 
   /** Whether every node gives this runtime to an application that has no pin. */
-  public boolean allNodesAdopt(HadoopRuntime runtime) {
+  public boolean isUnpinnedRuntimeOfAllNodes(HadoopRuntime runtime) {
     String prefix = UNPINNED + runtime.name() + ",";
     return !unpinned.isEmpty()
         && unpinned.keySet().stream()

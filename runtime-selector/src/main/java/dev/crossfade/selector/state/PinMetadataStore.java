@@ -20,7 +20,7 @@ public final class PinMetadataStore {
 
   public PinMetadataStore(StateDirectory state) {
     this.state = state;
-    this.directory = new Path(state.root(), PinStore.FOLDER + "/_metadata");
+    this.directory = new Path(state.root(), PinStore.DIRECTORY + "/_metadata");
   }
 
   /** Takes one NameNode call. */

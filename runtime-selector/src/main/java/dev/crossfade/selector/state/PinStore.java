@@ -14,21 +14,21 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 
 /**
- * Pins, as {@code pins/APPLICATION/PIN} in the state folder. An application's id holds its
- * ResourceManager's start time, so YARN clusters can share the folder.
+ * Pins, as {@code pins/APPLICATION/PIN} in the state directory. An application's id holds its
+ * ResourceManager's start time, so YARN clusters can share the directory.
  */
 public final class PinStore {
-  static final String FOLDER = "pins";
+  static final String DIRECTORY = "pins";
 
   private static final Pattern APPLICATION = Pattern.compile("application_(\\d{1,18})_(\\d{1,9})");
   private static final Duration DRAFT_LIFETIME = Duration.ofHours(1);
 
   private final StateDirectory state;
-  private final Path folder;
+  private final Path directory;
 
   public PinStore(StateDirectory state) {
     this.state = state;
-    this.folder = new Path(state.root(), FOLDER);
+    this.directory = new Path(state.root(), DIRECTORY);
   }
 
   public static Optional<ApplicationId> parseApplicationId(String text) {
@@ -67,7 +67,7 @@ public final class PinStore {
 
   /** Throws as the writing of a pin would, and leaves nothing behind. */
   public void probeWrite() throws IOException {
-    state.files().delete(state.draftWith(folder, "probe"), true);
+    state.files().delete(state.draftWith(directory, "probe"), true);
   }
 
   /** Says whether there was a pin to delete. */
@@ -76,9 +76,9 @@ public final class PinStore {
   }
 
   /** Lists the pinned applications, and deletes drafts that a dying node left behind. */
-  public List<ApplicationId> listAndTidy() throws IOException {
+  public List<ApplicationId> listAndDeleteOldDrafts() throws IOException {
     List<ApplicationId> applications = new ArrayList<>();
-    for (FileStatus entry : state.list(folder)) {
+    for (FileStatus entry : state.list(directory)) {
       String name = entry.getPath().getName();
       parseApplicationId(name).ifPresent(applications::add);
       if (name.startsWith(StateDirectory.DRAFT_PREFIX) && isOlder(entry, DRAFT_LIFETIME)) {
@@ -92,14 +92,14 @@ public final class PinStore {
    * Says whether this node should sweep: yes for the first node of the cluster to ask in each
    * period. Two that ask at once may both get a yes, which only repeats work.
    */
-  public boolean claimSweep(String cluster, Duration period) throws IOException {
-    Path marker = new Path(folder, "_swept-" + cluster);
+  public boolean claimCleanup(String cluster, Duration period) throws IOException {
+    Path marker = new Path(directory, "_swept-" + cluster);
     try {
       if (!isOlder(state.files().getFileStatus(marker), period)) {
         return false;
       }
       state.files().setTimes(marker, System.currentTimeMillis(), -1);
-    } catch (FileNotFoundException neverSwept) {
+    } catch (FileNotFoundException neverCleaned) {
       state.mkdirs(marker);
     }
     return true;
@@ -110,6 +110,6 @@ public final class PinStore {
   }
 
   private Path pathOf(ApplicationId application) {
-    return new Path(folder, application.toString());
+    return new Path(directory, application.toString());
   }
 }

@@ -25,23 +25,23 @@ import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Published policies, as numbered revisions under {@code policy} in the state folder. Earlier
+ * Published policies, as numbered revisions under {@code policy} in the state directory. Earlier
  * revisions stay, so that even a node that has just started has a last good one to fall back on.
  */
 public final class PolicyStore {
-  static final String FOLDER = "policy";
+  static final String DIRECTORY = "policy";
 
   private static final Pattern REVISION = Pattern.compile("\\d{1,18}");
   private static final int KEPT_REVISIONS = 20;
 
   private final StateDirectory state;
-  private final Path folder;
+  private final Path directory;
   private final Set<String> runtimes;
 
   /** A store that refuses policies which name other runtimes than these. */
   public PolicyStore(StateDirectory state, Set<String> runtimes) {
     this.state = state;
-    this.folder = new Path(state.root(), FOLDER);
+    this.directory = new Path(state.root(), DIRECTORY);
     this.runtimes = runtimes;
   }
 
@@ -130,8 +130,8 @@ public final class PolicyStore {
   }
 
   private Path draftOf(Optional<Policy> policy) throws IOException {
-    state.mkdirs(folder);
-    Path draft = StateDirectory.draftIn(folder);
+    state.mkdirs(directory);
+    Path draft = StateDirectory.draftIn(directory);
     OutputStream created = state.files().create(draft, EnumSet.of(CreateFlag.CREATE));
     try (OutputStream out = created) {
       out.write(PolicyRevision.textOf(policy));
@@ -143,7 +143,7 @@ public final class PolicyStore {
     // What a superuser publishes goes to the NodeManagers' user, who must be able to restore it.
     String owner = state.files().getFileStatus(state.root()).getOwner();
     if (!owner.equals(state.user())) {
-      giveTo(owner, folder, draft);
+      giveTo(owner, directory, draft);
     }
     return draft;
   }
@@ -159,12 +159,12 @@ public final class PolicyStore {
   }
 
   private Path pathOf(long revision) {
-    return new Path(folder, String.format(Locale.ROOT, "%06d", revision));
+    return new Path(directory, String.format(Locale.ROOT, "%06d", revision));
   }
 
   private NavigableMap<Long, FileStatus> revisions() throws IOException {
     NavigableMap<Long, FileStatus> revisions = new TreeMap<>();
-    for (FileStatus file : state.list(folder)) {
+    for (FileStatus file : state.list(directory)) {
       String name = file.getPath().getName();
       if (file.isFile() && REVISION.matcher(name).matches()) {
         revisions.put(Long.parseLong(name), file);

@@ -15,10 +15,10 @@ public final class PublishedPolicy {
   private final List<String> refusals;
   private final boolean lost;
 
-  /** The highest revision in the folder, good or bad. */
+  /** The highest revision in the directory, good or bad. */
   final long newestRevision;
 
-  /** Changes whenever a file in the folder does. */
+  /** Changes whenever a file in the directory does. */
   final @Nullable String listing;
 
   PublishedPolicy(

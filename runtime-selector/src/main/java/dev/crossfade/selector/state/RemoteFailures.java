@@ -13,7 +13,7 @@ public final class RemoteFailures {
   private RemoteFailures() {}
 
   /** Whether HDFS answers, but takes no new directory for now. */
-  public static boolean takesNoWrites(IOException failure) {
+  public static boolean refusesWrites(IOException failure) {
     return isSafeMode(failure) || isOverQuota(failure);
   }
 

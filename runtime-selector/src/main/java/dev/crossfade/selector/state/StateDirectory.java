@@ -33,15 +33,15 @@ public final class StateDirectory {
 
   private static final String DEFAULT = "/crossfade";
   private static final Pattern OBJECT_STORE = Pattern.compile("s3.?|gs|oss|cosn|wasbs?|swift");
-  private static final FsPermission FOLDER = FsPermission.createImmutable((short) 0755);
+  private static final FsPermission DIRECTORY_MODE = FsPermission.createImmutable((short) 0755);
   private static final FsPermission UMASK = FsPermission.createImmutable((short) 0022);
 
   private final FileContext files;
   private final Path root;
   private final String superGroup;
 
-  /** Present where the check found that another user might replace the whole folder. */
-  private volatile Optional<Set<String>> believedOwners = Optional.empty();
+  /** Present where the check found that another user might replace the whole directory. */
+  private volatile Optional<Set<String>> trustedOwners = Optional.empty();
 
   /** Makes no call to the file system. Later calls are made as the current user. */
   public StateDirectory(Configuration conf) {
@@ -94,10 +94,10 @@ public final class StateDirectory {
     return root;
   }
 
-  /** Creates the folder if it is missing, between two {@linkplain #check checks}. */
+  /** Creates the directory if it is missing, between two {@linkplain #check checks}. */
   public void prepare(String owner) throws IOException {
     check(owner);
-    Path pins = new Path(root, PinStore.FOLDER);
+    Path pins = new Path(root, PinStore.DIRECTORY);
     if (!files.util().exists(pins)) {
       try {
         mkdirs(pins);
@@ -117,14 +117,14 @@ public final class StateDirectory {
    */
   public void check(String owner) throws IOException {
     try {
-      believedOwners = new StateDirectoryCheck(this, owner, superGroup).run();
+      trustedOwners = new StateDirectoryCheck(this, owner, superGroup).run();
     } catch (IOException e) {
       throw explained(owner, e);
     }
   }
 
   /**
-   * Returns the failure of a call to this folder, if trying again may cure it.
+   * Returns the failure of a call to this directory, if trying again may cure it.
    *
    * @throws CrossfadeException with the cause and the fix, if it is a refusal of the user
    */
@@ -155,19 +155,19 @@ public final class StateDirectory {
     return files;
   }
 
-  void mkdirs(Path folder) throws IOException {
-    files.mkdir(folder, FOLDER, true);
+  void mkdirs(Path directory) throws IOException {
+    files.mkdir(directory, DIRECTORY_MODE, true);
   }
 
-  /** The names in a folder, in one call per 1,000. None if the folder is missing. */
-  List<FileStatus> list(Path folder) throws IOException {
+  /** The names in a directory, in one call per 1,000. None if the directory is missing. */
+  List<FileStatus> list(Path directory) throws IOException {
     List<FileStatus> entries;
     try {
-      entries = Arrays.asList(files.util().listStatus(folder));
+      entries = Arrays.asList(files.util().listStatus(directory));
     } catch (FileNotFoundException missing) {
       return Collections.emptyList();
     }
-    believedOwners.ifPresent(owners -> entries.forEach(entry -> requireOwner(entry, owners)));
+    trustedOwners.ifPresent(owners -> entries.forEach(entry -> requireOwner(entry, owners)));
     return entries;
   }
 
@@ -192,8 +192,8 @@ public final class StateDirectory {
     return publish(draftWith(directory.getParent(), entry), directory);
   }
 
-  Path draftWith(Path folder, String entry) throws IOException {
-    Path draft = draftIn(folder);
+  Path draftWith(Path directory, String entry) throws IOException {
+    Path draft = draftIn(directory);
     try {
       mkdirs(new Path(draft, entry));
     } catch (IOException e) {
@@ -206,14 +206,14 @@ public final class StateDirectory {
     return draft;
   }
 
-  static Path draftIn(Path folder) {
-    return new Path(folder, DRAFT_PREFIX + UUID.randomUUID());
+  static Path draftIn(Path directory) {
+    return new Path(directory, DRAFT_PREFIX + UUID.randomUUID());
   }
 
   /** Moves a draft into place, unless something is there already. Says whether it did. */
   boolean publish(Path draft, Path target) throws IOException {
     try {
-      // A plain rename would move the draft into an existing folder, and report success.
+      // A plain rename would move the draft into an existing directory, and report success.
       files.rename(draft, target, Options.Rename.NONE);
       return true;
     } catch (FileAlreadyExistsException taken) {

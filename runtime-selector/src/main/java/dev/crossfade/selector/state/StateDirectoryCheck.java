@@ -47,7 +47,7 @@ final class StateDirectoryCheck {
    * cluster's, and a Router hides the real parents.
    */
   Optional<Set<String>> run() throws IOException {
-    Path pins = new Path(state.root(), PinStore.FOLDER);
+    Path pins = new Path(state.root(), PinStore.DIRECTORY);
     Path existing = pins;
     int missing = 0;
     for (; existing != null && !statusOf(existing).isPresent(); missing++) {
@@ -61,7 +61,7 @@ final class StateDirectoryCheck {
     Path real = files.resolvePath(existing);
     requireProtected(real, real.depth() + missing - 1);
     requireWritable(files.getFileStatus(real), missing > 1);
-    Path policies = new Path(state.root(), PolicyStore.FOLDER);
+    Path policies = new Path(state.root(), PolicyStore.DIRECTORY);
     if (missing <= 1 && statusOf(policies).isPresent()) {
       requireProtected(files.getFileStatus(files.resolvePath(policies)), writers, false);
     }

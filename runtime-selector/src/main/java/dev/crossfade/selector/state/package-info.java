@@ -1,2 +1,2 @@
-/** The state folder on the cluster's file system: pins, and the published policy. */
+/** The state directory on the cluster's file system: pins, and the published policy. */
 package dev.crossfade.selector.state;

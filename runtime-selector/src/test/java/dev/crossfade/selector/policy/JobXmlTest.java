@@ -42,7 +42,7 @@ class JobXmlTest {
   }
 
   @Test
-  void noSignOrBothLeaveTheClientUnknown() throws IOException {
+  void theKeysOfNeitherOrBothVersionsLeaveTheClientUnknown() throws IOException {
     assertThat(read("").clientLine()).isEmpty();
     assertThat(
             read(property("mapreduce.cluster.temp.dir", "x")
@@ -59,9 +59,10 @@ class JobXmlTest {
   }
 
   @Test
-  void anIncludeIsNotFollowed(@TempDir Path folder) throws IOException {
+  void anIncludeIsNotFollowed(@TempDir Path directory) throws IOException {
     Path other =
-        Files.writeString(folder.resolve("other.xml"), property("crossfade.job.runtime", "secret"));
+        Files.writeString(
+            directory.resolve("other.xml"), property("crossfade.job.runtime", "secret"));
 
     assertThat(
             read("<xi:include xmlns:xi='http://www.w3.org/2001/XInclude' href='"

@@ -97,18 +97,19 @@ class PolicyTextTest {
 
     assertThat(policy.with(rule).with(rule).rules()).hasSize(4).element(2).isEqualTo(rule);
     assertThat(policy.with(rule).without(rule)).isEqualTo(policy);
-    assertThat(policy.withShare("h3", "12.5")).isEqualTo(policy);
-    assertThat(policy.withShare("h3", "0").rules()).isEqualTo(policy.rules().subList(0, 2));
+    assertThat(policy.withPercentage("h3", "12.5")).isEqualTo(policy);
+    assertThat(policy.withPercentage("h3", "0").rules()).isEqualTo(policy.rules().subList(0, 2));
   }
 
   @Property(seed = "1", tries = 500)
   void anyNameSurvivesBeingWrittenAndRead(@ForAll("names") String name) throws IOException {
-    Rule rule = new Rule(false, "h3", Map.of(Attribute.NAME, List.of(name, "x")));
+    Rule rule = new Rule(false, "h3", Map.of(RuleAttribute.NAME, List.of(name, "x")));
 
     Policy stored = read(PolicyText.toBytes(new Policy("h2", List.of(rule))));
 
     assertThat(stored.rules()).containsExactly(rule);
-    assertThat(stored.rules().get(0).matches(Application.ofUser("u").name(name).build())).isTrue();
+    assertThat(stored.rules().get(0).matches(ApplicationFacts.ofUser("u").name(name).build()))
+        .isTrue();
   }
 
   @Provide

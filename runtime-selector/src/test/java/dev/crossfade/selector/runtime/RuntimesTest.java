@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RuntimesTest {
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   private static HadoopRuntime runtime(Object home, Object... more) {
     Configuration conf = Homes.conf(more);
@@ -34,7 +34,7 @@ class RuntimesTest {
 
   @Test
   void theVersionComesFromTheJarAndNotFromAnyName() {
-    Path home = Homes.apache(folder.resolve("hadoop-2.7.3"), "2.7.3");
+    Path home = Homes.apache(directory.resolve("hadoop-2.7.3"), "2.7.3");
     Homes.jar(home.resolve("share/hadoop/common/hadoop-common-2.7.3.jar"), "3.3.3.1.0.3");
     Homes.jar(home.resolve("share/hadoop/common/hadoop-common-2.7.3-tests.jar"), "9.9");
 
@@ -42,13 +42,13 @@ class RuntimesTest {
   }
 
   @Test
-  void aSplitHomeIsFoundFromItsRootItsHadoopFolderOrALink() throws IOException {
+  void aSplitHomeIsFoundFromItsRootItsHadoopDirectoryOrALink() throws IOException {
     String version = "2.7.3.2.6.5.0-292";
-    Path root = folder.resolve("hdp/2.6.5.0-292");
+    Path root = directory.resolve("hdp/2.6.5.0-292");
     Path common = Homes.split(root, version);
     Files.createSymbolicLink(
         common.resolve("hadoop-common.jar"), Path.of("hadoop-common-" + version + ".jar"));
-    Path current = Files.createSymbolicLink(folder.resolve("hadoop-client"), common);
+    Path current = Files.createSymbolicLink(directory.resolve("hadoop-client"), common);
 
     for (Path given : List.of(root, common, current)) {
       HadoopHome home = runtime(given).home();
@@ -62,30 +62,30 @@ class RuntimesTest {
 
   @Test
   void aJdkThatCannotLoadTheHadoopIsRefused() throws IOException {
-    Path home = Homes.apache(folder.resolve("home"), "3.5.0");
+    Path home = Homes.apache(directory.resolve("home"), "3.5.0");
     try (FileSystem jar =
         FileSystems.newFileSystem(home.resolve("share/hadoop/common/hadoop-common-3.5.0.jar"))) {
       Files.write(
           Files.createDirectories(jar.getPath("org/apache/hadoop/io")).resolve("Writable.class"),
           HexFormat.of().parseHex("cafebabe0000003d"));
     }
-    Path old = Homes.jdk(folder.resolve("old"), "11.0.2");
+    Path old = Homes.jdk(directory.resolve("old"), "11.0.2");
 
     assertThatThrownBy(() -> runtime(home, "runtime.a.java-home", old))
         .hasMessageContainingAll("needs Java 17", "is Java 11", "crossfade.runtime.a.java-home");
-    Path current = Homes.jdk(folder.resolve("current"), "17.0.2");
+    Path current = Homes.jdk(directory.resolve("current"), "17.0.2");
     assertThat(runtime(home, "runtime.a.java-home", current).jdk().release()).isEqualTo(17);
   }
 
   @Test
-  void aJarThatReturnsUnderAnotherNameMendsItsRuntime() throws IOException {
-    Path jars = Homes.apache(folder, "3.3.6").resolve("share/hadoop/hdfs");
-    HadoopRuntime runtime = runtime(folder);
+  void aJarThatReturnsUnderAnotherNameRepairsItsRuntime() throws IOException {
+    Path jars = Homes.apache(directory, "3.3.6").resolve("share/hadoop/hdfs");
+    HadoopRuntime runtime = runtime(directory);
 
     Files.delete(jars.resolve("hadoop-hdfs-3.3.6.jar"));
-    assertThat(runtime.damage()).get().asString().contains("hadoop-hdfs-3.3.6.jar is missing");
+    assertThat(runtime.fault()).get().asString().contains("hadoop-hdfs-3.3.6.jar is missing");
     Homes.jar(jars.resolve("hadoop-hdfs-3.3.6-1.jar"), "3.3.6-1");
-    assertThat(runtime.damage()).isEmpty();
+    assertThat(runtime.fault()).isEmpty();
   }
 
   @Test
@@ -100,7 +100,7 @@ class RuntimesTest {
 
   @Test
   void anUnconfiguredHomeTakesTheDaemonsConfiguration() throws IOException {
-    Path home = Homes.apache(folder, "3.3.6");
+    Path home = Homes.apache(directory, "3.3.6");
     Path site = Files.createDirectories(home.resolve("etc/hadoop")).resolve("core-site.xml");
 
     Files.writeString(site, "<configuration><!-- <property/> --></configuration>");
@@ -112,20 +112,20 @@ class RuntimesTest {
 
   @Test
   void aJavaHomeOfLinksStandsForTheJdkBehindThem() throws IOException {
-    Path jdk = Homes.jdk(folder.resolve("jvm/eleven"), "11.0.2");
+    Path jdk = Homes.jdk(directory.resolve("jvm/eleven"), "11.0.2");
     Files.createSymbolicLink(
-        Files.createDirectories(folder.resolve("usr/bin")).resolve("java"),
+        Files.createDirectories(directory.resolve("usr/bin")).resolve("java"),
         jdk.resolve("bin/java"));
 
-    assertThat(Jdk.at(folder.resolve("usr")).home()).isEqualTo(jdk);
+    assertThat(Jdk.at(directory.resolve("usr")).home()).isEqualTo(jdk);
     assertThat(Jdk.at(jdk).release()).isEqualTo(11);
-    assertThat(Jdk.at(Homes.jdk(folder.resolve("eight"), "1.8.0_412")).release()).isEqualTo(8);
+    assertThat(Jdk.at(Homes.jdk(directory.resolve("eight"), "1.8.0_412")).release()).isEqualTo(8);
   }
 
   @Test
   void aClassPathMayBeTypedInAnyUsualWay() throws IOException {
-    Path home = Homes.apache(folder, "3.3.6");
-    Path jar = Homes.jar(folder.resolve("extra.jar"), "0.0");
+    Path home = Homes.apache(directory, "3.3.6");
+    Path jar = Homes.jar(directory.resolve("extra.jar"), "0.0");
 
     assertThat(
             runtime(
@@ -138,9 +138,9 @@ class RuntimesTest {
 
   @Test
   void aBrokenHomeIsNamedWithItsProperty() throws IOException {
-    Path home = Homes.apache(folder.resolve("home"), "3.3.6");
+    Path home = Homes.apache(directory.resolve("home"), "3.3.6");
     HadoopRuntime found = runtime(home);
-    assertThat(found.damage()).isEmpty();
+    assertThat(found.fault()).isEmpty();
 
     Path stray = Homes.jar(home.resolve("share/hadoop/common/hadoop-common-2.7.3.jar"), "2.7.3");
     assertThatThrownBy(() -> runtime(home))
@@ -150,7 +150,7 @@ class RuntimesTest {
     Files.delete(stray);
     Files.delete(home.resolve("share/hadoop/yarn/hadoop-yarn-api-3.3.6.jar"));
     assertThatThrownBy(() -> runtime(home)).hasMessageContaining("has no hadoop-yarn-api jar");
-    assertThat(found.damage().orElseThrow()).contains("hadoop-yarn-api-3.3.6.jar is missing");
+    assertThat(found.fault().orElseThrow()).contains("hadoop-yarn-api-3.3.6.jar is missing");
   }
 
   @ParameterizedTest
@@ -162,7 +162,7 @@ class RuntimesTest {
     "classpath, /no/such/*, does not exist"
   })
   void aBadPathIsNamedWithItsProperty(String suffix, String value, String message) {
-    Path home = Homes.apache(folder, "3.3.6");
+    Path home = Homes.apache(directory, "3.3.6");
 
     assertThatThrownBy(() -> runtime(home, "runtime.a." + suffix, value))
         .isInstanceOf(CrossfadeException.class)

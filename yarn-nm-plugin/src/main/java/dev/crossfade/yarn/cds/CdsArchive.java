@@ -8,23 +8,23 @@ import org.jspecify.annotations.Nullable;
 /** An archive on disk that was whole when the node read it. A JVM can crash on one that is not. */
 final class CdsArchive {
   private final DerivedFile classes;
-  private final DerivedFile front;
+  private final DerivedFile classPathJar;
 
   /** Made again whenever any jar of the runtime changes, so it stands for them all. */
   private final FileVersions wovenJar;
 
-  private CdsArchive(DerivedFile classes, DerivedFile front, FileVersions wovenJar) {
+  private CdsArchive(DerivedFile classes, DerivedFile classPathJar, FileVersions wovenJar) {
     this.classes = classes;
-    this.front = front;
+    this.classPathJar = classPathJar;
     this.wovenJar = wovenJar;
   }
 
-  static @Nullable CdsArchive ifWholeIn(Path folder, String inputs, FileVersions wovenJar) {
-    return DerivedFile.find(folder.resolve(CdsArchiveSpec.FRONT), inputs)
+  static @Nullable CdsArchive ifIntactIn(Path directory, String inputs, FileVersions wovenJar) {
+    return DerivedFile.find(directory.resolve(CdsArchiveSpec.CLASS_PATH_JAR), inputs)
         .flatMap(
-            front ->
-                DerivedFile.find(folder.resolve(CdsArchiveSpec.ARCHIVE), inputs)
-                    .map(classes -> new CdsArchive(classes, front, wovenJar)))
+            classPathJar ->
+                DerivedFile.find(directory.resolve(CdsArchiveSpec.ARCHIVE), inputs)
+                    .map(classes -> new CdsArchive(classes, classPathJar, wovenJar)))
         .orElse(null);
   }
 
@@ -32,16 +32,16 @@ final class CdsArchive {
     return classes.path();
   }
 
-  Path front() {
-    return front.path();
+  Path classPathJar() {
+    return classPathJar.path();
   }
 
   boolean isUnchanged() {
-    return classes.isUnchanged() && front.isUnchanged() && wovenJar.areCurrent();
+    return classes.isUnchanged() && classPathJar.isUnchanged() && wovenJar.areCurrent();
   }
 
   /** If not, a JVM must check it for itself. */
-  boolean wasJustFoundWhole() {
+  boolean wasRecentlyVerified() {
     return classes.wasReadWithin(DerivedFile.RECHECK.multipliedBy(2));
   }
 }

@@ -3,9 +3,9 @@ package dev.crossfade.yarn.cds;
 import static java.util.Objects.requireNonNull;
 
 import dev.crossfade.selector.runtime.HadoopRuntime;
+import dev.crossfade.yarn.local.ChildJvm;
 import dev.crossfade.yarn.local.DerivedFile;
 import dev.crossfade.yarn.local.FileVersions;
-import dev.crossfade.yarn.patch.HelperJvm;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,13 +25,13 @@ import org.apache.hadoop.fs.FileUtil;
  * What one archive of classes is made from, and its making.
  *
  * <p>The JVM takes an archive only if the class path begins with the archive's jars, and with no
- * folder. So a container gets a front: an empty jar whose manifest names its two folders. Class
- * loaders follow those URLs and keep the order of old. The JVM's check takes them for missing
+ * directory. So a container gets a front: an empty jar whose manifest names its two directories.
+ * Class loaders follow those URLs and keep the order of old. The JVM's check takes them for missing
  * files.
  */
 final class CdsArchiveSpec {
   /** It is not called a jar, which keeps it out of {@code $PWD/*}. */
-  static final String FRONT = ".crossfade-classpath";
+  static final String CLASS_PATH_JAR = ".crossfade-classpath";
 
   static final String ARCHIVE = "classes.jsa";
 
@@ -39,14 +39,14 @@ final class CdsArchiveSpec {
    * Twenty times HotSpot's defaults. With those, the optimizing compiler spends as long as the task
    * on code that only its start runs. Code that stays hot gets there within milliseconds anyway.
    */
-  static final List<String> LATER_OPTIMIZER =
+  static final List<String> C2_THRESHOLDS =
       Arrays.asList(
           "-XX:Tier4InvocationThreshold=100000",
           "-XX:Tier4MinInvocationThreshold=12000",
           "-XX:Tier4CompileThreshold=300000",
           "-XX:Tier4BackEdgeThreshold=800000");
 
-  private static final Duration LIMIT = Duration.ofMinutes(5);
+  private static final Duration TIMEOUT = Duration.ofMinutes(5);
 
   final Path wovenJar;
 
@@ -61,8 +61,8 @@ final class CdsArchiveSpec {
     this.entries = entries;
   }
 
-  /** The folder in which archives are kept. */
-  Path shelf() {
+  /** The directory in which archives are kept. */
+  Path parentDirectory() {
     return requireNonNull(wovenJar.getParent());
   }
 
@@ -70,20 +70,21 @@ final class CdsArchiveSpec {
   String fingerprint() throws IOException {
     List<Path> files = runtime.home().jarsAndDirectoriesOn(entries);
     files.add(runtime.jdk().home().resolve("lib/modules"));
-    return FileVersions.of(files).fingerprint(toString() + ClassList.DIGEST);
+    return FileVersions.of(files).fingerprint(toString() + CdsClassList.DIGEST);
   }
 
-  /** Fills an empty folder. The JVM loads the listed classes, and runs none of their code. */
-  void makeIn(Path folder, String inputs) throws IOException {
+  /** Fills an empty directory. The JVM loads the listed classes, and runs none of their code. */
+  void createIn(Path directory, String inputs) throws IOException {
     Manifest manifest = new Manifest();
     manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
     manifest
         .getMainAttributes()
         .put(Attributes.Name.CLASS_PATH, "file:./ " + confDir.toFile().toURI());
-    new JarOutputStream(Files.newOutputStream(folder.resolve(FRONT)), manifest).close();
-    Path list = Files.write(folder.resolve("classes"), ClassList.forJava(runtime.jdk().release()));
+    new JarOutputStream(Files.newOutputStream(directory.resolve(CLASS_PATH_JAR)), manifest).close();
+    Path list =
+        Files.write(directory.resolve("classes"), CdsClassList.forJava(runtime.jdk().release()));
     // A JVM that does not know these options fails here, and so no container is given them.
-    List<String> arguments = new ArrayList<>(LATER_OPTIMIZER);
+    List<String> arguments = new ArrayList<>(C2_THRESHOLDS);
     Collections.addAll(
         arguments,
         "-Xshare:dump",
@@ -91,15 +92,15 @@ final class CdsArchiveSpec {
         "-XX:SharedClassListFile=" + list,
         "-XX:SharedArchiveFile=" + ARCHIVE,
         "-cp",
-        FRONT + ":" + String.join(":", entries));
-    HelperJvm.run(runtime.jdk().home(), arguments, folder.resolve("output"), LIMIT);
+        CLASS_PATH_JAR + ":" + String.join(":", entries));
+    ChildJvm.run(runtime.jdk().home(), arguments, directory.resolve("output"), TIMEOUT);
     Files.delete(list);
-    DerivedFile.seal(folder.resolve(FRONT), inputs);
-    DerivedFile.seal(folder.resolve(ARCHIVE), inputs);
-    for (File file : FileUtil.listFiles(folder.toFile())) {
+    DerivedFile.recordChecksum(directory.resolve(CLASS_PATH_JAR), inputs);
+    DerivedFile.recordChecksum(directory.resolve(ARCHIVE), inputs);
+    for (File file : FileUtil.listFiles(directory.toFile())) {
       Files.setPosixFilePermissions(file.toPath(), PosixFilePermissions.fromString("r--r--r--"));
     }
-    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
+    Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwxr-xr-x"));
   }
 
   /** Also its identity. */

@@ -30,85 +30,87 @@ final class CdsArchives {
   /** By then an archive would have paid for its making. */
   private static final int LAUNCHES_BEFORE_THE_FIRST = 20;
 
-  private static final int MOST_ON_DISK = 8;
-  private static final long LEAST_FREE_BYTES = 500L << 20;
-  private static final int MOST_KNOWN = 100;
+  private static final int MAX_ON_DISK = 8;
+  private static final long MIN_FREE_BYTES = 500L << 20;
+  private static final int MAX_CACHED = 100;
 
   private static final String PREFIX = "_classes-";
 
   private final Executor background;
-  private final Cache<String, Slot> slots =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MOST_KNOWN).build();
+  private final Cache<String, Entry> entries =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_CACHED).build();
 
   CdsArchives(Executor background) {
     this.background = background;
   }
 
   /** Counts a launch, and gives its archive if there is one. It never waits. */
-  Optional<CdsArchive> find(CdsArchiveSpec recipe) {
-    Slot slot = requireNonNull(slots.get(recipe.toString(), first -> new Slot()));
-    Optional<CdsArchive> known = Optional.ofNullable(slot.archive);
+  Optional<CdsArchive> find(CdsArchiveSpec spec) {
+    Entry entry = requireNonNull(entries.get(spec.toString(), first -> new Entry()));
+    Optional<CdsArchive> known = Optional.ofNullable(entry.archive);
     Optional<CdsArchive> usable = known.filter(CdsArchive::isUnchanged);
-    if (slot.beginsCheck(known.isPresent() && !usable.isPresent())) {
-      background.execute(() -> check(recipe, slot));
+    if (entry.beginsCheck(known.isPresent() && !usable.isPresent())) {
+      background.execute(() -> check(spec, entry));
     }
     return usable;
   }
 
-  private static void check(CdsArchiveSpec recipe, Slot slot) {
-    Path folder = null;
+  private static void check(CdsArchiveSpec spec, Entry entry) {
+    Path directory = null;
     try {
-      FileVersions wovenJar = FileVersions.of(recipe.wovenJar);
-      String inputs = recipe.fingerprint();
-      folder = recipe.shelf().resolve(PREFIX + inputs);
-      slot.archive = CdsArchive.ifWholeIn(folder, inputs, wovenJar);
-      if (slot.archive != null) {
-        Files.setLastModifiedTime(folder, FileTime.from(Instant.now()));
-      } else if (slot.hasEarnedOne() && !folder.equals(slot.failed) && hasRoom(recipe.shelf())) {
-        make(recipe, inputs, folder);
-        slot.archive = CdsArchive.ifWholeIn(folder, inputs, wovenJar);
-        LOG.info("Crossfade has archived classes in {}, for {}", folder, recipe);
+      FileVersions wovenJar = FileVersions.of(spec.wovenJar);
+      String inputs = spec.fingerprint();
+      directory = spec.parentDirectory().resolve(PREFIX + inputs);
+      entry.archive = CdsArchive.ifIntactIn(directory, inputs, wovenJar);
+      if (entry.archive != null) {
+        Files.setLastModifiedTime(directory, FileTime.from(Instant.now()));
+      } else if (entry.hasEnoughLaunches()
+          && !directory.equals(entry.failed)
+          && hasFreeSpace(spec.parentDirectory())) {
+        create(spec, inputs, directory);
+        entry.archive = CdsArchive.ifIntactIn(directory, inputs, wovenJar);
+        LOG.info("Crossfade has archived classes in {}, for {}", directory, spec);
       }
     } catch (IOException | RuntimeException e) {
-      slot.archive = null;
-      slot.failed = folder;
-      LOG.warn(
-          "Containers on {} start without an archive: {}", recipe, Printable.line(e.toString()));
+      entry.archive = null;
+      entry.failed = directory;
+      LOG.warn("Containers on {} start without an archive: {}", spec, Printable.line(e.toString()));
     } finally {
-      slot.endCheck();
+      entry.endCheck();
     }
   }
 
   /** An archive is only for speed, so it must not take the last space from containers. */
-  private static boolean hasRoom(Path shelf) {
-    return shelf.toFile().getUsableSpace() >= LEAST_FREE_BYTES;
+  private static boolean hasFreeSpace(Path parentDirectory) {
+    return parentDirectory.toFile().getUsableSpace() >= MIN_FREE_BYTES;
   }
 
-  private static void make(CdsArchiveSpec recipe, String inputs, Path folder) throws IOException {
-    Path draft = recipe.shelf().resolve("_unfinished-classes");
+  private static void create(CdsArchiveSpec spec, String inputs, Path directory)
+      throws IOException {
+    Path draft = spec.parentDirectory().resolve("_unfinished-classes");
     FileUtil.fullyDelete(draft.toFile());
-    FileUtil.fullyDelete(folder.toFile());
-    makeRoomOn(recipe.shelf());
+    FileUtil.fullyDelete(directory.toFile());
+    deleteOldestIn(spec.parentDirectory());
     try {
-      recipe.makeIn(Files.createDirectory(draft), inputs);
-      Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
+      spec.createIn(Files.createDirectory(draft), inputs);
+      Files.move(draft, directory, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       FileUtil.fullyDelete(draft.toFile());
     }
   }
 
   /** A running JVM keeps the file that it has mapped. */
-  private static void makeRoomOn(Path shelf) throws IOException {
-    File[] folders = FileUtil.listFiles(shelf.toFile());
-    Stream.of(folders)
-        .filter(folder -> folder.getName().startsWith(PREFIX))
+  private static void deleteOldestIn(Path parentDirectory) throws IOException {
+    File[] directories = FileUtil.listFiles(parentDirectory.toFile());
+    Stream.of(directories)
+        .filter(directory -> directory.getName().startsWith(PREFIX))
         .sorted(Comparator.comparing(File::lastModified).reversed())
-        .skip(MOST_ON_DISK - 1)
+        .skip(MAX_ON_DISK - 1)
         .forEach(FileUtil::fullyDelete);
   }
 
   /** What is known of one recipe. */
-  private static final class Slot {
+  private static final class Entry {
     volatile @Nullable CdsArchive archive;
 
     /** It is not tried again until a jar or the JDK changes. */
@@ -127,7 +129,7 @@ final class CdsArchives {
       return true;
     }
 
-    synchronized boolean hasEarnedOne() {
+    synchronized boolean hasEnoughLaunches() {
       return launches >= LAUNCHES_BEFORE_THE_FIRST;
     }
 

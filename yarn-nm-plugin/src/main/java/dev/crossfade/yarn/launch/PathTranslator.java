@@ -35,14 +35,14 @@ final class PathTranslator {
           "(?:\\$\\{?HADOOP_[A-Z_]++}?|(?<![\\w.$})/~*+-])(?<!fs:)(?:(?<=file:)//|(?!//)))"
               + "/[\\w./*+@%~-]*+(?:(?<=/)|(?!\\$))");
 
-  private final RuntimePathIndex atlas;
+  private final RuntimePathIndex pathIndex;
   private final HadoopRuntime target;
   private final Set<String> foreignEntries = new HashSet<>();
   private final LoadingCache<String, Optional<String>> paths = cache(this::translatePath);
   private final LoadingCache<String, Optional<List<String>>> entries = cache(this::translateEntry);
 
-  PathTranslator(RuntimePathIndex atlas, Runtimes runtimes, HadoopRuntime target) {
-    this.atlas = atlas;
+  PathTranslator(RuntimePathIndex pathIndex, Runtimes runtimes, HadoopRuntime target) {
+    this.pathIndex = pathIndex;
     this.target = target;
     runtimes.oldestFirst().forEach(runtime -> foreignEntries.addAll(runtime.customClassPath()));
     foreignEntries.removeAll(target.customClassPath());
@@ -104,10 +104,12 @@ final class PathTranslator {
   /** Whether a class path entry stands for jars of a Hadoop on this node. */
   boolean isHadoopJars(String entry) {
     return isCandidate(entry, true)
-        && locate(entry, true).filter(place -> place.part == RuntimePath.Part.JARS).isPresent();
+        && locate(entry, true).filter(located -> located.part == RuntimePath.Part.JARS).isPresent();
   }
 
-  /** A container's own folders are many, are never a runtime's, and may lie on a failing disk. */
+  /**
+   * A container's own directories are many, are never a runtime's, and may lie on a failing disk.
+   */
   private static boolean isCandidate(String path, boolean variables) {
     return (path.startsWith("/") || (variables && path.startsWith("$")))
         && path.length() < MAX_PATH
@@ -118,19 +120,19 @@ final class PathTranslator {
     String scheme = path.startsWith("///") ? "//" : "";
     String end = path.endsWith("/") ? "/" : "";
     return locate(path, false)
-        .flatMap(place -> place.in(target))
+        .flatMap(located -> located.in(target))
         .map(found -> scheme + found + end);
   }
 
   private Optional<List<String>> translateEntry(String entry) {
-    Optional<RuntimePath> place = locate(entry, true);
-    if (!place.isPresent()) {
+    Optional<RuntimePath> located = locate(entry, true);
+    if (!located.isPresent()) {
       return foreignEntries.contains(entry)
           ? Optional.of(Collections.emptyList())
           : Optional.empty();
     }
-    if (place.get().part != RuntimePath.Part.JARS) {
-      return place.get().in(target).map(path -> Collections.singletonList(path.toString()));
+    if (located.get().part != RuntimePath.Part.JARS) {
+      return located.get().in(target).map(path -> Collections.singletonList(path.toString()));
     }
     if (!target.customClassPath().isEmpty()) {
       return Optional.of(target.customClassPath());
@@ -142,8 +144,8 @@ final class PathTranslator {
         .flatMap(asApache -> asApache.in(target))
         .filter(path -> path.endsWith("*") || Files.exists(path))
         .ifPresent(path -> translated.add(path.toString()));
-    Path jar = place.get().in(target).get();
-    // Libraries have other versions in another Hadoop, so the whole folder stands in for one.
+    Path jar = located.get().in(target).get();
+    // Libraries have other versions in another Hadoop, so the whole directory stands in for one.
     boolean gone = jar.toString().endsWith(".jar") && !Files.exists(jar);
     translated.add((gone ? jar.resolveSibling("*") : jar).toString());
     return Optional.of(new ArrayList<>(translated));
@@ -153,8 +155,8 @@ final class PathTranslator {
     try {
       return path.startsWith("$")
           ? RuntimePathIndex.locateByVariable(path, split)
-              .filter(place -> !Paths.get(place.rest).isAbsolute())
-          : atlas.locate(Paths.get(path), target.version());
+              .filter(located -> !Paths.get(located.rest).isAbsolute())
+          : pathIndex.locate(Paths.get(path), target.version());
     } catch (InvalidPathException notAPath) {
       return Optional.empty();
     }

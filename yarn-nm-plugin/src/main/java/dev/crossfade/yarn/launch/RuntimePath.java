@@ -1,6 +1,6 @@
 package dev.crossfade.yarn.launch;
 
-import dev.crossfade.selector.runtime.Component;
+import dev.crossfade.selector.runtime.HadoopComponent;
 import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import java.nio.file.Files;
@@ -33,12 +33,12 @@ final class RuntimePath {
   private static final Pattern SPLIT_JARS = Pattern.compile("(\\./+)?(lib/)?(\\*|[^/]+\\.jar)");
 
   final Part part;
-  final Component component;
+  final HadoopComponent component;
 
-  /** The path below the part's folder. It may be empty, or end in a wildcard. */
+  /** The path below the part's directory. It may be empty, or end in a wildcard. */
   final String rest;
 
-  RuntimePath(Part part, Component component, String rest) {
+  RuntimePath(Part part, HadoopComponent component, String rest) {
     this.part = part;
     this.component = component;
     this.rest = rest;
@@ -49,11 +49,11 @@ final class RuntimePath {
    *
    * @param split whether the home keeps its jars at the top, as vendors' homes do
    */
-  static Optional<RuntimePath> belowHome(Component component, String rest, boolean split) {
+  static Optional<RuntimePath> belowHome(HadoopComponent component, String rest, boolean split) {
     Matcher path = APACHE_JARS.matcher(rest);
     if (path.matches()) {
-      for (Component owner : Component.values()) {
-        if (owner.apacheJarFolder().equals(path.group(1))) {
+      for (HadoopComponent owner : HadoopComponent.values()) {
+        if (owner.apacheJarDirectory().equals(path.group(1))) {
           return of(Part.JARS, owner, path.group(2));
         }
       }
@@ -70,7 +70,8 @@ final class RuntimePath {
     return PROGRAM.matcher(rest).matches() ? of(Part.HOME, component, rest) : Optional.empty();
   }
 
-  private static Optional<RuntimePath> of(Part part, Component component, @Nullable String rest) {
+  private static Optional<RuntimePath> of(
+      Part part, HadoopComponent component, @Nullable String rest) {
     return Optional.of(new RuntimePath(part, component, rest == null ? "" : rest));
   }
 
@@ -86,16 +87,16 @@ final class RuntimePath {
   Optional<Path> in(HadoopRuntime runtime) {
     switch (part) {
       case JARS:
-        return Optional.of(runtime.home().jarFolder(component).resolve(rest));
+        return Optional.of(runtime.home().jarDirectory(component).resolve(rest));
       case HOME:
         return Optional.of(runtime.home().home(component).resolve(rest));
       case NATIVE:
         return Optional.of(runtime.nativeDir().resolve(rest));
       case CONF:
-        return runtime.confDir().flatMap(folder -> existingBelow(folder, rest));
+        return runtime.confDir().flatMap(directory -> existingBelow(directory, rest));
       case JDK:
         Optional<Path> same = existingBelow(runtime.jdk().home(), rest);
-        // Only Java 8 has a jre folder, and /usr/bin/java leads into it.
+        // Only Java 8 has a jre directory, and /usr/bin/java leads into it.
         return same.isPresent()
             ? same
             : existingBelow(runtime.jdk().home(), rest.replaceFirst("^jre(/|$)", ""));
@@ -103,7 +104,8 @@ final class RuntimePath {
     throw new AssertionError(part);
   }
 
-  private static Optional<Path> existingBelow(Path folder, String rest) {
-    return Optional.of(folder.resolve(rest)).filter(path -> Files.exists(path) || rest.equals("*"));
+  private static Optional<Path> existingBelow(Path directory, String rest) {
+    return Optional.of(directory.resolve(rest))
+        .filter(path -> Files.exists(path) || rest.equals("*"));
   }
 }

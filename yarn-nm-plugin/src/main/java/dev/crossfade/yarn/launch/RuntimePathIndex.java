@@ -1,7 +1,7 @@
 package dev.crossfade.yarn.launch;
 
 import dev.crossfade.selector.CrossfadeException;
-import dev.crossfade.selector.runtime.Component;
+import dev.crossfade.selector.runtime.HadoopComponent;
 import dev.crossfade.selector.runtime.HadoopHome;
 import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.selector.runtime.HadoopVersion;
@@ -21,12 +21,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Knows the folders of every Hadoop on this node, and tells which of them a path leads into. */
+/**
+ * Knows the directories of every Hadoop on this node, and tells which of them a path leads into.
+ */
 final class RuntimePathIndex {
   private static final Pattern HOME_VARIABLE =
       Pattern.compile("\\$\\{?(HADOOP_(?:[A-Z]+_)?HOME|HADOOP_PREFIX)}?/+(.*)");
 
-  private final List<Region> deepestFirst = new ArrayList<>();
+  private final List<IndexedDirectory> deepestFirst = new ArrayList<>();
 
   /**
    * Maps the runtimes, and the NodeManager's own installation, which need not be one of them but
@@ -37,17 +39,18 @@ final class RuntimePathIndex {
       addHome(runtime.home());
       add(runtime.nativeDir(), RuntimePath.Part.NATIVE);
       add(runtime.jdk().home(), RuntimePath.Part.JDK);
-      runtime.confDir().ifPresent(folder -> add(folder, RuntimePath.Part.CONF));
+      runtime.confDir().ifPresent(directory -> add(directory, RuntimePath.Part.CONF));
     }
-    daemons(daemonEnvironment, "HADOOP_COMMON_HOME", HadoopHome::at).ifPresent(this::addHome);
-    daemons(daemonEnvironment, "JAVA_HOME", Jdk::at)
+    fromEnvironment(daemonEnvironment, "HADOOP_COMMON_HOME", HadoopHome::at)
+        .ifPresent(this::addHome);
+    fromEnvironment(daemonEnvironment, "JAVA_HOME", Jdk::at)
         .ifPresent(jdk -> add(jdk.home(), RuntimePath.Part.JDK));
-    daemons(daemonEnvironment, "HADOOP_CONF_DIR", folder -> folder)
-        .ifPresent(folder -> add(folder, RuntimePath.Part.CONF));
-    deepestFirst.sort(Comparator.comparingInt(region -> -region.folder.getNameCount()));
+    fromEnvironment(daemonEnvironment, "HADOOP_CONF_DIR", directory -> directory)
+        .ifPresent(directory -> add(directory, RuntimePath.Part.CONF));
+    deepestFirst.sort(Comparator.comparingInt(indexed -> -indexed.directory.getNameCount()));
   }
 
-  private static <T> Optional<T> daemons(
+  private static <T> Optional<T> fromEnvironment(
       Map<String, String> environment, String variable, Function<Path, T> reader) {
     try {
       return Optional.ofNullable(environment.get(variable))
@@ -60,30 +63,30 @@ final class RuntimePathIndex {
   }
 
   private void addHome(HadoopHome home) {
-    for (Component component : Component.values()) {
-      boolean split = home.jarFolder(component).equals(home.home(component));
+    for (HadoopComponent component : HadoopComponent.values()) {
+      boolean split = home.jarDirectory(component).equals(home.home(component));
       deepestFirst.add(
-          new Region(
+          new IndexedDirectory(
               home.home(component),
               home.version(),
               rest -> RuntimePath.belowHome(component, rest, split)));
       if (!split) {
         // It may be a link that leads out of the home.
         deepestFirst.add(
-            new Region(
-                home.jarFolder(component),
+            new IndexedDirectory(
+                home.jarDirectory(component),
                 home.version(),
                 rest -> Optional.of(new RuntimePath(RuntimePath.Part.JARS, component, rest))));
       }
     }
   }
 
-  private void add(Path folder, RuntimePath.Part part) {
+  private void add(Path directory, RuntimePath.Part part) {
     deepestFirst.add(
-        new Region(
-            realPath(folder).orElse(folder),
+        new IndexedDirectory(
+            realPath(directory).orElse(directory),
             null,
-            rest -> Optional.of(new RuntimePath(part, Component.COMMON, rest))));
+            rest -> Optional.of(new RuntimePath(part, HadoopComponent.COMMON, rest))));
   }
 
   /** Locates a path that begins with a variable such as {@code $HADOOP_YARN_HOME}. */
@@ -92,11 +95,11 @@ final class RuntimePathIndex {
     if (!variable.matches()) {
       return Optional.empty();
     }
-    Component component =
-        Stream.of(Component.values())
+    HadoopComponent component =
+        Stream.of(HadoopComponent.values())
             .filter(candidate -> candidate.homeVariable().equals(variable.group(1)))
             .findFirst()
-            .orElse(Component.COMMON);
+            .orElse(HadoopComponent.COMMON);
     return RuntimePath.belowHome(component, variable.group(2), split);
   }
 
@@ -113,9 +116,9 @@ final class RuntimePathIndex {
         continue;
       }
       Path whole = real.get().resolve(head.relativize(path)).normalize();
-      for (Region region : deepestFirst) {
-        if (whole.startsWith(region.folder)) {
-          return region.locate(whole, target);
+      for (IndexedDirectory indexed : deepestFirst) {
+        if (whole.startsWith(indexed.directory)) {
+          return indexed.locate(whole, target);
         }
       }
     }
@@ -130,16 +133,16 @@ final class RuntimePathIndex {
     }
   }
 
-  private static final class Region {
-    final Path folder;
+  private static final class IndexedDirectory {
+    final Path directory;
     final @Nullable HadoopVersion version;
     final Function<String, Optional<RuntimePath>> reader;
 
-    Region(
-        Path folder,
+    IndexedDirectory(
+        Path directory,
         @Nullable HadoopVersion version,
         Function<String, Optional<RuntimePath>> reader) {
-      this.folder = folder;
+      this.directory = directory;
       this.version = version;
       this.reader = reader;
     }
@@ -147,8 +150,8 @@ final class RuntimePathIndex {
     Optional<RuntimePath> locate(Path path, HadoopVersion target) {
       HadoopVersion own = version == null ? target : version;
       return reader
-          .apply(folder.relativize(path).toString())
-          .map(place -> place.renamed(own, target));
+          .apply(directory.relativize(path).toString())
+          .map(located -> located.renamed(own, target));
     }
   }
 }

@@ -25,7 +25,7 @@ public final class RuntimeSwitch {
   private static final String CONF_DIR = "HADOOP_CONF_DIR";
   private static final String PATH = "PATH";
   private static final String LIBRARY_PATH = "LD_LIBRARY_PATH";
-  static final String JAVA_OPTIONS = "JAVA_TOOL_OPTIONS";
+  public static final String JAVA_OPTIONS = "JAVA_TOOL_OPTIONS";
 
   /** These describe the container or the daemon's process, even where they lie inside a home. */
   private static final Pattern UNTOUCHED =
@@ -40,7 +40,7 @@ public final class RuntimeSwitch {
   private final PathTranslator translator;
   private final Map<String, String> homes;
   private final boolean hasNativeLibraries;
-  private volatile Optional<Path> movedClasses;
+  private volatile Optional<Path> streamingJar;
   private final Map<String, String> daemonEnvironment;
 
   /** What a container inherits, translated and escaped. */
@@ -56,13 +56,13 @@ public final class RuntimeSwitch {
     this.translator = translator;
     this.homes = runtime.home().homeVariables();
     this.hasNativeLibraries = Files.isDirectory(runtime.nativeDir());
-    this.movedClasses = MovedClasses.jarOf(runtime);
+    this.streamingJar = StreamingJar.jarOf(runtime);
     daemonEnvironment.forEach(
         (name, value) -> {
           String translated = translate(name, value, false);
-          inherited.put(name, Shell.escape(translated));
+          inherited.put(name, ShellText.escape(translated));
           if (!translated.equals(value)) {
-            corrections.put(name, Shell.escape(translated));
+            corrections.put(name, ShellText.escape(translated));
           }
         });
   }
@@ -73,45 +73,49 @@ public final class RuntimeSwitch {
    * <p>It also updates the values in {@code job}. The executor starts the script with that map, so
    * {@code CLASSPATH=$CLASSPATH:...} would otherwise bring the old value back.
    */
-  public Script apply(Map<String, String> job, List<String> command) {
+  public LaunchScript apply(Map<String, String> job, List<String> command) {
     boolean nodeHomes = homes.keySet().stream().noneMatch(name -> isShipped(job.get(name)));
     job.replaceAll((name, value) -> translate(name, value, nodeHomes));
 
-    Map<String, String> ours = new LinkedHashMap<>();
-    ours.put(Names.RUNTIME_VARIABLE, runtime.name());
-    // Clients expand these to their own folders, so only one that the job ships can be meant.
+    Map<String, String> runtimeVariables = new LinkedHashMap<>();
+    runtimeVariables.put(Names.RUNTIME_VARIABLE, runtime.name());
+    // Clients expand these to their own directories, so only one that the job ships can be meant.
     homes.forEach(
         (name, home) -> {
           if (!isShipped(job.get(name))) {
-            ours.put(name, home);
+            runtimeVariables.put(name, home);
           }
         });
-    runtime.confDir().ifPresent(folder -> offer(CONF_DIR, folder.toString(), job, ours));
-    boolean runtimeJdk = offer(JAVA_HOME, runtime.jdk().home().toString(), job, ours);
+    runtime
+        .confDir()
+        .ifPresent(
+            directory -> setUnlessChosen(CONF_DIR, directory.toString(), job, runtimeVariables));
+    boolean runtimeJdk =
+        setUnlessChosen(JAVA_HOME, runtime.jdk().home().toString(), job, runtimeVariables);
 
-    edit(PATH, job, ours, path -> withPrograms(path, runtimeJdk));
+    edit(PATH, job, runtimeVariables, path -> withPrograms(path, runtimeJdk));
     if (hasNativeLibraries) {
-      edit(LIBRARY_PATH, job, ours, this::withNativeLibraries);
+      edit(LIBRARY_PATH, job, runtimeVariables, this::withNativeLibraries);
     }
     if (runtimeJdk && !runtime.javaOptions().isEmpty()) {
-      edit(JAVA_OPTIONS, job, ours, this::withJavaOptions);
+      edit(JAVA_OPTIONS, job, runtimeVariables, this::withJavaOptions);
     }
     StringBuilder preamble = new StringBuilder();
     corrections.forEach(
         (name, value) -> {
           if (!job.containsKey(name)) {
-            ours.putIfAbsent(name, value);
-          } else if (!ours.containsKey(name)) {
+            runtimeVariables.putIfAbsent(name, value);
+          } else if (!runtimeVariables.containsKey(name)) {
             preamble.append(correctIfInherited(name, value));
           }
         });
 
-    job.replaceAll(ours::getOrDefault);
-    Map<String, String> environment = new LinkedHashMap<>(ours);
+    job.replaceAll(runtimeVariables::getOrDefault);
+    Map<String, String> environment = new LinkedHashMap<>(runtimeVariables);
     environment.putAll(job);
-    return new Script(
+    return new LaunchScript(
         environment,
-        ours.keySet(),
+        runtimeVariables.keySet(),
         command.stream()
             .map(word -> translateCommand(word, nodeHomes, runtimeJdk))
             .collect(toList()),
@@ -119,14 +123,14 @@ public final class RuntimeSwitch {
   }
 
   /** A fixed release of the jar may have taken its place, under another name. */
-  Optional<Path> movedClasses() {
-    if (movedClasses.filter(Files::notExists).isPresent()) {
-      Optional<Path> successor = MovedClasses.jarOf(runtime);
+  public Optional<Path> streamingJar() {
+    if (streamingJar.filter(Files::notExists).isPresent()) {
+      Optional<Path> successor = StreamingJar.jarOf(runtime);
       if (successor.isPresent()) {
-        movedClasses = successor;
+        streamingJar = successor;
       }
     }
-    return movedClasses;
+    return streamingJar;
   }
 
   public boolean isRuntimeJars(String classPathEntry) {
@@ -138,13 +142,13 @@ public final class RuntimeSwitch {
   }
 
   /** The value that a container gets from the NodeManager, escaped. */
-  String inherited(String name) {
+  public String inherited(String name) {
     return inherited.getOrDefault(name, "");
   }
 
   /** Under 2.10's Linux executor, it is the NodeManager's value that {@code X=$X:...} extends. */
   private String correctIfInherited(String name, String correction) {
-    String daemons = Shell.quote(daemonEnvironment.getOrDefault(name, ""));
+    String daemons = ShellText.quote(daemonEnvironment.getOrDefault(name, ""));
     return String.format("[ \"$%1$s\" != %2$s ] || %1$s=\"%3$s\"\n", name, daemons, correction);
   }
 
@@ -168,71 +172,71 @@ public final class RuntimeSwitch {
   }
 
   private static boolean isShipped(@Nullable String path) {
-    return path != null && Shell.shippedPath(path).isPresent();
+    return path != null && ShellText.shippedPath(path).isPresent();
   }
 
   /**
-   * Sets the variable unless the job chose a folder of its own. Another runtime's has been
+   * Sets the variable unless the job chose a directory of its own. Another runtime's has been
    * translated by now, and Hadoop 2.7 passes the NodeManager's off as the job's. Says whether the
    * runtime's value holds.
    */
-  private boolean offer(
-      String name, String value, Map<String, String> job, Map<String, String> ours) {
+  private boolean setUnlessChosen(
+      String name, String value, Map<String, String> job, Map<String, String> runtimeVariables) {
     String chosen = job.getOrDefault(name, "");
-    boolean free =
+    boolean unset =
         chosen.isEmpty()
             || chosen.equals(value)
             || chosen.equals(value + "/")
             || chosen.equals("$" + name)
             || chosen.equals("${" + name + "}")
             || chosen.equals(daemonEnvironment.get(name));
-    if (free) {
-      ours.put(name, value);
+    if (unset) {
+      runtimeVariables.put(name, value);
     }
-    return free;
+    return unset;
   }
 
   /** A value of the job's stays among the job's variables, as it may refer to them. */
   private void edit(
       String name,
       Map<String, String> job,
-      Map<String, String> ours,
+      Map<String, String> runtimeVariables,
       UnaryOperator<String> change) {
     if (job.containsKey(name)) {
       job.put(name, change.apply(job.get(name)));
     } else {
-      ours.put(name, change.apply(inherited(name)));
+      runtimeVariables.put(name, change.apply(inherited(name)));
     }
   }
 
-  /** The runtime's programs go behind the folders that the job ships, and before the node's. */
+  /** The runtime's programs go behind the directories that the job ships, and before the node's. */
   private String withPrograms(String path, boolean runtimeJdk) {
     List<String> programs = new ArrayList<>();
     if (runtimeJdk) {
       programs.add(runtime.jdk().home() + "/bin");
     }
     programs.add(runtime.home().root() + "/bin");
-    List<String> folders = new ArrayList<>(Arrays.asList(path.split(":", -1)));
-    folders.removeAll(programs);
-    int place = 0;
-    while (place < folders.size() && isShipped(folders.get(place))) {
-      place++;
+    List<String> directories = new ArrayList<>(Arrays.asList(path.split(":", -1)));
+    directories.removeAll(programs);
+    int index = 0;
+    while (index < directories.size() && isShipped(directories.get(index))) {
+      index++;
     }
-    folders.addAll(place, programs);
-    return String.join(":", folders);
+    directories.addAll(index, programs);
+    return String.join(":", directories);
   }
 
   private String withNativeLibraries(String path) {
-    String folder = runtime.nativeDir().toString();
-    if (Arrays.asList(path.split(":", -1)).contains(folder)) {
+    String directory = runtime.nativeDir().toString();
+    if (Arrays.asList(path.split(":", -1)).contains(directory)) {
       return path;
     }
-    return path.isEmpty() ? folder : path + ":" + folder;
+    return path.isEmpty() ? directory : path + ":" + directory;
   }
 
   /** The job's options come later, and so win. */
   private String withJavaOptions(String options) {
-    String own = Shell.escape(runtime.javaOptions());
+    String own = ShellText.escape(runtime.javaOptions());
     return options.contains(own) ? options : (own + " " + options).trim();
   }
 }

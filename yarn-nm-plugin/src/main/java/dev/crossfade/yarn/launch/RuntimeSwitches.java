@@ -19,13 +19,13 @@ public final class RuntimeSwitches {
    */
   public RuntimeSwitches(
       Runtimes runtimes, Map<String, String> daemonEnvironment, Set<String> inheritedNames) {
-    RuntimePathIndex atlas = new RuntimePathIndex(runtimes, daemonEnvironment);
+    RuntimePathIndex pathIndex = new RuntimePathIndex(runtimes, daemonEnvironment);
     Map<String, String> inherited = new HashMap<>(daemonEnvironment);
-    // Without the NodeManager's PATH, a container would have only the runtime's two folders.
+    // Without the NodeManager's PATH, a container would have only the runtime's two directories.
     inherited.keySet().removeIf(name -> !inheritedNames.contains(name) && !name.equals("PATH"));
     inherited.putIfAbsent("PATH", "/usr/local/bin:/usr/bin:/bin");
     for (HadoopRuntime runtime : runtimes.oldestFirst()) {
-      PathTranslator translator = new PathTranslator(atlas, runtimes, runtime);
+      PathTranslator translator = new PathTranslator(pathIndex, runtimes, runtime);
       byName.put(runtime.name(), new RuntimeSwitch(runtime, translator, inherited));
     }
   }

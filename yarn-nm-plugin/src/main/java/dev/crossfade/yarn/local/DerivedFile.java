@@ -72,7 +72,7 @@ public final class DerivedFile {
   }
 
   /** Records a file that another program has just written. */
-  public static void seal(Path file, String inputs) throws IOException {
+  public static void recordChecksum(Path file, String inputs) throws IOException {
     LocalRecord.write(recordOf(file), headOf(inputs, Files.newInputStream(file)));
   }
 

@@ -24,7 +24,7 @@ public final class NodeMetrics {
       node.newCounter("PinsRemoved", "Pins of finished applications that this node removed", 0L);
   private final MutableCounterLong pinsRestored =
       node.newCounter("PinsRestored", "Pins that this node wrote late, or wrote back", 0L);
-  private final MutableGaugeLong mastersRefuse =
+  private final MutableGaugeLong newApplicationsRefused =
       node.newGauge("NewApplicationsRefused", "1 while HDFS or YARN refuses this node", 0L);
   private final MutableCounterLong policiesRefused =
       node.newCounter("PoliciesRefused", "Times that a published policy could not be used", 0L);
@@ -96,7 +96,7 @@ public final class NodeMetrics {
   }
 
   public void newApplicationsRefused(boolean refused) {
-    mastersRefuse.set(refused ? 1 : 0);
+    newApplicationsRefused.set(refused ? 1 : 0);
   }
 
   public void policyRead(PublishedPolicy published) {

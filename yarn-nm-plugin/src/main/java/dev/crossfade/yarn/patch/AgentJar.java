@@ -31,7 +31,7 @@ final class AgentJar {
     this.version = FileVersions.of(installed);
     try {
       content = Files.readAllBytes(installed);
-      requireWhole();
+      requireIntact();
     } catch (IOException | IllegalArgumentException e) {
       throw new CrossfadeException(
           String.format("%s: %s is damaged (%s). Install it again", Names.AGENT_JAR, installed, e),
@@ -41,21 +41,21 @@ final class AgentJar {
   }
 
   /** The stream checks each entry's checksum, which a class loader does not. */
-  private void requireWhole() throws IOException {
+  private void requireIntact() throws IOException {
     try (ZipFile index = new ZipFile(installed.toFile());
         ZipInputStream entries = new ZipInputStream(new ByteArrayInputStream(content))) {
-      int whole = 0;
+      int intact = 0;
       while (entries.getNextEntry() != null) {
-        whole++;
+        intact++;
       }
-      if (whole != index.size()) {
-        throw new IOException("only " + whole + " of its " + index.size() + " entries are there");
+      if (intact != index.size()) {
+        throw new IOException("only " + intact + " of its " + index.size() + " entries are there");
       }
     }
   }
 
-  DerivedFile copyInto(Path folder) throws IOException {
-    return DerivedFile.ensure(folder.resolve(ContainerPatchFiles.AGENT), digest, content, "");
+  DerivedFile copyInto(Path directory) throws IOException {
+    return DerivedFile.ensure(directory.resolve(ContainerPatchFiles.AGENT), digest, content, "");
   }
 
   /** The installed file, unless it has changed since. */

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** The two ways to give a container of one Hadoop its patches. */
 public final class ContainerPatchFiles {
-  static final String FOLDER = "crossfade-patches";
+  static final String DIRECTORY = "crossfade-patches";
 
   /** No runtime's name begins so. */
   static final String AGENT = "_agent.jar";
@@ -100,7 +100,7 @@ public final class ContainerPatchFiles {
   }
 
   public static boolean isWovenJar(String classPathEntry) {
-    return classPathEntry.contains("/" + FOLDER + "/");
+    return classPathEntry.contains("/" + DIRECTORY + "/");
   }
 
   public static String withoutAgent(String javaOptions) {

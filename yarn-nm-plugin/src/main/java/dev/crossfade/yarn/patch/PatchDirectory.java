@@ -25,7 +25,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The node's folder of woven classes, with a copy of the agent. It is on a NodeManager's local
+ * The node's directory of woven classes, with a copy of the agent. It is on a NodeManager's local
  * disk, and is kept in step with the runtimes' jars.
  */
 public final class PatchDirectory {
@@ -33,11 +33,11 @@ public final class PatchDirectory {
 
   private final AgentJar agent;
   private final String off;
-  private final List<Path> folders = new ArrayList<>();
+  private final List<Path> directories = new ArrayList<>();
   private final Map<String, State> byRuntime = new ConcurrentHashMap<>();
 
   /**
-   * A folder that is filled on first use.
+   * A directory that is filled on first use.
    *
    * @param off the ids of patches to leave out
    * @throws CrossfadeException if the agent's jar is damaged
@@ -46,9 +46,9 @@ public final class PatchDirectory {
     this.agent = new AgentJar(agent);
     this.off = off;
     for (String dir : conf.getTrimmedStrings(YarnConfiguration.NM_LOCAL_DIRS)) {
-      folders.add(
+      directories.add(
           Paths.get(
-              new org.apache.hadoop.fs.Path(dir).toUri().getPath(), ContainerPatchFiles.FOLDER));
+              new org.apache.hadoop.fs.Path(dir).toUri().getPath(), ContainerPatchFiles.DIRECTORY));
     }
   }
 
@@ -73,16 +73,16 @@ public final class PatchDirectory {
    *
    * @throws CrossfadeException if the container cannot have its patches
    */
-  public ContainerPatchFiles kitFor(HadoopRuntime runtime) {
+  public ContainerPatchFiles filesFor(HadoopRuntime runtime) {
     State state = byRuntime.get(runtime.name());
     if (state == null || !state.servesLaunch()) {
       renew(Collections.singletonList(runtime), State::servesLaunch);
       state = requireNonNull(byRuntime.get(runtime.name()));
     }
-    if (state.kit == null) {
+    if (state.files == null) {
       throw new CrossfadeException(state.fault);
     }
-    return state.kit;
+    return state.files;
   }
 
   /**
@@ -92,7 +92,7 @@ public final class PatchDirectory {
   public Optional<String> refresh(List<HadoopRuntime> runtimes) {
     renew(runtimes, State::isUpToDate);
     return byRuntime.values().stream()
-        .filter(state -> state.kit == null)
+        .filter(state -> state.files == null)
         .map(state -> state.fault)
         .findFirst();
   }
@@ -104,14 +104,15 @@ public final class PatchDirectory {
     if (stale.isEmpty()) {
       return;
     }
-    Optional<Path> copy = onFirstDisk(folder -> agent.copyInto(folder).path(), new ArrayList<>());
+    Optional<Path> copy =
+        onFirstDisk(directory -> agent.copyInto(directory).path(), new ArrayList<>());
     try (InProcessWeaver weaver =
         new InProcessWeaver(copy.isPresent() ? copy : agent.installed())) {
       for (HadoopRuntime runtime : stale) {
         State before = byRuntime.get(runtime.name());
         State now = stateNow(runtime, before, copy.map(Path::getParent), weaver);
         byRuntime.put(runtime.name(), now);
-        announce(runtime, before, now);
+        logChange(runtime, before, now);
       }
     } catch (IOException e) {
       LOG.warn("Cannot close the agent's jar: {}", e.toString());
@@ -125,7 +126,7 @@ public final class PatchDirectory {
   private State stateNow(
       HadoopRuntime runtime,
       @Nullable State before,
-      Optional<Path> folder,
+      Optional<Path> directory,
       InProcessWeaver weaver) {
     if (before != null && before.classes != null && before.inputs.areCurrent()) {
       return install(before.inputs, before.classes);
@@ -133,7 +134,7 @@ public final class PatchDirectory {
     FileVersions inputs = FileVersions.of(Collections.emptyList());
     try {
       inputs = FileVersions.of(runtime.jarsAndTheirDirectories());
-      return install(inputs, WovenClasses.of(runtime, inputs, agent, off, folder, weaver));
+      return install(inputs, WovenClasses.of(runtime, inputs, agent, off, directory, weaver));
     } catch (CrossfadeException e) {
       return new State(inputs, null, null, String.valueOf(e.getMessage()));
     } catch (IOException e) {
@@ -144,12 +145,13 @@ public final class PatchDirectory {
   /** Without a disk, containers get the installed agent, which only slows their start. */
   private State install(FileVersions inputs, WovenClasses classes) {
     List<String> failures = new ArrayList<>();
-    Optional<ContainerPatchFiles> kit =
+    Optional<ContainerPatchFiles> files =
         onFirstDisk(
-            folder -> ContainerPatchFiles.of(classes.copyInto(folder), agent.copyInto(folder), off),
+            directory ->
+                ContainerPatchFiles.of(classes.copyInto(directory), agent.copyInto(directory), off),
             failures);
-    if (kit.isPresent()) {
-      return new State(inputs, classes, kit.get(), "");
+    if (files.isPresent()) {
+      return new State(inputs, classes, files.get(), "");
     }
     return new State(
         inputs,
@@ -164,64 +166,64 @@ public final class PatchDirectory {
   }
 
   private <T> Optional<T> onFirstDisk(Writer<T> writer, List<String> failures) {
-    for (Path folder : folders) {
+    for (Path directory : directories) {
       try {
         Files.setPosixFilePermissions(
-            Files.createDirectories(folder), PosixFilePermissions.fromString("rwxr-xr-x"));
-        return Optional.of(writer.writeInto(folder));
+            Files.createDirectories(directory), PosixFilePermissions.fromString("rwxr-xr-x"));
+        return Optional.of(writer.writeInto(directory));
       } catch (IOException e) {
-        failures.add(folder + ": " + e);
+        failures.add(directory + ": " + e);
       }
     }
     return Optional.empty();
   }
 
-  private static void announce(HadoopRuntime runtime, @Nullable State before, State now) {
+  private static void logChange(HadoopRuntime runtime, @Nullable State before, State now) {
     if (before != null && before.classes == now.classes && before.fault.equals(now.fault)) {
       return;
     }
-    if (now.kit == null) {
+    if (now.files == null) {
       LOG.error("Containers on {} cannot be patched: {}", runtime, now.fault);
     } else if (now.fault.isEmpty()) {
-      LOG.info("Crossfade gives containers on {} {}", runtime, now.kit.outcomes());
+      LOG.info("Crossfade gives containers on {} {}", runtime, now.files.outcomes());
     } else {
       LOG.warn("Containers on {} get the installed agent, as {}", runtime, now.fault);
     }
   }
 
   private interface Writer<T> {
-    T writeInto(Path folder) throws IOException;
+    T writeInto(Path directory) throws IOException;
   }
 
   /** What became of one runtime's jars. A failure to weave is kept too, as it takes a second. */
   private static final class State {
     final FileVersions inputs;
     final @Nullable WovenClasses classes;
-    final @Nullable ContainerPatchFiles kit;
+    final @Nullable ContainerPatchFiles files;
     final String fault;
     private final long madeAt = System.nanoTime();
 
     State(
         FileVersions inputs,
         @Nullable WovenClasses classes,
-        @Nullable ContainerPatchFiles kit,
+        @Nullable ContainerPatchFiles files,
         String fault) {
       this.inputs = inputs;
       this.classes = classes;
-      this.kit = kit;
+      this.files = files;
       this.fault = fault;
     }
 
     boolean servesLaunch() {
       return classes == null
           ? inputs.areCurrent()
-          : kit != null && kit.isUnchanged() && classes.originals.areCurrent();
+          : files != null && files.isUnchanged() && classes.originals.areCurrent();
     }
 
     boolean isUpToDate() {
       return System.nanoTime() - madeAt < DerivedFile.RECHECK.toNanos()
           && inputs.areCurrent()
-          && (kit == null ? classes == null : kit.isUnchanged());
+          && (files == null ? classes == null : files.isUnchanged());
     }
   }
 }

@@ -6,7 +6,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.runtime.HadoopVersion;
-import dev.crossfade.yarn.launch.PublicHadoop;
+import dev.crossfade.yarn.local.ChildJvm;
 import dev.crossfade.yarn.local.DerivedFile;
 import dev.crossfade.yarn.local.FileVersions;
 import java.io.File;
@@ -33,13 +33,13 @@ import org.slf4j.LoggerFactory;
  */
 public final class PublicHadoopPatches {
   private static final Logger LOG = LoggerFactory.getLogger(PublicHadoopPatches.class);
-  private static final int MOST_KNOWN = 1_000;
-  private static final Duration WEAVING = Duration.ofMinutes(1);
+  private static final int MAX_CACHED = 1_000;
+  private static final Duration WEAVING_TIMEOUT = Duration.ofMinutes(1);
   private static final String SOURCE = ".source";
 
   private final Executor background;
   private final Cache<String, CompletableFuture<Optional<DerivedFile>>> woven =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MOST_KNOWN).build();
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_CACHED).build();
 
   public PublicHadoopPatches(Executor background) {
     this.background = background;
@@ -48,33 +48,33 @@ public final class PublicHadoopPatches {
   /**
    * Empty until the archive is woven, and for good if it is not that Hadoop, or a patch fails.
    *
-   * @param ofRuntime the kit beside which to keep the new one
+   * @param runtimeFiles the kit beside which to keep the new one
    */
   public Optional<ContainerPatchFiles> find(
-      PublicHadoop hadoop, HadoopVersion version, ContainerPatchFiles ofRuntime) {
-    Optional<Path> folder = ofRuntime.wovenJar().map(Path::getParent);
-    if (!folder.isPresent()) {
+      PublicHadoopArchive hadoop, HadoopVersion version, ContainerPatchFiles runtimeFiles) {
+    Optional<Path> directory = runtimeFiles.wovenJar().map(Path::getParent);
+    if (!directory.isPresent()) {
       return Optional.empty();
     }
-    String key = folder.get() + " " + version + " " + hadoop.entries();
-    Path file = folder.get().resolve("_" + MD5Hash.digest(key) + ".jar");
+    String key = directory.get() + " " + version + " " + hadoop.entries();
+    Path file = directory.get().resolve("_" + MD5Hash.digest(key) + ".jar");
     Optional<DerivedFile> jar =
         requireNonNull(
                 woven.get(
                     key,
                     first ->
                         CompletableFuture.supplyAsync(
-                            () -> weave(hadoop, version, ofRuntime, file), background)))
+                            () -> weave(hadoop, version, runtimeFiles, file), background)))
             .getNow(Optional.empty());
-    if (jar.isPresent() && !isWhole(jar.get(), key)) {
+    if (jar.isPresent() && !isIntact(jar.get(), key)) {
       woven.invalidate(key);
       return Optional.empty();
     }
-    return jar.map(ofRuntime::with);
+    return jar.map(runtimeFiles::with);
   }
 
   /** It is small, so the launch that finds the last reading too old reads it again. */
-  private boolean isWhole(DerivedFile jar, String key) {
+  private boolean isIntact(DerivedFile jar, String key) {
     if (jar.isUnchanged() && jar.wasReadWithin(DerivedFile.RECHECK)) {
       return true;
     }
@@ -84,7 +84,10 @@ public final class PublicHadoopPatches {
   }
 
   private static Optional<DerivedFile> weave(
-      PublicHadoop hadoop, HadoopVersion version, ContainerPatchFiles ofRuntime, Path file) {
+      PublicHadoopArchive hadoop,
+      HadoopVersion version,
+      ContainerPatchFiles runtimeFiles,
+      Path file) {
     try {
       List<Path> jars = jarsOf(hadoop);
       if (jars.stream()
@@ -99,10 +102,10 @@ public final class PublicHadoopPatches {
       Files.deleteIfExists(source);
       Files.createSymbolicLink(source, hadoop.archive());
       List<Path> read = new ArrayList<>(jars);
-      read.add(ofRuntime.agentJar());
-      String inputs = FileVersions.of(read).fingerprint(ofRuntime.off());
+      read.add(runtimeFiles.agentJar());
+      String inputs = FileVersions.of(read).fingerprint(runtimeFiles.off());
       Optional<DerivedFile> kept = DerivedFile.find(file, inputs);
-      DerivedFile jar = kept.isPresent() ? kept.get() : runWeaver(jars, ofRuntime, file, inputs);
+      DerivedFile jar = kept.isPresent() ? kept.get() : runWeaver(jars, runtimeFiles, file, inputs);
       LOG.info("Crossfade gives containers on the Hadoop in {} {}", hadoop.archive(), jar.note());
       return Optional.of(jar);
     } catch (IOException e) {
@@ -114,14 +117,14 @@ public final class PublicHadoopPatches {
     }
   }
 
-  private static List<Path> jarsOf(PublicHadoop hadoop) {
+  private static List<Path> jarsOf(PublicHadoopArchive hadoop) {
     List<Path> jars = new ArrayList<>();
     for (Path entry : hadoop.entries()) {
       File[] listed =
           entry.endsWith("*")
               ? requireNonNull(entry.getParent())
                   .toFile()
-                  .listFiles((folder, name) -> name.endsWith(".jar"))
+                  .listFiles((directory, name) -> name.endsWith(".jar"))
               : new File[] {entry.toFile()};
       for (int i = 0; listed != null && i < listed.length; i++) {
         jars.add(listed[i].toPath());
@@ -131,8 +134,8 @@ public final class PublicHadoopPatches {
   }
 
   /** The NodeManager deletes an archive only when no container uses it. */
-  private static void deleteOrphansIn(Path folder) throws IOException {
-    try (DirectoryStream<Path> sources = Files.newDirectoryStream(folder, "_*" + SOURCE)) {
+  private static void deleteOrphansIn(Path directory) throws IOException {
+    try (DirectoryStream<Path> sources = Files.newDirectoryStream(directory, "_*" + SOURCE)) {
       for (Path source : sources) {
         if (Files.notExists(source)) {
           DerivedFile.delete(Paths.get(source.toString().replaceFirst("\\.source$", "")));
@@ -143,7 +146,7 @@ public final class PublicHadoopPatches {
   }
 
   private static DerivedFile runWeaver(
-      List<Path> jars, ContainerPatchFiles ofRuntime, Path woven, String inputs)
+      List<Path> jars, ContainerPatchFiles runtimeFiles, Path woven, String inputs)
       throws IOException {
     Path draft = woven.resolveSibling("_draft");
     List<String> arguments = new ArrayList<>();
@@ -152,18 +155,18 @@ public final class PublicHadoopPatches {
         "-Xmx128m",
         "-XX:+UseSerialGC",
         "-cp",
-        ofRuntime.agentJar().toString(),
+        runtimeFiles.agentJar().toString(),
         "dev.crossfade.agent.WovenJar",
         draft.toString(),
-        ofRuntime.off());
+        runtimeFiles.off());
     jars.forEach(jar -> arguments.add(jar.toString()));
     try {
       String outcomes =
-          HelperJvm.run(
+          ChildJvm.run(
               Paths.get(System.getProperty("java.home")),
               arguments,
               woven.resolveSibling("_said"),
-              WEAVING);
+              WEAVING_TIMEOUT);
       return DerivedFile.ensure(woven, inputs, Files.readAllBytes(draft), outcomes);
     } finally {
       Files.deleteIfExists(draft);

@@ -44,7 +44,7 @@ final class WovenClasses {
   }
 
   /**
-   * Weaves, unless an earlier start left the result in the folder.
+   * Weaves, unless an earlier start left the result in the directory.
    *
    * @param inputs taken before the jars are read, so that one which changes meanwhile shows later
    */
@@ -53,14 +53,14 @@ final class WovenClasses {
       FileVersions inputs,
       AgentJar agent,
       String off,
-      Optional<Path> folder,
+      Optional<Path> directory,
       InProcessWeaver weaver)
       throws IOException {
     String fileName = runtime.name() + ".jar";
     String fingerprint = inputs.fingerprint(agent.digest + off);
     List<Path> jars = runtime.jars();
     Optional<DerivedFile> kept =
-        folder.flatMap(present -> DerivedFile.find(present.resolve(fileName), fingerprint));
+        directory.flatMap(present -> DerivedFile.find(present.resolve(fileName), fingerprint));
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     String outcomes;
     if (kept.isPresent()) {
@@ -101,7 +101,7 @@ final class WovenClasses {
     return jar.toFile().getName().startsWith("hadoop") && Files.isRegularFile(jar);
   }
 
-  DerivedFile copyInto(Path folder) throws IOException {
-    return DerivedFile.ensure(folder.resolve(fileName), fingerprint, jar, outcomes);
+  DerivedFile copyInto(Path directory) throws IOException {
+    return DerivedFile.ensure(directory.resolve(fileName), fingerprint, jar, outcomes);
   }
 }

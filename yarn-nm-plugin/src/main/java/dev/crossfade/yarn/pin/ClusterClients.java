@@ -27,7 +27,7 @@ public final class ClusterClients {
   private final Configuration conf;
   private final Set<String> runtimeNames;
   private final String cluster;
-  private @Nullable StateDirectory stateFolder;
+  private @Nullable StateDirectory stateDirectory;
   private @Nullable ResourceManagerClient resourceManager;
 
   public ClusterClients(Configuration conf, NodeSettings settings) {
@@ -38,20 +38,22 @@ public final class ClusterClients {
 
   /** Installers give every cluster the same id, so the ResourceManagers' addresses count too. */
   private static String clusterOf(Configuration conf) {
-    Set<String> marks = new TreeSet<>();
-    marks.add(conf.getTrimmed(YarnConfiguration.RM_CLUSTER_ID, ""));
+    Set<String> identifiers = new TreeSet<>();
+    identifiers.add(conf.getTrimmed(YarnConfiguration.RM_CLUSTER_ID, ""));
     Collection<String> ids = conf.getTrimmedStringCollection(YarnConfiguration.RM_HA_IDS);
     for (String id : ids) {
       String host = conf.getTrimmed(YarnConfiguration.RM_HOSTNAME + "." + id, "");
-      marks.add(conf.getTrimmed(YarnConfiguration.RM_ADDRESS + "." + id, host));
+      identifiers.add(conf.getTrimmed(YarnConfiguration.RM_ADDRESS + "." + id, host));
     }
     if (ids.isEmpty()) {
-      marks.add(conf.getTrimmed(YarnConfiguration.RM_ADDRESS, ""));
+      identifiers.add(conf.getTrimmed(YarnConfiguration.RM_ADDRESS, ""));
     }
-    return UUID.nameUUIDFromBytes(marks.toString().getBytes(UTF_8)).toString().substring(0, 8);
+    return UUID.nameUUIDFromBytes(identifiers.toString().getBytes(UTF_8))
+        .toString()
+        .substring(0, 8);
   }
 
-  /** Tells this YARN cluster's pins from those of another that shares the state folder. */
+  /** Tells this YARN cluster's pins from those of another that shares the state directory. */
   String cluster() {
     return cluster;
   }
@@ -61,25 +63,25 @@ public final class ClusterClients {
   }
 
   PolicyStore policies() throws IOException {
-    return new PolicyStore(stateFolder(), runtimeNames);
+    return new PolicyStore(stateDirectory(), runtimeNames);
   }
 
   static String daemonName() throws IOException {
     return UserGroupInformation.getLoginUser().getShortUserName();
   }
 
-  synchronized StateDirectory stateFolder() throws IOException {
+  synchronized StateDirectory stateDirectory() throws IOException {
     UserGroupInformation user = daemonUser();
-    if (stateFolder == null) {
-      stateFolder = as(user, () -> new StateDirectory(conf));
+    if (stateDirectory == null) {
+      stateDirectory = doAs(user, () -> new StateDirectory(conf));
     }
-    return stateFolder;
+    return stateDirectory;
   }
 
   synchronized ResourceManagerClient resourceManager() throws IOException {
     UserGroupInformation user = daemonUser();
     if (resourceManager == null) {
-      resourceManager = as(user, () -> new ResourceManagerClient(conf));
+      resourceManager = doAs(user, () -> new ResourceManagerClient(conf));
     }
     return resourceManager;
   }
@@ -90,7 +92,7 @@ public final class ClusterClients {
     return user;
   }
 
-  static <T> T as(UserGroupInformation user, PrivilegedExceptionAction<T> action)
+  static <T> T doAs(UserGroupInformation user, PrivilegedExceptionAction<T> action)
       throws IOException {
     try {
       return user.doAs(action);

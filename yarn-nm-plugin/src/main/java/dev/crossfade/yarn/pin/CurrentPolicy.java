@@ -17,15 +17,15 @@ public final class CurrentPolicy {
   private static final Logger LOG = LoggerFactory.getLogger(CurrentPolicy.class);
   private static final Duration MAX_AGE = Duration.ofSeconds(2);
 
-  private final ClusterClients masters;
+  private final ClusterClients clients;
   private final Policy local;
-  private final StateCopy copy;
+  private final LocalStateCopy copy;
   private final NodeMetrics metrics;
   private volatile Reading latest;
 
   public CurrentPolicy(
-      ClusterClients masters, NodeSettings settings, StateCopy copy, NodeMetrics metrics) {
-    this.masters = masters;
+      ClusterClients clients, NodeSettings settings, LocalStateCopy copy, NodeMetrics metrics) {
+    this.clients = clients;
     this.local = settings.localPolicy();
     this.copy = copy;
     this.metrics = metrics;
@@ -45,7 +45,7 @@ public final class CurrentPolicy {
   void synchronize() throws IOException {
     PublishedPolicy published = read();
     if (published.isLost()) {
-      masters.policies().restore(published.inForce().get());
+      clients.policies().restore(published.inForce().get());
       LOG.warn("Restored revision {} of the published policy", published.revision());
     }
   }
@@ -55,19 +55,19 @@ public final class CurrentPolicy {
     PublishedPolicy before = latest.published;
     PublishedPolicy published;
     try {
-      published = masters.policies().refresh(before);
+      published = clients.policies().refresh(before);
     } catch (IOException e) {
-      throw masters.stateFolder().explained(ClusterClients.daemonName(), e);
+      throw clients.stateDirectory().explained(ClusterClients.daemonName(), e);
     }
     latest = new Reading(published, now);
     if (published != before) {
-      announce(published);
+      logChange(published);
       published.inForce().ifPresent(copy::keepPolicy);
     }
     return published;
   }
 
-  private void announce(PublishedPolicy published) {
+  private void logChange(PublishedPolicy published) {
     metrics.policyRead(published);
     published.refusals().forEach(refusal -> LOG.error("Refused the published policy {}", refusal));
     if (published.isLost()) {

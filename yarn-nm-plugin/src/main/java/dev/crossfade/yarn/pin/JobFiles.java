@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
-import dev.crossfade.yarn.launch.Isolation;
-import dev.crossfade.yarn.launch.Launch;
+import dev.crossfade.yarn.launch.ContainerIsolation;
+import dev.crossfade.yarn.launch.PendingLaunch;
 import java.io.Closeable;
 import java.io.File;
 import java.io.FileNotFoundException;
@@ -50,14 +50,14 @@ final class JobFiles implements Closeable {
     T on(FileSystem files, Path source) throws IOException;
   }
 
-  private final Launch launch;
+  private final PendingLaunch launch;
   private final JobClientConfigurations configurations;
   private final Configuration conf;
   private final Map<String, Path> localByLink = new HashMap<>();
   private final Set<FileSystem> opened = new HashSet<>();
   private @Nullable UserGroupInformation owner;
 
-  JobFiles(Launch launch, JobClientConfigurations configurations) {
+  JobFiles(PendingLaunch launch, JobClientConfigurations configurations) {
     this.launch = launch;
     this.configurations = configurations;
     this.conf = configurations.take();
@@ -69,7 +69,7 @@ final class JobFiles implements Closeable {
   /** This node's copy, if the NodeManager may read it. */
   Optional<File> local(String link) {
     boolean ours =
-        launch.isolation() == Isolation.NONE
+        launch.isolation() == ContainerIsolation.NONE
             || resource(link).getVisibility() == LocalResourceVisibility.PUBLIC;
     return Optional.ofNullable(localByLink.get(link))
         .filter(path -> ours)
@@ -96,7 +96,7 @@ final class JobFiles implements Closeable {
         });
   }
 
-  /** The names in a shipped folder, at its source. */
+  /** The names in a shipped directory, at its source. */
   List<String> listSource(String link) throws IOException {
     return atSource(
         link,
@@ -129,7 +129,7 @@ final class JobFiles implements Closeable {
               Printable.quote(link), Printable.quote(source(link).toString())));
     }
     try {
-      return ClusterClients.as(
+      return ClusterClients.doAs(
           owner(),
           () -> {
             FileSystem files = source(link).getFileSystem(conf);

@@ -23,18 +23,18 @@ public final class StateDirectoryClient {
 
   /** Calls to the file system. */
   interface Call<T> {
-    T in(StateDirectory folder) throws IOException;
+    T in(StateDirectory state) throws IOException;
   }
 
-  private final ClusterClients masters;
+  private final ClusterClients clients;
   private final Optional<HadoopRuntime> unpinned;
-  private final StateCopy copy;
+  private final LocalStateCopy copy;
   private final CurrentPolicy policy;
   private volatile boolean checked;
 
   public StateDirectoryClient(
-      ClusterClients masters, NodeSettings settings, StateCopy copy, CurrentPolicy policy) {
-    this.masters = masters;
+      ClusterClients clients, NodeSettings settings, LocalStateCopy copy, CurrentPolicy policy) {
+    this.clients = clients;
     this.unpinned = settings.runtimeOfUnpinned();
     this.copy = copy;
     this.policy = policy;
@@ -43,51 +43,51 @@ public final class StateDirectoryClient {
   /** For observe-only mode: the same check, and nothing is written. */
   public void check() throws IOException {
     if (!checked) {
-      masters.stateFolder().check(ClusterClients.daemonName());
+      clients.stateDirectory().check(ClusterClients.daemonName());
       checked = true;
     }
   }
 
   /** Makes calls once the directory exists and is known to be out of the reach of jobs. */
   <T> T call(Call<T> call) throws IOException {
-    StateDirectory folder = masters.stateFolder();
+    StateDirectory state = clients.stateDirectory();
     if (!checked) {
-      prepare(folder);
+      prepare(state);
     }
     try {
-      return call.in(folder);
+      return call.in(state);
     } catch (IOException e) {
-      throw explained(folder, e);
+      throw explained(state, e);
     }
   }
 
-  private IOException explained(StateDirectory folder, IOException failure) throws IOException {
+  private IOException explained(StateDirectory state, IOException failure) throws IOException {
     try {
-      return folder.explained(ClusterClients.daemonName(), failure);
+      return state.explained(ClusterClients.daemonName(), failure);
     } catch (CrossfadeException refusal) {
       checked = false;
       throw refusal;
     }
   }
 
-  private void prepare(StateDirectory folder) throws IOException {
+  private void prepare(StateDirectory state) throws IOException {
     try {
-      folder.prepare(ClusterClients.daemonName());
+      state.prepare(ClusterClients.daemonName());
     } catch (CrossfadeException refusal) {
-      if (isLost(folder)) {
+      if (isLost(state)) {
         // Someone may be between the two commands that make it again.
         throw new LaunchDelayException("The state directory was lost", refusal);
       }
       throw refusal;
     }
     checked = true;
-    LOG.info("The state folder {} is ready", folder.root());
+    LOG.info("The state folder {} is ready", state.root());
   }
 
-  private boolean isLost(StateDirectory folder) {
+  private boolean isLost(StateDirectory state) {
     try {
       return !copy.generations().isEmpty()
-          && new PinMetadataStore(folder).read().generations().isEmpty();
+          && new PinMetadataStore(state).read().generations().isEmpty();
     } catch (IOException | CrossfadeException refusedToo) {
       return false;
     }
@@ -98,11 +98,11 @@ public final class StateDirectoryClient {
    */
   PinMetadata metadata() throws IOException {
     NavigableSet<Long> remembered = copy.generations();
-    PinMetadata found = call(folder -> new PinMetadataStore(folder).read());
+    PinMetadata found = call(state -> new PinMetadataStore(state).read());
     if (!remembered.isEmpty() && !found.generations().equals(remembered)) {
       checked = false;
     }
-    PinMetadata current = call(folder -> repaired(found, remembered, new PinMetadataStore(folder)));
+    PinMetadata current = call(state -> repaired(found, remembered, new PinMetadataStore(state)));
     copy.addGenerations(current.generations());
     return current;
   }
@@ -121,7 +121,7 @@ public final class StateDirectoryClient {
     try {
       return store.confirmUnpinned(current, unpinned) ? store.read() : current;
     } catch (IOException e) {
-      if (RemoteFailures.takesNoWrites(e)) {
+      if (RemoteFailures.refusesWrites(e)) {
         return current;
       }
       throw e;
@@ -148,7 +148,7 @@ public final class StateDirectoryClient {
   }
 
   String cluster() {
-    return masters.cluster();
+    return clients.cluster();
   }
 
   /** What this node gives an application that has no pin. */

@@ -36,11 +36,11 @@ final class InterruptedLaunches {
    * Prepares one search.
    *
    * @param markNotLaunched removes the state store's record that a container was launched
-   * @param patience how long to wait, in all, for processes that are writing their pid files
+   * @param timeout how long to wait, in all, for processes that are writing their pid files
    */
-  InterruptedLaunches(Consumer<String> markNotLaunched, Duration patience) {
+  InterruptedLaunches(Consumer<String> markNotLaunched, Duration timeout) {
     this.markNotLaunched = markNotLaunched;
-    this.deadline = System.nanoTime() + patience.toNanos();
+    this.deadline = System.nanoTime() + timeout.toNanos();
   }
 
   /** Returns the containers with a launch that was revoked, now or at an earlier start. */
@@ -87,7 +87,7 @@ final class InterruptedLaunches {
       return files.stream().anyMatch(LaunchClaim::isDiscardedClaim);
     }
     for (LaunchClaim claim : claims) {
-      if (settle(claim) != State.REVOKED) {
+      if (revokeOrAwaitStart(claim) != State.REVOKED) {
         return false;
       }
     }
@@ -100,7 +100,7 @@ final class InterruptedLaunches {
     return true;
   }
 
-  private State settle(LaunchClaim claim) throws IOException, InterruptedException {
+  private State revokeOrAwaitStart(LaunchClaim claim) throws IOException, InterruptedException {
     State state = claim.tryToRevoke();
     while (state == State.STARTING && System.nanoTime() - deadline < 0) {
       Thread.sleep(POLL_MILLIS);

@@ -50,8 +50,8 @@ class RuntimeSwitchTest {
     daemon.put("PATH", "/bin");
   }
 
-  /** In the tests' text, {@code @} stands for the folder with the installations. */
-  private Script apply(String runtime, String command, String... variables) {
+  /** In the tests' text, {@code @} stands for the directory with the installations. */
+  private LaunchScript apply(String runtime, String command, String... variables) {
     Map<String, String> job = new LinkedHashMap<>();
     for (int i = 0; i < variables.length; i += 2) {
       job.put(variables[i], expand(variables[i + 1]));
@@ -88,7 +88,7 @@ class RuntimeSwitchTest {
   }
 
   @Test
-  void aCustomClassPathStandsInForAllOfHadoopsEntriesAndStaysInItsRuntime() {
+  void aCustomClassPathReplacesAllOfHadoopsEntriesAndStaysInItsRuntime() {
     conf.set("crossfade.runtime.old.classpath", expand("@/hdp/hadoop/*,@/jdk8/release"));
 
     assertThat(
@@ -121,7 +121,7 @@ class RuntimeSwitchTest {
   }
 
   @Test
-  void theOpeningsOfHadoop34FollowTheRuntimesJdk() {
+  void theAddOpensOptionsOfHadoop34FollowTheRuntimesJdk() {
     String opened = apply("new", "java <ADD_OPENS> X").command().get(0);
 
     assertThat(opened).contains("--add-opens=java.base/java.lang=ALL-UNNAMED");
@@ -130,7 +130,7 @@ class RuntimeSwitchTest {
   }
 
   @Test
-  void anotherRuntimesJdkAndConfigurationGiveWay() {
+  void anotherRuntimesJdkAndConfigurationAreReplaced() {
     Map<String, String> environment =
         apply(
                 "new",
@@ -154,7 +154,7 @@ class RuntimeSwitchTest {
   }
 
   @Test
-  void theDaemonsFoldersAreNotTheJobsChoiceEvenIfTheyLeadNowhere() {
+  void theDaemonsDirectoriesAreNotTheJobsChoiceEvenIfTheyLeadNowhere() {
     daemon.put("JAVA_HOME", "/removed/jdk");
 
     assertThat(apply("new", "", "JAVA_HOME", "/removed/jdk").environment())
@@ -222,7 +222,7 @@ class RuntimeSwitchTest {
 
   @Test
   void ourVariablesAreExportedBeforeTheJobs() {
-    Script script = apply("new", "", "A", "$HADOOP_HOME", "HADOOP_HOME", "/client");
+    LaunchScript script = apply("new", "", "A", "$HADOOP_HOME", "HADOOP_HOME", "/client");
 
     assertThat(script.environment().keySet()).containsSubsequence("HADOOP_HOME", "JAVA_HOME", "A");
     assertThat(script.exportFirst(Set.of("A"))).containsSubsequence("HADOOP_HOME", "A");

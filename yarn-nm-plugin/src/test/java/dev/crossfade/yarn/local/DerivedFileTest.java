@@ -19,10 +19,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 class DerivedFileTest {
   private static final byte[] CONTENT = "content".getBytes(UTF_8);
 
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   private DerivedFile ensure() throws IOException {
-    return DerivedFile.ensure(folder.resolve("file"), "inputs", CONTENT, "a\nnote");
+    return DerivedFile.ensure(directory.resolve("file"), "inputs", CONTENT, "a\nnote");
   }
 
   @Test
@@ -66,16 +66,16 @@ class DerivedFileTest {
   /** The file system's clock moves in steps of some milliseconds. */
   private void awaitNextTick(Path file) throws IOException {
     FileTime changed = (FileTime) Files.getAttribute(file, "unix:ctime");
-    Path clock = folder.resolve("clock");
+    Path clock = directory.resolve("clock");
     do {
       Files.writeString(clock, "now");
     } while (Files.getLastModifiedTime(clock).compareTo(changed) <= 0);
   }
 
   @Test
-  void aRecordThatWasCutShortVouchesForNothing() throws IOException {
+  void aTruncatedChecksumRecordIsNotTrusted() throws IOException {
     DerivedFile file = ensure();
-    Path record = folder.resolve("file.checksum");
+    Path record = directory.resolve("file.checksum");
 
     Files.writeString(record, Files.readString(record).replace("note", "no"));
 

@@ -18,7 +18,7 @@ class NodeSettingsTest {
   private Configuration conf;
 
   @BeforeEach
-  void configure(@TempDir Path folder) {
+  void configure(@TempDir Path directory) {
     conf =
         Homes.conf(
             "runtimes",
@@ -26,9 +26,9 @@ class NodeSettingsTest {
             "default-runtime",
             "new",
             "runtime.old.home",
-            Homes.apache(folder.resolve("old"), "2.10.2"),
+            Homes.apache(directory.resolve("old"), "2.10.2"),
             "runtime.new.home",
-            Homes.apache(folder.resolve("new"), "3.3.6"));
+            Homes.apache(directory.resolve("new"), "3.3.6"));
     conf.set("fs.defaultFS", "hdfs://localhost");
   }
 
@@ -52,7 +52,8 @@ class NodeSettingsTest {
 
   @ParameterizedTest
   @CsvSource({"file:///, this host's own disk", "s3a://bucket, no atomic rename"})
-  void theDefaultStateFolderMustBeOneThatNodesCanShare(String defaultFileSystem, String message) {
+  void theDefaultStateDirectoryMustBeOneThatNodesCanShare(
+      String defaultFileSystem, String message) {
     conf.set("fs.defaultFS", defaultFileSystem);
 
     assertThatThrownBy(() -> new NodeSettings(conf, Map.of()))

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 class InterruptedLaunchesTest {
   private static final String CONTAINER = "container_1_0001_01_000002";
 
-  @TempDir Path folder;
+  @TempDir Path directory;
   private final List<String> notLaunched = new ArrayList<>();
 
   @Test
@@ -81,7 +81,7 @@ class InterruptedLaunchesTest {
     restartWith("disk1", "disk2");
     notLaunched.clear();
     fork(launchOn("disk1")).waitFor();
-    Files.move(folder.resolve("disk1"), folder.resolve("unmounted"));
+    Files.move(directory.resolve("disk1"), directory.resolve("unmounted"));
 
     restartWith("disk2");
 
@@ -137,7 +137,7 @@ class InterruptedLaunchesTest {
   private Process fork(LaunchClaim claim) throws IOException {
     Path script =
         Files.writeString(
-            folder.resolve("script"),
+            directory.resolve("script"),
             "echo $$ >%1$s.tmp; mv -f %1$s.tmp %1$s; exit 7".formatted(claim.pidFile()));
     return new ProcessBuilder(
             LaunchRecovery.claiming(
@@ -152,7 +152,7 @@ class InterruptedLaunchesTest {
 
   private Path privateDirOn(String disk) throws IOException {
     return Files.createDirectories(
-        folder.resolve(disk + "/nmPrivate/application_1_0001/" + CONTAINER));
+        directory.resolve(disk + "/nmPrivate/application_1_0001/" + CONTAINER));
   }
 
   private Set<String> restartWith(String... disks) throws InterruptedException {
@@ -160,6 +160,6 @@ class InterruptedLaunchesTest {
   }
 
   private List<String> disks(String... names) {
-    return Stream.of(names).map(name -> folder.resolve(name).toString()).toList();
+    return Stream.of(names).map(name -> directory.resolve(name).toString()).toList();
   }
 }

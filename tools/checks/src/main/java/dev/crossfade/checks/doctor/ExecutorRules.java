@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.crossfade.checks.conf.Values;
 import dev.crossfade.cluster.text.ShellWord;
-import dev.crossfade.selector.runtime.Component;
+import dev.crossfade.selector.runtime.HadoopComponent;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,7 +72,7 @@ final class ExecutorRules {
   private static Path binaryOf(Setup setup) {
     String given = setup.conf.text(PREFIX + "path");
     return given.isEmpty()
-        ? setup.home.home(Component.YARN).resolve("bin/container-executor")
+        ? setup.home.home(HadoopComponent.YARN).resolve("bin/container-executor")
         : Paths.get(given);
   }
 

@@ -6,7 +6,7 @@ import dev.crossfade.cluster.live.DaemonKind;
 import dev.crossfade.cluster.text.ShellWord;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Settings;
-import dev.crossfade.selector.runtime.Component;
+import dev.crossfade.selector.runtime.HadoopComponent;
 import dev.crossfade.selector.runtime.HadoopHome;
 import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.selector.runtime.ReleaseLine;
@@ -72,7 +72,7 @@ final class HomeRules {
               home.root()
                   + " has no hadoop-distcp jar, so DistCp fails there for a client of the other"
                   + " major version.",
-              "Put that release's jar into " + home.jarFolder(Component.MAPREDUCE) + "."));
+              "Put that release's jar into " + home.jarDirectory(HadoopComponent.MAPREDUCE) + "."));
     }
   }
 
@@ -97,7 +97,8 @@ final class HomeRules {
                   + ", so a NodeManager that is set up for it will not start.",
               String.format(
                   "Run: ln -s %s %s/lib/",
-                  ShellWord.of(ownPlugin), ShellWord.of(setup.home.jarFolder(Component.YARN)))));
+                  ShellWord.of(ownPlugin),
+                  ShellWord.of(setup.home.jarDirectory(HadoopComponent.YARN)))));
     } else if (setup.conf.text(Names.AGENT_JAR).isEmpty()
         && !Files.exists(OwnJars.agentBeside(plugin.get().toRealPath()))) {
       findings.add(

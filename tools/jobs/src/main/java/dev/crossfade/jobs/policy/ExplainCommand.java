@@ -7,10 +7,10 @@ import dev.crossfade.cluster.live.Login;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Printable;
-import dev.crossfade.selector.policy.Application;
+import dev.crossfade.selector.policy.ApplicationFacts;
 import dev.crossfade.selector.policy.Decision;
 import dev.crossfade.selector.policy.Policy;
-import dev.crossfade.selector.policy.Selector;
+import dev.crossfade.selector.policy.RuntimeSelector;
 import dev.crossfade.selector.state.Pin;
 import dev.crossfade.selector.state.PinStore;
 import dev.crossfade.selector.state.ResourceManagerClient;
@@ -121,8 +121,8 @@ final class ExplainCommand implements Callable<Integer> {
   }
 
   private String explainDescribed(Cluster cluster) throws IOException {
-    Application.Builder application =
-        Application.ofUser(requireNonNull(user)).queue(queue).name(name).type(type).tags(tags);
+    ApplicationFacts.Builder application =
+        ApplicationFacts.ofUser(requireNonNull(user)).queue(queue).name(name).type(type).tags(tags);
     return "It would run on " + decide(application, cluster) + ".";
   }
 
@@ -141,7 +141,7 @@ final class ExplainCommand implements Callable<Integer> {
                   () -> new CrossfadeException("the ResourceManager does not know " + application));
     }
     String forecast =
-        decide(Application.ofUser(report.getUser()).describedBy(report), cluster) + ".";
+        decide(ApplicationFacts.ofUser(report.getUser()).describedBy(report), cluster) + ".";
     String caveat =
         clientLine == null && request == null
             ? "\n"
@@ -168,7 +168,8 @@ final class ExplainCommand implements Callable<Integer> {
     return " has not started. It would run on ";
   }
 
-  private Decision decide(Application.Builder application, Cluster cluster) throws IOException {
+  private Decision decide(ApplicationFacts.Builder application, Cluster cluster)
+      throws IOException {
     if (groups.isEmpty()) {
       application.groupsFromHadoop();
     } else {
@@ -180,6 +181,6 @@ final class ExplainCommand implements Callable<Integer> {
         file == null
             ? cluster.inForce(cluster.published(spec.commandLine().getErr()))
             : cluster.read(file);
-    return new Selector(cluster.runtimes()).decide(policy, application.build());
+    return new RuntimeSelector(cluster.runtimes()).decide(policy, application.build());
   }
 }

@@ -123,7 +123,7 @@ final class SetCommand implements Callable<Integer> {
     }
     for (Map.Entry<String, String> share : shares.entrySet()) {
       policy =
-          policy.withShare(
+          policy.withPercentage(
               Runtimes.requireKnown(share.getKey().trim(), runtimes), share.getValue().trim());
     }
     return policy;

@@ -17,7 +17,7 @@ import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.jobs.TwoRacks;
 import dev.crossfade.selector.Streams;
-import dev.crossfade.selector.runtime.Component;
+import dev.crossfade.selector.runtime.HadoopComponent;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -164,7 +164,7 @@ public final class RehearsalCluster implements Closeable {
   private static String classPathOfAnyLayout() {
     List<String> entries =
         new ArrayList<>(Arrays.asList(YarnConfiguration.DEFAULT_YARN_APPLICATION_CLASSPATH));
-    for (Component component : Component.values()) {
+    for (HadoopComponent component : HadoopComponent.values()) {
       entries.add("$" + component.homeVariable() + "/*");
       entries.add("$" + component.homeVariable() + "/lib/*");
     }

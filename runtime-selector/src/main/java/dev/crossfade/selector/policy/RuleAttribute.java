@@ -1,0 +1,112 @@
+package dev.crossfade.selector.policy;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Printable;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** What a rule can ask about an application. */
+enum RuleAttribute {
+  USER,
+  GROUP,
+  QUEUE,
+  NAME,
+  TYPE,
+  TAG,
+  CLIENT,
+  PERCENT;
+
+  private static final Pattern PERCENTAGE =
+      Pattern.compile("100(\\.0{1,2})?|\\d{1,2}(\\.\\d{1,2})?");
+  private static final Pattern DIGITS = Pattern.compile("\\d+");
+  private static final int BUCKETS = 10_000;
+
+  static RuleAttribute named(String word) {
+    for (RuleAttribute attribute : values()) {
+      if (attribute.name().equalsIgnoreCase(word)) {
+        return attribute;
+      }
+    }
+    throw new CrossfadeException(
+        Printable.quote(word) + " is not a condition. Use one of " + Arrays.toString(values()));
+  }
+
+  /** Checks the values of one condition, and returns them in their one spelling. */
+  List<String> normalize(List<String> values) {
+    if (this == PERCENT) {
+      String number = String.join(",", values).replaceFirst("%$", "");
+      if (!PERCENTAGE.matcher(number).matches()) {
+        throw new CrossfadeException(
+            "percent must be one number from 0 to 100, such as 10 or 0.5, not "
+                + Printable.quote(number));
+      }
+      return Collections.singletonList(number);
+    }
+    for (String value : values) {
+      if (this == CLIENT && !value.matches("2|3|unknown")) {
+        throw new CrossfadeException(
+            "client must be 2, 3 or unknown, not " + Printable.quote(value));
+      }
+    }
+    return values;
+  }
+
+  boolean matches(String value, ApplicationFacts application) {
+    switch (this) {
+      case USER:
+        return Glob.matches(value, application.user);
+      case GROUP:
+        return application.groups.get().stream().anyMatch(group -> Glob.matches(value, group));
+      case QUEUE:
+        return matchesQueue(value, application.queue);
+      case NAME:
+        return Glob.matches(value, application.name);
+      case TYPE:
+        return matchesInAnyCase(value, application.type);
+      case TAG:
+        return application.tags.stream().anyMatch(tag -> matchesInAnyCase(value, tag));
+      case CLIENT:
+        return value.equals(application.clientLine.map(String::valueOf).orElse("unknown"));
+      case PERCENT:
+        return bucketOf(application) < Math.round(Double.parseDouble(value) * BUCKETS / 100);
+    }
+    throw new AssertionError(this);
+  }
+
+  /** Schedulers and versions differ in whether they report {@code etl} or {@code root.a.etl}. */
+  private static boolean matchesQueue(String value, String queue) {
+    String leaf = queue.substring(queue.lastIndexOf('.') + 1);
+    return Glob.matches(value, queue)
+        || Glob.matches("root." + value, queue)
+        || Glob.matches(value, leaf)
+        || (queue.equals(leaf) && value.endsWith("." + leaf));
+  }
+
+  private static boolean matchesInAnyCase(String value, String text) {
+    return Glob.matches(value.toLowerCase(Locale.ROOT), text.toLowerCase(Locale.ROOT));
+  }
+
+  /** Leaves out digits, so that every run of "report 2024-05-01" falls on the same side. */
+  private static int bucketOf(ApplicationFacts application) {
+    String job = application.user + "\n" + DIGITS.matcher(application.name).replaceAll("");
+    try {
+      byte[] hash = MessageDigest.getInstance("SHA-256").digest(job.getBytes(UTF_8));
+      return Math.floorMod(ByteBuffer.wrap(hash).getInt(), BUCKETS);
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("Every JDK has SHA-256", e);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

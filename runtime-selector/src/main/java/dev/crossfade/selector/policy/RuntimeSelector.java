@@ -1,0 +1,142 @@
+package dev.crossfade.selector.policy;
+
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Names;
+import dev.crossfade.selector.runtime.HadoopRuntime;
+import dev.crossfade.selector.runtime.HadoopVersion;
+import dev.crossfade.selector.runtime.Runtimes;
+import java.util.Optional;
+
+/** The order of decision. It is pure: the same facts give the same runtime on every node. */
+public final class RuntimeSelector {
+  private static final int SAME_LINE = 1;
+  private static final int SAME_MINOR = 2;
+
+  private final Runtimes runtimes;
+
+  public RuntimeSelector(Runtimes runtimes) {
+    this.runtimes = runtimes;
+  }
+
+  /**
+   * Decides for a new application: a {@code force} rule, then the job's request, then the first
+   * matching rule, then the default.
+   *
+   * @throws CrossfadeException if the job asks for an unknown runtime, or none suits its client
+   */
+  public Decision decide(Policy policy, ApplicationFacts application) {
+    return explicit(policy, application)
+        .map(decision -> matchOwnHadoop(decision, application, SAME_LINE))
+        .orElseGet(
+            () -> matchOwnHadoop(byRuleOrDefault(policy, application), application, SAME_MINOR));
+  }
+
+  /**
+   * Decides for an application that began where no pin was written. The policy has no say: the
+   * application already runs on something.
+   *
+   * @param fallback {@code crossfade.unpinned-runtime}
+   * @param evidence what shows that it began elsewhere
+   */
+  public Decision decideUnpinned(ApplicationFacts application, String fallback, String evidence) {
+    String unpinned = "it began with no pin (" + evidence + ")";
+    if (application.request.isPresent()) {
+      HadoopRuntime own = requested(application.request.get());
+      return matchOwnHadoop(
+          Decision.of(own, unpinned + " and sets " + Names.RUNTIME_VARIABLE),
+          application,
+          SAME_LINE);
+    }
+    if (fallback.equals(Runtimes.FAIL)) {
+      throw new CrossfadeException(
+          String.format(
+              "%s, so its runtime is unknown, and %s is '%s'. Submit it again, or set %s in its"
+                  + " containers",
+              unpinned, Names.UNPINNED_RUNTIME, Runtimes.FAIL, Names.RUNTIME_VARIABLE));
+    }
+    return matchOwnHadoop(
+        Decision.of(
+            runtimes.get(fallback), unpinned + ", so " + Names.UNPINNED_RUNTIME + " applies"),
+        application,
+        SAME_MINOR);
+  }
+
+  /** Returns the runtime that a job asks for, or refuses with the valid names. */
+  private HadoopRuntime requested(String name) {
+    try {
+      return runtimes.get(name);
+    } catch (CrossfadeException e) {
+      throw e.at(Names.JOB_RUNTIME + " or " + Names.RUNTIME_VARIABLE);
+    }
+  }
+
+  private Optional<Decision> explicit(Policy policy, ApplicationFacts application) {
+    for (Rule rule : policy.rules()) {
+      if (rule.isForced() && rule.matches(application)) {
+        return Optional.of(Decision.of(runtimes.get(rule.runtime()), "of the rule: " + rule));
+      }
+    }
+    return application.request.map(name -> Decision.of(requested(name), "the job asked for it"));
+  }
+
+  private Decision byRuleOrDefault(Policy policy, ApplicationFacts application) {
+    int client = application.clientLine.orElse(0);
+    for (Rule rule : policy.rules()) {
+      HadoopRuntime runtime = runtimes.get(rule.runtime());
+      if (!rule.isForced() && runtime.version().line() >= client && rule.matches(application)) {
+        return Decision.of(runtime, "of the rule: " + rule);
+      }
+    }
+    HadoopRuntime defaultRuntime = runtimes.get(policy.defaultRuntime());
+
+    if (defaultRuntime.version().line() >= client) {
+      return Decision.of(defaultRuntime, "it is the default");
+    }
+    String mismatch =
+        "the default, "
+            + defaultRuntime.name()
+            + ", is older than its Hadoop "
+            + client
+            + " client";
+    for (HadoopRuntime runtime : runtimes.oldestFirst()) {
+      if (runtime.version().line() >= client) {
+        return Decision.of(runtime, mismatch);
+      }
+    }
+    // A job that brings its Hadoop does not load the runtime's, however old that is.
+    if (application.ownHadoop.isPresent()) {
+      return Decision.of(defaultRuntime, "it is the default");
+    }
+    throw new CrossfadeException(
+        String.format(
+            "%s, and so is every other runtime. Add a newer one to %s, or ask for one with -D%s",
+            mismatch, Names.RUNTIMES, Names.JOB_RUNTIME));
+  }
+
+  /**
+   * The native libraries of one Hadoop line fail under the jars of the other.
+   *
+   * @param enough the likeness at which the decision stands, even if another runtime is closer
+   */
+  private Decision matchOwnHadoop(Decision decision, ApplicationFacts application, int enough) {
+    if (!application.ownHadoop.isPresent()) {
+      return decision;
+    }
+    HadoopVersion own = application.ownHadoop.get();
+    Decision best = decision;
+    for (HadoopRuntime runtime : runtimes.oldestFirst()) {
+      int similarity = similarity(best.version(), own);
+      if (similarity < enough && similarity(runtime.version(), own) > similarity) {
+        best = Decision.of(runtime, "it is the closest to the Hadoop that the job brings");
+      }
+    }
+    return new Decision(best.runtime(), best.version(), own, best.reason());
+  }
+
+  private static int similarity(HadoopVersion version, HadoopVersion other) {
+    if (version.sameMinorAs(other)) {
+      return SAME_MINOR;
+    }
+    return version.line() == other.line() ? SAME_LINE : 0;
+  }
+}

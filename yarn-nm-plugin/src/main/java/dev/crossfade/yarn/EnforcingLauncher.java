@@ -1,0 +1,155 @@
+package dev.crossfade.yarn;
+
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Names;
+import dev.crossfade.selector.policy.Decision;
+import dev.crossfade.selector.runtime.HadoopRuntime;
+import dev.crossfade.selector.runtime.Runtimes;
+import dev.crossfade.yarn.cds.ClassDataSharing;
+import dev.crossfade.yarn.launch.ContainerIsolation;
+import dev.crossfade.yarn.launch.LaunchScript;
+import dev.crossfade.yarn.launch.Launcher;
+import dev.crossfade.yarn.launch.PendingLaunch;
+import dev.crossfade.yarn.launch.RuntimeSwitch;
+import dev.crossfade.yarn.launch.RuntimeSwitches;
+import dev.crossfade.yarn.node.NodeMetrics;
+import dev.crossfade.yarn.patch.ContainerPatchFiles;
+import dev.crossfade.yarn.patch.ContainerPatcher;
+import dev.crossfade.yarn.patch.HiveDetector;
+import dev.crossfade.yarn.patch.PatchDirectory;
+import dev.crossfade.yarn.patch.PublicHadoopArchive;
+import dev.crossfade.yarn.patch.PublicHadoopPatches;
+import dev.crossfade.yarn.pin.PinResolver;
+import java.io.IOException;
+import java.util.Optional;
+
+/** Puts each container on its application's runtime, or refuses to launch it. */
+final class EnforcingLauncher implements Launcher {
+  private final PinResolver pins;
+  private final Runtimes runtimes;
+  private final RuntimeSwitches switches;
+  private final Optional<PatchDirectory> patches;
+  private final Optional<ClassDataSharing> sharing;
+  private final NodeMetrics metrics;
+  private final PublicHadoopPatches publicHadoopPatches =
+      new PublicHadoopPatches(BackgroundTasks.queue("crossfade-weaver"));
+
+  EnforcingLauncher(
+      PinResolver pins,
+      Runtimes runtimes,
+      RuntimeSwitches switches,
+      Optional<PatchDirectory> patches,
+      Optional<ClassDataSharing> sharing,
+      NodeMetrics metrics) {
+    this.sharing = sharing;
+    this.patches = patches;
+    this.pins = pins;
+    this.runtimes = runtimes;
+    this.switches = switches;
+    this.metrics = metrics;
+  }
+
+  @Override
+  public LaunchScript prepare(PendingLaunch launch) throws IOException {
+    try {
+      Optional<Decision> pinned = pins.decisionFor(launch);
+      if (!pinned.isPresent()) {
+        return LaunchScript.killed();
+      }
+      return launch.isolation() == ContainerIsolation.IMAGE
+          ? launchInImage(launch, pinned.get())
+          : switchTo(launch, pinned.get());
+    } catch (CrossfadeException e) {
+      metrics.launchRefused();
+      // The NodeManager makes this message the container's diagnostic.
+      throw new IOException(
+          MESSAGE_PREFIX + launch.application() + " cannot run: " + e.getMessage(), e);
+    }
+  }
+
+  private LaunchScript switchTo(PendingLaunch launch, Decision pinned) {
+    HadoopRuntime runtime = runtimeOf(pinned);
+    Decision here =
+        new Decision(
+            runtime.name(), runtime.version(), pinned.ownHadoop().orElse(null), pinned.reason());
+    RuntimeSwitch toRuntime = switches.to(runtime);
+    Optional<ContainerPatchFiles> files = patches.map(directory -> directory.filesFor(runtime));
+    LaunchScript script = toRuntime.apply(launch.environment(), launch.command());
+    String patching =
+        files
+            .map(
+                present ->
+                    patcherFor(launch, pinned, runtime, present)
+                        .addTo(
+                            script.environment(),
+                            pinned,
+                            runtime.version().line() >= 3 && HiveDetector.mayBeIn(launch)))
+            .orElse("patches off: this node has no crossfade-agent.jar");
+    metrics.launched(runtime.name(), pinned.ownHadoop().isPresent());
+    Optional<LaunchScript> shared =
+        files
+            .flatMap(ContainerPatchFiles::wovenJar)
+            .flatMap(
+                woven ->
+                    sharing.flatMap(on -> on.addTo(script, launch, runtime, toRuntime, woven)));
+    String archive = shared.isPresent() ? "; classes from an archive" : "";
+    return shared
+        .orElse(script)
+        .logging(launch.logDir(), "Crossfade: runtime " + here + "; " + patching + archive);
+  }
+
+  private ContainerPatcher patcherFor(
+      PendingLaunch launch,
+      Decision pinned,
+      HadoopRuntime runtime,
+      ContainerPatchFiles runtimeFiles) {
+    if (pinned.ownHadoop().isPresent()) {
+      for (PublicHadoopArchive candidate : PublicHadoopArchive.candidatesIn(launch)) {
+        Optional<ContainerPatchFiles> files =
+            publicHadoopPatches.find(candidate, pinned.ownHadoop().get(), runtimeFiles);
+        if (files.isPresent()) {
+          return new ContainerPatcher(
+              switches.to(runtime), runtime, files.get(), Optional.of(candidate));
+        }
+      }
+    }
+    return new ContainerPatcher(switches.to(runtime), runtime, runtimeFiles, Optional.empty());
+  }
+
+  /** The node's paths mean nothing inside an image. */
+  private LaunchScript launchInImage(PendingLaunch launch, Decision pinned) {
+    launch.environment().put(Names.RUNTIME_VARIABLE, pinned.runtime());
+    metrics.launched(pinned.runtime(), true);
+    return LaunchScript.unchanged(launch)
+        .logging(
+            launch.logDir(),
+            String.format(
+                "Crossfade: runtime %s (self-contained: its image gives Hadoop and the JDK),"
+                    + " because %s",
+                pinned.runtime(), pinned.reason()));
+  }
+
+  private HadoopRuntime runtimeOf(Decision pinned) {
+    String name = pinned.runtime();
+    if (!runtimes.names().contains(name)) {
+      throw new CrossfadeException(
+          String.format(
+              "it is pinned to %s, and this node has only %s. Install that runtime here and add it"
+                  + " to %s",
+              name, String.join(", ", runtimes.names()), Names.RUNTIMES));
+    }
+    HadoopRuntime runtime = runtimes.get(name);
+    if (!runtime.version().sameMinorAs(pinned.version())) {
+      throw new CrossfadeException(
+          String.format(
+              "it is pinned to %1$s as Hadoop %2$s, but on this node %1$s is Hadoop %3$s. Correct"
+                  + " %4$s%1$s.home",
+              name, pinned.version(), runtime.version(), Names.RUNTIME_PREFIX));
+    }
+    Optional<String> fault = runtime.fault();
+    if (fault.isPresent()) {
+      throw new CrossfadeException(fault.get());
+    }
+    return runtime;
+  }
+}

@@ -1,0 +1,50 @@
+package dev.crossfade.yarn.cds;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toList;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.hadoop.io.MD5Hash;
+
+/** The classes and lambdas that MapReduce's containers load, on any supported Hadoop. */
+final class CdsClassList {
+  /** The first directory of each class's name, such as {@code org}. */
+  static final Set<String> PACKAGE_ROOTS =
+      classes().stream().map(CdsClassList::rootOf).collect(toCollection(TreeSet::new));
+
+  static final String DIGEST = MD5Hash.digest(String.join("\n", lines())).toString();
+
+  private static final int FIRST_JAVA_WITH_LAMBDAS = 17;
+
+  private CdsClassList() {}
+
+  /** In the form of {@code -XX:SharedClassListFile}. The JVM skips what a Hadoop lacks. */
+  static List<String> forJava(int release) {
+    return release >= FIRST_JAVA_WITH_LAMBDAS ? lines() : classes();
+  }
+
+  static String rootOf(String name) {
+    return name.split("/", 2)[0];
+  }
+
+  private static List<String> classes() {
+    return lines().stream().filter(line -> !line.startsWith("@")).collect(toList());
+  }
+
+  private static List<String> lines() {
+    try (BufferedReader list =
+        new BufferedReader(
+            new InputStreamReader(CdsClassList.class.getResourceAsStream("classes.txt"), UTF_8))) {
+      return list.lines().collect(toList());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package dev.crossfade.yarn.launch;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.LocalResource;
+import org.apache.hadoop.yarn.security.AMRMTokenIdentifier;
+import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Container;
+import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.ContainerState;
+
+/**
+ * A container that is about to start. Its identity is the NodeManager's record, never the job's
+ * word.
+ */
+public final class PendingLaunch {
+  private final Container container;
+  private final Map<String, String> environment;
+  private final Map<Path, List<String>> localFiles;
+  private final List<String> command;
+  private final String logDir;
+  private final ContainerIsolation isolation;
+
+  public PendingLaunch(
+      Container container,
+      Map<Path, List<String>> localFiles,
+      List<String> command,
+      String logDir,
+      ContainerIsolation isolation) {
+    this(
+        container,
+        container.getLaunchContext().getEnvironment(),
+        localFiles,
+        command,
+        logDir,
+        isolation);
+  }
+
+  private PendingLaunch(
+      Container container,
+      Map<String, String> environment,
+      Map<Path, List<String>> localFiles,
+      List<String> command,
+      String logDir,
+      ContainerIsolation isolation) {
+    this.container = container;
+    this.environment = environment;
+    this.localFiles = localFiles;
+    this.command = command;
+    this.logDir = logDir;
+    this.isolation = isolation;
+  }
+
+  /** A copy that another thread may read while the launch goes on. */
+  public PendingLaunch snapshot() {
+    return new PendingLaunch(
+        container,
+        new HashMap<>(environment),
+        new HashMap<>(localFiles),
+        command,
+        logDir,
+        isolation);
+  }
+
+  public ApplicationId application() {
+    return container.getContainerId().getApplicationAttemptId().getApplicationId();
+  }
+
+  public int attempt() {
+    return container.getContainerId().getApplicationAttemptId().getAttemptId();
+  }
+
+  public String user() {
+    return container.getUser();
+  }
+
+  public Credentials credentials() {
+    return container.getCredentials();
+  }
+
+  /** The mark of an ApplicationMaster. Container types are missing or wrong next to Hadoop 2.7. */
+  public boolean holdsAmRmToken() {
+    return credentials().getAllTokens().stream()
+        .anyMatch(token -> AMRMTokenIdentifier.KIND_NAME.equals(token.getKind()));
+  }
+
+  public boolean isBeingKilled() {
+    return container.getContainerState() == ContainerState.KILLING;
+  }
+
+  /** The NodeManager's own map. Its values are text for the inside of a shell's double quotes. */
+  public Map<String, String> environment() {
+    return environment;
+  }
+
+  public List<String> command() {
+    return command;
+  }
+
+  /** What the job ships, by the name of its link in the working directory. */
+  public Map<String, LocalResource> resources() {
+    return container.getLaunchContext().getLocalResources();
+  }
+
+  /** This node's copy of each shipped resource, with the names of its links. */
+  public Map<Path, List<String>> localFiles() {
+    return localFiles;
+  }
+
+  public String logDir() {
+    return logDir;
+  }
+
+  public ContainerIsolation isolation() {
+    return isolation;
+  }
+}

@@ -1,0 +1,149 @@
+package dev.crossfade.yarn.pin;
+
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Names;
+import dev.crossfade.selector.policy.ApplicationFacts;
+import dev.crossfade.selector.policy.Decision;
+import dev.crossfade.selector.policy.JobXml;
+import dev.crossfade.selector.policy.RuntimeSelector;
+import dev.crossfade.yarn.launch.ContainerIsolation;
+import dev.crossfade.yarn.launch.Launcher;
+import dev.crossfade.yarn.launch.PendingLaunch;
+import dev.crossfade.yarn.node.NodeSettings;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.apache.hadoop.yarn.api.records.ApplicationAttemptReport;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
+
+/** Gathers the facts about an application that has no pin, and has the selector decide. */
+public final class RuntimeDecider {
+  private static final String JOB_XML = "job.xml";
+
+  /** What the ResourceManager records of an ApplicationMaster whose process never started. */
+  private static final Pattern NEVER_STARTED =
+      Pattern.compile(
+          "^Error launching appattempt_|^AM Container for \\S+ exited with +exitCode: -1000\\b|"
+              + Launcher.MESSAGE_PREFIX
+              + "(application_\\w+ cannot run|the NodeManager stopped)");
+
+  /** An adoption, which may not go ahead while the application's pin could still turn up. */
+  interface UnpinnedDecision {
+    Decision decide() throws IOException;
+  }
+
+  /** Runs an adoption, or throws why it must wait. */
+  interface UnpinnedDecisionGuard {
+    Decision around(UnpinnedDecision unpinnedDecision) throws IOException;
+  }
+
+  private final NodeSettings settings;
+  private final ClusterClients clients;
+  private final JobClientConfigurations jobClients;
+  private final RuntimeSelector selector;
+  private final CurrentPolicy policy;
+  private final Predicate<String> isHadoopJars;
+
+  /**
+   * A decider for one node.
+   *
+   * @param isHadoopJars whether a class path entry stands for jars of a Hadoop on this node
+   */
+  public RuntimeDecider(
+      NodeSettings settings,
+      ClusterClients clients,
+      CurrentPolicy policy,
+      Predicate<String> isHadoopJars) {
+    this.settings = settings;
+    this.clients = clients;
+    this.jobClients = new JobClientConfigurations(clients.conf());
+    this.selector = new RuntimeSelector(settings.runtimes());
+    this.policy = policy;
+    this.isHadoopJars = isHadoopJars;
+  }
+
+  /**
+   * Applies the policy to the first ApplicationMaster that runs, and adopts any other container.
+   */
+  Decision decide(PendingLaunch launch, UnpinnedDecisionGuard guard) throws IOException {
+    if (!launch.holdsAmRmToken()) {
+      return guard.around(
+          () -> decideUnpinned(launch, "no ApplicationMaster passed through Crossfade"));
+    }
+    ApplicationReport report = reportOf(launch);
+    if (report.getYarnApplicationState() == YarnApplicationState.RUNNING) {
+      // Some frameworks hand all their tokens to their workers.
+      return guard.around(
+          () -> decideUnpinned(launch, "its ApplicationMaster was already running"));
+    }
+    if (launch.attempt() > 1 && mayHaveRunBefore(launch)) {
+      return guard.around(() -> decideUnpinned(launch, "an earlier attempt may have run"));
+    }
+    return decideAsNew(launch, report);
+  }
+
+  public Decision decideAsNew(PendingLaunch launch) throws IOException {
+    return decideAsNew(launch, reportOf(launch));
+  }
+
+  private Decision decideAsNew(PendingLaunch launch, ApplicationReport report) throws IOException {
+    ApplicationFacts.Builder application =
+        ApplicationFacts.ofUser(launch.user()).groupsFromHadoop().describedBy(report);
+    try (JobFiles files = new JobFiles(launch, jobClients)) {
+      if ("MAPREDUCE".equalsIgnoreCase(report.getApplicationType())
+          && launch.resources().containsKey(JOB_XML)) {
+        JobXml job = files.read(JOB_XML, JobXml::read);
+        job.clientLine().ifPresent(application::clientLine);
+        job.request().ifPresent(application::request);
+      }
+      describeContainer(launch, files, application);
+    }
+    return selector.decide(policy.get(), application.build());
+  }
+
+  Decision decideUnpinned(PendingLaunch launch, String evidence) throws IOException {
+    ApplicationFacts.Builder application = ApplicationFacts.ofUser(launch.user());
+    try (JobFiles files = new JobFiles(launch, jobClients)) {
+      describeContainer(launch, files, application);
+    }
+    return selector.decideUnpinned(application.build(), settings.unpinnedRuntime(), evidence);
+  }
+
+  private void describeContainer(
+      PendingLaunch launch, JobFiles files, ApplicationFacts.Builder application)
+      throws IOException {
+    String request = launch.environment().getOrDefault(Names.RUNTIME_VARIABLE, "").trim();
+    if (!request.isEmpty()) {
+      application.request(request);
+    }
+    if (launch.isolation() != ContainerIsolation.IMAGE) {
+      new OwnHadoopDetector(launch, files, isHadoopJars).find().ifPresent(application::ownHadoop);
+    }
+  }
+
+  ApplicationReport reportOf(PendingLaunch launch) throws IOException {
+    return clients
+        .resourceManager()
+        .report(launch.application())
+        .orElseThrow(() -> new CrossfadeException("the ResourceManager no longer knows it"));
+  }
+
+  /** Only proof that no earlier attempt started lets the policy decide afresh. */
+  private boolean mayHaveRunBefore(PendingLaunch launch) throws IOException {
+    Optional<List<ApplicationAttemptReport>> attempts =
+        clients.resourceManager().attempts(launch.application());
+    if (!attempts.isPresent()) {
+      return true;
+    }
+    long neverStarted =
+        attempts.get().stream()
+            .filter(attempt -> attempt.getApplicationAttemptId().getAttemptId() < launch.attempt())
+            .filter(
+                attempt -> NEVER_STARTED.matcher(String.valueOf(attempt.getDiagnostics())).find())
+            .count();
+    return neverStarted < launch.attempt() - 1;
+  }
+}
