@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.fs.StorageType;
@@ -63,6 +64,7 @@ final class InodeDescriber {
     if (attributes.getXAttrFeature() != null) {
       namesystem.xattrsOf(attributes.getXAttrFeature()).stream()
           .map(XAttr.class::cast)
+          .filter(xattr -> !isUnsetStoragePolicy(xattr))
           .sorted(comparing(XAttr::getNameSpace).thenComparing(XAttr::getName))
           .forEach(
               xattr ->
@@ -70,6 +72,13 @@ final class InodeDescriber {
                       "xattr " + xattr.getNameSpace() + "." + xattr.getName(),
                       xattr.getValue() == null ? new byte[0] : xattr.getValue()));
     }
+  }
+
+  /** Where later releases remove a directory's policy, 2.7 stores the id for no policy. */
+  private static boolean isUnsetStoragePolicy(XAttr xattr) {
+    return xattr.getNameSpace() == XAttr.NameSpace.SYSTEM
+        && xattr.getName().equals("hsm.block.storage.policy.id")
+        && Arrays.equals(xattr.getValue(), new byte[] {0});
   }
 
   /** A snapshot shares the blocks of a file that has grown since, so only its own bytes count. */
