@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.hdfs.Hdfs;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -50,7 +50,7 @@ class DoctorStorageIT {
         Cli.run(
             "doctor",
             "--json",
-            "--conf=" + daemon.confFolder(),
+            "--conf=" + daemon.confDirectory(),
             "--home=" + Hadoops.OLD.home(),
             "--home=" + Hadoops.NEW.home());
     return new ObjectMapper()

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.checks.job.Greet;
 import dev.crossfade.it.checks.job.Shout;
 import dev.crossfade.it.support.Cli;
@@ -18,7 +19,6 @@ import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.FreePorts;
 import dev.crossfade.sandbox.JavaProcess;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -113,7 +113,7 @@ class FederatedChecksIT {
   private JavaProcess server(String service, Distribution hadoop, String name, String... arguments)
       throws IOException {
     // Maven's jars lack the web pages, and a web server needs at least their directory.
-    Path pages = sandbox.folder().resolve("pages");
+    Path pages = sandbox.directory().resolve("pages");
     Files.createDirectories(pages.resolve("webapps/secondary"));
     return sandbox
         .client(hadoop)
@@ -335,7 +335,7 @@ class FederatedChecksIT {
   private Cli crossfade(String command, List<String> arguments) throws Exception {
     Cli run =
         Cli.run(
-            SubmittedJob.options(command, "--json", "--conf", node.confFolder(), arguments)
+            SubmittedJob.options(command, "--json", "--conf", node.confDirectory(), arguments)
                 .toArray(String[]::new));
     System.out.println(run.out() + run.err());
     return run;

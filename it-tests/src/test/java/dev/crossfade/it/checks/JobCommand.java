@@ -17,7 +17,7 @@ public final class JobCommand {
   public static String of(Class<?> job, Distribution client, Sandbox sandbox) throws IOException {
     Path script =
         Files.writeString(
-            sandbox.folder().resolve(job.getSimpleName() + ".sh"),
+            sandbox.directory().resolve(job.getSimpleName() + ".sh"),
             """
             exec %s/bin/java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC %s \\
               --add-opens=java.security.jgss/sun.security.krb5=ALL-UNNAMED -Djava.security.krb5.conf=%s \\
@@ -26,7 +26,7 @@ public final class JobCommand {
                 .formatted(
                     System.getProperty("java.home"),
                     Jdk.ADD_OPENS,
-                    sandbox.folder().resolve(Jvms.KERBEROS_SETTINGS),
+                    sandbox.directory().resolve(Jvms.KERBEROS_SETTINGS),
                     String.join(":", client.classPath()),
                     SubmittedJob.jarOfPackage(job, sandbox),
                     job.getName()));

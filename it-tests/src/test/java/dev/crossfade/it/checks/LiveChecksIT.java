@@ -8,12 +8,12 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.checks.job.Shout;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -63,7 +63,7 @@ class LiveChecksIT {
     sandbox.start();
     sandbox.standby(Role.RESOURCE_MANAGER).javaOptions(Hadoops.AGENT).upgradeTo(Hadoops.NEW);
     sandbox.awaitWritable();
-    SiteFiles.writeScripts(oldNode.confFolder());
+    SiteFiles.writeScripts(oldNode.confDirectory());
     hdfs = FileSystem.newInstance(WordCountRun.confOf(sandbox));
     write("/in/lines", "one\ntwo\nthree\n");
     shout = JobCommand.of(Shout.class, Hadoops.OLD, sandbox);
@@ -88,7 +88,7 @@ class LiveChecksIT {
 
   private Cli crossfade(String... arguments) throws Exception {
     ProcessBuilder command = Cli.command(arguments);
-    command.environment().put("HADOOP_CONF_DIR", oldNode.confFolder().toString());
+    command.environment().put("HADOOP_CONF_DIR", oldNode.confDirectory().toString());
     Cli run = Cli.run(command);
     System.out.println(run.out() + run.err());
     return run;
@@ -130,7 +130,7 @@ class LiveChecksIT {
     Cli own =
         crossfade(
             "diff",
-            oldNode.confFolder().toString(),
+            oldNode.confDirectory().toString(),
             "http://" + web(oldNode),
             "--home",
             Hadoops.OLD.home().toString());
@@ -220,7 +220,7 @@ class LiveChecksIT {
 
   private Map<String, JsonNode> batch(String yaml, String... options) throws Exception {
     Path file =
-        Files.writeString(sandbox.folder().resolve("jobs.yaml"), yaml.replace("SHOUT", shout));
+        Files.writeString(sandbox.directory().resolve("jobs.yaml"), yaml.replace("SHOUT", shout));
     Cli run =
         crossfade(
             Stream.concat(
@@ -264,12 +264,13 @@ class LiveChecksIT {
         sandbox
             .add(Role.NODE_MANAGER, Hadoops.NEW)
             .set("yarn.nodemanager.recovery.enabled", "false");
-    Path otherHome = Hadoops.splitCopy(Hadoops.release("3.4.1"), sandbox.folder().resolve("other"));
+    Path otherHome =
+        Hadoops.splitCopy(Hadoops.release("3.4.1"), sandbox.directory().resolve("other"));
     Daemon odd =
         addNode(Hadoops.OLD)
             .set("crossfade.runtime.hadoop3.home", otherHome.toString())
             .javaOptions(Hadoops.AGENT + "=off=libjars");
-    Path badDisk = Files.createFile(sandbox.folder().resolve("bad-disk"));
+    Path badDisk = Files.createFile(sandbox.directory().resolve("bad-disk"));
     Daemon stock =
         sandbox
             .add(Role.DATA_NODE, Hadoops.release("2.10.2"))

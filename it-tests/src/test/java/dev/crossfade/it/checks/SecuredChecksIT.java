@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.cluster.conf.SiteXml;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Kerberos;
 import dev.crossfade.sandbox.JavaProcess;
 import dev.crossfade.sandbox.Ports;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,7 +52,7 @@ class SecuredChecksIT {
               () ->
                   worker.output().contains("successfully registered with NN") || !worker.isAlive());
 
-      String conf = "--conf=" + sandbox.confFolder();
+      String conf = "--conf=" + sandbox.confDirectory();
       String[] doctor = {
         "doctor", conf, "--home=" + Hadoops.OLD.home(), "--home=" + Hadoops.NEW.home()
       };
@@ -71,7 +71,7 @@ class SecuredChecksIT {
           .contains("B: the daemon at " + dataNode)
           .doesNotContain("changeit");
       assertThat(kerberos.crossfadeWithoutTicket(diff).fail()).contains("kinit");
-      Path cluster = sandbox.folder().resolve("cluster.yaml");
+      Path cluster = sandbox.directory().resolve("cluster.yaml");
       Files.writeString(
           cluster,
           "{conf: conf, old-home: %s, new-home: %s}"
@@ -89,14 +89,14 @@ class SecuredChecksIT {
                       Kerberos.HDFS, "roll", "safe-to-stop", "localhost", "--role=datanode", file)
                   .succeed())
           .contains("yes");
-      Files.delete(sandbox.confFolder().resolve("ssl-client.xml"));
+      Files.delete(sandbox.confDirectory().resolve("ssl-client.xml"));
       assertThat(kerberos.crossfade("alice", diff).fail()).contains("SSL");
     }
   }
 
   private static void secureTheWeb(Sandbox sandbox, String nameNode, String dataNode)
       throws Exception {
-    Path keys = sandbox.folder().resolve("keys.jks");
+    Path keys = sandbox.directory().resolve("keys.jks");
     List<String> keytool =
         new ArrayList<>(
             List.of(
@@ -107,7 +107,7 @@ class SecuredChecksIT {
                 .split(" ")));
     assertThat(new ProcessBuilder(keytool).start().waitFor()).isZero();
     SiteFiles.writeFile(
-        sandbox.confFolder().resolve("ssl-server.xml"),
+        sandbox.confDirectory().resolve("ssl-server.xml"),
         SiteXml.of(
             Map.of(
                 "ssl.server.keystore.location",
@@ -117,7 +117,7 @@ class SecuredChecksIT {
                 "ssl.server.keystore.keypassword",
                 "changeit")));
     SiteFiles.writeFile(
-        sandbox.confFolder().resolve("ssl-client.xml"),
+        sandbox.confDirectory().resolve("ssl-client.xml"),
         SiteXml.of(
             Map.of(
                 "ssl.client.truststore.location",
@@ -137,7 +137,7 @@ class SecuredChecksIT {
         .set(LOGIN, "kerberos")
         .set(
             "hadoop.http.authentication.signature.secret.file",
-            Files.writeString(sandbox.folder().resolve("signature"), "test").toString())
+            Files.writeString(sandbox.directory().resolve("signature"), "test").toString())
         .set(
             "hadoop.http.authentication.kerberos.principal",
             sandbox.settings().get("dfs.web.authentication.kerberos.principal"))

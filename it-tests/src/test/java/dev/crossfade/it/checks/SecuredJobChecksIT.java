@@ -2,6 +2,7 @@ package dev.crossfade.it.checks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.checks.job.Shout;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
@@ -9,7 +10,6 @@ import dev.crossfade.it.support.Kerberos;
 import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.JavaProcess;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -91,7 +91,7 @@ class SecuredJobChecksIT {
         SubmittedJob.options(
                 "compare",
                 "--conf",
-                node.confFolder(),
+                node.confDirectory(),
                 "--shadow-timeout=60",
                 "--output=out",
                 "--",
@@ -113,7 +113,7 @@ class SecuredJobChecksIT {
   void theProbeRunsItsMapsAndFailsAShuffleThatHasNoNativeLibrary() throws Exception {
     Cli run =
         kerberos.crossfade(
-            "alice", "doctor", "--conf=" + node.confFolder(), "--probe", "--probe-timeout=45");
+            "alice", "doctor", "--conf=" + node.confDirectory(), "--probe", "--probe-timeout=45");
     System.out.println(run.out() + run.err());
 
     assertThat(run.exitCode()).isOne();

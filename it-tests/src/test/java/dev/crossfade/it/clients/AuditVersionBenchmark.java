@@ -2,11 +2,11 @@ package dev.crossfade.it.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.Figures;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Turns;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.client.RuntimeRequest;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Java;
 import dev.crossfade.it.support.MixedNodes;
 import dev.crossfade.it.support.ScriptedAppMaster;
-import dev.crossfade.sandbox.Role;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -37,7 +37,7 @@ class LibraryIT extends MixedNodes {
     sandbox.first(Role.NAME_NODE).javaOptions(Hadoops.AGENT);
     // Where a client reads the counters of a finished job.
     sandbox.add(Role.HISTORY_SERVER, Hadoops.NEW);
-    repository = new LocalRepository(sandbox.folder().resolve("maven"));
+    repository = new LocalRepository(sandbox.directory().resolve("maven"));
     repository.installLibrary();
     jobJar = repository.build("examples/word-count").resolve("word-count.jar");
   }

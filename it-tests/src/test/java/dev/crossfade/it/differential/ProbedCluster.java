@@ -2,10 +2,10 @@ package dev.crossfade.it.differential;
 
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.home.OwnJars;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.KeyStores;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,7 +39,7 @@ public final class ProbedCluster {
           .set("crossfade.default-runtime", runtime);
       sandbox.start();
 
-      Path transcript = sandbox.folder().resolve("transcript");
+      Path transcript = sandbox.directory().resolve("transcript");
       sandbox
           .client(Hadoops.OLD)
           .addJar(OwnJars.jarOf(OldClient.class))
@@ -47,7 +47,7 @@ public final class ProbedCluster {
           .run(OldClient.class.getName(), transcript.toString())
           .succeed();
       Map<String, Outcome> outcomes = Transcript.read(transcript);
-      outcomes.replaceAll((name, outcome) -> Noise.mask(outcome, sandbox.folder()));
+      outcomes.replaceAll((name, outcome) -> Noise.mask(outcome, sandbox.directory()));
       return outcomes;
     }
   }
@@ -55,7 +55,7 @@ public final class ProbedCluster {
   private static void configure(Sandbox sandbox) throws Exception {
     sandbox
         .set("dfs.namenode.acls.enabled", "true")
-        .set("dfs.encryption.key.provider.uri", KeyStores.create(sandbox.folder(), "key"))
+        .set("dfs.encryption.key.provider.uri", KeyStores.create(sandbox.directory(), "key"))
         .set("fs.trash.interval", "60")
         .set("hadoop.user.group.static.mapping.overrides", "alice=staff;bob=guests")
         .set("yarn.log-aggregation-enable", "true")

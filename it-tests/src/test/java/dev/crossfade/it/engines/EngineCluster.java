@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.SubmittedJob;
@@ -17,7 +18,6 @@ import dev.crossfade.it.support.Yarn;
 import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.JavaProcess;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.InputStream;
@@ -99,7 +99,7 @@ public final class EngineCluster implements AutoCloseable {
 
   private Result run(Workload workload, boolean swap) throws Exception {
     String out = "/out-" + ++runs;
-    Path gate = Hadoops.script("gate.sh", sandbox.folder().resolve("gate-" + runs));
+    Path gate = Hadoops.script("gate.sh", sandbox.directory().resolve("gate-" + runs));
     Path closed = gate.resolveSibling("closed");
     if (swap) {
       Files.createFile(closed);
@@ -180,7 +180,7 @@ public final class EngineCluster implements AutoCloseable {
 
   /** The options by which a job brings a whole Hadoop in a tarball. */
   public static List<String> framework(Sandbox sandbox, Distribution hadoop) throws Exception {
-    Path tarball = sandbox.folder().resolve("mapreduce-" + hadoop + ".tar");
+    Path tarball = sandbox.directory().resolve("mapreduce-" + hadoop + ".tar");
     Cli.run(
             new ProcessBuilder(
                 SubmittedJob.options("tar", "cf", tarball, "-C", hadoop.home(), "share")))

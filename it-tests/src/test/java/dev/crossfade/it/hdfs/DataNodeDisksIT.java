@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -152,7 +152,7 @@ class DataNodeDisksIT {
 
     /** It is archival, so that no write goes there and gets it taken out of service. */
     private void restartWithFailingDisk(String name) throws IOException {
-      Path failing = sandbox.folder().resolve(name);
+      Path failing = sandbox.directory().resolve(name);
       dataNode.set(DISKS, "[ARCHIVE]" + failing + "," + disk);
       dataNode.set("dfs.datanode.failed.volumes.tolerated", "1").restart();
       await().until(() -> dataNode.log().contains("Successfully sent block report"));

@@ -7,11 +7,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.agent.PartialAgent;
 import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.KeyStores;
 import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.Wait;
 import java.io.Closeable;
@@ -108,7 +108,7 @@ public final class Hdfs implements Closeable {
     restart(
         daemon,
         hadoop,
-        PartialAgent.without(patches, Hadoops.AGENT_JAR, sandbox.folder()),
+        PartialAgent.without(patches, Hadoops.AGENT_JAR, sandbox.directory()),
         arguments);
   }
 

@@ -8,11 +8,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.home.OwnJars;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.programs.HdfsClientReport;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.Wait;
 import java.io.IOException;
@@ -135,7 +135,7 @@ class HdfsClientsIT {
     }
 
     private Map<String, String> reportOf(Distribution client, String name) throws IOException {
-      Path report = sandbox.folder().resolve(name);
+      Path report = sandbox.directory().resolve(name);
       sandbox
           .client(client)
           .addJar(OwnJars.jarOf(HdfsClientReport.class))
@@ -235,7 +235,7 @@ class HdfsClientsIT {
     void aNewClientStillRebuildsTheFirstPartWhenItIsGone() throws IOException {
       var group = hdfs.getClient().getLocatedBlocks("/striped/large", 0).get(0).getBlock();
       List<Path> parts;
-      try (Stream<Path> files = Files.walk(sandbox.folder())) {
+      try (Stream<Path> files = Files.walk(sandbox.directory())) {
         parts = files.filter(file -> file.endsWith(group.getBlockName())).toList();
       }
       assertThat(parts).hasSize(1);

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.selector.Names;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -107,7 +107,7 @@ class MixedStorageIT {
   void newDisksFollowTheirSiblings() throws IOException {
     String disks = disk("a-new") + "," + disk("dfs/data");
     hdfs.move(dataNode.set(DISKS, disks), Hadoops.NEW);
-    Path site = dataNode.confFolder().resolve("hdfs-site.xml");
+    Path site = dataNode.confDirectory().resolve("hdfs-site.xml");
     Files.writeString(site, Files.readString(site).replace(disks, disks + "," + disk("swapped")));
     dfsadmin("-reconfig", "datanode", dataNode.setting("dfs.datanode.ipc.address"), "start");
     await().until(() -> dataNode.log().contains("Successfully added volume"));

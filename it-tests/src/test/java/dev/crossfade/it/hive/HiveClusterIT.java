@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.engines.Result;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.roll.rehearsal.PluginInstaller;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -192,7 +192,7 @@ class HiveClusterIT {
     }
 
     Result newContainers() throws IOException {
-      Path logs = node.confFolder().resolveSibling("userlogs");
+      Path logs = node.confDirectory().resolveSibling("userlogs");
       try (Stream<Path> all = Files.find(logs, 3, (file, any) -> file.endsWith("crossfade.log"))) {
         return new Result(List.of(), all.map(Path::getParent).filter(seenContainers::add).toList());
       }

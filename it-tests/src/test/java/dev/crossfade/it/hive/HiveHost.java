@@ -47,7 +47,7 @@ public final class HiveHost {
     this.sandbox = sandbox;
     this.hive = hive;
     this.hadoop = hadoop;
-    this.directory = Files.createTempDirectory(sandbox.folder(), "hive-" + hive + "-");
+    this.directory = Files.createTempDirectory(sandbox.directory(), "hive-" + hive + "-");
     set("hive.metastore.warehouse.dir", directory + "/warehouse");
     set("hive.exec.scratchdir", directory + "/scratch");
     set("hadoop.bin.path", directory + "/hadoop");

@@ -48,9 +48,9 @@ public final class Tez {
 
   private static Map<String, String> settings(Sandbox sandbox, String name, List<Path> hadoop)
       throws IOException {
-    Path archive = sandbox.folder().resolve(name + ".zip");
+    Path archive = sandbox.directory().resolve(name + ".zip");
     if (!Files.exists(archive)) {
-      Path lib = Files.createDirectories(sandbox.folder().resolve(name + "/lib"));
+      Path lib = Files.createDirectories(sandbox.directory().resolve(name + "/lib"));
       // Of two releases of a library, a build with Hadoop keeps Hadoop's.
       Map<String, Path> byArtifact = new HashMap<>();
       for (Path jar : Stream.concat(JARS.stream(), hadoop.stream()).toList()) {

@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.hdfs.Hdfs;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Kerberos;
 import dev.crossfade.it.support.KeyStores;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,7 +33,7 @@ class ImageCheckHaIT {
       Sandbox sandbox = hdfs.sandbox().set("dfs.namenode.delegation.token.always-use", "false");
       sandbox.addHaHdfs(OLD);
       hdfs.start();
-      Checker checker = new Checker(directory, "--conf=" + sandbox.confFolder());
+      Checker checker = new Checker(directory, "--conf=" + sandbox.confDirectory());
       try (var files = hdfs.newClient()) {
         files.mkdirs(path("/before the failover"));
         Daemon young = sandbox.standby(Role.NAME_NODE);
@@ -113,7 +113,7 @@ class ImageCheckHaIT {
       Checker checker =
           new Checker(
               directory,
-              "--conf=" + sandbox.confFolder(),
+              "--conf=" + sandbox.confDirectory(),
               "--namenode=nn2",
               "-D" + web + "=" + sandbox.first(Role.JOURNAL_NODE).setting(web));
       String[] check = checker.arguments(OLD, NEW);

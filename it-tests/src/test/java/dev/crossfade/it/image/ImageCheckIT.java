@@ -24,7 +24,7 @@ class ImageCheckIT {
   @Test
   void aHistoryThatCorruptsHadoop2Fails(@TempDir Path directory) throws Exception {
     try (Hdfs hdfs = new Hdfs(directory).start(OLD)) {
-      Checker checker = new Checker(directory, "--conf=" + hdfs.sandbox().confFolder());
+      Checker checker = new Checker(directory, "--conf=" + hdfs.sandbox().confDirectory());
       hdfs.prepare();
       hdfs.moveStock(hdfs.nameNode(), NEW, Hdfs.STARTED);
       DistributedFileSystem files = hdfs.files();
@@ -51,7 +51,7 @@ class ImageCheckIT {
     Distribution older = Hadoops.release(from);
     Distribution newer = Hadoops.release(to);
     try (Hdfs hdfs = new Hdfs(directory).start(older)) {
-      Checker checker = new Checker(directory, "--conf=" + hdfs.sandbox().confFolder());
+      Checker checker = new Checker(directory, "--conf=" + hdfs.sandbox().confDirectory());
       fill(hdfs, "/in-image");
       hdfs.prepare();
       fill(hdfs, "/in-edits");

@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.home.MavenRepository;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.InputStream;
@@ -144,11 +144,11 @@ class MixedClusterIT {
     void distributedShell() throws IOException {
       Path jar =
           MavenRepository.jar("org.apache.hadoop:hadoop-yarn-applications-distributedshell:2.7.3");
-      Path arrivals = Files.createDirectory(sandbox.folder().resolve("arrivals"));
+      Path arrivals = Files.createDirectory(sandbox.directory().resolve("arrivals"));
       // Both must run at once, and a node has room for one.
       Path script =
           Files.writeString(
-              sandbox.folder().resolve("shell.sh"),
+              sandbox.directory().resolve("shell.sh"),
               """
               touch ARRIVALS/$CONTAINER_ID
               until [ $(ls ARRIVALS | wc -l) = 2 ]; do sleep 0.1; done

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.programs.ReportingJob;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.SubmittedJob;
@@ -15,7 +16,6 @@ import dev.crossfade.it.support.Yarn;
 import dev.crossfade.roll.rehearsal.PluginInstaller;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.JavaProcess;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.Wait;
 import java.io.IOException;

@@ -3,11 +3,11 @@ package dev.crossfade.it.mini;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Figures;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Yarn;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.selector.state.PinStore;
 import dev.crossfade.selector.state.StateDirectory;

@@ -131,7 +131,8 @@ class ClassSharingIT {
       assertThat(cluster.run(hadoop, 1, RESOLVE, "-files", ownFile).get("found"))
           .containsExactly(withoutArchive);
       await().until(() -> cluster.run(hadoop, 1).get("archive").contains("true"));
-      try (Stream<Path> logs = Files.walk(cluster.node.confFolder().resolveSibling("userlogs"))) {
+      try (Stream<Path> logs =
+          Files.walk(cluster.node.confDirectory().resolveSibling("userlogs"))) {
         assertThat(logs.filter(log -> log.endsWith("stdout")))
             .isNotEmpty()
             .allSatisfy(log -> assertThat(log).isEmptyFile());

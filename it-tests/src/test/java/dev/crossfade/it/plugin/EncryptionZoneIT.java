@@ -45,7 +45,7 @@ class EncryptionZoneIT extends MixedNodes {
     ExtraServers.startKms(
         sandbox, Map.of("key.acl.alice.DECRYPT_EEK", "alice", "key.acl.bob.DECRYPT_EEK", "bob"));
     for (Daemon node : List.of(oldNode, newNode)) {
-      LinuxExecutorContract.settingsIn(sandbox.folder()).forEach(node::set);
+      LinuxExecutorContract.settingsIn(sandbox.directory()).forEach(node::set);
     }
     oldNode.addJar(withoutJava8Cleaner());
   }
@@ -69,7 +69,7 @@ class EncryptionZoneIT extends MixedNodes {
           .method(named("freeDB"))
           .intercept(StubMethod.INSTANCE)
           .make()
-          .toJar(sandbox.folder().resolve("crypto-streams.jar").toFile())
+          .toJar(sandbox.directory().resolve("crypto-streams.jar").toFile())
           .toPath();
     }
   }

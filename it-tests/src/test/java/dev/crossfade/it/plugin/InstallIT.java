@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.MixedNodes;
@@ -15,7 +16,6 @@ import dev.crossfade.it.support.Yarn;
 import dev.crossfade.roll.rehearsal.Outcome;
 import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.SandboxException;
 import dev.crossfade.sandbox.jobs.PairedWordCount;
@@ -134,7 +134,7 @@ class InstallIT {
   @Order(3)
   @Tag("extended")
   void aFrameworkTarballOverridesTheDefault() throws Exception {
-    Path tarball = sandbox.folder().resolve("framework.tar");
+    Path tarball = sandbox.directory().resolve("framework.tar");
     assertThat(
             new ProcessBuilder(
                     "tar", "cf", tarball.toString(), "-C", Hadoops.OLD.home().toString(), "share")

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.programs.ReportingJob;
 import dev.crossfade.it.secured.Delegations;
 import dev.crossfade.it.secured.StockDelegations;
@@ -16,7 +17,6 @@ import dev.crossfade.it.support.Remote;
 import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.sandbox.Client;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -222,7 +222,7 @@ class KerberosPinsIT {
   }
 
   private String[] policy(String... arguments) {
-    return SubmittedJob.options("policy", List.of(arguments), "--conf", node.confFolder())
+    return SubmittedJob.options("policy", List.of(arguments), "--conf", node.confDirectory())
         .toArray(String[]::new);
   }
 }

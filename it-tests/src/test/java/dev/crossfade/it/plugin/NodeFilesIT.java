@@ -44,13 +44,14 @@ class NodeFilesIT extends MixedNodes {
 
   @Override
   protected void configure() throws IOException {
-    Path home = Hadoops.splitCopy(Hadoops.OLD, sandbox.folder().resolve("fixed"));
+    Path home = Hadoops.splitCopy(Hadoops.OLD, sandbox.directory().resolve("fixed"));
     common = home.resolve("hadoop-common-2.7.3.jar");
     Files.delete(common);
     Files.write(common, commonWith(STOCK_TEXT));
     // Jobs can read it, as they can an installation.
-    Files.setPosixFilePermissions(sandbox.folder(), PosixFilePermissions.fromString("rwxr-xr-x"));
-    agent = Files.copy(Hadoops.AGENT_JAR, sandbox.folder().resolve("crossfade-agent.jar"));
+    Files.setPosixFilePermissions(
+        sandbox.directory(), PosixFilePermissions.fromString("rwxr-xr-x"));
+    agent = Files.copy(Hadoops.AGENT_JAR, sandbox.directory().resolve("crossfade-agent.jar"));
     for (Daemon node : List.of(oldNode, newNode)) {
       node.set("crossfade.runtimes", "hadoop2,hadoop3,fixed")
           .set("crossfade.runtime.fixed.home", home.toString())

@@ -68,7 +68,7 @@ class PolicyCommandIT extends MixedNodes {
                 .formatted(base + 2));
 
     Path shown =
-        Files.writeString(sandbox.folder().resolve("shown.policy"), policy("show").succeed());
+        Files.writeString(sandbox.directory().resolve("shown.policy"), policy("show").succeed());
     assertThat(policy("set", "--file", shown.toString()).succeed())
         .startsWith("Revision " + (base + 2) + " already");
     assertThat(hdfs.getFileStatus(path(fileOf(base + 2))).getPermission()).hasToString("rw-r--r--");
@@ -81,7 +81,7 @@ class PolicyCommandIT extends MixedNodes {
   void setRefusesBadInputBeforeItPublishes() throws Exception {
     Path file =
         Files.writeString(
-            sandbox.folder().resolve("bad.policy"),
+            sandbox.directory().resolve("bad.policy"),
             "default hadoop3\nuse hadoop3 when colour=red\n");
 
     assertThat(policy("set", "--default", "hadoop4").fail())

@@ -53,7 +53,7 @@ class RuntimeHoldsIT extends MixedNodes {
     sandbox.set("crossfade.rules", "use hadoop2 when user=local");
     for (Daemon node : List.of(oldNode, newNode)) {
       Path home =
-          Hadoops.splitCopy(Hadoops.OLD, sandbox.folder().resolve("fragile-" + node.name()));
+          Hadoops.splitCopy(Hadoops.OLD, sandbox.directory().resolve("fragile-" + node.name()));
       fragileJars.put(node, home.resolveSibling("hadoop-hdfs/hadoop-hdfs-2.7.3.jar"));
       node.set("crossfade.runtime.fragile.home", home.toString());
     }
@@ -101,7 +101,7 @@ class RuntimeHoldsIT extends MixedNodes {
 
   /** Makes a node unhealthy, which also ends its containers, and mends it afterwards. */
   private void whileBroken(Daemon node, ThrowingRunnable check) throws Exception {
-    Path aside = Files.move(fragileJars.get(node), sandbox.folder().resolve("aside"));
+    Path aside = Files.move(fragileJars.get(node), sandbox.directory().resolve("aside"));
     try {
       await().untilAsserted(check);
     } finally {
@@ -271,7 +271,8 @@ class RuntimeHoldsIT extends MixedNodes {
   @Tag("extended")
   void aNameNodeThatHangsIsAnOutageToo() throws Exception {
     Map<Probe, ScriptedAppMaster> launches = new HashMap<>();
-    ProcessHandle process = Machine.processesIn(sandbox.folder().resolve(nameNode.name())).get(0);
+    ProcessHandle process =
+        Machine.processesIn(sandbox.directory().resolve(nameNode.name())).get(0);
     oldNode.set("crossfade.launch-timeout", "3s").restart();
     newNode.set("crossfade.launch-timeout", "3s").restart();
 

@@ -4,6 +4,7 @@ import static dev.crossfade.it.support.Hadoops.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
@@ -12,7 +13,6 @@ import dev.crossfade.it.support.MixedNodes;
 import dev.crossfade.it.support.Probe;
 import dev.crossfade.it.support.ScriptedAppMaster;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -67,7 +67,7 @@ class StateDirectoryFaultsIT extends MixedNodes {
     assertThat(data.resolve("yarn-nm-recovery/nm-aux-services/crossfade")).isNotEmptyDirectory();
     FileUtil.fullyDelete(data.resolve("yarn-nm-recovery/nm-aux-services/crossfade").toFile());
     ProcessHandle paused =
-        Machine.processesIn(sandbox.folder().resolve(holder.name())).stream()
+        Machine.processesIn(sandbox.directory().resolve(holder.name())).stream()
             .filter(process -> process.info().commandLine().orElse("").contains("NodeManager"))
             .findFirst()
             .orElseThrow();

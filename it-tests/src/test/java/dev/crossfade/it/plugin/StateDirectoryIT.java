@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.ExtraServers;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.roll.rehearsal.WordCountRun;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.policy.Decision;

@@ -32,7 +32,7 @@ public final class HeldLaunches {
 
   /** Must precede the cluster's start. */
   public static void install(OneNodeCluster cluster) throws IOException {
-    Path programs = cluster.sandbox.folder().resolve("bin");
+    Path programs = cluster.sandbox.directory().resolve("bin");
     Path hold = Hadoops.script("hold.sh", programs);
     for (String name : List.of("chmod", "nice")) {
       Files.createSymbolicLink(programs.resolve(name), hold);
@@ -44,7 +44,7 @@ public final class HeldLaunches {
   /** Returns when each container has reached its step. */
   public HeldLaunches(OneNodeCluster cluster) throws Exception {
     this.cluster = cluster;
-    holds = Files.createDirectories(cluster.sandbox.folder().resolve("holds"));
+    holds = Files.createDirectories(cluster.sandbox.directory().resolve("holds"));
     ScriptedAppMaster application = cluster.yarn.submit(new ContainerSpec().unmanaged());
     LocalResource cached = newFile();
     for (LaunchStep step : LaunchStep.values()) {

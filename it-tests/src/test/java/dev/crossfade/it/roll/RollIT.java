@@ -4,6 +4,7 @@ import static dev.crossfade.it.support.Hadoops.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
@@ -12,7 +13,6 @@ import dev.crossfade.it.support.Probe;
 import dev.crossfade.it.support.Yarn;
 import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.secured.Guards.Ticket;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Kerberos;
 import dev.crossfade.it.support.Remote;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -173,7 +173,7 @@ class SecuredHadoop3IT {
     /** The sandbox would put the setting in YARN's file. HDFS reads this one, which it leaves. */
     private static void commit(Daemon daemon) throws IOException {
       Files.writeString(
-          daemon.confFolder().resolve("hdfs-rbf-site.xml"),
+          daemon.confDirectory().resolve("hdfs-rbf-site.xml"),
           "<configuration><property><name>crossfade.formats</name><value>hadoop3</value></property></configuration>");
     }
 

@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.secured.Guards.Ticket;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Kerberos;
 import dev.crossfade.it.support.Remote;
 import dev.crossfade.sandbox.Client;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -170,7 +170,7 @@ class SecuredHdfsIT {
     /** Gives the Balancer work, though all nodes share a disk. A DataNode trusts this figure. */
     private void overstateUsage(Daemon node) throws IOException {
       if (node == newNode) {
-        try (Stream<Path> files = Files.walk(sandbox.folder().resolve(node.name()))) {
+        try (Stream<Path> files = Files.walk(sandbox.directory().resolve(node.name()))) {
           Path usage = files.filter(file -> file.endsWith("dfsUsed")).findAny().orElseThrow();
           Files.writeString(
               usage,

@@ -59,7 +59,7 @@ class NameNodeBenchmark {
   private static double timeEach(
       StockAndPatchedHdfs clusters, String name, Map<String, Turns> micros) throws Exception {
     Hdfs hdfs = clusters.byName.get(name);
-    Path copy = hdfs.sandbox().folder().resolve("names");
+    Path copy = hdfs.sandbox().directory().resolve("names");
     FileUtil.fullyDelete(copy.toFile());
     Cli.run(new ProcessBuilder(SubmittedJob.options("cp", "-r", namesOf(hdfs), copy))).succeed();
     String output =

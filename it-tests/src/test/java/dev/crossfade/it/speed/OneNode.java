@@ -7,12 +7,12 @@ import static java.util.stream.Collectors.toList;
 import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.speed.job.ShortTasks;
 import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.roll.rehearsal.PluginInstaller;
 import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.jobs.JobDirectory;
 import java.io.IOException;

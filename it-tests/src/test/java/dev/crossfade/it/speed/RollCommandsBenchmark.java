@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.cluster.text.Json;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.Figures;
 import dev.crossfade.it.support.Turns;
 import dev.crossfade.roll.journal.Event;
@@ -11,7 +12,6 @@ import dev.crossfade.roll.journal.Event.Mark;
 import dev.crossfade.roll.journal.RollDirectory;
 import dev.crossfade.roll.plan.Goal;
 import dev.crossfade.roll.plan.Inventory;
-import dev.crossfade.roll.plan.Kind;
 import dev.crossfade.roll.plan.Planner;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.RollPlan;
@@ -19,7 +19,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +54,7 @@ class RollCommandsBenchmark {
   private static RollPlan planFor(int workers) {
     Inventory cluster = new Inventory();
     for (int i = 0; i < workers; i++) {
-      for (Kind role : List.of(Kind.DATANODE, Kind.NODEMANAGER)) {
+      for (Role role : List.of(Role.DATA_NODE, Role.NODE_MANAGER)) {
         cluster.members.add(
             RollMember.at(role, "", "worker-" + i + ":" + role.ordinal())
                 .in("/rack-" + i / 40)
@@ -63,7 +62,7 @@ class RollCommandsBenchmark {
       }
     }
     RollPlan plan =
-        new Planner(Goal.UPGRADE, "3.3.6", cluster, EnumSet.allOf(Kind.class)).plan(20, List.of());
+        new Planner(Goal.UPGRADE, "3.3.6", cluster, RollMember.ROLES).plan(20, List.of());
     assertThat(plan.members()).hasSize(2 * workers);
     return plan;
   }

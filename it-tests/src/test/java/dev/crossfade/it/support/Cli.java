@@ -39,7 +39,7 @@ public record Cli(int exitCode, String out, String err) {
   public static Cli policy(Daemon node, String... arguments) throws Exception {
     List<String> all = new ArrayList<>(List.of(arguments));
     all.add(0, "policy");
-    all.addAll(List.of("--conf", node.confFolder().toString()));
+    all.addAll(List.of("--conf", node.confDirectory().toString()));
     return run(all.toArray(String[]::new));
   }
 

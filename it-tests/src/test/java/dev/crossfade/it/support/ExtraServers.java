@@ -23,7 +23,7 @@ public final class ExtraServers {
 
   /** Starts a KMS, and points the sandbox at it. Anyone may manage keys. It does not wait. */
   public static void startKms(Sandbox sandbox, Map<String, String> keyAcls) throws IOException {
-    Path directory = Files.createDirectories(sandbox.folder().resolve("kms"));
+    Path directory = Files.createDirectories(sandbox.directory().resolve("kms"));
     int port = FreePorts.next();
     write(
         directory.resolve("kms-site.xml"),
@@ -58,7 +58,7 @@ public final class ExtraServers {
   public static String startRouter(
       Sandbox sandbox, boolean defaultNameService, String mountPoint, String target)
       throws IOException {
-    Path directory = Files.createTempDirectory(sandbox.folder(), "router");
+    Path directory = Files.createTempDirectory(sandbox.directory(), "router");
     String address = "localhost:" + FreePorts.next();
     Map<String, String> site = new HashMap<>();
     site.put("dfs.nameservices", "ns0");

@@ -14,7 +14,7 @@ public final class Kerberos extends Kdc {
   /** To be called before any daemon starts. */
   public Kerberos(Sandbox sandbox) throws IOException, KrbException {
     super(sandbox);
-    directory = sandbox.folder();
+    directory = sandbox.directory();
   }
 
   /** Runs {@code crossfade} as an operator does after {@code kinit}. */

@@ -24,7 +24,7 @@ public final class Labels {
     sandbox.set("yarn.node-labels.enabled", "true");
     sandbox.set(
         "yarn.node-labels.fs-store.root-dir",
-        sandbox.folder().resolve("labels").toUri().toString());
+        sandbox.directory().resolve("labels").toUri().toString());
     for (String queue : List.of("root", "root.default")) {
       String key = "yarn.scheduler.capacity." + queue + ".accessible-node-labels";
       sandbox.set(key, label).set(key + "." + label + ".capacity", "100");

@@ -2,7 +2,7 @@ package dev.crossfade.it.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.crossfade.sandbox.Role;
+import dev.crossfade.cluster.topology.Role;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,9 +3,9 @@ package dev.crossfade.it.support;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import java.io.IOException;
 import java.util.Map;
 import java.util.regex.Matcher;

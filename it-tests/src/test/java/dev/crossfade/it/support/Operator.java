@@ -43,7 +43,7 @@ public final class Operator implements AutoCloseable {
   }
 
   public Path file(String name) {
-    return sandbox.folder().resolve(name);
+    return sandbox.directory().resolve(name);
   }
 
   /** How often a command has run, such as {@code start datanode localhost:1234}. */
@@ -76,7 +76,7 @@ public final class Operator implements AutoCloseable {
   }
 
   private ProcessBuilder command(String... arguments) {
-    ProcessBuilder command = Cli.command("roll").directory(sandbox.folder().toFile());
+    ProcessBuilder command = Cli.command("roll").directory(sandbox.directory().toFile());
     command.command().addAll(List.of(arguments));
     return command;
   }

@@ -7,11 +7,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.home.OwnJars;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.library.Library;
 import dev.crossfade.it.programs.ReportingJob;
 import dev.crossfade.sandbox.Client;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.jobs.JobDirectory;
 import dev.crossfade.selector.state.ResourceManagerClient;
@@ -99,7 +99,7 @@ public final class SubmittedJob {
   }
 
   public static Path jarOfPackage(Class<?> type, Sandbox sandbox) throws IOException {
-    Path jar = sandbox.folder().resolve(type.getSimpleName() + ".jar");
+    Path jar = sandbox.directory().resolve(type.getSimpleName() + ".jar");
     Path classes = OwnJars.jarOf(type);
     try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(jar));
         Stream<Path> files = Files.list(classes.resolve(type.getPackageName().replace('.', '/')))) {

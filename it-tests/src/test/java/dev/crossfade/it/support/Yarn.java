@@ -37,7 +37,7 @@ public final class Yarn implements AutoCloseable {
   }
 
   public Yarn(Sandbox sandbox) throws IOException {
-    this(WordCountRun.confOf(sandbox), sandbox.folder());
+    this(WordCountRun.confOf(sandbox), sandbox.directory());
   }
 
   YarnClient connect() {

@@ -3,10 +3,10 @@ package dev.crossfade.it.yarn;
 import static dev.crossfade.it.support.StorageBean.awaitCanGoBack;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.LevelDb;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.nio.file.Path;
 import org.apache.hadoop.conf.Configuration;

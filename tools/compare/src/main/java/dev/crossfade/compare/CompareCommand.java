@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.crossfade.cluster.conf.ClusterOptions;
 import dev.crossfade.cluster.conf.ConfDirectory;
-import dev.crossfade.cluster.live.Login;
+import dev.crossfade.cluster.conf.Login;
 import dev.crossfade.cluster.text.Json;
 import dev.crossfade.cluster.text.ShellWord;
 import dev.crossfade.selector.CrossfadeException;

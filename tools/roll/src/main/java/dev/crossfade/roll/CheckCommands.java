@@ -3,13 +3,13 @@ package dev.crossfade.roll;
 import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.crossfade.cluster.liveness.Liveness;
 import dev.crossfade.cluster.text.Json;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.hadoop.HadoopClusterAdmin;
 import dev.crossfade.roll.plan.Inventory;
-import dev.crossfade.roll.plan.Kind;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.Target;
-import dev.crossfade.roll.run.Liveness;
 import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import java.io.IOException;
@@ -50,20 +50,22 @@ final class CheckCommands {
     @Option(
         names = "--role",
         paramLabel = "ROLE",
+        converter = RoleOption.class,
+        completionCandidates = RoleOption.class,
         split = ",",
         description = "Only these roles. Default: all.")
-    private Set<Kind> roles = EnumSet.allOf(Kind.class);
+    private Set<Role> roles = EnumSet.copyOf(RollMember.ROLES);
 
     /** Those for which the answer is no, each with the reason. */
     abstract Map<RollMember, String> objections(
-        HadoopClusterAdmin fleet, Inventory cluster, List<RollMember> members) throws IOException;
+        HadoopClusterAdmin admin, Inventory cluster, List<RollMember> members) throws IOException;
 
     @Override
     public Integer call() throws IOException {
       try (Roll roll = new Roll(options.file())) {
         Predicate<RollMember> isAsked =
             member -> roles.contains(member.role) && words.stream().anyMatch(member::isCalled);
-        Inventory cluster = roll.fleet.survey(isAsked);
+        Inventory cluster = roll.admin.inventory(isAsked);
         Roll.require(cluster.gaps.isEmpty(), String.join("; ", cluster.gaps));
         List<RollMember> members =
             Stream.of(cluster.members, cluster.dead, cluster.unreachable.keySet())
@@ -77,7 +79,7 @@ final class CheckCommands {
               "the cluster has no such daemon on " + Printable.quote(word));
         }
         Map<RollMember, String> objections =
-            new HashMap<>(objections(roll.fleet, cluster, members));
+            new HashMap<>(objections(roll.admin, cluster, members));
         objections.putAll(cluster.unreachable);
         print(members, objections);
         return objections.isEmpty() ? 0 : 1;
@@ -112,16 +114,16 @@ final class CheckCommands {
   static final class SafeToStop extends Question {
     @Override
     Map<RollMember, String> objections(
-        HadoopClusterAdmin fleet, Inventory cluster, List<RollMember> members) throws IOException {
-      fleet.vitals();
+        HadoopClusterAdmin admin, Inventory cluster, List<RollMember> members) throws IOException {
+      admin.health();
       // Those that it was not asked about may have died too, which their masters do not know yet.
       Map<RollMember, Liveness> missing =
-          fleet.probe(
+          admin.probe(
               cluster.members.stream()
-                  .filter(member -> member.role == Kind.DATANODE)
+                  .filter(member -> member.role == Role.DATA_NODE)
                   .collect(toList()));
       missing.values().removeIf(Liveness::isUp);
-      return fleet.obstacles(members, missing.keySet(), Optional.empty());
+      return admin.obstacles(members, missing.keySet(), Optional.empty());
     }
   }
 
@@ -138,7 +140,7 @@ final class CheckCommands {
 
     @Override
     Map<RollMember, String> objections(
-        HadoopClusterAdmin fleet, Inventory cluster, List<RollMember> members) throws IOException {
+        HadoopClusterAdmin admin, Inventory cluster, List<RollMember> members) throws IOException {
       Roll.require(
           version.isEmpty() || HadoopVersion.tryParse(version).isPresent(),
           "--on: " + Printable.quote(version) + " is not a version");
@@ -148,12 +150,12 @@ final class CheckCommands {
         targets.put(member, new Target(version, "", needsAgent, false));
       }
       Map<RollMember, String> problems = new HashMap<>();
-      if (!cluster.committed && fleet.cameFromHadoop2(cluster)) {
+      if (!cluster.committed && admin.cameFromHadoop2(cluster)) {
         problems.putAll(
-            fleet.withoutWayBack(
+            admin.withoutWayBack(
                 members.stream().filter(member -> member.line() > 2).collect(toList()), ""));
       }
-      problems.putAll(fleet.unhealthy(targets));
+      problems.putAll(admin.unhealthy(targets));
       return problems;
     }
   }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.crossfade.checks.doctor.FindingType;
 import dev.crossfade.cluster.conf.ConfDirectory;
 import dev.crossfade.cluster.text.YamlNode;
-import dev.crossfade.roll.plan.Kind;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.RollPlan;
 import dev.crossfade.roll.plan.Service;
@@ -30,9 +30,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
-/** An operator's description of a cluster. Relative paths start at the file's folder. */
+/** An operator's description of a cluster. Relative paths start at the file's directory. */
 public final class ClusterFile {
   /** What checks an image unless the file says otherwise: this distribution, on this host. */
   public static final String DEFAULT_IMAGE_CHECK =
@@ -44,7 +43,7 @@ public final class ClusterFile {
   private static final String[] VERBS = {Commands.STOP, Commands.SWITCH, Commands.START};
   private static final int MOST = 1_000_000;
 
-  final Path folder;
+  final Path directory;
   final Path conf;
   final Path newConf;
   final Path state;
@@ -66,7 +65,7 @@ public final class ClusterFile {
 
   private ClusterFile(Path file, YamlNode document) {
     this.file = file;
-    folder = requireNonNull(file.toAbsolutePath().getParent());
+    directory = requireNonNull(file.toAbsolutePath().getParent());
     fields =
         document.fields(
             "a cluster",
@@ -82,18 +81,18 @@ public final class ClusterFile {
             "services",
             CLIENTS);
     conf =
-        existingFolder("conf")
+        existingDirectory("conf")
             .orElseThrow(
                 () ->
                     document.mistake("conf is missing: the folder with the cluster's site files"));
-    newConf = existingFolder("new-conf").orElse(conf);
+    newConf = existingDirectory("new-conf").orElse(conf);
     state =
-        folder.resolve(
+        directory.resolve(
             field("state")
                 .map(YamlNode::text)
                 .orElse(
                     String.valueOf(file.getFileName()).replaceFirst("\\.ya?ml$", "") + ".roll"));
-    if (existingFolder("old-home").isPresent() != existingFolder("new-home").isPresent()) {
+    if (existingDirectory("old-home").isPresent() != existingDirectory("new-home").isPresent()) {
       throw document.mistake("give both old-home and new-home, or neither");
     }
     field("ignore").ifPresent(ids -> ids.items().forEach(this::readIgnored));
@@ -119,11 +118,11 @@ public final class ClusterFile {
     return Optional.ofNullable(fields.get(name));
   }
 
-  private Optional<Path> existingFolder(String name) {
+  private Optional<Path> existingDirectory(String name) {
     return field(name)
         .map(
             node -> {
-              Path path = folder.resolve(node.text());
+              Path path = directory.resolve(node.text());
               if (!Files.isDirectory(path)) {
                 throw node.mistake(Printable.quote(path.toString()) + " is not a folder");
               }
@@ -141,16 +140,16 @@ public final class ClusterFile {
 
   private void readRoles(YamlNode roles) {
     String[] names =
-        Stream.of(Kind.values())
-            .filter(role -> role != Kind.SERVICE)
-            .map(Kind::toString)
+        RollMember.ROLES.stream()
+            .filter(role -> role != Role.SERVICE)
+            .map(Role::toString)
             .toArray(String[]::new);
     roles
         .fields("roles", names)
         .forEach(
             (role, node) -> {
               Map<String, YamlNode> own =
-                  role.equals(Kind.JOURNALNODE.toString())
+                  role.equals(Role.JOURNAL_NODE.toString())
                       ? node.fields("a role", Commands.STOP, Commands.SWITCH, Commands.START, "web")
                       : node.fields("a role", VERBS);
               YamlNode web = own.remove("web");
@@ -206,7 +205,7 @@ public final class ClusterFile {
     }
     boolean taken =
         name.text().equals(CLIENTS)
-            || Stream.of(Kind.values()).anyMatch(role -> role.toString().equals(name.text()))
+            || RollMember.ROLES.stream().anyMatch(role -> role.toString().equals(name.text()))
             || services.stream().anyMatch(other -> other.name.equals(name.text()));
     if (taken) {
       throw name.mistake("the name " + Printable.quote(name.text()) + " is taken");
@@ -263,7 +262,7 @@ public final class ClusterFile {
   }
 
   private Optional<YamlNode> nodeOf(RollMember member, String verb) {
-    YamlNode shared = member.role == Kind.SERVICE ? null : commands.get(" " + verb);
+    YamlNode shared = member.role == Role.SERVICE ? null : commands.get(" " + verb);
     return Optional.ofNullable(commands.getOrDefault(member.label() + " " + verb, shared));
   }
 
@@ -274,7 +273,7 @@ public final class ClusterFile {
   /** Throws unless the file has every command that the plan needs. */
   void requireCommandsFor(RollPlan plan) {
     for (RollMember member : plan.members()) {
-      for (String verb : member.role == Kind.SERVICE ? new String[] {Commands.RESTART} : VERBS) {
+      for (String verb : member.role == Role.SERVICE ? new String[] {Commands.RESTART} : VERBS) {
         if (!nodeOf(member, verb).isPresent()
             && !(verb.equals(Commands.SWITCH) && plan.version.isEmpty())) {
           throw new CrossfadeException(
@@ -299,8 +298,8 @@ public final class ClusterFile {
     try {
       return fields.containsKey("old-home")
           ? Arrays.asList(
-              HadoopHome.at(existingFolder("old-home").get()),
-              HadoopHome.at(existingFolder("new-home").get()))
+              HadoopHome.at(existingDirectory("old-home").get()),
+              HadoopHome.at(existingDirectory("new-home").get()))
           : ConfDirectory.at(conf).outerHomes();
     } catch (CrossfadeException e) {
       throw e.at(file + ": old-home and new-home");

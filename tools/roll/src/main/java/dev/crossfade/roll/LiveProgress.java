@@ -96,6 +96,6 @@ final class LiveProgress implements Recorder.Listener {
 
   @Override
   public boolean wantsPause() {
-    return roll.folder.isAskedToPause();
+    return roll.directory.isAskedToPause();
   }
 }

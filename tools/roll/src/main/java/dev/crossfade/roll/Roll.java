@@ -10,10 +10,11 @@ import dev.crossfade.checks.doctor.Severity;
 import dev.crossfade.checks.doctor.Site;
 import dev.crossfade.checks.doctor.Upgrade;
 import dev.crossfade.cluster.conf.ConfDirectory;
+import dev.crossfade.cluster.conf.Login;
 import dev.crossfade.cluster.home.OwnJars;
 import dev.crossfade.cluster.live.LiveCluster;
-import dev.crossfade.cluster.live.Login;
-import dev.crossfade.cluster.live.Web;
+import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.cluster.web.Web;
 import dev.crossfade.roll.hadoop.HadoopClusterAdmin;
 import dev.crossfade.roll.journal.Event;
 import dev.crossfade.roll.journal.Journal;
@@ -21,7 +22,6 @@ import dev.crossfade.roll.journal.RollDirectory;
 import dev.crossfade.roll.journal.RollState;
 import dev.crossfade.roll.plan.Goal;
 import dev.crossfade.roll.plan.Inventory;
-import dev.crossfade.roll.plan.Kind;
 import dev.crossfade.roll.plan.Planner;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.RollPlan;
@@ -39,7 +39,6 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,28 +51,28 @@ import org.apache.hadoop.security.UserGroupInformation;
 /** Joins a cluster file, its journals and the running cluster. */
 public final class Roll implements Closeable {
   final ClusterFile file;
-  final RollDirectory folder;
-  final HadoopClusterAdmin fleet;
+  final RollDirectory directory;
+  final HadoopClusterAdmin admin;
   private final Configuration conf;
 
   public Roll(ClusterFile file) throws IOException {
     this.file = file;
-    this.folder = new RollDirectory(file.state);
+    this.directory = new RollDirectory(file.state);
     this.conf = ClientTimeouts.shorten(ConfDirectory.at(file.conf).forClients());
     UserGroupInformation.setConfiguration(conf);
     Login.require();
-    this.fleet = new HadoopClusterAdmin(conf, file.journalNodeWebs, file.limits);
+    this.admin = new HadoopClusterAdmin(conf, file.journalNodeWebs, file.limits);
   }
 
-  public RollDirectory folder() {
-    return folder;
+  public RollDirectory directory() {
+    return directory;
   }
 
   /** Changes nothing. */
-  public RollPlan plan(Goal goal, Set<Kind> roles) throws IOException {
-    Optional<RollState> earlier = folder.latest();
+  public RollPlan plan(Goal goal, Set<Role> roles) throws IOException {
+    Optional<RollState> earlier = directory.latest();
     earlier.ifPresent(state -> requireMayFollow(state, goal));
-    Inventory cluster = fleet.survey();
+    Inventory cluster = admin.inventory();
     requireWorkersKnown(cluster, goal);
     String version = file.homes().get(goal == Goal.DOWNGRADE ? 0 : 1).version().toString();
     if (goal == Goal.DOWNGRADE) {
@@ -83,7 +82,7 @@ public final class Roll implements Closeable {
       earlier.ifPresent(
           state ->
               state.unsure().stream()
-                  .filter(member -> member.role != Kind.SERVICE)
+                  .filter(member -> member.role != Role.SERVICE)
                   .forEach(cluster::addUnsure));
     }
     requireFit(cluster, goal);
@@ -95,7 +94,7 @@ public final class Roll implements Closeable {
             goal, goal == Goal.RESTART || goal == Goal.COMMIT ? "" : version, cluster, roles)
         .plan(
             file.limits.batch,
-            roles.contains(Kind.SERVICE) && goal != Goal.COMMIT
+            roles.contains(Role.SERVICE) && goal != Goal.COMMIT
                 ? file.services
                 : Collections.emptyList());
   }
@@ -120,7 +119,7 @@ public final class Roll implements Closeable {
             && cluster.members.stream()
                 .anyMatch(
                     member ->
-                        (member.role == Kind.NAMENODE || member.role == Kind.RESOURCEMANAGER)
+                        (member.role == Role.NAME_NODE || member.role == Role.RESOURCE_MANAGER)
                             && member.version.isEmpty()
                             && !cluster.unreachable.containsKey(member));
     require(mayRecover || cluster.gaps.isEmpty(), String.join("; ", cluster.gaps));
@@ -129,7 +128,7 @@ public final class Roll implements Closeable {
   /** By what the daemons have found in their storage, as no setting proves what is on disk. */
   private void requireWayBack(Inventory cluster, String version) {
     Map<RollMember, String> reasons =
-        fleet.withoutWayBack(
+        admin.withoutWayBack(
             cluster.members.stream().filter(member -> member.line() > 2).collect(toList()),
             version);
     require(reasons.isEmpty(), "there is no way back for: " + Reasons.list(reasons));
@@ -151,7 +150,7 @@ public final class Roll implements Closeable {
       List<RollMember> old =
           cluster.members.stream().filter(member -> member.line() == 2).collect(toList());
       require(old.isEmpty(), "these still run Hadoop 2: " + RollText.some(old));
-      require(!fleet.isUpgrading(), "the rolling upgrade is still open. Finalize it first");
+      require(!admin.isUpgrading(), "the rolling upgrade is still open. Finalize it first");
     }
   }
 
@@ -182,28 +181,31 @@ public final class Roll implements Closeable {
         "doctor has found errors. Cure them, or list their ids under `ignore` in the cluster file");
   }
 
-  /** The caller holds the folder's lock. Returns whether the roll has finished. */
+  /** The caller holds the directory's lock. Returns whether the roll has finished. */
   public boolean start(RollPlan plan, Recorder.Listener listener) throws IOException {
     file.requireCommandsFor(plan);
-    Optional<RollState> unfinished = folder.latest().filter(state -> !state.isFinished());
+    Optional<RollState> unfinished = directory.latest().filter(state -> !state.isFinished());
     if (!unfinished.isPresent()) {
-      fleet.claim(owner());
+      admin.claim(owner());
     }
-    try (Journal journal = folder.begin(plan)) {
-      for (Map.Entry<String, String> loan :
-          unfinished.map(RollState::loans).orElse(Collections.emptyMap()).entrySet()) {
+    try (Journal journal = directory.begin(plan)) {
+      for (Map.Entry<String, String> change :
+          unfinished.map(RollState::pendingReverts).orElse(Collections.emptyMap()).entrySet()) {
         journal.append(
             new Event(
-                System.currentTimeMillis(), Event.Mark.BORROWED, loan.getKey(), loan.getValue()));
+                System.currentTimeMillis(),
+                Event.Mark.BORROWED,
+                change.getKey(),
+                change.getValue()));
       }
       run(journal, listener);
     }
     return conclude(listener);
   }
 
-  /** The caller holds the folder's lock. Returns whether the roll has finished. */
+  /** The caller holds the directory's lock. Returns whether the roll has finished. */
   public boolean resume(Recorder.Listener listener) throws IOException {
-    try (Journal journal = folder.reopen()) {
+    try (Journal journal = directory.reopen()) {
       if (!journal.state().isFinished()) {
         file.requireCommandsFor(journal.state().plan);
         run(journal, listener);
@@ -214,14 +216,14 @@ public final class Roll implements Closeable {
 
   /** Once a downgrade has brought the masters back, it can plan the rest. */
   private boolean conclude(Recorder.Listener listener) throws IOException {
-    RollState state = folder.read();
+    RollState state = directory.read();
     if (!state.isFinished()) {
       return false;
     }
-    fleet.release(owner());
+    admin.release(owner());
     return !state.plan.onlyRecovers
         || !state.all(Event.Mark.SKIPPED).isEmpty()
-        || start(plan(state.plan.goal, EnumSet.allOf(Kind.class)), listener);
+        || start(plan(state.plan.goal, RollMember.ROLES), listener);
   }
 
   private void run(Journal journal, Recorder.Listener listener) throws IOException {
@@ -231,11 +233,11 @@ public final class Roll implements Closeable {
             file,
             journal.state().plan.goal,
             version -> variablesOf(homes.get(version.startsWith("2.") ? 0 : 1)),
-            folder.besideJournal(".logs"));
+            directory.besideJournal(".logs"));
     new RollExecutor(
-            fleet, commands, file.limits, new Recorder(journal, fleet, Ticker.REAL, listener))
+            admin, commands, file.limits, new Recorder(journal, admin, Ticker.REAL, listener))
         .run();
-    RollReport.write(journal.state(), folder.besideJournal(".html"));
+    RollReport.write(journal.state(), directory.besideJournal(".html"));
   }
 
   private static Map<String, String> variablesOf(HadoopHome home) {
@@ -245,18 +247,18 @@ public final class Roll implements Closeable {
     return variables;
   }
 
-  /** Closes HDFS's rolling upgrade. The caller holds the folder's lock. */
+  /** Closes HDFS's rolling upgrade. The caller holds the directory's lock. */
   public void finalizeUpgrade() throws IOException {
-    fleet.claim(owner());
+    admin.claim(owner());
     try {
-      fleet.finalizeUpgrade();
+      admin.finalizeUpgrade();
     } finally {
-      fleet.release(owner());
+      admin.release(owner());
     }
   }
 
   private String owner() {
-    return folder + " on " + NetUtils.getLocalHostname();
+    return directory + " on " + NetUtils.getLocalHostname();
   }
 
   static void require(boolean holds, String otherwise) {
@@ -267,6 +269,6 @@ public final class Roll implements Closeable {
 
   @Override
   public void close() throws IOException {
-    fleet.close();
+    admin.close();
   }
 }

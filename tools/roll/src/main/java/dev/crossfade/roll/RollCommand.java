@@ -2,10 +2,10 @@ package dev.crossfade.roll;
 
 import static java.util.stream.Collectors.toList;
 
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.journal.RollState;
 import dev.crossfade.roll.plan.Goal;
 import dev.crossfade.roll.plan.Inventory;
-import dev.crossfade.roll.plan.Kind;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.RollPlan;
 import dev.crossfade.selector.Names;
@@ -13,7 +13,6 @@ import dev.crossfade.selector.Printable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -55,8 +54,14 @@ public final class RollCommand {
               defaultValue = "upgrade",
               description = "One of ${COMPLETION-CANDIDATES}. Default: upgrade.")
           Goal goal,
-      @Option(names = "--role", paramLabel = "ROLE", split = ",", description = ROLES)
-          @Nullable Set<Kind> roles)
+      @Option(
+              names = "--role",
+              paramLabel = "ROLE",
+              converter = RoleOption.class,
+              completionCandidates = RoleOption.class,
+              split = ",",
+              description = ROLES)
+          @Nullable Set<Role> roles)
       throws IOException {
     try (Roll roll = new Roll(options.file())) {
       RollPlan plan = roll.plan(goal, orAll(roles));
@@ -83,8 +88,14 @@ public final class RollCommand {
   @Command(name = "restart", description = "Restarts each daemon on the version that it has.")
   int restart(
       @Mixin RollOptions options,
-      @Option(names = "--role", paramLabel = "ROLE", split = ",", description = ROLES)
-          @Nullable Set<Kind> roles)
+      @Option(
+              names = "--role",
+              paramLabel = "ROLE",
+              converter = RoleOption.class,
+              completionCandidates = RoleOption.class,
+              split = ",",
+              description = ROLES)
+          @Nullable Set<Role> roles)
       throws IOException {
     return start(options, Goal.RESTART, orAll(roles));
   }
@@ -96,9 +107,9 @@ public final class RollCommand {
     return start(options, Goal.CLIENTS, orAll(null));
   }
 
-  private int start(RollOptions options, Goal goal, Set<Kind> roles) throws IOException {
+  private int start(RollOptions options, Goal goal, Set<Role> roles) throws IOException {
     try (Roll roll = new Roll(options.file());
-        Closeable lock = roll.folder.lock()) {
+        Closeable lock = roll.directory.lock()) {
       RollPlan plan = roll.plan(goal, roles);
       if (goal == Goal.UPGRADE) {
         roll.examine(spec.commandLine().getErr());
@@ -110,15 +121,15 @@ public final class RollCommand {
   @Command(name = "resume", description = "Goes on with a roll that was paused or interrupted.")
   int resume(@Mixin RollOptions options) throws IOException {
     try (Roll roll = new Roll(options.file());
-        Closeable lock = roll.folder.lock()) {
+        Closeable lock = roll.directory.lock()) {
       return conclude(roll, options, roll.resume(new LiveProgress(roll, options.json, out())));
     }
   }
 
   private int conclude(Roll roll, RollOptions options, boolean finished) throws IOException {
     if (!options.json) {
-      RollText.printStatus(roll.folder.read(), false, roll.file.limits, out());
-      out().println("The report is " + roll.folder.besideJournal(".html"));
+      RollText.printStatus(roll.directory.read(), false, roll.file.limits, out());
+      out().println("The report is " + roll.directory.besideJournal(".html"));
       out().flush();
     }
     return finished ? 0 : 1;
@@ -129,11 +140,11 @@ public final class RollCommand {
       @Mixin RollOptions options, @Option(names = "--yes", description = YES) boolean yes)
       throws IOException {
     try (Roll roll = new Roll(options.file());
-        Closeable lock = roll.folder.lock()) {
+        Closeable lock = roll.directory.lock()) {
       Roll.require(
-          roll.folder.latest().map(RollState::isFinished).orElse(true),
+          roll.directory.latest().map(RollState::isFinished).orElse(true),
           "the last roll is not finished. Resume it, or downgrade");
-      Roll.require(roll.fleet.isUpgrading(), "HDFS has no rolling upgrade to finalize");
+      Roll.require(roll.admin.isUpgrading(), "HDFS has no rolling upgrade to finalize");
       warn(
           "Finalizing gives up the rollback: the rollback image and the DataNodes' trash are"
               + " deleted. A downgrade stays possible.",
@@ -150,7 +161,7 @@ public final class RollCommand {
   int commit(@Mixin RollOptions options, @Option(names = "--yes", description = YES) boolean yes)
       throws IOException {
     try (Roll roll = new Roll(options.file());
-        Closeable lock = roll.folder.lock()) {
+        Closeable lock = roll.directory.lock()) {
       RollPlan plan = roll.plan(Goal.COMMIT, orAll(null));
       warn(
           "Committing gives up the downgrade: no Hadoop 2 daemon will start on this cluster's"
@@ -165,7 +176,7 @@ public final class RollCommand {
 
   private void warn(String loss, Roll roll, boolean confirmed) throws IOException {
     PrintWriter err = spec.commandLine().getErr();
-    Inventory cluster = roll.fleet.survey();
+    Inventory cluster = roll.admin.inventory();
     List<RollMember> old =
         cluster.members.stream().filter(member -> member.line() == 2).collect(toList());
     err.println(loss);
@@ -177,8 +188,8 @@ public final class RollCommand {
     Roll.require(confirmed, "nothing was changed. To go ahead, add --yes");
   }
 
-  private static Set<Kind> orAll(@Nullable Set<Kind> roles) {
-    return roles == null ? EnumSet.allOf(Kind.class) : roles;
+  private static Set<Role> orAll(@Nullable Set<Role> roles) {
+    return roles == null ? RollMember.ROLES : roles;
   }
 
   private PrintWriter out() {

@@ -104,7 +104,7 @@ final class ShellCommands implements Commands {
         StandardOpenOption.APPEND);
     ProcessBuilder builder =
         new ProcessBuilder("bash", "-c", SUPERVISOR, "crossfade-roll", text.orElse(":"))
-            .directory(file.folder.toFile())
+            .directory(file.directory.toFile())
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
     builder.environment().putAll(variables);

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.journal.Event;
 import dev.crossfade.roll.journal.RollState;
 import dev.crossfade.roll.plan.Goal;
 import dev.crossfade.roll.plan.Inventory;
-import dev.crossfade.roll.plan.Kind;
 import dev.crossfade.roll.plan.Planner;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.RollPlan;
@@ -33,10 +33,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ClusterFileTest {
   private static final String ODD_HOST = "$(touch hit);'\"<script>`touch hit`";
 
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   private ClusterFile read(String text) throws IOException {
-    return ClusterFile.read(Files.writeString(folder.resolve("cluster.yaml"), text));
+    return ClusterFile.read(Files.writeString(directory.resolve("cluster.yaml"), text));
   }
 
   @ParameterizedTest
@@ -91,7 +91,7 @@ class ClusterFileTest {
     String example = Files.readString(Path.of("../../examples/roll", name));
     ClusterFile file = read(example.replaceAll("(?m)^((new-)?conf|(old|new)-home):.*", "$1: ."));
 
-    for (Kind role : EnumSet.complementOf(EnumSet.of(Kind.SERVICE))) {
+    for (Role role : EnumSet.complementOf(EnumSet.of(Role.SERVICE, Role.ZOOKEEPER))) {
       assertThatCode(() -> file.requireCommandsFor(planOf(RollMember.at(role, "", "h:1"))))
           .doesNotThrowAnyException();
     }
@@ -102,9 +102,9 @@ class ClusterFileTest {
     RollState state = new RollState(planOf(worker(ODD_HOST).in("/<b>")));
     state.apply(new Event(0, Event.Mark.FAILED, worker(ODD_HOST).key(), "'><img src=x>"));
 
-    RollReport.write(state, folder.resolve("report.html"));
+    RollReport.write(state, directory.resolve("report.html"));
 
-    assertThat(folder.resolve("report.html"))
+    assertThat(directory.resolve("report.html"))
         .content()
         .contains("&lt;script&gt;")
         .doesNotContain("<script", "<img", "<b>");
@@ -118,8 +118,8 @@ class ClusterFileTest {
     await().until(command::isOver);
 
     assertThat(command.failure()).contains("exited with 3: 'no such unit'");
-    assertThat(folder.resolve("seen")).hasContent(ODD_HOST);
-    assertThat(folder.resolve("hit")).doesNotExist();
+    assertThat(directory.resolve("seen")).hasContent(ODD_HOST);
+    assertThat(directory.resolve("hit")).doesNotExist();
   }
 
   @Test
@@ -141,25 +141,25 @@ class ClusterFileTest {
     return await()
         .ignoreExceptions()
         .until(
-            () -> ProcessHandle.of(Long.parseLong(Files.readString(folder.resolve(file)).trim())),
+            () ->
+                ProcessHandle.of(Long.parseLong(Files.readString(directory.resolve(file)).trim())),
             Optional::isPresent)
         .orElseThrow();
   }
 
   private Commands.Running begin(String command) throws IOException {
     ClusterFile file = read("conf: .\ncommands:\n  stop: |\n    " + command);
-    return new ShellCommands(file, Goal.UPGRADE, version -> Map.of(), folder.resolve("logs"))
+    return new ShellCommands(file, Goal.UPGRADE, version -> Map.of(), directory.resolve("logs"))
         .begin(Commands.STOP, worker(ODD_HOST), new Target("", "", false, false));
   }
 
   private static RollMember worker(String host) {
-    return RollMember.at(Kind.DATANODE, "", host + ":50010").running("2.7.3");
+    return RollMember.at(Role.DATA_NODE, "", host + ":50010").running("2.7.3");
   }
 
   private static RollPlan planOf(RollMember member) {
     Inventory cluster = new Inventory();
     cluster.members.add(member);
-    return new Planner(Goal.UPGRADE, "3.3.6", cluster, EnumSet.allOf(Kind.class))
-        .plan(1, List.of());
+    return new Planner(Goal.UPGRADE, "3.3.6", cluster, RollMember.ROLES).plan(1, List.of());
   }
 }

@@ -3,8 +3,8 @@ package dev.crossfade.roll;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.plan.Goal;
-import dev.crossfade.roll.plan.Kind;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.Target;
 import dev.crossfade.roll.run.Commands;
@@ -28,20 +28,20 @@ class ExamplesTest {
   private static final String RECORD = "(IFS='|'; echo \"${0##*/}|$*\") >> \"$HOME/calls\"";
   private static final String ARGUMENTS = "-rollingUpgrade started";
 
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   @BeforeEach
   void installStandIns() throws IOException {
     program("bin/ssh", "while [ \"$1\" != -- ]; do shift; done; shift 2; exec bash -c \"$*\"");
     program("bin/sudo", RECORD + "; [ \"$1\" != tee ] || cat >> \"$HOME/calls\"");
-    Files.copy(EXAMPLES.resolve("daemon.sh"), folder.resolve("daemon.sh"));
+    Files.copy(EXAMPLES.resolve("daemon.sh"), directory.resolve("daemon.sh"));
   }
 
   @Test
   void systemd() throws IOException {
-    restart("systemd.yaml", Kind.NAMENODE, "/opt/hadoop 3");
+    restart("systemd.yaml", Role.NAME_NODE, "/opt/hadoop 3");
 
-    assertThat(Files.readAllLines(folder.resolve("calls")))
+    assertThat(Files.readAllLines(directory.resolve("calls")))
         .containsExactly(
             "sudo|systemctl|stop|hadoop@namenode",
             "sudo|ln|-sfn|/opt/hadoop 3|/opt/hadoop/namenode",
@@ -62,12 +62,12 @@ class ExamplesTest {
       program(script, RECORD);
     }
 
-    for (Kind role : List.of(Kind.NAMENODE, Kind.NODEMANAGER)) {
-      Files.createSymbolicLink(folder.resolve("hadoop-" + role), folder.resolve("old"));
-      restart("scripts.yaml", role, folder.resolve("new home").toString());
+    for (Role role : List.of(Role.NAME_NODE, Role.NODE_MANAGER)) {
+      Files.createSymbolicLink(directory.resolve("hadoop-" + role), directory.resolve("old"));
+      restart("scripts.yaml", role, directory.resolve("new home").toString());
     }
 
-    assertThat(Files.readAllLines(folder.resolve("calls")))
+    assertThat(Files.readAllLines(directory.resolve("calls")))
         .containsExactly(
             "hadoop-daemon.sh|stop|namenode",
             "hdfs|--daemon|start|namenode|-rollingUpgrade|started",
@@ -75,7 +75,7 @@ class ExamplesTest {
             "yarn|--daemon|start|nodemanager");
   }
 
-  private void restart(String example, Kind role, String home) throws IOException {
+  private void restart(String example, Role role, String home) throws IOException {
     String text =
         Files.readString(EXAMPLES.resolve(example))
             .replaceAll("(?m)^(conf|(old|new)-home):.*", "$1: .");
@@ -84,15 +84,15 @@ class ExamplesTest {
             "home",
             home,
             "HOME",
-            folder.toString(),
+            directory.toString(),
             "PATH",
-            folder.resolve("bin") + ":" + System.getenv("PATH"));
+            directory.resolve("bin") + ":" + System.getenv("PATH"));
     Commands commands =
         new ShellCommands(
-            ClusterFile.read(Files.writeString(folder.resolve(example), text)),
+            ClusterFile.read(Files.writeString(directory.resolve(example), text)),
             Goal.UPGRADE,
             version -> variables,
-            folder.resolve("logs"));
+            directory.resolve("logs"));
     for (String verb : List.of(Commands.STOP, Commands.SWITCH, Commands.START)) {
       Commands.Running command =
           commands.begin(
@@ -105,7 +105,7 @@ class ExamplesTest {
   }
 
   private void program(String name, String script) throws IOException {
-    Path file = folder.resolve(name);
+    Path file = directory.resolve(name);
     Files.createDirectories(file.getParent());
     Files.writeString(file, "#!/bin/bash\n" + script + "\n");
     Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));

@@ -10,7 +10,9 @@ import java.util.List;
 
 /** A stock Hadoop client of one version, pointed at a sandbox. */
 public final class Client {
-  /** The file in the sandbox's folder that holds the clients' Kerberos ticket, if there is one. */
+  /**
+   * The file in the sandbox's directory that holds the clients' Kerberos ticket, if there is one.
+   */
   public static final String TICKET_CACHE = "tickets";
 
   private final Sandbox sandbox;
@@ -38,8 +40,8 @@ public final class Client {
     List<String> command = new ArrayList<>(javaOptions);
     command.add(mainClass);
     Collections.addAll(command, arguments);
-    Path logs = Files.createDirectories(sandbox.folder().resolve("clients"));
+    Path logs = Files.createDirectories(sandbox.directory().resolve("clients"));
     Path log = Files.createTempFile(logs, distribution.version() + "-", ".log");
-    return sandbox.jvms().start(distribution, sandbox.confFolder(), jars, command, log);
+    return sandbox.jvms().start(distribution, sandbox.confDirectory(), jars, command, log);
   }
 }

@@ -12,7 +12,7 @@ import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
-/** Writes settings as a Hadoop configuration folder. */
+/** Writes settings as a Hadoop configuration directory. */
 final class ConfDirectoryWriter {
   private static final List<String> LOGGING =
       Arrays.asList(
@@ -24,19 +24,19 @@ final class ConfDirectoryWriter {
 
   private ConfDirectoryWriter() {}
 
-  static Path write(Path folder, Map<String, String> settings) throws IOException {
-    Files.createDirectories(folder);
+  static Path write(Path directory, Map<String, String> settings) throws IOException {
+    Files.createDirectories(directory);
     for (String site : Arrays.asList("core", "hdfs", "yarn", "mapred", "capacity-scheduler")) {
       Map<String, String> own = new TreeMap<>(settings);
       own.keySet().removeIf(key -> !siteOf(key).equals(site));
-      writeSite(folder.resolve(site + (site.contains("-") ? ".xml" : "-site.xml")), own);
+      writeSite(directory.resolve(site + (site.contains("-") ? ".xml" : "-site.xml")), own);
     }
-    Files.write(folder.resolve("log4j.properties"), LOGGING);
-    // Hadoop's Maven jars lack the HDFS web pages, and the daemons insist on their folders.
+    Files.write(directory.resolve("log4j.properties"), LOGGING);
+    // Hadoop's Maven jars lack the HDFS web pages, and the daemons insist on their directories.
     for (String webapp : Arrays.asList("hdfs", "datanode", "journal", "static")) {
-      Files.createDirectories(folder.resolve("webapps").resolve(webapp));
+      Files.createDirectories(directory.resolve("webapps").resolve(webapp));
     }
-    return folder;
+    return directory;
   }
 
   /** Each default file loads just before its site file, and would override an earlier one. */

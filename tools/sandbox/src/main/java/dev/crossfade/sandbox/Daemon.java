@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.topology.Role;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +24,7 @@ public final class Daemon {
   private final Sandbox sandbox;
   private final Role role;
   private final String name;
-  private final Path folder;
+  private final Path directory;
   private final Map<String, String> settings;
   private final List<Path> jars = new ArrayList<>();
   private final List<String> javaOptions = new ArrayList<>();
@@ -37,8 +38,8 @@ public final class Daemon {
     this.role = role;
     this.name = name;
     this.distribution = distribution;
-    this.folder = Files.createDirectories(sandbox.folder().resolve(name));
-    this.settings = SiteSettings.ofDaemon(role, folder);
+    this.directory = Files.createDirectories(sandbox.directory().resolve(name));
+    this.settings = SiteSettings.ofDaemon(role, directory);
     if (role == Role.NODE_MANAGER) {
       jars.addAll(LevelDb.jars());
     }
@@ -155,14 +156,14 @@ public final class Daemon {
     Map<String, String> site = new LinkedHashMap<>(sandbox.settings());
     site.putAll(settings);
     List<String> command = new ArrayList<>(javaOptions);
-    command.add(role.mainClass);
+    command.add(DaemonPrograms.mainClassOf(role));
     command.addAll(options);
-    Path conf = ConfDirectoryWriter.write(confFolder(), site);
+    Path conf = ConfDirectoryWriter.write(confDirectory(), site);
     List<Path> classPath = new ArrayList<>(jars);
     classPath.addAll(ZooKeeper.clientJarsFor(this));
     return sandbox
         .jvms()
-        .start(distribution, conf, classPath, command, folder.resolve(log), variablesFor(site));
+        .start(distribution, conf, classPath, command, directory.resolve(log), variablesFor(site));
   }
 
   /** Only a NodeManager without Crossfade's executor gets help from the sandbox's {@code kill}. */
@@ -208,7 +209,7 @@ public final class Daemon {
     return role;
   }
 
-  /** A short name such as {@code nodemanager-2}, which is also the name of its folder. */
+  /** A short name such as {@code nodemanager-2}, which is also the name of its directory. */
   public String name() {
     return name;
   }
@@ -217,8 +218,8 @@ public final class Daemon {
     return distribution;
   }
 
-  public Path confFolder() {
-    return folder.resolve("conf");
+  public Path confDirectory() {
+    return directory.resolve("conf");
   }
 
   /** The value that the sandbox gives a property on this daemon. */
@@ -243,15 +244,12 @@ public final class Daemon {
 
   /** A page of this daemon's web server. */
   public String get(String path) throws IOException {
-    if (role.webAddressKey == null) {
-      throw new SandboxException(this + " has no web server");
-    }
-    return Readiness.get(setting(role.webAddressKey), path);
+    return Readiness.get(setting(DaemonPrograms.webAddressKeyOf(role)), path);
   }
 
-  /** The log folders of the containers that this NodeManager ran for an application. */
+  /** The log directories of the containers that this NodeManager ran for an application. */
   public List<Path> containerLogs(String applicationId) throws IOException {
-    Path application = folder.resolve(CONTAINER_LOGS).resolve(applicationId);
+    Path application = directory.resolve(CONTAINER_LOGS).resolve(applicationId);
     if (!Files.isDirectory(application)) {
       return Collections.emptyList();
     }

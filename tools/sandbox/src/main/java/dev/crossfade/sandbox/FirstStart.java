@@ -1,5 +1,6 @@
 package dev.crossfade.sandbox;
 
+import dev.crossfade.cluster.topology.Role;
 import java.io.IOException;
 
 /** What must be running, and what must be formatted, before a daemon starts for the first time. */

@@ -1,6 +1,7 @@
 package dev.crossfade.sandbox;
 
 import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.topology.Role;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Map;
@@ -37,7 +38,7 @@ final class HaLayout {
     // For a pair that is switched to the file-system store, which both must see.
     sandbox.set(
         "yarn.resourcemanager.fs.state-store.uri",
-        "file://" + sandbox.folder().resolve("rm-state"));
+        "file://" + sandbox.directory().resolve("rm-state"));
     for (String id : Arrays.asList("rm1", "rm2")) {
       Daemon manager =
           sandbox.add(Role.RESOURCE_MANAGER, hadoop).set("yarn.resourcemanager.ha.id", id);
@@ -49,7 +50,7 @@ final class HaLayout {
 
   private static void begin(Sandbox sandbox, Role role, String settings) throws IOException {
     if (!sandbox.all(role).isEmpty()) {
-      throw new SandboxException("Cannot add a pair: the sandbox already has a " + role);
+      throw new SandboxException("Cannot add a pair: the sandbox already has a " + role.title());
     }
     for (Map.Entry<String, String> setting : SiteSettings.read(settings).entrySet()) {
       sandbox.set(setting.getKey(), setting.getValue());

@@ -21,7 +21,7 @@ import java.util.Map;
 
 /** Starts the JVMs of one sandbox, with what Hadoop's own scripts would give them. */
 public final class Jvms {
-  /** The file in the sandbox's folder where every JVM, containers too, looks for its realm. */
+  /** The file in the sandbox's directory where every JVM, containers too, looks for its realm. */
   public static final String KERBEROS_SETTINGS = "krb5.conf";
 
   /** What Hadoop 2.7 to 3.4 reach into. Java 8 ignores the variable that carries them. */
@@ -41,23 +41,24 @@ public final class Jvms {
           "java.security.jgss/sun.security.krb5");
 
   private final Path javaHome;
-  private final SandboxProcesses reaper;
+  private final SandboxProcesses processes;
   private final Map<String, String> environment = new LinkedHashMap<>();
 
-  Jvms(Path javaHome, Path folder, SandboxProcesses reaper) throws IOException {
+  Jvms(Path javaHome, Path directory, SandboxProcesses processes) throws IOException {
     this.javaHome = javaHome;
-    this.reaper = reaper;
-    environment.putAll(optionVariables(folder));
+    this.processes = processes;
+    environment.putAll(optionVariables(directory));
     environment.put("JAVA_HOME", javaHome.toString());
     environment.put(
-        "PATH", installKill(folder) + ":" + System.getenv().getOrDefault("PATH", "/usr/bin:/bin"));
+        "PATH",
+        installKill(directory) + ":" + System.getenv().getOrDefault("PATH", "/usr/bin:/bin"));
     environment.put("LANG", "C.UTF-8");
-    environment.put("KRB5CCNAME", folder.resolve(Client.TICKET_CACHE).toString());
+    environment.put("KRB5CCNAME", directory.resolve(Client.TICKET_CACHE).toString());
   }
 
-  /** Returns a folder with a {@code kill} that guards the system's. The script says why. */
-  private static Path installKill(Path folder) throws IOException {
-    Path programs = Files.createDirectories(folder.resolve("bin"));
+  /** Returns a directory with a {@code kill} that guards the system's. The script says why. */
+  private static Path installKill(Path directory) throws IOException {
+    Path programs = Files.createDirectories(directory.resolve("bin"));
     try (InputStream script = Jvms.class.getResourceAsStream("bin/kill")) {
       Files.copy(script, programs.resolve("kill"), StandardCopyOption.REPLACE_EXISTING);
     }
@@ -65,15 +66,16 @@ public final class Jvms {
         programs.resolve("kill"), PosixFilePermissions.fromString("rwxr-xr-x"));
     // On a noexec mount, the search would fall through to the system's kill.
     if (!Files.isExecutable(programs.resolve("kill"))) {
-      throw new SandboxException("Programs cannot run from " + folder + ". Choose another folder");
+      throw new SandboxException(
+          "Programs cannot run from " + directory + ". Choose another folder");
     }
     return programs;
   }
 
   /** The variables that make a JVM small, quick to start, open to Hadoop and bound to loopback. */
-  private static Map<String, String> optionVariables(Path folder) throws IOException {
+  private static Map<String, String> optionVariables(Path directory) throws IOException {
     // A copy, because these variables cannot hold a path with a space.
-    Path agent = folder.resolve("loopback-agent.jar");
+    Path agent = directory.resolve("loopback-agent.jar");
     Files.copy(OwnJars.jarOf(LoopbackAgent.class), agent, StandardCopyOption.REPLACE_EXISTING);
     Map<String, String> variables = new LinkedHashMap<>();
     variables.put(
@@ -81,7 +83,7 @@ public final class Jvms {
         "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Djava.net.preferIPv4Stack=true"
             // The host's own file would name a real KDC.
             + " -Djava.security.krb5.conf="
-            + folder.resolve(KERBEROS_SETTINGS)
+            + directory.resolve(KERBEROS_SETTINGS)
             + " -javaagent:"
             + agent);
     variables.put(
@@ -94,21 +96,21 @@ public final class Jvms {
 
   /** The arguments are those of {@code java}: its options, the main class, and that class's. */
   JavaProcess start(
-      Distribution hadoop, Path confFolder, List<Path> jars, List<String> arguments, Path log)
+      Distribution hadoop, Path confDirectory, List<Path> jars, List<String> arguments, Path log)
       throws IOException {
-    return start(hadoop, confFolder, jars, arguments, log, Collections.emptyMap());
+    return start(hadoop, confDirectory, jars, arguments, log, Collections.emptyMap());
   }
 
   JavaProcess start(
       Distribution hadoop,
-      Path confFolder,
+      Path confDirectory,
       List<Path> jars,
       List<String> arguments,
       Path log,
       Map<String, String> variables)
       throws IOException {
     List<String> classPath = new ArrayList<>();
-    classPath.add(confFolder.toString());
+    classPath.add(confDirectory.toString());
     jars.forEach(jar -> classPath.add(jar.toString()));
     classPath.addAll(hadoop.classPath());
 
@@ -129,8 +131,8 @@ public final class Jvms {
     builder.environment().putAll(hadoop.homeVariables());
     builder.environment().putAll(variables);
 
-    builder.environment().put("HADOOP_CONF_DIR", confFolder.toString());
+    builder.environment().put("HADOOP_CONF_DIR", confDirectory.toString());
     builder.environment().put("CLASSPATH", String.join(":", classPath));
-    return new JavaProcess(reaper.start(builder), log);
+    return new JavaProcess(processes.start(builder), log);
   }
 }

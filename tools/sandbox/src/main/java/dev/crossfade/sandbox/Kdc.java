@@ -33,11 +33,11 @@ public class Kdc implements AutoCloseable {
 
   /** To be called before any daemon starts. */
   public Kdc(Sandbox sandbox) throws IOException, KrbException {
-    Path folder = Files.createDirectories(sandbox.folder().resolve("kdc"));
-    keytab = folder.resolve("keytab");
-    realmSettings = sandbox.folder().resolve(Jvms.KERBEROS_SETTINGS);
+    Path directory = Files.createDirectories(sandbox.directory().resolve("kdc"));
+    keytab = directory.resolve("keytab");
+    realmSettings = sandbox.directory().resolve(Jvms.KERBEROS_SETTINGS);
     kdc = new SimpleKdcServer();
-    kdc.setWorkDir(folder.toFile());
+    kdc.setWorkDir(directory.toFile());
     kdc.setKdcRealm(REALM);
     kdc.setKdcHost("localhost");
     kdc.setAllowUdp(false);
@@ -56,7 +56,7 @@ public class Kdc implements AutoCloseable {
             "  " + REALM + " = {",
             "    kdc = localhost:" + kdc.getKdcTcpPort(),
             "  }"));
-    kinit(HDFS, sandbox.folder().resolve(Client.TICKET_CACHE));
+    kinit(HDFS, sandbox.directory().resolve(Client.TICKET_CACHE));
     secure(sandbox);
   }
 

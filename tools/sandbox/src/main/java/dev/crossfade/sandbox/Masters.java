@@ -2,6 +2,7 @@ package dev.crossfade.sandbox;
 
 import static java.util.stream.Collectors.toList;
 
+import dev.crossfade.cluster.topology.Role;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,16 +39,16 @@ final class Masters {
 
   static Daemon awaitActive(Sandbox sandbox, Role role) throws IOException {
     if (role != Role.NAME_NODE && role != Role.RESOURCE_MANAGER) {
-      throw new SandboxException("A " + role + " is neither active nor standby");
+      throw new SandboxException("A " + role.title() + " is neither active nor standby");
     }
     List<Daemon> found = new ArrayList<>();
-    Wait.until("an active " + role, () -> found.add(activeNow(sandbox, role)));
+    Wait.until("an active " + role.title(), () -> found.add(activeNow(sandbox, role)));
     return found.get(0);
   }
 
   /** Throws an {@link IOException} while there is none. */
   static Daemon activeNow(Sandbox sandbox, Role role) throws IOException {
-    IOException none = new IOException("No " + role + " is active");
+    IOException none = new IOException("No " + role.title() + " is active");
     for (Daemon master : running(sandbox, role)) {
       try {
         if (!isPaired(master) || Readiness.isActive(master)) {

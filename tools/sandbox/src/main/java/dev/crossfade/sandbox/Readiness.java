@@ -3,6 +3,7 @@ package dev.crossfade.sandbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.crossfade.cluster.topology.Role;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -49,8 +50,9 @@ final class Readiness {
                 Masters.activeNow(daemon.sandbox(), Role.RESOURCE_MANAGER).get(NODES));
       case HISTORY_SERVER:
         return daemon.get("/ws/v1/history/info").contains("startedOn");
+      default:
+        throw new AssertionError(daemon.role());
     }
-    throw new AssertionError(daemon.role());
   }
 
   private static boolean isKnownToNameNodes(Daemon dataNode) throws IOException {

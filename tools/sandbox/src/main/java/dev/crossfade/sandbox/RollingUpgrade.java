@@ -1,5 +1,6 @@
 package dev.crossfade.sandbox;
 
+import dev.crossfade.cluster.topology.Role;
 import java.io.IOException;
 
 /** Opens and closes HDFS's rolling upgrade. */

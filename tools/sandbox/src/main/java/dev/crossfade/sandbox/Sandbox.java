@@ -3,6 +3,7 @@ package dev.crossfade.sandbox;
 import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.topology.Role;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
  * A Hadoop cluster of separate processes on loopback.
  *
  * <pre>{@code
- * try (Sandbox cluster = Sandbox.in(folder)) {
+ * try (Sandbox cluster = Sandbox.in(directory)) {
  *   cluster.addMasters(hadoop2);
  *   Daemon node = cluster.add(Role.NODE_MANAGER, hadoop2);
  *   cluster.start();
@@ -28,32 +28,32 @@ import java.util.regex.Pattern;
  * }
  * }</pre>
  *
- * <p>Closing it, or the end of this JVM, ends every process that it started. The folder stays.
+ * <p>Closing it, or the end of this JVM, ends every process that it started. The directory stays.
  */
 public final class Sandbox implements Closeable {
   private static final Pattern PLAIN_PATH = Pattern.compile("[\\w./+-]+");
 
-  private final Path folder;
-  private final SandboxProcesses reaper;
+  private final Path directory;
+  private final SandboxProcesses processes;
   private final Jvms jvms;
   private final Map<String, String> settings;
   private final List<Daemon> daemons = new ArrayList<>();
 
-  private Sandbox(Path folder, Path javaHome) throws IOException {
-    this.folder = folder;
-    this.reaper = new SandboxProcesses();
-    this.jvms = new Jvms(javaHome, folder, reaper);
-    this.settings = SiteSettings.ofCluster(folder, reaper);
+  private Sandbox(Path directory, Path javaHome) throws IOException {
+    this.directory = directory;
+    this.processes = new SandboxProcesses();
+    this.jvms = new Jvms(javaHome, directory, processes);
+    this.settings = SiteSettings.ofCluster(directory, processes);
   }
 
   /** An empty cluster on this JVM's JDK. */
-  public static Sandbox in(Path folder) throws IOException {
-    return in(folder, Paths.get(System.getProperty("java.home")));
+  public static Sandbox in(Path directory) throws IOException {
+    return in(directory, Paths.get(System.getProperty("java.home")));
   }
 
   /** An empty cluster whose daemons, clients and containers run on the given JDK. */
-  public static Sandbox in(Path folder, Path javaHome) throws IOException {
-    Path absolute = folder.toAbsolutePath().normalize();
+  public static Sandbox in(Path directory, Path javaHome) throws IOException {
+    Path absolute = directory.toAbsolutePath().normalize();
     if (!PLAIN_PATH.matcher(absolute.toString()).matches()) {
       throw new SandboxException(
           "Hadoop cannot run in '"
@@ -67,14 +67,14 @@ public final class Sandbox implements Closeable {
   /** Sets a Hadoop property for all daemons, from their next start, and for clients. */
   public Sandbox set(String key, String value) throws IOException {
     settings.put(key, value);
-    ConfDirectoryWriter.write(confFolder(), settings);
+    ConfDirectoryWriter.write(confDirectory(), settings);
     return this;
   }
 
   /** Leaves a property that the sandbox sets to Hadoop's default. */
   public Sandbox unset(String key) throws IOException {
     settings.remove(key);
-    ConfDirectoryWriter.write(confFolder(), settings);
+    ConfDirectoryWriter.write(confDirectory(), settings);
     return this;
   }
 
@@ -104,7 +104,7 @@ public final class Sandbox implements Closeable {
 
   /** Adds a daemon without starting it. */
   public Daemon add(Role role, Distribution distribution) throws IOException {
-    String name = role.toString().toLowerCase(Locale.ROOT) + "-" + (all(role).size() + 1);
+    String name = role + "-" + (all(role).size() + 1);
     Daemon daemon = new Daemon(this, role, name, distribution);
     daemons.add(daemon);
     return daemon;
@@ -112,7 +112,7 @@ public final class Sandbox implements Closeable {
 
   /** Starts every daemon that has never run, all at once, and waits until the cluster serves. */
   public void start() throws IOException {
-    ConfDirectoryWriter.write(confFolder(), settings);
+    ConfDirectoryWriter.write(confDirectory(), settings);
     List<Daemon> fresh =
         daemons.stream()
             .filter(daemon -> !daemon.wasStarted())
@@ -171,13 +171,13 @@ public final class Sandbox implements Closeable {
     return new Client(this, distribution);
   }
 
-  public Path folder() {
-    return folder;
+  public Path directory() {
+    return directory;
   }
 
-  /** The configuration folder of clients. */
-  public Path confFolder() {
-    return folder.resolve("conf");
+  /** The configuration directory of clients. */
+  public Path confDirectory() {
+    return directory.resolve("conf");
   }
 
   /** The properties that all daemons and clients share. */
@@ -191,6 +191,6 @@ public final class Sandbox implements Closeable {
 
   @Override
   public void close() {
-    reaper.close();
+    processes.close();
   }
 }

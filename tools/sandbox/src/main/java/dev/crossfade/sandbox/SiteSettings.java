@@ -1,5 +1,6 @@
 package dev.crossfade.sandbox;
 
+import dev.crossfade.cluster.topology.Role;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -35,11 +36,12 @@ final class SiteSettings {
   private SiteSettings() {}
 
   /** What every daemon and client shares. */
-  static Map<String, String> ofCluster(Path folder, SandboxProcesses reaper) throws IOException {
+  static Map<String, String> ofCluster(Path directory, SandboxProcesses processes)
+      throws IOException {
     Map<String, String> site = read("site.properties");
     site.put("fs.defaultFS", "hdfs://" + Ports.nextAddress());
-    site.put("hadoop.tmp.dir", folder.resolve("tmp").toString());
-    site.put("yarn.nodemanager.admin-env", SandboxProcesses.VARIABLE + "=" + reaper.mark());
+    site.put("hadoop.tmp.dir", directory.resolve("tmp").toString());
+    site.put("yarn.nodemanager.admin-env", SandboxProcesses.VARIABLE + "=" + processes.mark());
     RESOURCE_MANAGER_ADDRESSES.forEach(key -> assignAddresses(site, key));
     assignAddresses(
         site,
@@ -51,16 +53,16 @@ final class SiteSettings {
   }
 
   /** What one daemon has for itself. */
-  static Map<String, String> ofDaemon(Role role, Path folder) {
+  static Map<String, String> ofDaemon(Role role, Path directory) {
     Map<String, String> site = new LinkedHashMap<>();
-    // The storage folders of HDFS, the NodeManager and both state stores default to below this.
-    site.put("hadoop.tmp.dir", folder.resolve("data").toString());
+    // The storage directories of HDFS, the NodeManager and both state stores default to below this.
+    site.put("hadoop.tmp.dir", directory.resolve("data").toString());
     if (role == Role.ZOOKEEPER) {
       assignAddresses(site, ZOOKEEPER_ADDRESS);
     }
     if (role == Role.JOURNAL_NODE) {
       assignAddresses(site, JOURNAL_NODE_ADDRESS, JOURNAL_NODE_WEB);
-      site.put("dfs.journalnode.edits.dir", folder.resolve("data/journal").toString());
+      site.put("dfs.journalnode.edits.dir", directory.resolve("data/journal").toString());
     }
     if (role == Role.DATA_NODE) {
       assignAddresses(site, DATA_NODE_ADDRESS, DATA_NODE_WEB, "dfs.datanode.ipc.address");
@@ -69,7 +71,7 @@ final class SiteSettings {
       assignAddresses(
           site, NODE_MANAGER_ADDRESS, NODE_MANAGER_WEB, "yarn.nodemanager.localizer.address");
       site.put("mapreduce.shuffle.port", String.valueOf(Ports.next()));
-      site.put("yarn.nodemanager.log-dirs", folder.resolve(Daemon.CONTAINER_LOGS).toString());
+      site.put("yarn.nodemanager.log-dirs", directory.resolve(Daemon.CONTAINER_LOGS).toString());
     }
     return site;
   }

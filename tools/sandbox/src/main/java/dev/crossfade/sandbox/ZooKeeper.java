@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.crossfade.cluster.home.DistributionCache;
 import dev.crossfade.cluster.home.MavenRepository;
+import dev.crossfade.cluster.topology.Role;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -33,7 +34,7 @@ final class ZooKeeper {
   }
 
   static void configure(Daemon server) throws IOException {
-    Path file = Files.createDirectories(server.confFolder()).resolve("zoo.cfg");
+    Path file = Files.createDirectories(server.confDirectory()).resolve("zoo.cfg");
     Files.write(
         file,
         Arrays.asList(

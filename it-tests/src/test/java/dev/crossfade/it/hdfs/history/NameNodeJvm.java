@@ -19,7 +19,7 @@ public interface NameNodeJvm {
   static NameNodeJvm start(Sandbox sandbox, Distribution hadoop, String... options)
       throws IOException {
     Path quiet =
-        Files.writeString(sandbox.folder().resolve("quiet.properties"), "log4j.threshold=OFF");
+        Files.writeString(sandbox.directory().resolve("quiet.properties"), "log4j.threshold=OFF");
     // A NameNode sizes its maps by the heap.
     Client client =
         sandbox

@@ -45,7 +45,7 @@ public final class NameNodeJvms implements Closeable {
 
   /** Unlike the others, it starts a JVM at each call. */
   public NameNodeJvm newWithout(String patches) throws IOException {
-    return get(newer, PartialAgent.without(patches, Hadoops.AGENT_JAR, sandbox.folder()));
+    return get(newer, PartialAgent.without(patches, Hadoops.AGENT_JAR, sandbox.directory()));
   }
 
   private NameNodeJvm get(String version, String... options) throws IOException {
@@ -58,12 +58,12 @@ public final class NameNodeJvms implements Closeable {
 
   /** On a storage in Hadoop 2's formats. */
   public Downgrade downgrade(NameNodeJvm writer, NameNodeJvm reader) throws IOException {
-    return new Downgrade(stockOld(), writer, reader, sandbox.folder());
+    return new Downgrade(stockOld(), writer, reader, sandbox.directory());
   }
 
   /** One stock Hadoop 3 plays every part. */
   public Downgrade stockNewAlone() throws IOException {
-    return new Downgrade(stockNew(), stockNew(), stockNew(), sandbox.folder());
+    return new Downgrade(stockNew(), stockNew(), stockNew(), sandbox.directory());
   }
 
   @Override

@@ -7,7 +7,7 @@ import dev.crossfade.checks.conf.Release;
 import dev.crossfade.cluster.conf.ConfDirectory;
 import dev.crossfade.cluster.conf.EffectiveSettings;
 import dev.crossfade.cluster.conf.Setting;
-import dev.crossfade.cluster.live.Endpoint;
+import dev.crossfade.cluster.web.Endpoint;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.crossfade.checks.doctor;
 
-import dev.crossfade.cluster.live.DaemonKind;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.Settings;
@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Whether the folder's scripts will give each daemon the agent at its next start. */
+/** Whether the directory's scripts will give each daemon the agent at its next start. */
 final class AgentOptionRules {
   private static final Pattern ANY_AGENT = Pattern.compile("-javaagent:([^= \t\n]+)(?:=(\\S*))?");
 
@@ -40,18 +40,18 @@ final class AgentOptionRules {
       return;
     }
     List<String> lacking = new ArrayList<>();
-    for (DaemonKind kind : DaemonKind.values()) {
+    for (Role role : DaemonRules.ROLES) {
       boolean used =
-          kind != DaemonKind.SECONDARY_NAME_NODE || !NameService.unpairedIn(setup.conf).isEmpty();
-      String command = kind.toString().replace(" ", "").toUpperCase(Locale.ROOT);
-      if (used && isNeededOnHadoop3(kind)) {
-        checkHadoop3(kind, command, lacking);
+          role != Role.SECONDARY_NAME_NODE || !NameService.unpairedIn(setup.conf).isEmpty();
+      String command = role.toString().toUpperCase(Locale.ROOT);
+      if (used && isNeededOnHadoop3(role)) {
+        checkHadoop3(role, command, lacking);
       }
     }
     if (site.hasWayBackTo27() && setup.conf.is("dfs.block.access.token.enable", true)) {
       // They mint block tokens too.
-      checkHadoop3(DaemonKind.NAME_NODE, "BALANCER", lacking);
-      checkHadoop3(DaemonKind.NAME_NODE, "MOVER", lacking);
+      checkHadoop3(Role.NAME_NODE, "BALANCER", lacking);
+      checkHadoop3(Role.NAME_NODE, "MOVER", lacking);
     }
     if (!lacking.isEmpty()) {
       findings.add(
@@ -64,12 +64,12 @@ final class AgentOptionRules {
     }
   }
 
-  private boolean isNeededOnHadoop3(DaemonKind kind) {
-    return site.hasWayBack() || (site.older.isHadoop2() && AgentRules.servesOldClients(kind));
+  private boolean isNeededOnHadoop3(Role role) {
+    return site.hasWayBack() || (site.older.isHadoop2() && AgentRules.servesOldClients(role));
   }
 
   private void checkHadoop2() {
-    if (!hasAgent(DaemonKind.NODE_MANAGER, "YARN_OPTS", "YARN_NODEMANAGER_OPTS")) {
+    if (!hasAgent(Role.NODE_MANAGER, "YARN_OPTS", "YARN_NODEMANAGER_OPTS")) {
       findings.add(
           Finding.of(
               FindingType.AGENT_OPTION,
@@ -79,25 +79,25 @@ final class AgentOptionRules {
               addTo("YARN_NODEMANAGER_OPTS")));
     }
     if (AgentRules.needsSaslQop(setup.home.version(), setup.conf)
-        && !hasAgent(DaemonKind.DATA_NODE, "HADOOP_OPTS", "HADOOP_DATANODE_OPTS")) {
+        && !hasAgent(Role.DATA_NODE, "HADOOP_OPTS", "HADOOP_DATANODE_OPTS")) {
       findings.add(
           Finding.of(FindingType.SASL_QOP, AgentRules.SASL_QOP, addTo("HADOOP_DATANODE_OPTS")));
     }
   }
 
   /** Where Hadoop 2's variable is set, Hadoop 3 takes it in place of its own. */
-  private void checkHadoop3(DaemonKind kind, String command, List<String> lacking) {
-    Map<String, String> variables = setup.scripts.of(kind);
-    String program = EnvScripts.programOf(kind);
+  private void checkHadoop3(Role role, String command, List<String> lacking) {
+    Map<String, String> variables = setup.scripts.of(role);
+    String program = EnvScripts.programOf(role);
     String own = program.toUpperCase(Locale.ROOT) + "_" + command + "_OPTS";
     String old =
-        kind == DaemonKind.HISTORY_SERVER
+        role == Role.HISTORY_SERVER
             ? "HADOOP_JOB_HISTORYSERVER_OPTS"
             : "HADOOP_" + command + "_OPTS";
     String specific = isSet(variables, old) ? old : own;
     String general =
         program.equals("yarn") && isSet(variables, "YARN_OPTS") ? "YARN_OPTS" : "HADOOP_OPTS";
-    if (!hasAgent(kind, general, specific)) {
+    if (!hasAgent(role, general, specific)) {
       lacking.add(specific);
     }
     if (isSet(variables, old) && !words(variables, old).containsAll(words(variables, own))) {
@@ -107,7 +107,7 @@ final class AgentOptionRules {
               String.format("%s ignores %s, because %s is set too.", setup, own, old),
               String.format(
                   "In %s, put all the options into %s, or leave that one unset for Hadoop 3.",
-                  setup.folder, old)));
+                  setup.directory, old)));
     }
   }
 
@@ -120,8 +120,8 @@ final class AgentOptionRules {
   }
 
   /** Also reports what is wrong with an option that is there. */
-  private boolean hasAgent(DaemonKind kind, String general, String specific) {
-    Map<String, String> variables = setup.scripts.of(kind);
+  private boolean hasAgent(Role role, String general, String specific) {
+    Map<String, String> variables = setup.scripts.of(role);
     Matcher agent =
         ANY_AGENT.matcher(
             variables.getOrDefault(general, "") + " " + variables.getOrDefault(specific, ""));
@@ -134,7 +134,7 @@ final class AgentOptionRules {
                   FindingType.AGENT_OPTION,
                   "Daemons will not start, as " + Printable.quote(jar) + " is not a readable file.",
                   "Correct the -javaagent option in "
-                      + setup.folder
+                      + setup.directory
                       + ", or install the jar there."));
         } else if (!first) {
           findings.add(
@@ -142,13 +142,13 @@ final class AgentOptionRules {
                   FindingType.AGENT_OPTION,
                   "Another agent comes first, and may load Hadoop's classes before they are"
                       + " patched.",
-                  "In " + setup.folder + ", list -javaagent:" + jar + " before the others."));
+                  "In " + setup.directory + ", list -javaagent:" + jar + " before the others."));
         }
         if (agent.group(2) != null) {
           PatchFindings.checkOptions(
               agent.group(2),
               !setup.isHadoop2() && !setup.conf.text(Names.FORMATS).equals("hadoop3"),
-              "the agent's option in " + setup.folder,
+              "the agent's option in " + setup.directory,
               findings::add);
         }
         return true;
@@ -159,6 +159,7 @@ final class AgentOptionRules {
 
   private String addTo(String variables) {
     return String.format(
-        "In the *-env.sh of %s, put -javaagent:%s first in %s.", setup.folder, agentJar, variables);
+        "In the *-env.sh of %s, put -javaagent:%s first in %s.",
+        setup.directory, agentJar, variables);
   }
 }

@@ -2,8 +2,8 @@ package dev.crossfade.checks.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cluster.conf.EffectiveSettings;
-import dev.crossfade.cluster.live.DaemonKind;
 import dev.crossfade.cluster.live.LiveDaemon;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import java.io.IOException;
 import java.util.Optional;
@@ -24,9 +24,9 @@ final class AgentRules {
 
   static void check(Site site, LiveDaemon daemon, EffectiveSettings conf, Consumer<Finding> found)
       throws IOException {
-    DaemonKind kind = daemon.kind();
+    Role role = daemon.role();
     boolean hadoop2 = daemon.version().line() == 2;
-    if (hadoop2 && kind != DaemonKind.NODE_MANAGER && kind != DaemonKind.DATA_NODE) {
+    if (hadoop2 && role != Role.NODE_MANAGER && role != Role.DATA_NODE) {
       // The agent can wait for its next restart.
       return;
     }
@@ -38,16 +38,16 @@ final class AgentRules {
       found.accept(PatchFindings.failedInDaemon(id));
     }
     if (patches.isMissingNode()) {
-      lackOfAgent(site, kind, hadoop2).ifPresent(found);
+      lackOfAgent(site, role, hadoop2).ifPresent(found);
     }
-    if (kind == DaemonKind.DATA_NODE) {
+    if (role == Role.DATA_NODE) {
       checkDataNode(daemon, conf, idsIn(patches.path("Applied")), found);
     }
   }
 
-  private static Optional<Finding> lackOfAgent(Site site, DaemonKind kind, boolean hadoop2) {
+  private static Optional<Finding> lackOfAgent(Site site, Role role, boolean hadoop2) {
     if (hadoop2) {
-      return kind != DaemonKind.NODE_MANAGER
+      return role != Role.NODE_MANAGER
           ? Optional.empty()
           : Optional.of(
               Finding.of(
@@ -63,7 +63,7 @@ final class AgentRules {
               "A Hadoop 3 daemon has no agent, so it writes what Hadoop 2 cannot read.",
               RESTART + " That start repairs its storage."));
     }
-    return site.older.isHadoop2() && servesOldClients(kind)
+    return site.older.isHadoop2() && servesOldClients(role)
         ? Optional.of(
             Finding.of(
                 FindingType.AGENT,
@@ -73,8 +73,8 @@ final class AgentRules {
   }
 
   /** Whether its patches outlast the commit. A DataNode's do only with SASL. */
-  static boolean servesOldClients(DaemonKind kind) {
-    return kind != DaemonKind.SECONDARY_NAME_NODE && kind != DaemonKind.DATA_NODE;
+  static boolean servesOldClients(Role role) {
+    return role != Role.SECONDARY_NAME_NODE && role != Role.DATA_NODE;
   }
 
   private static void checkDataNode(

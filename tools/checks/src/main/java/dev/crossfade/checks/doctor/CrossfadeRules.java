@@ -3,7 +3,7 @@ package dev.crossfade.checks.doctor;
 import static java.util.Objects.requireNonNull;
 
 import dev.crossfade.cluster.conf.Setting;
-import dev.crossfade.cluster.live.DaemonKind;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.patch.conf.Formats;
 import dev.crossfade.patch.conf.OldRelease;
 import dev.crossfade.patch.datanode.TrashSetting;
@@ -75,7 +75,7 @@ final class CrossfadeRules {
       plugin
           .loadClass("dev.crossfade.yarn.node.NodeSettings")
           .getConstructor(Configuration.class, Map.class)
-          .newInstance(conf, setup.scripts.of(DaemonKind.NODE_MANAGER));
+          .newInstance(conf, setup.scripts.of(Role.NODE_MANAGER));
     } catch (InvocationTargetException e) {
       refused(requireNonNull(e.getCause()));
     } catch (ReflectiveOperationException e) {
@@ -88,7 +88,7 @@ final class CrossfadeRules {
         Finding.of(
             FindingType.BAD_SETTING,
             "A daemon will not start: " + refusal.getMessage() + ".",
-            "Correct that in " + setup.folder + "."));
+            "Correct that in " + setup.directory + "."));
   }
 
   /** HDFS does not read YARN's site file, nor YARN HDFS's. */
@@ -96,8 +96,8 @@ final class CrossfadeRules {
     Setting setting = requireNonNull(setup.conf.all().get(key));
     Configuration seen =
         key.equals(Names.FORMATS)
-            ? setup.folder.only("core-site.xml")
-            : setup.folder.only("core-site.xml", "hdfs-site.xml");
+            ? setup.directory.only("core-site.xml")
+            : setup.directory.only("core-site.xml", "hdfs-site.xml");
     if (setting.source().endsWith(".xml")
         && !seen.getTrimmed(key, "").equals(setup.conf.text(key))) {
       findings.add(

@@ -1,18 +1,32 @@
 package dev.crossfade.checks.doctor;
 
 import dev.crossfade.cluster.conf.EffectiveSettings;
-import dev.crossfade.cluster.live.DaemonKind;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.runtime.HadoopVersion;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
-/** The rules that hold alike for a folder and for what a running daemon was started with. */
+/** The rules that hold alike for a directory and for what a running daemon was started with. */
 final class DaemonRules {
+  /** The daemons that the rules cover. */
+  static final Set<Role> ROLES =
+      Collections.unmodifiableSet(
+          EnumSet.of(
+              Role.NAME_NODE,
+              Role.SECONDARY_NAME_NODE,
+              Role.DATA_NODE,
+              Role.RESOURCE_MANAGER,
+              Role.NODE_MANAGER,
+              Role.HISTORY_SERVER));
+
   private DaemonRules() {}
 
   static void check(
       Site site,
-      DaemonKind kind,
+      Role role,
       HadoopVersion version,
       EffectiveSettings conf,
       Consumer<Finding> found) {
@@ -21,7 +35,7 @@ final class DaemonRules {
         site.hasWayBack() && version.line() > 2
             ? Optional.of(new DowngradeRules(site, conf, found))
             : Optional.empty();
-    switch (kind) {
+    switch (role) {
       case NAME_NODE:
         restart.checkNameNode();
         wayBack.ifPresent(DowngradeRules::checkNameNode);
@@ -37,8 +51,7 @@ final class DaemonRules {
         restart.checkNodeManager(version);
         PluginRules.check(site, conf, found);
         break;
-      case SECONDARY_NAME_NODE:
-      case HISTORY_SERVER:
+      default:
         break;
     }
   }

@@ -1,8 +1,8 @@
 package dev.crossfade.checks.doctor;
 
 import dev.crossfade.cluster.home.OwnJars;
-import dev.crossfade.cluster.live.DaemonKind;
 import dev.crossfade.cluster.live.LiveCluster;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.runtime.HadoopRuntime;
 import java.io.IOException;
@@ -38,11 +38,11 @@ public final class Doctor {
     this.pluginJar = pluginJar;
   }
 
-  /** Looks at this host's folders and homes, and makes no call. */
+  /** Looks at this host's directories and homes, and makes no call. */
   public void examineFiles() throws IOException {
     for (Setup setup : site.setups()) {
-      for (DaemonKind kind : DaemonKind.values()) {
-        DaemonRules.check(site, kind, setup.home.version(), setup.conf, findings::add);
+      for (Role role : DaemonRules.ROLES) {
+        DaemonRules.check(site, role, setup.home.version(), setup.conf, findings::add);
       }
       new RestartRules(setup.conf, findings::add).checkClients();
       new CrossfadeRules(site, setup, findings).check(pluginJar);
@@ -54,7 +54,7 @@ public final class Doctor {
     NativeRules.check(site, findings);
   }
 
-  /** Reads every daemon and the state folder, and changes nothing. */
+  /** Reads every daemon and the state directory, and changes nothing. */
   public void examineCluster(LiveCluster cluster, Configuration conf, int headroomPercent) {
     new LiveRules(site, cluster, headroomPercent, findings).check(conf);
   }

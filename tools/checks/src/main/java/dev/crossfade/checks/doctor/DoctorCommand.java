@@ -6,11 +6,11 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.crossfade.cluster.conf.ClusterOptions;
 import dev.crossfade.cluster.conf.ConfDirectory;
+import dev.crossfade.cluster.conf.Login;
 import dev.crossfade.cluster.home.OwnJars;
 import dev.crossfade.cluster.live.LiveCluster;
-import dev.crossfade.cluster.live.Login;
-import dev.crossfade.cluster.live.Web;
 import dev.crossfade.cluster.text.Json;
+import dev.crossfade.cluster.web.Web;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.runtime.HadoopHome;
 import java.io.IOException;
@@ -160,7 +160,7 @@ public final class DoctorCommand implements Callable<Integer> {
           cluster.daemons().stream()
               .collect(
                   Collectors.groupingBy(
-                      daemon -> daemon.kind() + " " + daemon.version(),
+                      daemon -> daemon.role().title() + " " + daemon.version(),
                       TreeMap::new,
                       Collectors.counting()));
       if (census.isEmpty()) {

@@ -45,7 +45,7 @@ final class DowngradeRules {
               FindingType.WAY_BACK,
               "ACLs are on for Hadoop 3 and off for Hadoop 2, which would refuse to show or change"
                   + " them.",
-              "Set dfs.namenode.acls.enabled=true in " + site.older.folder + " too."));
+              "Set dfs.namenode.acls.enabled=true in " + site.older.directory + " too."));
     }
   }
 

@@ -2,7 +2,7 @@ package dev.crossfade.checks.doctor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.crossfade.cluster.live.DaemonKind;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.runtime.HadoopHome;
 import java.io.File;
 import java.io.IOException;
@@ -17,8 +17,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The variables that a folder's {@code *-env.sh} give each daemon. Only a shell can tell, so Bash
- * sources them, as it does for every Hadoop command.
+ * The variables that a directory's {@code *-env.sh} give each daemon. Only a shell can tell, so
+ * Bash sources them, as it does for every Hadoop command.
  */
 final class EnvScripts {
   private static final int TIME_LIMIT_SECONDS = 10;
@@ -30,24 +30,24 @@ final class EnvScripts {
   private final Map<String, String> given = new HashMap<>();
   private @Nullable String failure;
 
-  EnvScripts(Path folder, HadoopHome home) throws IOException {
+  EnvScripts(Path directory, HadoopHome home) throws IOException {
     for (String name : Arrays.asList("PATH", "HOME", "USER", "JAVA_HOME")) {
       Optional.ofNullable(System.getenv(name)).ifPresent(value -> given.put(name, value));
     }
     given.putIfAbsent("JAVA_HOME", System.getProperty("java.home"));
     given.putAll(home.homeVariables());
-    given.put("HADOOP_CONF_DIR", folder.toString());
-    if (!Files.exists(folder.resolve("hadoop-env.sh"))) {
-      failure = folder + " has no hadoop-env.sh";
+    given.put("HADOOP_CONF_DIR", directory.toString());
+    if (!Files.exists(directory.resolve("hadoop-env.sh"))) {
+      failure = directory + " has no hadoop-env.sh";
     }
     for (String program : Arrays.asList("hdfs", "yarn", "mapred")) {
       if (failure == null) {
-        source(folder, program);
+        source(directory, program);
       }
     }
   }
 
-  private void source(Path folder, String program) throws IOException {
+  private void source(Path directory, String program) throws IOException {
     Path output = Files.createTempFile("crossfade-", ".env");
     ProcessBuilder bash =
         new ProcessBuilder(
@@ -55,8 +55,8 @@ final class EnvScripts {
                 "-c",
                 SOURCE,
                 "bash",
-                folder + "/hadoop-env.sh",
-                folder + "/" + program + "-env.sh")
+                directory + "/hadoop-env.sh",
+                directory + "/" + program + "-env.sh")
             .redirectInput(new File("/dev/null"))
             .redirectError(new File("/dev/null"))
             .redirectOutput(output.toFile());
@@ -76,7 +76,7 @@ final class EnvScripts {
         failure =
             String.format(
                 "hadoop-env.sh or %s-env.sh in %s %s",
-                program, folder, ended ? "exits" : "takes over " + TIME_LIMIT_SECONDS + " s");
+                program, directory, ended ? "exits" : "takes over " + TIME_LIMIT_SECONDS + " s");
       } else {
         byProgram.put(program, variables);
       }
@@ -94,15 +94,15 @@ final class EnvScripts {
     return Optional.ofNullable(failure);
   }
 
-  Map<String, String> of(DaemonKind kind) {
-    return byProgram.getOrDefault(programOf(kind), given);
+  Map<String, String> of(Role role) {
+    return byProgram.getOrDefault(programOf(role), given);
   }
 
   /** The command of Hadoop's that starts the daemon. */
-  static String programOf(DaemonKind kind) {
-    if (kind == DaemonKind.RESOURCE_MANAGER || kind == DaemonKind.NODE_MANAGER) {
+  static String programOf(Role role) {
+    if (role == Role.RESOURCE_MANAGER || role == Role.NODE_MANAGER) {
       return "yarn";
     }
-    return kind == DaemonKind.HISTORY_SERVER ? "mapred" : "hdfs";
+    return role == Role.HISTORY_SERVER ? "mapred" : "hdfs";
   }
 }

@@ -85,12 +85,12 @@ final class ExecutorRules {
     }
     Path binary = binaryOf(setup).toRealPath();
     // Apache's build has the first place compiled in, and vendors' builds their configuration
-    // folder.
+    // directory.
     Path usual = binary.resolve("../../etc/hadoop").normalize().resolve(CFG);
     Path cfg =
-        Files.exists(usual) || !Files.exists(setup.folder.path().resolve(CFG))
+        Files.exists(usual) || !Files.exists(setup.directory.path().resolve(CFG))
             ? usual
-            : setup.folder.path().resolve(CFG);
+            : setup.directory.path().resolve(CFG);
     String group = setup.conf.text(GROUP);
     if (!Files.exists(cfg)) {
       report(

@@ -40,7 +40,7 @@ public final class Finding {
     return new Finding(id, problem, fix, Collections.emptyMap(), Collections.emptyList());
   }
 
-  /** One that a property cures. */
+  /** One that a property fixes. */
   static Finding set(FindingType id, String problem, String key, Object value) {
     return set(id, problem, Collections.singletonMap(key, value.toString()));
   }

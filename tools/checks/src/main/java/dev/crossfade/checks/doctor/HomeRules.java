@@ -2,8 +2,8 @@ package dev.crossfade.checks.doctor;
 
 import dev.crossfade.agent.PatchResults;
 import dev.crossfade.cluster.home.OwnJars;
-import dev.crossfade.cluster.live.DaemonKind;
 import dev.crossfade.cluster.text.ShellWord;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Settings;
 import dev.crossfade.selector.runtime.HadoopComponent;
@@ -81,8 +81,7 @@ final class HomeRules {
     for (String variable :
         Arrays.asList("HADOOP_CLASSPATH", "HADOOP_USER_CLASSPATH", "YARN_USER_CLASSPATH")) {
       classPath.addAll(
-          Settings.split(
-              setup.scripts.of(DaemonKind.NODE_MANAGER).getOrDefault(variable, ""), ":"));
+          Settings.split(setup.scripts.of(Role.NODE_MANAGER).getOrDefault(variable, ""), ":"));
     }
     Optional<Path> plugin =
         setup.home.jarsOn(classPath).stream()

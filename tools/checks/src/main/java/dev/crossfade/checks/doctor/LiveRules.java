@@ -1,10 +1,10 @@
 package dev.crossfade.checks.doctor;
 
 import dev.crossfade.cluster.conf.EffectiveSettings;
-import dev.crossfade.cluster.live.Addresses;
-import dev.crossfade.cluster.live.DaemonKind;
 import dev.crossfade.cluster.live.LiveCluster;
 import dev.crossfade.cluster.live.LiveDaemon;
+import dev.crossfade.cluster.topology.Addresses;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
@@ -38,7 +38,7 @@ final class LiveRules {
     nodes.compare();
     storage.conclude();
     checkCommit();
-    checkStateFolder(conf, answered);
+    checkStateDirectory(conf, answered);
     noteUnknownSecondaries(new Addresses(conf));
     for (String service : cluster.leaderless()) {
       findings.add(
@@ -74,18 +74,17 @@ final class LiveRules {
   private LiveDaemon checkDaemon(LiveDaemon daemon) throws IOException {
     Consumer<Finding> found = finding -> findings.add(finding, daemon);
     EffectiveSettings conf = daemon.endpoint().settings();
-    DaemonRules.check(site, daemon.kind(), daemon.version(), conf, found);
+    DaemonRules.check(site, daemon.role(), daemon.version(), conf, found);
     AgentRules.check(site, daemon, conf, found);
     storage.check(daemon);
     if (Site.isCommitted(conf)) {
       committed.add(daemon);
     }
-    if (daemon.kind() == DaemonKind.NODE_MANAGER) {
+    if (daemon.role() == Role.NODE_MANAGER) {
       nodes.check(daemon, conf);
-    } else if (daemon.kind() == DaemonKind.DATA_NODE && site.hasWayBack()) {
+    } else if (daemon.role() == Role.DATA_NODE && site.hasWayBack()) {
       HdfsRules.checkHeadroom(daemon, conf, headroomPercent, found);
-    } else if (daemon.kind() == DaemonKind.NAME_NODE
-        && cluster.active(DaemonKind.NAME_NODE).contains(daemon)) {
+    } else if (daemon.role() == Role.NAME_NODE && cluster.active(Role.NAME_NODE).contains(daemon)) {
       HdfsRules.checkActive(site, daemon, conf, found);
     }
     return daemon;
@@ -100,7 +99,7 @@ final class LiveRules {
                 "The %s, if there is one. Give its address with"
                     + " -Ddfs.namenode.secondary.%s-address%s=HOST:PORT.",
                 service.qualify("SecondaryNameNode"),
-                addresses.scheme(DaemonKind.SECONDARY_NAME_NODE),
+                addresses.scheme(Role.SECONDARY_NAME_NODE),
                 service.name.isEmpty() ? "" : "." + service.name));
       }
     }
@@ -123,10 +122,10 @@ final class LiveRules {
     committed.forEach(daemon -> findings.add(early, daemon));
   }
 
-  private void checkStateFolder(Configuration conf, Set<LiveDaemon> answered) {
+  private void checkStateDirectory(Configuration conf, Set<LiveDaemon> answered) {
     Optional<LiveDaemon> node =
-        cluster.all(DaemonKind.NODE_MANAGER).stream().filter(answered::contains).findFirst();
-    if (!node.isPresent() || cluster.active(DaemonKind.NAME_NODE).isEmpty()) {
+        cluster.all(Role.NODE_MANAGER).stream().filter(answered::contains).findFirst();
+    if (!node.isPresent() || cluster.active(Role.NAME_NODE).isEmpty()) {
       findings.skip("The state folder, which takes an active NameNode and a NodeManager.");
       return;
     }

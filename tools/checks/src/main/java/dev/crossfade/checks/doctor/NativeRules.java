@@ -1,7 +1,7 @@
 package dev.crossfade.checks.doctor;
 
 import dev.crossfade.cluster.conf.EffectiveSettings;
-import dev.crossfade.cluster.live.DaemonKind;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.Settings;
 import dev.crossfade.selector.runtime.HadoopHome;
 import dev.crossfade.selector.runtime.HadoopRuntime;
@@ -20,7 +20,7 @@ final class NativeRules {
   private static final String OLD_SYMBOL = "EVP_CIPHER_CTX_block_size";
 
   private static final String NEW_SYMBOL = "EVP_CIPHER_CTX_get_block_size";
-  private static final String SYSTEM_FOLDERS =
+  private static final String SYSTEM_DIRECTORIES =
       "/usr/local/lib:/usr/lib64:/usr/lib/x86_64-linux-gnu:/usr/lib/aarch64-linux-gnu:/usr/lib";
 
   private NativeRules() {}
@@ -59,13 +59,13 @@ final class NativeRules {
     if (encrypts(site.newer.conf)
         && Binaries.mentions(newer, OLD_SYMBOL)
         && !Binaries.mentions(newer, NEW_SYMBOL)) {
-      String folders =
-          site.newer.scripts.of(DaemonKind.DATA_NODE).getOrDefault("LD_LIBRARY_PATH", "")
+      String directories =
+          site.newer.scripts.of(Role.DATA_NODE).getOrDefault("LD_LIBRARY_PATH", "")
               + ":"
-              + SYSTEM_FOLDERS;
+              + SYSTEM_DIRECTORIES;
       Optional<Path> crypto =
-          Settings.split(folders, ":").stream()
-              .map(folder -> Paths.get(folder, "libcrypto.so"))
+          Settings.split(directories, ":").stream()
+              .map(directory -> Paths.get(directory, "libcrypto.so"))
               .filter(Files::exists)
               .findFirst();
       if (crypto.isPresent() && Binaries.mentions(crypto.get(), NEW_SYMBOL)) {

@@ -36,7 +36,7 @@ final class Probe {
   private static final int GRACE_SECONDS = 60;
 
   private final HadoopRuntime runtime;
-  private final JobDirectory folder;
+  private final JobDirectory directory;
   private final File log;
   private final int seconds;
   private final Process client;
@@ -51,13 +51,13 @@ final class Probe {
       throws IOException {
     this.runtime = runtime;
     this.seconds = Math.toIntExact(limit.toMillis() / 1000);
-    this.folder =
+    this.directory =
         new JobDirectory(
             conf,
             new Path(
                     FileSystem.get(conf).getHomeDirectory(), "crossfade-probe-" + UUID.randomUUID())
                 .toString());
-    try (OutputStream out = folder.files().create(new Path(folder.input(), "words"))) {
+    try (OutputStream out = directory.files().create(new Path(directory.input(), "words"))) {
       out.write(INPUT.getBytes(UTF_8));
     }
     this.log = Files.createTempFile("crossfade-probe-", ".log").toFile();
@@ -66,7 +66,7 @@ final class Probe {
     Collections.addAll(
         command,
         "-D" + Names.JOB_RUNTIME + "=" + runtime.name(),
-        folder.root().toString(),
+        directory.root().toString(),
         String.valueOf(seconds));
     this.client =
         new ProcessBuilder(command)
@@ -78,7 +78,7 @@ final class Probe {
   private static List<String> clientOf(Site site) throws IOException {
     HadoopRuntime oldest = site.runtimes.get(0);
     List<String> classPath = new ArrayList<>();
-    classPath.add(site.older.folder.toString());
+    classPath.add(site.older.directory.toString());
     classPath.addAll(
         oldest.customClassPath().isEmpty() ? oldest.home().classPath() : oldest.customClassPath());
     classPath.add(OwnJars.jarOf(ProbeWordCount.class).toString());
@@ -116,7 +116,7 @@ final class Probe {
     } finally {
       client.destroyForcibly();
       Files.delete(log.toPath());
-      folder.files().delete(folder.root(), true);
+      directory.files().delete(directory.root(), true);
     }
   }
 
@@ -133,7 +133,7 @@ final class Probe {
                   ? "its client exits with " + client.exitValue()
                   : lines.get(lines.size() - 1)));
     }
-    Set<String> loaded = folder.versionsLoaded();
+    Set<String> loaded = directory.versionsLoaded();
     if (!loaded.equals(Collections.singleton(runtime.version().toString()))) {
       return Optional.of(
           "runs on Hadoop "
@@ -141,7 +141,7 @@ final class Probe {
               + ". A force rule, a node without the plugin or mapreduce.application.framework.path"
               + " does that.");
     }
-    return folder.read(folder.result()).equals(RESULT)
+    return directory.read(directory.result()).equals(RESULT)
         ? Optional.empty()
         : Optional.of("gives a wrong result.");
   }

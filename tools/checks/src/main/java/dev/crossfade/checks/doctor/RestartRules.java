@@ -168,7 +168,7 @@ final class RestartRules {
     }
   }
 
-  /** For the folder alone, as a NameNode does without. */
+  /** For the directory alone, as a NameNode does without. */
   void checkClients() {
     for (NameService service : NameService.allIn(conf)) {
       String key = "dfs.client.failover.proxy.provider." + service.name;

@@ -10,20 +10,20 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 
-/** One Hadoop with the folder that its daemons use. */
+/** One Hadoop with the directory that its daemons use. */
 final class Setup {
   final HadoopHome home;
   final Release release;
-  final ConfDirectory folder;
+  final ConfDirectory directory;
   final EffectiveSettings conf;
   final EnvScripts scripts;
 
-  Setup(HadoopHome home, Release release, ConfDirectory folder, Map<String, String> overrides)
+  Setup(HadoopHome home, Release release, ConfDirectory directory, Map<String, String> overrides)
       throws IOException {
     this.home = home;
     this.release = release;
-    this.folder = folder;
-    Map<String, Setting> settings = new HashMap<>(release.read(folder).all());
+    this.directory = directory;
+    Map<String, Setting> settings = new HashMap<>(release.read(directory).all());
     overrides.forEach(
         (key, value) ->
             release
@@ -32,7 +32,7 @@ final class Setup {
                 .forEach(
                     name -> settings.put(name, new Setting(value, "the command line", false))));
     this.conf = new EffectiveSettings(settings);
-    this.scripts = new EnvScripts(folder.path(), home);
+    this.scripts = new EnvScripts(directory.path(), home);
   }
 
   boolean isHadoop2() {

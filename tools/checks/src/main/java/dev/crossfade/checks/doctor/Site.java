@@ -2,7 +2,7 @@ package dev.crossfade.checks.doctor;
 
 import dev.crossfade.cluster.conf.ConfDirectory;
 import dev.crossfade.cluster.conf.EffectiveSettings;
-import dev.crossfade.cluster.live.DaemonKind;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Settings;
@@ -24,26 +24,26 @@ public final class Site {
   final List<HadoopRuntime> runtimes;
 
   /**
-   * Reads the folders, which may be one and the same.
+   * Reads the directories, which may be one and the same.
    *
    * @param overrides properties that win over both
    */
   public Site(
       Upgrade upgrade,
-      ConfDirectory oldFolder,
-      ConfDirectory newFolder,
+      ConfDirectory oldDirectory,
+      ConfDirectory newDirectory,
       Map<String, String> overrides)
       throws IOException {
     this.upgrade = upgrade;
-    this.older = new Setup(upgrade.oldHome, upgrade.older, oldFolder, overrides);
-    this.newer = new Setup(upgrade.newHome, upgrade.newer, newFolder, overrides);
+    this.older = new Setup(upgrade.oldHome, upgrade.older, oldDirectory, overrides);
+    this.newer = new Setup(upgrade.newHome, upgrade.newer, newDirectory, overrides);
     this.runtimes = runtimesIn(newer);
   }
 
   private static List<HadoopRuntime> runtimesIn(Setup setup) {
     try {
       return Runtimes.from(
-              new Settings(setup.conf.toConfiguration()), setup.scripts.of(DaemonKind.NODE_MANAGER))
+              new Settings(setup.conf.toConfiguration()), setup.scripts.of(Role.NODE_MANAGER))
           .oldestFirst();
     } catch (CrossfadeException reportedByTheRules) {
       return Collections.emptyList();

@@ -15,7 +15,7 @@ import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
 
 /**
- * Whether NodeManagers can keep pins in the state folder, and use its policy. It writes nothing.
+ * Whether NodeManagers can keep pins in the state directory, and use its policy. It writes nothing.
  */
 final class StateRules {
   private StateRules() {}

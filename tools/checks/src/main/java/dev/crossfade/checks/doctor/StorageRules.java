@@ -1,8 +1,8 @@
 package dev.crossfade.checks.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.crossfade.cluster.live.DaemonKind;
 import dev.crossfade.cluster.live.LiveDaemon;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.patch.storage.StorageMarker;
 import dev.crossfade.patch.storage.StorageStatus;
 import dev.crossfade.selector.Names;
@@ -34,7 +34,7 @@ final class StorageRules {
     JsonNode storage = daemon.endpoint().bean(StorageStatus.NAME);
     String keptFor = storage.path("KeptFor").asText();
     // A NodeManager keeps its store for Hadoop 2 in any cluster.
-    if (!keptFor.isEmpty() && daemon.kind() != DaemonKind.NODE_MANAGER) {
+    if (!keptFor.isEmpty() && daemon.role() != Role.NODE_MANAGER) {
       cameFromHadoop2 = true;
     }
     if (storage.isMissingNode()) {
@@ -52,7 +52,7 @@ final class StorageRules {
           "Repair that before any downgrade, or commit if you need no way back.");
     } else if (keptFor.equals(StorageMarker.V2_10)
         && site.hasWayBackTo27()
-        && daemon.kind() != DaemonKind.NAME_NODE) {
+        && daemon.role() != Role.NAME_NODE) {
       note(
           daemon,
           "A daemon's storage is kept for 2.10, and the old Hadoop is 2.7.",

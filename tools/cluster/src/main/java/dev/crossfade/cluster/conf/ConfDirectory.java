@@ -22,7 +22,7 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.jspecify.annotations.Nullable;
 
-/** A configuration folder whose XML files are well-formed and within the limit. */
+/** A configuration directory whose XML files are well-formed and within the limit. */
 public final class ConfDirectory {
   /** Hadoop finds these by itself, each after its defaults. */
   static final List<String> SITE_FILES =
@@ -43,12 +43,12 @@ public final class ConfDirectory {
     this.path = path;
   }
 
-  /** The folder, or the one that a Hadoop home or a vendor keeps below it. */
+  /** The directory, or the one that a Hadoop home or a vendor keeps below it. */
   public static ConfDirectory at(Path given) throws IOException {
     if (!Files.isDirectory(given)) {
       throw new CrossfadeException("the configuration folder " + given + " is not a folder");
     }
-    Path folder =
+    Path directory =
         Stream.of("", "conf", "etc/hadoop")
             .map(given::resolve)
             .filter(
@@ -60,7 +60,7 @@ public final class ConfDirectory {
                         given
                             + " is not a configuration folder: it has none of "
                             + String.join(", ", SITE_FILES)));
-    ConfDirectory site = new ConfDirectory(folder.toAbsolutePath());
+    ConfDirectory site = new ConfDirectory(directory.toAbsolutePath());
     site.check(SITE_FILES);
     return site;
   }
@@ -87,7 +87,7 @@ public final class ConfDirectory {
     return path;
   }
 
-  /** Puts the folder on a class path, as Hadoop's scripts do. */
+  /** Puts the directory on a class path, as Hadoop's scripts do. */
   public ClassLoader onClassPath(ClassLoader parent) throws IOException {
     return new URLClassLoader(new URL[] {path.toUri().toURL()}, parent) {
       /** Some of a vendor's jars hold site files of their own. */
@@ -108,7 +108,7 @@ public final class ConfDirectory {
     return conf;
   }
 
-  /** The homes of the oldest and the newest runtime that the folder lists. */
+  /** The homes of the oldest and the newest runtime that the directory lists. */
   public List<HadoopHome> outerHomes() throws IOException {
     List<HadoopRuntime> runtimes =
         Runtimes.from(new Settings(forClients()), Collections.emptyMap()).oldestFirst();

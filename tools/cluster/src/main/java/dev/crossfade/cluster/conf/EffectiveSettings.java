@@ -9,7 +9,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 
-/** The settings that one Hadoop ends up with, from a folder or in a running daemon. */
+/** The settings that one Hadoop ends up with, from a directory or in a running daemon. */
 public final class EffectiveSettings {
   private final SortedMap<String, Setting> settings;
 

@@ -36,13 +36,13 @@ final class XmlCheck {
       Pattern.compile(
           "[</]*(configuration|property|name|value|final|description|source|xi(:\\w+)?)?[^\\w]{0,12}");
 
-  private final Path folder;
+  private final Path directory;
   private final Set<Path> open = new HashSet<>();
   private long bytes;
   private int files;
 
-  XmlCheck(Path folder) {
-    this.folder = folder;
+  XmlCheck(Path directory) {
+    this.directory = directory;
   }
 
   void check(Path file) throws IOException {
@@ -71,7 +71,7 @@ final class XmlCheck {
   /** Empty for what is remote or missing. Hadoop then fetches it, falls back or complains. */
   private Optional<Path> locate(String href, Path from) {
     String local = href.replaceFirst("^file:(//)?", "");
-    return Stream.of(from.resolveSibling(local), folder.resolve(local))
+    return Stream.of(from.resolveSibling(local), directory.resolve(local))
         .filter(Files::exists)
         .findFirst();
   }

@@ -11,7 +11,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 public final class Directories {
   private Directories() {}
 
-  /** Deletes a tree without following links, read-only folders of the NodeManager included. */
+  /** Deletes a tree without following links, read-only directories of the NodeManager included. */
   public static void delete(Path path) throws IOException {
     if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
       Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));

@@ -34,10 +34,10 @@ public final class DistributionCache {
   private static final List<String> COMPONENTS =
       Arrays.asList("common", "hdfs", "yarn", "mapreduce");
 
-  private final Path folder;
+  private final Path directory;
 
-  public DistributionCache(Path folder) {
-    this.folder = folder.toAbsolutePath();
+  public DistributionCache(Path directory) {
+    this.directory = directory.toAbsolutePath();
   }
 
   /** The cache in {@code $XDG_CACHE_HOME/crossfade}, by default under {@code ~/.cache}. */
@@ -57,7 +57,7 @@ public final class DistributionCache {
   }
 
   private Path homeOf(String version) {
-    return folder.resolve("hadoop-" + version);
+    return directory.resolve("hadoop-" + version);
   }
 
   /** Returns that release of Hadoop, and fetches it on first use. */
@@ -79,7 +79,7 @@ public final class DistributionCache {
   }
 
   private void install(List<Artifact> artifacts, Path home) throws IOException {
-    Path draft = Files.createDirectories(folder.resolve("partial-" + UUID.randomUUID()));
+    Path draft = Files.createDirectories(directory.resolve("partial-" + UUID.randomUUID()));
     try {
       for (Artifact artifact : artifacts) {
         Path jars = Files.createDirectories(draft.resolve("share/hadoop/" + placeOf(artifact)));

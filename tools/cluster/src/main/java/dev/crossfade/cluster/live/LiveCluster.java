@@ -4,6 +4,10 @@ import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.crossfade.cluster.topology.Addresses;
+import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.cluster.web.Endpoint;
+import dev.crossfade.cluster.web.Web;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
@@ -53,7 +57,7 @@ public final class LiveCluster {
     }
     cluster.findYarn();
     for (String address : cluster.addresses.historyServers()) {
-      cluster.master(DaemonKind.HISTORY_SERVER, Collections.singletonList(address));
+      cluster.master(Role.HISTORY_SERVER, Collections.singletonList(address));
     }
     return cluster;
   }
@@ -62,23 +66,21 @@ public final class LiveCluster {
     LiveDaemon leader = null;
     for (String id : members) {
       leader =
-          master(DaemonKind.NAME_NODE, addresses.nameNodeWeb(service, id))
+          master(Role.NAME_NODE, addresses.nameNodeWeb(service, id))
               .filter(this::isActiveNameNode)
               .orElse(leader);
     }
     if (members.size() == 1) {
       addresses
           .secondaries(service)
-          .forEach(
-              address ->
-                  master(DaemonKind.SECONDARY_NAME_NODE, Collections.singletonList(address)));
+          .forEach(address -> master(Role.SECONDARY_NAME_NODE, Collections.singletonList(address)));
     }
     if (leader == null || !leader.status().hasNonNull("LiveNodes")) {
       leaderless.add(service.isEmpty() ? "NameNode" : "NameNode of " + service);
       return;
     }
     active.add(leader);
-    boolean plain = addresses.scheme(DaemonKind.DATA_NODE).equals("http");
+    boolean plain = addresses.scheme(Role.DATA_NODE).equals("http");
     for (Map.Entry<String, JsonNode> node :
         Web.embedded(leader.status().path("LiveNodes")).properties()) {
       // The listed address has the IP, and Kerberos and TLS need the name.
@@ -89,7 +91,7 @@ public final class LiveCluster {
               .replaceFirst(".*:", "");
       String address = Addresses.hostOf(node.getKey()) + ":" + port;
       if (dataNodes.add(address)) {
-        worker(DaemonKind.DATA_NODE, address, node.getValue(), "version");
+        worker(Role.DATA_NODE, address, node.getValue(), "version");
       }
     }
     Web.embedded(leader.status().path("DeadNodes"))
@@ -114,7 +116,7 @@ public final class LiveCluster {
     LiveDaemon leader = null;
     for (String address : managers) {
       leader =
-          master(DaemonKind.RESOURCE_MANAGER, Collections.singletonList(address))
+          master(Role.RESOURCE_MANAGER, Collections.singletonList(address))
               .filter(manager -> manager.status().path("haState").asText().equals("ACTIVE"))
               .orElse(leader);
     }
@@ -128,53 +130,50 @@ public final class LiveCluster {
       lostNodeManagers = beanOf(leader, MANAGER + "ClusterMetrics").path("NumLostNMs").asInt();
       for (JsonNode node : Web.embedded(nodes)) {
         worker(
-            DaemonKind.NODE_MANAGER,
-            node.path("NodeHTTPAddress").asText(),
-            node,
-            "NodeManagerVersion");
+            Role.NODE_MANAGER, node.path("NodeHTTPAddress").asText(), node, "NodeManagerVersion");
       }
     } else if (!managers.isEmpty()) {
       leaderless.add("ResourceManager");
     }
   }
 
-  private Optional<LiveDaemon> master(DaemonKind kind, List<String> candidates) {
+  private Optional<LiveDaemon> master(Role role, List<String> candidates) {
     String failure = "";
     for (String address : candidates) {
       try {
-        LiveDaemon master = describe(kind, addresses.endpoint(web, kind, address));
+        LiveDaemon master = describe(role, addresses.endpoint(web, role, address));
         daemons.add(master);
         return Optional.of(master);
       } catch (IOException e) {
         failure = Printable.withoutTrace(e);
       }
     }
-    unreachable.put(kind + " " + String.join(" or ", candidates), failure);
+    unreachable.put(role.title() + " " + String.join(" or ", candidates), failure);
     return Optional.empty();
   }
 
-  private static LiveDaemon describe(DaemonKind kind, Endpoint endpoint) throws IOException {
-    if (kind == DaemonKind.RESOURCE_MANAGER || kind == DaemonKind.HISTORY_SERVER) {
+  private static LiveDaemon describe(Role role, Endpoint endpoint) throws IOException {
+    if (role == Role.RESOURCE_MANAGER || role == Role.HISTORY_SERVER) {
       JsonNode info =
-          kind == DaemonKind.RESOURCE_MANAGER
+          role == Role.RESOURCE_MANAGER
               ? endpoint.get("/ws/v1/cluster/info").path("clusterInfo")
               : endpoint.get("/ws/v1/history/info").path("historyInfo");
-      return new LiveDaemon(kind, endpoint, info.path("hadoopVersion").asText(), info);
+      return new LiveDaemon(role, endpoint, info.path("hadoopVersion").asText(), info);
     }
-    JsonNode info = endpoint.bean(String.format("Hadoop:service=%1$s,name=%1$sInfo", kind));
-    return new LiveDaemon(kind, endpoint, info.path("SoftwareVersion").asText(), info);
+    JsonNode info = endpoint.bean(String.format("Hadoop:service=%1$s,name=%1$sInfo", role.title()));
+    return new LiveDaemon(role, endpoint, info.path("SoftwareVersion").asText(), info);
   }
 
-  private void worker(DaemonKind kind, String address, JsonNode status, String versionField) {
+  private void worker(Role role, String address, JsonNode status, String versionField) {
     try {
       daemons.add(
           new LiveDaemon(
-              kind,
-              addresses.endpoint(web, kind, address),
+              role,
+              addresses.endpoint(web, role, address),
               status.path(versionField).asText(),
               status));
     } catch (IOException e) {
-      unreachable.put(kind + " " + address, Printable.withoutTrace(e));
+      unreachable.put(role.title() + " " + address, Printable.withoutTrace(e));
     }
   }
 
@@ -209,13 +208,13 @@ public final class LiveCluster {
     return Collections.unmodifiableList(daemons);
   }
 
-  public List<LiveDaemon> all(DaemonKind kind) {
-    return daemons.stream().filter(daemon -> daemon.kind() == kind).collect(toList());
+  public List<LiveDaemon> all(Role role) {
+    return daemons.stream().filter(daemon -> daemon.role() == role).collect(toList());
   }
 
   /** The active NameNode of each nameservice, or the active ResourceManager. */
-  public List<LiveDaemon> active(DaemonKind kind) {
-    return active.stream().filter(daemon -> daemon.kind() == kind).collect(toList());
+  public List<LiveDaemon> active(Role role) {
+    return active.stream().filter(daemon -> daemon.role() == role).collect(toList());
   }
 
   /** The services with no active master that lists its workers. */

@@ -1,29 +1,32 @@
 package dev.crossfade.cluster.live;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.cluster.web.Endpoint;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import java.io.IOException;
 
 /** A daemon of a running cluster, as it or its master described it when it was found. */
 public final class LiveDaemon {
-  private final DaemonKind kind;
+  private final Role role;
   private final Endpoint endpoint;
   private final HadoopVersion version;
   private final JsonNode status;
 
-  LiveDaemon(DaemonKind kind, Endpoint endpoint, String version, JsonNode status)
-      throws IOException {
-    this.kind = kind;
+  LiveDaemon(Role role, Endpoint endpoint, String version, JsonNode status) throws IOException {
+    this.role = role;
     this.endpoint = endpoint;
     this.version =
         HadoopVersion.tryParse(version)
             .orElseThrow(
-                () -> new IOException(endpoint + " does not tell the Hadoop version of a " + kind));
+                () ->
+                    new IOException(
+                        endpoint + " does not tell the Hadoop version of a " + role.title()));
     this.status = status;
   }
 
-  public DaemonKind kind() {
-    return kind;
+  public Role role() {
+    return role;
   }
 
   public Endpoint endpoint() {
@@ -44,6 +47,6 @@ public final class LiveDaemon {
 
   @Override
   public String toString() {
-    return kind + " " + endpoint;
+    return role.title() + " " + endpoint;
   }
 }

@@ -1,5 +1,2 @@
-/**
- * Reads running daemons through their web servers, with the cluster's Kerberos and TLS settings.
- * Nothing here changes a daemon.
- */
+/** Finds the daemons of a running cluster, and puts a question to many of them at once. */
 package dev.crossfade.cluster.live;

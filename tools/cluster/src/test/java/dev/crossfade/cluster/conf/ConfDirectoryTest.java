@@ -18,11 +18,11 @@ class ConfDirectoryTest {
       "<configuration xmlns:xi='http://www.w3.org/2001/XInclude'><xi:include"
           + " href='%s'/></configuration>";
 
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   private String refusal(String coreSite) throws IOException {
-    Files.writeString(folder.resolve("core-site.xml"), coreSite);
-    return assertThrows(CrossfadeException.class, () -> ConfDirectory.at(folder)).getMessage();
+    Files.writeString(directory.resolve("core-site.xml"), coreSite);
+    return assertThrows(CrossfadeException.class, () -> ConfDirectory.at(directory)).getMessage();
   }
 
   @Test
@@ -33,7 +33,7 @@ class ConfDirectoryTest {
                   "<configuration>\n<property><value>"
                       + password
                       + "</value></property></configuration>"))
-          .startsWith(folder + "/core-site.xml, line 2: ")
+          .startsWith(directory + "/core-site.xml, line 2: ")
           .doesNotContain("hunter2");
     }
     assertThat(refusal("")).contains("core-site.xml, line 1");
@@ -41,22 +41,23 @@ class ConfDirectoryTest {
 
   @Test
   void anIncludedFileIsCheckedToo() throws IOException {
-    Files.writeString(folder.resolve("part.xml"), "<configuration>\n\n<property></configuration>");
+    Files.writeString(
+        directory.resolve("part.xml"), "<configuration>\n\n<property></configuration>");
     assertThat(refusal(INCLUDE.formatted("part.xml"))).contains("part.xml, line 3", "\"property\"");
     assertThat(refusal(INCLUDE.formatted("core-site.xml"))).endsWith("includes itself");
   }
 
   @Test
   void aFilePastTheLimitIsNotRead() throws IOException {
-    try (RandomAccessFile big = new RandomAccessFile(folder.resolve("big.xml").toFile(), "rw")) {
+    try (RandomAccessFile big = new RandomAccessFile(directory.resolve("big.xml").toFile(), "rw")) {
       big.setLength(33 << 20);
     }
     assertThat(refusal(INCLUDE.formatted("big.xml"))).contains("big.xml", "32 MiB");
   }
 
   @Test
-  void aFolderWithNoSiteFileIsRefused() {
-    assertThatThrownBy(() -> ConfDirectory.at(folder))
+  void aDirectoryWithNoSiteFileIsRefused() {
+    assertThatThrownBy(() -> ConfDirectory.at(directory))
         .hasMessageContaining("has none of core-site.xml");
   }
 }

@@ -1,7 +1,7 @@
 package dev.crossfade.jobs.policy;
 
 import dev.crossfade.cluster.conf.ClusterOptions;
-import dev.crossfade.cluster.live.Login;
+import dev.crossfade.cluster.conf.Login;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Settings;
 import dev.crossfade.selector.policy.Policy;

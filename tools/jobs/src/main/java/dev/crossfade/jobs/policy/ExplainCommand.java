@@ -3,7 +3,7 @@ package dev.crossfade.jobs.policy;
 import static java.util.Objects.requireNonNull;
 
 import dev.crossfade.cluster.conf.ClusterOptions;
-import dev.crossfade.cluster.live.Login;
+import dev.crossfade.cluster.conf.Login;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Printable;

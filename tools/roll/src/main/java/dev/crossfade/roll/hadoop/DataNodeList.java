@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.crossfade.cluster.live.DaemonKind;
-import dev.crossfade.cluster.live.Endpoint;
+import dev.crossfade.cluster.liveness.DaemonProber;
+import dev.crossfade.cluster.liveness.Liveness;
+import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.cluster.web.Endpoint;
 import dev.crossfade.roll.plan.Inventory;
-import dev.crossfade.roll.plan.Kind;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.Target;
-import dev.crossfade.roll.run.Liveness;
 import dev.crossfade.roll.run.Reasons;
 import dev.crossfade.roll.run.Ticker;
 import java.io.IOException;
@@ -37,16 +37,16 @@ final class DataNodeList {
   private static final long SHUTDOWN_MILLIS = 15_000;
 
   private final Configuration conf;
-  private final Reach reach;
+  private final DaemonPoller poller;
   private final MasterList masters;
   private final NameServices hdfs;
 
   /** By UUID, as last reported. */
   private final Map<String, DatanodeInfo> known = new ConcurrentHashMap<>();
 
-  DataNodeList(Configuration conf, Reach reach, MasterList masters, NameServices hdfs) {
+  DataNodeList(Configuration conf, DaemonPoller poller, MasterList masters, NameServices hdfs) {
     this.conf = conf;
-    this.reach = reach;
+    this.poller = poller;
     this.masters = masters;
     this.hdfs = hdfs;
   }
@@ -68,7 +68,7 @@ final class DataNodeList {
                 : node.getDatanodeUuid();
         RollMember member =
             new RollMember(
-                Kind.DATANODE,
+                Role.DATA_NODE,
                 "",
                 node.getHostName(),
                 addressOf(node),
@@ -145,17 +145,17 @@ final class DataNodeList {
     refresh();
     long asked = System.nanoTime();
     Map<RollMember, JsonNode> lists = new LinkedHashMap<>();
-    for (RollMember nameNode : masters.all(Kind.NAMENODE)) {
+    for (RollMember nameNode : masters.all(Role.NAME_NODE)) {
       if (!DaemonProber.probe(nameNode.address).isDown()) {
         lists.put(nameNode, hdfs.liveNodes(nameNode));
       }
     }
-    return reach.failing(
+    return poller.failing(
         members.keySet(),
         member -> {
           DatanodeInfo node = infoOf(member);
           Endpoint web = webOf(node);
-          long uptime = Reach.ofJvm(web, "Uptime").asLong();
+          long uptime = DaemonPoller.ofJvm(web, "Uptime").asLong();
           long uptimeWhenAsked = uptime - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - asked);
           String version = "";
           for (Map.Entry<RollMember, JsonNode> list : lists.entrySet()) {
@@ -166,14 +166,14 @@ final class DataNodeList {
                 list.getKey() + " has not heard from it since its start");
             version = entry.path("version").asText();
           }
-          Reach.requireTarget(web, version, requireNonNull(members.get(member)));
+          DaemonPoller.requireTarget(web, version, requireNonNull(members.get(member)));
         });
   }
 
   Endpoint webOf(DatanodeInfo node) throws IOException {
-    boolean plain = reach.addresses.scheme(DaemonKind.DATA_NODE).equals("http");
-    return reach.web(
-        DaemonKind.DATA_NODE,
+    boolean plain = poller.addresses.scheme(Role.DATA_NODE).equals("http");
+    return poller.web(
+        Role.DATA_NODE,
         node.getHostName() + ":" + (plain ? node.getInfoPort() : node.getInfoSecurePort()));
   }
 

@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
-import dev.crossfade.cluster.live.DaemonKind;
-import dev.crossfade.cluster.live.Endpoint;
+import dev.crossfade.cluster.liveness.DaemonProber;
+import dev.crossfade.cluster.liveness.Liveness;
+import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.cluster.web.Endpoint;
 import dev.crossfade.roll.plan.Inventory;
-import dev.crossfade.roll.plan.Kind;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.Target;
 import dev.crossfade.roll.run.ClusterAdmin;
 import dev.crossfade.roll.run.Limits;
-import dev.crossfade.roll.run.Liveness;
 import dev.crossfade.roll.run.LivenessWatch;
 import dev.crossfade.roll.run.Reasons;
 import dev.crossfade.roll.run.Ticker;
@@ -36,11 +36,11 @@ import org.apache.hadoop.conf.Configuration;
 /** Puts each of a roll's questions to the part of Hadoop that can answer it. */
 public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
   /** Longer than a DataNode that has just died counts as heard, with the default heartbeat. */
-  private static final Duration SURVEY_PATIENCE = Duration.ofSeconds(10);
+  private static final Duration INVENTORY_TIMEOUT = Duration.ofSeconds(10);
 
-  private static final long SURVEY_POLL_MILLIS = 500;
+  private static final long INVENTORY_POLL_MILLIS = 500;
 
-  private final Reach reach;
+  private final DaemonPoller poller;
   private final MasterList masters;
   private final NameServices hdfs;
   private final JournalQuorum journals;
@@ -55,26 +55,26 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
    * @param journalNodeWebs the JournalNodes' web addresses, if the settings do not give them
    */
   public HadoopClusterAdmin(Configuration conf, List<String> journalNodeWebs, Limits limits) {
-    reach = new Reach(conf);
-    masters = new MasterList(conf, reach, journalNodeWebs);
+    poller = new DaemonPoller(conf);
+    masters = new MasterList(conf, poller, journalNodeWebs);
     if (masters.nameServices().isEmpty()) {
       throw new CrossfadeException("the site files name no NameNode");
     }
     hdfs = new NameServices(conf, masters);
     journals = new JournalQuorum(masters, hdfs);
-    dataNodes = new DataNodeList(conf, reach, masters, hdfs);
+    dataNodes = new DataNodeList(conf, poller, masters, hdfs);
     replicas = new LastReplicas(conf, masters, hdfs, dataNodes, limits);
-    yarn = new YarnMasters(conf, reach, masters);
-    nodeManagers = new NodeManagerList(conf, reach, yarn);
+    yarn = new YarnMasters(conf, poller, masters);
+    nodeManagers = new NodeManagerList(conf, poller, yarn);
   }
 
   /** Finds what there is, as far as masters answer. */
-  public Inventory survey() throws IOException {
-    return survey(member -> true);
+  public Inventory inventory() throws IOException {
+    return inventory(member -> true);
   }
 
   /** The same, but it takes the masters' word for all daemons except the chosen. */
-  public Inventory survey(Predicate<RollMember> chosen) throws IOException {
+  public Inventory inventory(Predicate<RollMember> chosen) throws IOException {
     Inventory cluster = new Inventory();
     Map<RollMember, String> versions = new ConcurrentHashMap<>();
     LivenessWatch watch = watch(masters.all(), chosen);
@@ -83,20 +83,20 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
     up.removeAll(watch.down());
     up.removeAll(cluster.unreachable.keySet());
     Map<RollMember, String> silent =
-        reach.failing(up, master -> versions.put(master, masters.versionOf(master)));
+        poller.failing(up, master -> versions.put(master, masters.versionOf(master)));
     // A ZKFC's version is its NameNode's, which is listed for itself.
-    silent.keySet().removeIf(chosen.negate().or(master -> master.role == Kind.ZKFC));
+    silent.keySet().removeIf(chosen.negate().or(master -> master.role == Role.FAILOVER_CONTROLLER));
     silent.forEach((master, why) -> cluster.unreachable.put(master, "it does not answer: " + why));
     masters
         .all()
         .forEach(master -> cluster.members.add(master.running(versions.getOrDefault(master, ""))));
     try {
-      for (RollMember nameNode : masters.all(Kind.NAMENODE)) {
+      for (RollMember nameNode : masters.all(Role.NAME_NODE)) {
         cluster.committed |=
-            versions.containsKey(nameNode) && Reach.isCommitted(masters.web(nameNode));
+            versions.containsKey(nameNode) && DaemonPoller.isCommitted(masters.web(nameNode));
       }
       cluster.active.addAll(hdfs.allActive());
-      cluster.missingBlocks = hdfs.vitals().missingBlocks;
+      cluster.missingBlocks = hdfs.health().missingBlocks;
       dataNodes.addTo(cluster);
     } catch (IOException e) {
       cluster.gaps.add("the DataNodes are unknown: " + Reasons.of(e));
@@ -116,10 +116,10 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
   /** The masters take ten minutes to notice. */
   private void dropSilentWorkers(Inventory cluster, Predicate<RollMember> chosen)
       throws IOException {
-    LivenessWatch watch = watch(only(cluster.members, Kind::isWorker), chosen);
+    LivenessWatch watch = watch(only(cluster.members, Role::isWorker), chosen);
     Map<RollMember, String> unknown = watch.unknown();
     for (RollMember worker : watch.down()) {
-      if (worker.role == Kind.DATANODE) {
+      if (worker.role == Role.DATA_NODE) {
         cluster.dead.add(worker);
       } else {
         unknown.put(
@@ -136,24 +136,24 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
   private LivenessWatch watch(Collection<RollMember> members, Predicate<RollMember> chosen)
       throws IOException {
     List<RollMember> watched = members.stream().filter(chosen).collect(toList());
-    LivenessWatch watch = new LivenessWatch(this, watched, SURVEY_PATIENCE, Ticker.REAL.millis());
+    LivenessWatch watch = new LivenessWatch(this, watched, INVENTORY_TIMEOUT, Ticker.REAL.millis());
     while (!watch.poll(Ticker.REAL.millis())) {
-      Ticker.REAL.sleep(SURVEY_POLL_MILLIS);
+      Ticker.REAL.sleep(INVENTORY_POLL_MILLIS);
     }
     return watch;
   }
 
   @Override
   public Map<RollMember, Liveness> probe(Collection<RollMember> members) {
-    if (!only(members, Kind.DATANODE::equals).stream().allMatch(dataNodes::knows)) {
+    if (!only(members, Role.DATA_NODE::equals).stream().allMatch(dataNodes::knows)) {
       // After a resume, as their ports may have moved since the plan. Else the plan's must do.
       Reasons.attempt(dataNodes::refresh);
     }
-    return reach.askAll(members, this::probe);
+    return poller.askAll(members, this::probe);
   }
 
   private Liveness probe(RollMember member) {
-    if (member.role == Kind.DATANODE) {
+    if (member.role == Role.DATA_NODE) {
       return dataNodes.probe(member);
     }
     return member.role.isMaster() ? masters.probe(member) : DaemonProber.probe(member.address);
@@ -162,13 +162,13 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
   @Override
   public Set<RollMember> heardByMasters(Collection<RollMember> members) throws IOException {
     Set<String> heard = new HashSet<>();
-    if (!only(members, Kind.DATANODE::equals).isEmpty()) {
+    if (!only(members, Role.DATA_NODE::equals).isEmpty()) {
       dataNodes.refresh();
       for (RollMember nameNode : hdfs.allActive()) {
         heard.addAll(dataNodes.heardBy(hdfs.liveNodes(nameNode)));
       }
     }
-    if (!only(members, Kind.NODEMANAGER::equals).isEmpty()) {
+    if (!only(members, Role.NODE_MANAGER::equals).isEmpty()) {
       yarn.nodes().forEach(node -> heard.add(YarnMasters.addressOf(node)));
     }
     return members.stream()
@@ -179,41 +179,43 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
   @Override
   public Map<RollMember, String> unhealthy(Map<RollMember, Target> members) throws IOException {
     Map<RollMember, String> problems =
-        reach.failing(
-            only(members.keySet(), Kind::isMaster),
+        poller.failing(
+            only(members.keySet(), Role::isMaster),
             master -> requireServing(master, requireNonNull(members.get(master))));
-    for (Kind role : Arrays.asList(Kind.DATANODE, Kind.NODEMANAGER)) {
+    for (Role role : Arrays.asList(Role.DATA_NODE, Role.NODE_MANAGER)) {
       Map<RollMember, Target> workers = new LinkedHashMap<>(members);
       workers.keySet().removeIf(member -> member.role != role);
       if (!workers.isEmpty()) {
         problems.putAll(
-            role == Kind.DATANODE ? dataNodes.unhealthy(workers) : nodeManagers.unhealthy(workers));
+            role == Role.DATA_NODE
+                ? dataNodes.unhealthy(workers)
+                : nodeManagers.unhealthy(workers));
       }
     }
     return problems;
   }
 
   private void requireServing(RollMember master, Target target) throws IOException {
-    if (master.role == Kind.ZKFC) {
+    if (master.role == Role.FAILOVER_CONTROLLER) {
       Liveness liveness = masters.probe(master);
       Reasons.require(liveness.isUp(), liveness.toString());
       return;
     }
-    Reach.requireTarget(masters.web(master), masters.versionOf(master), target);
-    if (master.role == Kind.JOURNALNODE) {
+    DaemonPoller.requireTarget(masters.web(master), masters.versionOf(master), target);
+    if (master.role == Role.JOURNAL_NODE) {
       journals.requireServing(master);
-    } else if (master.role == Kind.NAMENODE) {
+    } else if (master.role == Role.NAME_NODE) {
       hdfs.requireServing(master);
-    } else if (master.role == Kind.RESOURCEMANAGER) {
+    } else if (master.role == Role.RESOURCE_MANAGER) {
       yarn.requireServing(master);
     }
   }
 
   @Override
   public Map<RollMember, String> withoutWayBack(Collection<RollMember> members, String release) {
-    return reach.failing(
-        only(members, role -> role != Kind.ZKFC && role != Kind.SERVICE),
-        member -> new StorageReport(webOf(member)).requireWayBack(member.role, release));
+    return poller.failing(
+        only(members, role -> role != Role.FAILOVER_CONTROLLER && role != Role.SERVICE),
+        member -> new DowngradeCheck(webOf(member)).requireWayBack(member.role, release));
   }
 
   /** A cluster that was on Hadoop 3 before Crossfade came has no way back to lose. */
@@ -223,7 +225,7 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
     }
     for (RollMember master :
         only(cluster.members, role -> role.isMaster() && role.keepsFormats())) {
-      if (master.line() > 2 && new StorageReport(webOf(master)).isKeptForHadoop2()) {
+      if (master.line() > 2 && new DowngradeCheck(webOf(master)).isKeptForHadoop2()) {
         return true;
       }
     }
@@ -231,12 +233,12 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
   }
 
   private Endpoint webOf(RollMember member) throws IOException {
-    if (member.role == Kind.DATANODE) {
+    if (member.role == Role.DATA_NODE) {
       return dataNodes.webOf(dataNodes.infoOf(member));
     }
     return member.role.isMaster()
         ? masters.web(member)
-        : reach.web(DaemonKind.NODE_MANAGER, member.address);
+        : poller.web(Role.NODE_MANAGER, member.address);
   }
 
   @Override
@@ -253,37 +255,39 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
 
   @Override
   public Map<RollMember, String> obstacles(
-      List<RollMember> members, Set<RollMember> down, Optional<Ledger> ledger) throws IOException {
+      List<RollMember> members, Set<RollMember> down, Optional<UndoLog> undoLog)
+      throws IOException {
     Map<RollMember, String> obstacles = new LinkedHashMap<>();
-    for (RollMember master : only(members, Kind::isMaster)) {
+    for (RollMember master : only(members, Role::isMaster)) {
       obstacles.put(
           master,
-          Reach.reasonAgainst(master, same -> requireSpare(master, members, ledger.isPresent())));
+          DaemonPoller.reasonAgainst(
+              master, same -> requireSpare(master, members, undoLog.isPresent())));
     }
     obstacles.values().removeIf(String::isEmpty);
-    List<RollMember> storing = only(members, Kind.DATANODE::equals);
+    List<RollMember> storing = only(members, Role.DATA_NODE::equals);
     if (!storing.isEmpty()) {
-      obstacles.putAll(replicas.obstacles(storing, down, ledger));
+      obstacles.putAll(replicas.obstacles(storing, down, undoLog));
     }
-    obstacles.putAll(nodeManagers.obstacles(only(members, Kind.NODEMANAGER::equals), ledger));
+    obstacles.putAll(nodeManagers.obstacles(only(members, Role.NODE_MANAGER::equals), undoLog));
     return obstacles;
   }
 
   private void requireSpare(RollMember master, List<RollMember> stopping, boolean mayAct)
       throws IOException {
-    if (master.role == Kind.JOURNALNODE) {
+    if (master.role == Role.JOURNAL_NODE) {
       journals.requireSpare(master, stopping);
-    } else if (master.role == Kind.NAMENODE || master.role == Kind.ZKFC) {
-      hdfs.requireRelieved(masters.twinOf(master, Kind.NAMENODE), mayAct);
-    } else if (master.role == Kind.RESOURCEMANAGER) {
+    } else if (master.role == Role.NAME_NODE || master.role == Role.FAILOVER_CONTROLLER) {
+      hdfs.requireRelieved(masters.twinOf(master, Role.NAME_NODE), mayAct);
+    } else if (master.role == Role.RESOURCE_MANAGER) {
       yarn.requireSpare(master, stopping);
     }
   }
 
   /** A daemon that does not hear it is stopped all the same. */
   @Override
-  public void warn(Collection<RollMember> members) {
-    reach.failing(only(members, Kind.DATANODE::equals), dataNodes::shutDown);
+  public void prepareForStop(Collection<RollMember> members) {
+    poller.failing(only(members, Role.DATA_NODE::equals), dataNodes::shutDown);
   }
 
   @Override
@@ -292,11 +296,11 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
   }
 
   @Override
-  public Vitals vitals() throws IOException {
+  public HdfsHealth health() throws IOException {
     if (yarn.exist()) {
       yarn.active();
     }
-    return hdfs.vitals();
+    return hdfs.health();
   }
 
   @Override
@@ -322,11 +326,11 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
   }
 
   @Override
-  public void repay(String subject, String formerValue) throws IOException {
-    if (subject.startsWith(LastReplicas.LOAN)) {
-      replicas.repay(subject, formerValue);
+  public void revert(String subject, String formerValue) throws IOException {
+    if (subject.startsWith(LastReplicas.UNDO_SUBJECT)) {
+      replicas.revert(subject, formerValue);
     } else {
-      nodeManagers.repay(subject, formerValue);
+      nodeManagers.revert(subject, formerValue);
     }
   }
 
@@ -344,13 +348,13 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
     RollLock.release(hdfs.client(hdfs.allActive().get(0)), owner);
   }
 
-  private static List<RollMember> only(Collection<RollMember> members, Predicate<Kind> role) {
+  private static List<RollMember> only(Collection<RollMember> members, Predicate<Role> role) {
     return members.stream().filter(member -> role.test(member.role)).collect(toList());
   }
 
   @Override
   public void close() throws IOException {
-    reach.close();
+    poller.close();
     hdfs.close();
   }
 }

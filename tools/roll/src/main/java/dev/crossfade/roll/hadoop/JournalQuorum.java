@@ -3,9 +3,10 @@ package dev.crossfade.roll.hadoop;
 import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.crossfade.cluster.live.Web;
+import dev.crossfade.cluster.liveness.DaemonProber;
+import dev.crossfade.cluster.liveness.Liveness;
+import dev.crossfade.cluster.web.Web;
 import dev.crossfade.roll.plan.RollMember;
-import dev.crossfade.roll.run.Liveness;
 import dev.crossfade.roll.run.Reasons;
 import java.io.IOException;
 import java.util.Collection;
@@ -70,7 +71,7 @@ final class JournalQuorum {
 
   /** The NameNode notices that one is gone, or hangs, only some time after its next edit. */
   private boolean takesEdits(RollMember node, RollMember nameNode) {
-    return Reach.reasonAgainst(
+    return DaemonPoller.reasonAgainst(
             node,
             same -> {
               requireAnswer(node);
@@ -83,7 +84,7 @@ final class JournalQuorum {
   private long requireAnswer(RollMember node) throws IOException {
     Liveness rpc = DaemonProber.probe(node.address);
     Reasons.require(rpc.isUp(), rpc.isDown() ? "its RPC port is closed" : rpc.toString());
-    return Reach.ofJvm(masters.web(node), "StartTime").asLong();
+    return DaemonPoller.ofJvm(masters.web(node), "StartTime").asLong();
   }
 
   private List<String> servicesOf(RollMember node) {

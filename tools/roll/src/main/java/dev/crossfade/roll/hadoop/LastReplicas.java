@@ -37,7 +37,7 @@ import org.apache.hadoop.security.UserGroupInformation;
  * turns. Where one has a block's only replica, the file gets another until the roll ends or pauses.
  */
 final class LastReplicas {
-  static final String LOAN = "replication ";
+  static final String UNDO_SUBJECT = "replication ";
 
   /** Each request must fit into a URL. */
   private static final int BLOCKS_PER_LOOK_UP = 200;
@@ -70,7 +70,7 @@ final class LastReplicas {
   }
 
   Map<RollMember, String> obstacles(
-      List<RollMember> members, Set<RollMember> down, Optional<ClusterAdmin.Ledger> ledger)
+      List<RollMember> members, Set<RollMember> down, Optional<ClusterAdmin.UndoLog> undoLog)
       throws IOException {
     nodes.refresh();
     Map<RollMember, JsonNode> lists = new LinkedHashMap<>();
@@ -86,13 +86,13 @@ final class LastReplicas {
     Map<RollMember, String> obstacles = new LinkedHashMap<>();
     for (RollMember member : members) {
       String reason =
-          Reach.reasonAgainst(
+          DaemonPoller.reasonAgainst(
               member,
               same -> {
                 for (Map.Entry<RollMember, JsonNode> list : lists.entrySet()) {
                   Set<String> up = requireNonNull(heard.get(list.getKey()));
                   if (up.contains(member.id) || !nodes.probe(member).isDown()) {
-                    requireSpare(member, list.getKey(), list.getValue(), up, stopping, ledger);
+                    requireSpare(member, list.getKey(), list.getValue(), up, stopping, undoLog);
                   }
                 }
               });
@@ -111,7 +111,7 @@ final class LastReplicas {
       JsonNode liveNodes,
       Set<String> up,
       Set<String> stopping,
-      Optional<ClusterAdmin.Ledger> ledger)
+      Optional<ClusterAdmin.UndoLog> undoLog)
       throws IOException {
     Predicate<String> isOther = uuid -> up.contains(uuid) && !uuid.equals(member.id);
     List<Long> sole = new ArrayList<>();
@@ -135,8 +135,8 @@ final class LastReplicas {
           nameNode,
           listed,
           liveNodes.path(DataNodeList.addressOf(node)).path("numBlocks").asLong());
-      if (!sole.isEmpty() && ledger.isPresent()) {
-        copy(nameNode, sole, ledger.get());
+      if (!sole.isEmpty() && undoLog.isPresent()) {
+        copy(nameNode, sole, undoLog.get());
       }
       Reasons.require(
           sole.isEmpty(),
@@ -186,7 +186,7 @@ final class LastReplicas {
             + " blocks. On 2.8 to 2.10, set dfs.balancer.getBlocks.min-block-size=0");
   }
 
-  private void copy(RollMember nameNode, List<Long> blocks, ClusterAdmin.Ledger ledger)
+  private void copy(RollMember nameNode, List<Long> blocks, ClusterAdmin.UndoLog undoLog)
       throws IOException {
     DistributedFileSystem files = hdfs.client(nameNode);
     String user =
@@ -207,14 +207,14 @@ final class LastReplicas {
       // One that only a snapshot has cannot be changed. With more replicas, HDFS copies by itself.
       HdfsFileStatus file = path.startsWith("/") ? files.getClient().getFileInfo(path) : null;
       if (file != null && file.getReplication() == 1 && file.getErasureCodingPolicy() == null) {
-        ledger.borrow(LOAN + file.getFileId() + " " + nameNode.group, "1");
+        undoLog.record(UNDO_SUBJECT + file.getFileId() + " " + nameNode.group, "1");
         files.setReplication(byId(String.valueOf(file.getFileId())), (short) 2);
       }
     }
   }
 
   /** Leaves a file alone if it is gone, or its owner has changed its replication since. */
-  void repay(String subject, String formerValue) throws IOException {
+  void revert(String subject, String formerValue) throws IOException {
     String[] words = subject.split(" ", 3);
     DistributedFileSystem files = hdfs.client(hdfs.active(words[2]));
     try {

@@ -2,12 +2,12 @@ package dev.crossfade.roll.hadoop;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.crossfade.cluster.live.Addresses;
-import dev.crossfade.cluster.live.DaemonKind;
-import dev.crossfade.cluster.live.Endpoint;
-import dev.crossfade.roll.plan.Kind;
+import dev.crossfade.cluster.liveness.DaemonProber;
+import dev.crossfade.cluster.liveness.Liveness;
+import dev.crossfade.cluster.topology.Addresses;
+import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.cluster.web.Endpoint;
 import dev.crossfade.roll.plan.RollMember;
-import dev.crossfade.roll.run.Liveness;
 import dev.crossfade.roll.run.Reasons;
 import dev.crossfade.selector.CrossfadeException;
 import java.io.IOException;
@@ -31,7 +31,7 @@ final class MasterList {
       Pattern.compile("hadoop-common-(\\d[\\w.-]*?)(-tests)?\\.jar");
 
   private final Configuration conf;
-  private final Reach reach;
+  private final DaemonPoller poller;
   private final Addresses addresses;
 
   /** For each, the addresses to try. A ZKFC has none. */
@@ -39,12 +39,12 @@ final class MasterList {
 
   private final Map<String, Set<RollMember>> journalNodesByService = new HashMap<>();
 
-  MasterList(Configuration conf, Reach reach, List<String> journalNodeWebs) {
+  MasterList(Configuration conf, DaemonPoller poller, List<String> journalNodeWebs) {
     this.conf = conf;
-    this.reach = reach;
-    this.addresses = reach.addresses;
+    this.poller = poller;
+    this.addresses = poller.addresses;
     addresses.nameNodes().forEach(this::addNameService);
-    List<RollMember> journalNodes = all(Kind.JOURNALNODE);
+    List<RollMember> journalNodes = all(Role.JOURNAL_NODE);
     if (!journalNodeWebs.isEmpty() && journalNodeWebs.size() != journalNodes.size()) {
       throw new CrossfadeException(
           "the cluster file's `web` must have one address for each of " + journalNodes);
@@ -52,25 +52,28 @@ final class MasterList {
     for (int i = 0; i < journalNodeWebs.size(); i++) {
       webs.put(journalNodes.get(i), Collections.singletonList(journalNodeWebs.get(i)));
     }
-    addresses.resourceManagers().forEach(address -> addAtItsWeb(Kind.RESOURCEMANAGER, "", address));
-    if (all(Kind.RESOURCEMANAGER).size() > 1) {
+    addresses
+        .resourceManagers()
+        .forEach(address -> addAtItsWeb(Role.RESOURCE_MANAGER, "", address));
+    if (all(Role.RESOURCE_MANAGER).size() > 1) {
       requireAutomatic("yarn.resourcemanager.ha.automatic-failover.enabled", "", true);
     }
-    addresses.historyServers().forEach(address -> addAtItsWeb(Kind.HISTORYSERVER, "", address));
+    addresses.historyServers().forEach(address -> addAtItsWeb(Role.HISTORY_SERVER, "", address));
   }
 
   private void addNameService(String service, List<String> ids) {
     for (String id : ids) {
       String rpc = addresses.nameNodeRpc(service, id);
       RollMember nameNode =
-          RollMember.at(Kind.NAMENODE, service, rpc.matches(".*:\\d+") ? rpc : rpc + ":8020");
+          RollMember.at(Role.NAME_NODE, service, rpc.matches(".*:\\d+") ? rpc : rpc + ":8020");
       webs.put(nameNode, addresses.nameNodeWeb(service, id));
       if (ids.size() > 1) {
         requireAutomatic("dfs.ha.automatic-failover.enabled", service, false);
         String port = addresses.mostSpecific("dfs.ha.zkfc.port", service, id);
         String address = nameNode.host + ":" + (port.isEmpty() ? "8019" : port);
         webs.put(
-            new RollMember(Kind.ZKFC, service, nameNode.host, address, nameNode.id, "", ""),
+            new RollMember(
+                Role.FAILOVER_CONTROLLER, service, nameNode.host, address, nameNode.id, "", ""),
             Collections.emptyList());
       }
       addJournalNodes(
@@ -79,7 +82,7 @@ final class MasterList {
     if (ids.size() == 1) {
       addresses
           .secondaries(service)
-          .forEach(address -> addAtItsWeb(Kind.SECONDARYNAMENODE, service, address));
+          .forEach(address -> addAtItsWeb(Role.SECONDARY_NAME_NODE, service, address));
     }
   }
 
@@ -95,7 +98,7 @@ final class MasterList {
     if (!quorum.matches()) {
       return;
     }
-    String scheme = addresses.scheme(DaemonKind.NAME_NODE);
+    String scheme = addresses.scheme(Role.NAME_NODE);
     String port =
         conf.getTrimmed(
                 "dfs.journalnode." + scheme + "-address", scheme.equals("http") ? ":8480" : ":8481")
@@ -103,13 +106,13 @@ final class MasterList {
     for (String address : StringUtils.getTrimmedStringCollection(quorum.group(1), ";")) {
       RollMember node =
           RollMember.at(
-              Kind.JOURNALNODE, "", address.matches(".*:\\d+") ? address : address + ":8485");
+              Role.JOURNAL_NODE, "", address.matches(".*:\\d+") ? address : address + ":8485");
       webs.put(node, Collections.singletonList(node.host + ":" + port));
       journalNodesByService.computeIfAbsent(service, first -> new LinkedHashSet<>()).add(node);
     }
   }
 
-  private void addAtItsWeb(Kind role, String service, String address) {
+  private void addAtItsWeb(Role role, String service, String address) {
     webs.put(RollMember.at(role, service, address), Collections.singletonList(address));
   }
 
@@ -117,16 +120,16 @@ final class MasterList {
     return webs.keySet();
   }
 
-  List<RollMember> all(Kind role) {
+  List<RollMember> all(Role role) {
     return webs.keySet().stream().filter(member -> member.role == role).collect(toList());
   }
 
-  List<RollMember> all(Kind role, String service) {
+  List<RollMember> all(Role role, String service) {
     return all(role).stream().filter(member -> member.group.equals(service)).collect(toList());
   }
 
   List<String> nameServices() {
-    return all(Kind.NAMENODE).stream().map(member -> member.group).distinct().collect(toList());
+    return all(Role.NAME_NODE).stream().map(member -> member.group).distinct().collect(toList());
   }
 
   Set<RollMember> journalNodesOf(String service) {
@@ -145,7 +148,7 @@ final class MasterList {
   }
 
   /** The NameNode of a ZKFC, or the ZKFC of a NameNode. */
-  RollMember twinOf(RollMember member, Kind role) throws IOException {
+  RollMember twinOf(RollMember member, Role role) throws IOException {
     return all(role).stream()
         .filter(other -> other.id.equals(member.id))
         .findAny()
@@ -164,12 +167,12 @@ final class MasterList {
     if (candidates == null) {
       throw unknown(master);
     }
-    DaemonKind kind =
-        master.role == Kind.RESOURCEMANAGER
-            ? DaemonKind.RESOURCE_MANAGER
-            : master.role == Kind.HISTORYSERVER ? DaemonKind.HISTORY_SERVER : DaemonKind.NAME_NODE;
+    Role role =
+        master.role == Role.RESOURCE_MANAGER
+            ? Role.RESOURCE_MANAGER
+            : master.role == Role.HISTORY_SERVER ? Role.HISTORY_SERVER : Role.NAME_NODE;
     boolean hasMoved = candidates.size() > 1 && !DaemonProber.probe(candidates.get(0)).isUp();
-    return reach.web(kind, candidates.get(hasMoved ? 1 : 0));
+    return poller.web(role, candidates.get(hasMoved ? 1 : 0));
   }
 
   private static IOException unknown(RollMember master) {
@@ -179,17 +182,17 @@ final class MasterList {
   /** A ZKFC cannot tell, and counts as its NameNode's. */
   String versionOf(RollMember master) throws IOException {
     switch (master.role) {
-      case ZKFC:
-        return versionOf(twinOf(master, Kind.NAMENODE));
-      case NAMENODE:
+      case FAILOVER_CONTROLLER:
+        return versionOf(twinOf(master, Role.NAME_NODE));
+      case NAME_NODE:
         return web(master).attribute(NameServices.INFO, "SoftwareVersion").asText();
-      case RESOURCEMANAGER:
+      case RESOURCE_MANAGER:
         return web(master).get("/ws/v1/cluster/info").at("/clusterInfo/hadoopVersion").asText();
-      case HISTORYSERVER:
+      case HISTORY_SERVER:
         return web(master).get("/ws/v1/history/info").at("/historyInfo/hadoopVersion").asText();
       default:
         // 2.7's JournalNode has no bean with its version.
-        Matcher jar = COMMON_JAR.matcher(Reach.ofJvm(web(master), "ClassPath").asText());
+        Matcher jar = COMMON_JAR.matcher(DaemonPoller.ofJvm(web(master), "ClassPath").asText());
         Reasons.require(jar.find(), "its class path does not tell its version");
         return jar.group(1);
     }

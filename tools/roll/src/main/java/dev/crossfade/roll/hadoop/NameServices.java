@@ -1,8 +1,8 @@
 package dev.crossfade.roll.hadoop;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.crossfade.cluster.live.Web;
-import dev.crossfade.roll.plan.Kind;
+import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.cluster.web.Web;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.run.ClusterAdmin;
 import dev.crossfade.roll.run.Reasons;
@@ -58,7 +58,7 @@ final class NameServices implements Closeable {
   }
 
   RollMember active(String service) throws IOException {
-    return MasterList.soleActive("NameNodes", masters.all(Kind.NAMENODE, service), this::stateOf);
+    return MasterList.soleActive("NameNodes", masters.all(Role.NAME_NODE, service), this::stateOf);
   }
 
   List<RollMember> allActive() throws IOException {
@@ -125,7 +125,7 @@ final class NameServices implements Closeable {
 
   /** Throws while this NameNode is the active one of several. */
   void requireRelieved(RollMember nameNode, boolean mayFailOver) throws IOException {
-    List<RollMember> others = masters.all(Kind.NAMENODE, nameNode.group);
+    List<RollMember> others = masters.all(Role.NAME_NODE, nameNode.group);
     others.remove(nameNode);
     if (others.isEmpty() || !active(nameNode.group).equals(nameNode)) {
       return;
@@ -144,7 +144,7 @@ final class NameServices implements Closeable {
         "hadoop.security.service.user.name.key", conf.get("dfs.namenode.kerberos.principal", ""));
     try (ZKFCProtocolClientSideTranslatorPB controller =
         new ZKFCProtocolClientSideTranslatorPB(
-            NetUtils.createSocketAddr(masters.twinOf(standby, Kind.ZKFC).address),
+            NetUtils.createSocketAddr(masters.twinOf(standby, Role.FAILOVER_CONTROLLER).address),
             own,
             NetUtils.getDefaultSocketFactory(own),
             FAILOVER_MILLIS)) {
@@ -155,7 +155,7 @@ final class NameServices implements Closeable {
   void checkpointSnapshots(RollMember nameNode) throws IOException {
     RollMember active = active(nameNode.group);
     boolean leadsPair =
-        active.equals(nameNode) && masters.all(Kind.NAMENODE, nameNode.group).size() > 1;
+        active.equals(nameNode) && masters.all(Role.NAME_NODE, nameNode.group).size() > 1;
     if (!leadsPair && client(active).getSnapshottableDirListing() != null) {
       try (DistributedFileSystem files = patientClient(nameNode)) {
         inSafeMode(files, files::saveNamespace);
@@ -167,7 +167,7 @@ final class NameServices implements Closeable {
     boolean ready = true;
     for (RollMember nameNode : allActive()) {
       try (DistributedFileSystem files = patientClient(nameNode)) {
-        if (upgradeOf(files) == null && masters.all(Kind.NAMENODE, nameNode.group).size() == 1) {
+        if (upgradeOf(files) == null && masters.all(Role.NAME_NODE, nameNode.group).size() == 1) {
           // With no standby to write the rollback image, the NameNode demands safe mode.
           inSafeMode(files, () -> files.rollingUpgrade(RollingUpgradeAction.PREPARE));
         } else if (upgradeOf(files) == null) {
@@ -215,7 +215,7 @@ final class NameServices implements Closeable {
     }
   }
 
-  /** Writes a file, and reads it back. The root is the one folder that every cluster has. */
+  /** Writes a file, and reads it back. The root is the one directory that every cluster has. */
   void check() throws IOException {
     Path file = new Path("/.crossfade-roll-check");
     String text = UUID.randomUUID().toString();
@@ -233,14 +233,14 @@ final class NameServices implements Closeable {
     }
   }
 
-  ClusterAdmin.Vitals vitals() throws IOException {
+  ClusterAdmin.HdfsHealth health() throws IOException {
     long missing = 0;
     double free = 100;
     for (RollMember nameNode : allActive()) {
       missing += info(nameNode, "NumberOfMissingBlocks").asLong();
       free = Math.min(free, info(nameNode, "PercentRemaining").asDouble());
     }
-    return new ClusterAdmin.Vitals(missing, free);
+    return new ClusterAdmin.HdfsHealth(missing, free);
   }
 
   @Override

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cluster.conf.EffectiveSettings;
-import dev.crossfade.cluster.live.DaemonKind;
-import dev.crossfade.cluster.live.Endpoint;
+import dev.crossfade.cluster.liveness.DaemonProber;
+import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.cluster.web.Endpoint;
 import dev.crossfade.roll.plan.Inventory;
-import dev.crossfade.roll.plan.Kind;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.Target;
 import dev.crossfade.roll.run.ClusterAdmin;
@@ -39,28 +39,28 @@ import org.apache.hadoop.yarn.server.api.protocolrecords.UpdateNodeResourceReque
 
 /** The NodeManagers. One whose containers would not survive its restart is drained first. */
 final class NodeManagerList {
-  private static final String LOAN = "capacity ";
+  private static final String UNDO_SUBJECT = "capacity ";
 
   private final Configuration conf;
-  private final Reach reach;
+  private final DaemonPoller poller;
   private final YarnMasters managers;
 
-  NodeManagerList(Configuration conf, Reach reach, YarnMasters managers) {
+  NodeManagerList(Configuration conf, DaemonPoller poller, YarnMasters managers) {
     this.conf = conf;
-    this.reach = reach;
+    this.poller = poller;
     this.managers = managers;
   }
 
   void addTo(Inventory cluster) throws IOException {
     for (JsonNode node : managers.nodes()) {
       RollMember member =
-          RollMember.at(Kind.NODEMANAGER, "", YarnMasters.addressOf(node))
+          RollMember.at(Role.NODE_MANAGER, "", YarnMasters.addressOf(node))
               .in(node.path("Rack").asText())
               .running(node.path("NodeManagerVersion").asText());
       (isRunning(node) ? cluster.members : cluster.dead).add(member);
     }
     for (NodeReport lost : reports(NodeState.LOST)) {
-      cluster.dead.add(RollMember.at(Kind.NODEMANAGER, "", lost.getHttpAddress()));
+      cluster.dead.add(RollMember.at(Role.NODE_MANAGER, "", lost.getHttpAddress()));
     }
     // One that has come back on another port is listed twice.
     cluster.dead.removeIf(cluster.members::contains);
@@ -74,11 +74,11 @@ final class NodeManagerList {
   Map<RollMember, String> unhealthy(Map<RollMember, Target> members) throws IOException {
     Map<String, List<JsonNode>> listed =
         managers.nodes().stream().collect(groupingBy(YarnMasters::addressOf));
-    return reach.failing(
+    return poller.failing(
         members.keySet(),
         member -> {
-          Endpoint web = reach.web(DaemonKind.NODE_MANAGER, member.address);
-          long start = Reach.ofJvm(web, "StartTime").asLong();
+          Endpoint web = poller.web(Role.NODE_MANAGER, member.address);
+          long start = DaemonPoller.ofJvm(web, "StartTime").asLong();
           JsonNode node =
               listed.getOrDefault(member.address, Collections.emptyList()).stream()
                   .filter(entry -> entry.path("LastHealthUpdate").asLong() >= start)
@@ -90,17 +90,17 @@ final class NodeManagerList {
           Reasons.require(
               isRunning(node),
               "it is " + node.path("State").asText() + ": " + node.path("HealthReport").asText());
-          Reach.requireTarget(
+          DaemonPoller.requireTarget(
               web, node.path("NodeManagerVersion").asText(), requireNonNull(members.get(member)));
         });
   }
 
-  Map<RollMember, String> obstacles(List<RollMember> members, Optional<ClusterAdmin.Ledger> ledger)
-      throws IOException {
+  Map<RollMember, String> obstacles(
+      List<RollMember> members, Optional<ClusterAdmin.UndoLog> undoLog) throws IOException {
     Set<RollMember> fragile = ConcurrentHashMap.newKeySet();
     Set<RollMember> refusing = ConcurrentHashMap.newKeySet();
     Map<RollMember, String> obstacles =
-        reach.failing(
+        poller.failing(
             members,
             member -> {
               if (DaemonProber.probe(member.address).isDown()) {
@@ -113,9 +113,10 @@ final class NodeManagerList {
       return obstacles;
     }
     for (NodeReport node : reports(NodeState.RUNNING)) {
-      RollMember member = RollMember.at(Kind.NODEMANAGER, "", node.getHttpAddress());
+      RollMember member = RollMember.at(Role.NODE_MANAGER, "", node.getHttpAddress());
       if (fragile.contains(member)) {
-        String reason = Reach.reasonAgainst(member, same -> requireDrained(member, node, ledger));
+        String reason =
+            DaemonPoller.reasonAgainst(member, same -> requireDrained(member, node, undoLog));
         if (!reason.isEmpty()) {
           obstacles.put(member, reason);
         }
@@ -132,7 +133,7 @@ final class NodeManagerList {
 
   /** 2.7 always leaves them running. Later releases need a setting, which the agent turns on. */
   private boolean keepsContainers(RollMember member) throws IOException {
-    Endpoint web = reach.web(DaemonKind.NODE_MANAGER, member.address);
+    Endpoint web = poller.web(Role.NODE_MANAGER, member.address);
     EffectiveSettings settings = web.settings();
     return Boolean.parseBoolean(settings.text(YarnConfiguration.NM_RECOVERY_ENABLED))
         && !settings.text(YarnConfiguration.NM_ADDRESS).endsWith(":0")
@@ -141,22 +142,21 @@ final class NodeManagerList {
 
   /** With no capacity it gets no new containers. A running job may still need its maps' output. */
   private void requireDrained(
-      RollMember member, NodeReport node, Optional<ClusterAdmin.Ledger> ledger) throws IOException {
+      RollMember member, NodeReport node, Optional<ClusterAdmin.UndoLog> undoLog)
+      throws IOException {
     Resource capacity = node.getCapability();
-    if (ledger.isPresent() && capacity.getMemorySize() > 0) {
-      ledger
+    if (undoLog.isPresent() && capacity.getMemorySize() > 0) {
+      undoLog
           .get()
-          .borrow(
-              LOAN + node.getNodeId(), capacity.getMemorySize() + " " + capacity.getVirtualCores());
+          .record(
+              UNDO_SUBJECT + node.getNodeId(),
+              capacity.getMemorySize() + " " + capacity.getVirtualCores());
       resize(node.getNodeId(), Resource.newInstance(0, 0));
       throw new IOException("it has begun to drain");
     }
     int applications = 0;
     for (JsonNode application :
-        reach
-            .web(DaemonKind.NODE_MANAGER, member.address)
-            .get("/ws/v1/node/apps")
-            .at("/apps/app")) {
+        poller.web(Role.NODE_MANAGER, member.address).get("/ws/v1/node/apps").at("/apps/app")) {
       applications += application.path("state").asText().matches("NEW|INITING|RUNNING") ? 1 : 0;
     }
     Reasons.require(
@@ -169,10 +169,11 @@ final class NodeManagerList {
   }
 
   /** A restart has mostly brought the capacity back already, perhaps a new one. */
-  void repay(String subject, String formerValue) throws IOException {
+  void revert(String subject, String formerValue) throws IOException {
     String[] size = formerValue.split(" ", -1);
     for (NodeReport node : reports(NodeState.RUNNING)) {
-      if (subject.equals(LOAN + node.getNodeId()) && node.getCapability().getMemorySize() == 0) {
+      if (subject.equals(UNDO_SUBJECT + node.getNodeId())
+          && node.getCapability().getMemorySize() == 0) {
         resize(
             node.getNodeId(),
             Resource.newInstance(Long.parseLong(size[0]), Integer.parseInt(size[1])));

@@ -11,7 +11,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.XAttrSetFlag;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 
-/** An attribute of HDFS's root that keeps out a roll from another folder or host. */
+/** An attribute of HDFS's root that keeps out a roll from another directory or host. */
 final class RollLock {
   private static final String NAME = "trusted.crossfade.roll";
   private static final Path ROOT = new Path("/");

@@ -1,11 +1,12 @@
 package dev.crossfade.roll.hadoop;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.crossfade.cluster.live.Endpoint;
-import dev.crossfade.cluster.live.Web;
-import dev.crossfade.roll.plan.Kind;
+import dev.crossfade.cluster.liveness.DaemonProber;
+import dev.crossfade.cluster.liveness.Liveness;
+import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.cluster.web.Endpoint;
+import dev.crossfade.cluster.web.Web;
 import dev.crossfade.roll.plan.RollMember;
-import dev.crossfade.roll.run.Liveness;
 import dev.crossfade.roll.run.Reasons;
 import dev.crossfade.roll.run.Ticker;
 import java.io.IOException;
@@ -21,7 +22,7 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 /** The ResourceManagers. They have no command to hand over, so stopping one is the failover. */
 final class YarnMasters {
   private final MasterList masters;
-  private final Reach reach;
+  private final DaemonPoller poller;
   private final long expiryMillis;
 
   /** The nodes that were registered before a failover, and must come back after it. */
@@ -29,9 +30,9 @@ final class YarnMasters {
 
   private volatile long awaitedSince;
 
-  YarnMasters(Configuration conf, Reach reach, MasterList masters) {
+  YarnMasters(Configuration conf, DaemonPoller poller, MasterList masters) {
     this.masters = masters;
-    this.reach = reach;
+    this.poller = poller;
     this.expiryMillis =
         conf.getLong(
             YarnConfiguration.RM_NM_EXPIRY_INTERVAL_MS,
@@ -39,7 +40,7 @@ final class YarnMasters {
   }
 
   boolean exist() {
-    return !masters.all(Kind.RESOURCEMANAGER).isEmpty();
+    return !masters.all(Role.RESOURCE_MANAGER).isEmpty();
   }
 
   private String stateOf(RollMember manager) {
@@ -55,7 +56,7 @@ final class YarnMasters {
 
   RollMember active() throws IOException {
     return MasterList.soleActive(
-        "ResourceManagers", masters.all(Kind.RESOURCEMANAGER), this::stateOf);
+        "ResourceManagers", masters.all(Role.RESOURCE_MANAGER), this::stateOf);
   }
 
   /** Not the REST list, which fails on stock Hadoop 3 while a 2.7 node is registered. */
@@ -79,14 +80,14 @@ final class YarnMasters {
     nodes().forEach(node -> awaited.remove(addressOf(node)));
     // One that cannot be reached is awaited for as long as YARN itself would wait for it.
     boolean isExpired = Ticker.REAL.millis() - awaitedSince > expiryMillis;
-    Map<String, Liveness> missing = reach.askAll(awaited, DaemonProber::probe);
+    Map<String, Liveness> missing = poller.askAll(awaited, DaemonProber::probe);
     missing.values().removeIf(node -> node.isDown() || (node.isUnknown() && isExpired));
     Reasons.require(missing.isEmpty(), missing.size() + " NodeManagers have not registered again");
     awaited.clear();
   }
 
   void requireSpare(RollMember manager, Collection<RollMember> stopping) throws IOException {
-    List<RollMember> others = masters.all(Kind.RESOURCEMANAGER);
+    List<RollMember> others = masters.all(Role.RESOURCE_MANAGER);
     others.remove(manager);
     Reasons.require(
         others.isEmpty()

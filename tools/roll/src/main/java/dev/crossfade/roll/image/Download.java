@@ -1,6 +1,6 @@
 package dev.crossfade.roll.image;
 
-import dev.crossfade.cluster.live.Endpoint;
+import dev.crossfade.cluster.web.Endpoint;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLConnection;

@@ -1,7 +1,7 @@
 package dev.crossfade.roll.image;
 
-import dev.crossfade.cluster.live.Login;
-import dev.crossfade.cluster.live.Web;
+import dev.crossfade.cluster.conf.Login;
+import dev.crossfade.cluster.web.Web;
 import dev.crossfade.roll.image.LoaderRun.OutOfHeapException;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
@@ -134,7 +134,7 @@ public final class ImageCheck {
     long heap = heapBytes > 0 ? heapBytes : Math.min(Heap.estimateFor(copy), most);
     while (true) {
       try {
-        return new ThreeLoads(source.toString(), copy, work, heap, progress).run(first, second);
+        return new LoadComparison(source.toString(), copy, work, heap, progress).run(first, second);
       } catch (OutOfHeapException e) {
         if (heap == most) {
           throw new CrossfadeException(

@@ -2,7 +2,7 @@ package dev.crossfade.roll.image;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.crossfade.cluster.live.Web;
+import dev.crossfade.cluster.web.Web;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.runtime.HadoopVersion;

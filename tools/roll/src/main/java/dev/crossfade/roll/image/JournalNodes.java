@@ -2,9 +2,9 @@ package dev.crossfade.roll.image;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.crossfade.cluster.live.Addresses;
-import dev.crossfade.cluster.live.DaemonKind;
-import dev.crossfade.cluster.live.Web;
+import dev.crossfade.cluster.topology.Addresses;
+import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.cluster.web.Web;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -79,10 +79,10 @@ final class JournalNodes {
       // With service-level authorization only a NameNode may ask, but the servlet serves its user.
       // An image ends inside a segment only where the standby tails open ones.
       firstTxId = txId;
-      webPort = configuredWebPort(addresses.scheme(DaemonKind.NAME_NODE));
+      webPort = configuredWebPort(addresses.scheme(Role.NAME_NODE));
     }
     return download.segment(
-        addresses.endpoint(web, DaemonKind.NAME_NODE, node.getHostString() + ":" + webPort),
+        addresses.endpoint(web, Role.NAME_NODE, node.getHostString() + ":" + webPort),
         "/getJournal?jid="
             + URLEncoder.encode(journalId, UTF_8.name())
             + "&segmentTxId="

@@ -1,10 +1,10 @@
 package dev.crossfade.roll.image;
 
 import dev.crossfade.cluster.conf.EffectiveSettings;
-import dev.crossfade.cluster.live.Addresses;
-import dev.crossfade.cluster.live.DaemonKind;
-import dev.crossfade.cluster.live.Endpoint;
-import dev.crossfade.cluster.live.Web;
+import dev.crossfade.cluster.topology.Addresses;
+import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.cluster.web.Endpoint;
+import dev.crossfade.cluster.web.Web;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import java.io.IOException;
@@ -71,7 +71,7 @@ final class LiveNameNode {
     for (String address : addresses.nameNodeWeb(nameService, id)) {
       try {
         if (endpoint == null) {
-          Endpoint candidate = addresses.endpoint(web, DaemonKind.NAME_NODE, address);
+          Endpoint candidate = addresses.endpoint(web, Role.NAME_NODE, address);
           stateAt(candidate);
           endpoint = candidate;
         }

@@ -1,6 +1,6 @@
 package dev.crossfade.roll.image;
 
-import dev.crossfade.cluster.live.Web;
+import dev.crossfade.cluster.web.Web;
 import dev.crossfade.selector.CrossfadeException;
 import java.io.IOException;
 import java.nio.file.Files;

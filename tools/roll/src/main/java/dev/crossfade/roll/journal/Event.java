@@ -10,7 +10,7 @@ public final class Event {
 
   public final Mark type;
 
-  /** A step's number, a member's key or a loan's subject, by the type. */
+  /** A step's number, a member's key or a change's subject, by the type. */
   public final String subject;
 
   public final String detail;

@@ -48,8 +48,8 @@ public final class Journal implements Closeable {
         StandardOpenOption.TRUNCATE_EXISTING,
         StandardOpenOption.SYNC);
     Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
-    try (FileChannel folder = FileChannel.open(requireNonNull(path.getParent()))) {
-      folder.force(true);
+    try (FileChannel directory = FileChannel.open(requireNonNull(path.getParent()))) {
+      directory.force(true);
     }
     return new Journal(path);
   }

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The local folder of one cluster's rolls: their journals, logs and reports, and the lock. */
+/** The local directory of one cluster's rolls: their journals, logs and reports, and the lock. */
 public final class RollDirectory {
   private static final Pattern JOURNAL = Pattern.compile("\\d{4}-[a-z]+\\.jsonl");
 
@@ -24,22 +24,22 @@ public final class RollDirectory {
 
   private static final long SIGN = 1;
 
-  private final Path folder;
+  private final Path directory;
 
-  public RollDirectory(Path folder) {
-    this.folder = folder.toAbsolutePath().normalize();
+  public RollDirectory(Path directory) {
+    this.directory = directory.toAbsolutePath().normalize();
   }
 
   /** Shuts out other processes until it is closed, or this one ends. */
   public Closeable lock() throws IOException {
     FileChannel file =
         FileChannel.open(
-            Files.createDirectories(folder).resolve("lock"),
+            Files.createDirectories(directory).resolve("lock"),
             StandardOpenOption.CREATE,
             StandardOpenOption.WRITE);
     if (file.tryLock(RUNNER, 1, false) == null) {
       file.close();
-      throw new CrossfadeException("a roll is running from " + folder + ". Pause it first");
+      throw new CrossfadeException("a roll is running from " + directory + ". Pause it first");
     }
     file.lock(SIGN, 1, false);
     Files.deleteIfExists(pauseFile());
@@ -48,7 +48,7 @@ public final class RollDirectory {
 
   /** Asked by a process that does not hold the lock. */
   public boolean isRunning() throws IOException {
-    try (FileChannel file = FileChannel.open(folder.resolve("lock"))) {
+    try (FileChannel file = FileChannel.open(directory.resolve("lock"))) {
       return file.tryLock(SIGN, 1, true) == null;
     } catch (NoSuchFileException neverRun) {
       return false;
@@ -64,13 +64,13 @@ public final class RollDirectory {
   }
 
   private Path pauseFile() {
-    return folder.resolve("pause");
+    return directory.resolve("pause");
   }
 
   public Journal begin(RollPlan plan) throws IOException {
     int last = latestFile().map(file -> Integer.parseInt(nameOf(file).substring(0, 4))).orElse(0);
     return Journal.create(
-        folder.resolve(String.format(Locale.ROOT, "%04d-%s.jsonl", last + 1, plan.goal)), plan);
+        directory.resolve(String.format(Locale.ROOT, "%04d-%s.jsonl", last + 1, plan.goal)), plan);
   }
 
   public Journal reopen() throws IOException {
@@ -87,17 +87,17 @@ public final class RollDirectory {
 
   /** A name for something that belongs to the latest roll, such as {@code .html}. */
   public Path besideJournal(String ending) throws IOException {
-    return folder.resolve(nameOf(requireLatest()).replace(".jsonl", ending));
+    return directory.resolve(nameOf(requireLatest()).replace(".jsonl", ending));
   }
 
   private Path requireLatest() throws IOException {
     return latestFile()
         .orElseThrow(
-            () -> new CrossfadeException("no roll has begun: " + folder + " has no journal"));
+            () -> new CrossfadeException("no roll has begun: " + directory + " has no journal"));
   }
 
   private Optional<Path> latestFile() throws IOException {
-    try (Stream<Path> files = Files.list(folder)) {
+    try (Stream<Path> files = Files.list(directory)) {
       return files
           .filter(file -> JOURNAL.matcher(nameOf(file)).matches())
           .max(Comparator.naturalOrder());
@@ -112,6 +112,6 @@ public final class RollDirectory {
 
   @Override
   public String toString() {
-    return folder.toString();
+    return directory.toString();
   }
 }

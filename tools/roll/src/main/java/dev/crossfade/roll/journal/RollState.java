@@ -27,7 +27,7 @@ public final class RollState {
   private final Map<String, Event> members = new HashMap<>();
   private final Set<String> begun = new HashSet<>();
   private final Map<String, Event> steps = new HashMap<>();
-  private final Map<String, String> loans = new LinkedHashMap<>();
+  private final Map<String, String> pendingReverts = new LinkedHashMap<>();
   private final Map<String, Long> stepMillis = new LinkedHashMap<>();
   private @Nullable Event status;
 
@@ -52,10 +52,10 @@ public final class RollState {
         }
         break;
       case BORROWED:
-        loans.putIfAbsent(event.subject, event.detail);
+        pendingReverts.putIfAbsent(event.subject, event.detail);
         break;
       case REPAID:
-        loans.remove(event.subject);
+        pendingReverts.remove(event.subject);
         break;
       case BEGAN:
         begun.add(event.subject);
@@ -126,8 +126,8 @@ public final class RollState {
   }
 
   /** The changes yet to be undone, each with the former value. */
-  public Map<String, String> loans() {
-    return new LinkedHashMap<>(loans);
+  public Map<String, String> pendingReverts() {
+    return new LinkedHashMap<>(pendingReverts);
   }
 
   /** Steps take what those of their phase have taken, or else the guess for a restart. */

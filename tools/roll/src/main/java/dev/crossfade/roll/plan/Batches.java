@@ -2,6 +2,7 @@ package dev.crossfade.roll.plan;
 
 import static java.util.stream.Collectors.toList;
 
+import dev.crossfade.cluster.topology.Role;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -24,12 +25,12 @@ final class Batches {
     // Without racks, HDFS may put all replicas of a new block on any nodes of a batch.
     boolean placesAnywhere =
         all.stream()
-                    .filter(member -> member.role == Kind.DATANODE)
+                    .filter(member -> member.role == Role.DATA_NODE)
                     .map(member -> member.domain)
                     .distinct()
                     .count()
                 == 1
-            && wanted.stream().anyMatch(member -> member.role == Kind.DATANODE);
+            && wanted.stream().anyMatch(member -> member.role == Role.DATA_NODE);
     int limit = placesAnywhere ? 1 : size;
     List<List<RollMember>> batches = new ArrayList<>();
     for (List<List<RollMember>> workers : byDomain(wanted).values()) {

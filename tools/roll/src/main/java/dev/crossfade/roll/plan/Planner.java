@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toList;
 
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.plan.Step.Action;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ public final class Planner {
    *
    * @param version the release to reach, or nothing
    */
-  public Planner(Goal goal, String version, Inventory cluster, Set<Kind> roles) {
+  public Planner(Goal goal, String version, Inventory cluster, Set<Role> roles) {
     this.goal = goal;
     this.version = version;
     this.cluster = cluster;
@@ -64,10 +65,10 @@ public final class Planner {
   }
 
   private void planUpward(int batchSize, List<Service> services) {
-    boolean changesHdfs = goal != Goal.RESTART && !all(Kind.NAMENODE).isEmpty();
+    boolean changesHdfs = goal != Goal.RESTART && !all(Role.NAME_NODE).isEmpty();
     // It would fetch images from a NameNode of the other line.
     for (RollMember secondary :
-        changesHdfs ? all(Kind.SECONDARYNAMENODE) : Collections.<RollMember>emptyList()) {
+        changesHdfs ? all(Role.SECONDARY_NAME_NODE) : Collections.<RollMember>emptyList()) {
       add("prepare", Action.STOP, Collections.singletonList(secondary));
     }
     if (changesHdfs) {
@@ -84,7 +85,7 @@ public final class Planner {
   private void planDownward(int batchSize, List<Service> services) {
     // Nothing else can be checked while a master is down.
     Predicate<RollMember> isDown =
-        member -> member.version.isEmpty() && member.role != Kind.SECONDARYNAMENODE;
+        member -> member.version.isEmpty() && member.role != Role.SECONDARY_NAME_NODE;
     masterPhases(isDown)
         .values()
         .forEach(down -> down.forEach(members -> add(RECOVER, Action.RESTART, members)));
@@ -101,17 +102,17 @@ public final class Planner {
 
   private Map<String, List<List<RollMember>>> masterPhases(Predicate<RollMember> chosen) {
     Map<String, List<List<RollMember>>> phases = new LinkedHashMap<>();
-    phases.put("JournalNodes", singly(Kind.JOURNALNODE, chosen));
-    List<List<RollMember>> nameNodes = singly(Kind.NAMENODE, chosen);
-    for (RollMember controller : all(Kind.ZKFC)) {
+    phases.put("JournalNodes", singly(Role.JOURNAL_NODE, chosen));
+    List<List<RollMember>> nameNodes = singly(Role.NAME_NODE, chosen);
+    for (RollMember controller : all(Role.FAILOVER_CONTROLLER)) {
       if (chosen.test(controller)) {
         joinItsNameNode(controller, nameNodes);
       }
     }
-    nameNodes.addAll(singly(Kind.SECONDARYNAMENODE, chosen));
+    nameNodes.addAll(singly(Role.SECONDARY_NAME_NODE, chosen));
     phases.put("NameNodes", nameNodes);
-    phases.put("ResourceManagers", singly(Kind.RESOURCEMANAGER, chosen));
-    phases.put("history server", singly(Kind.HISTORYSERVER, chosen));
+    phases.put("ResourceManagers", singly(Role.RESOURCE_MANAGER, chosen));
+    phases.put("history server", singly(Role.HISTORY_SERVER, chosen));
     return phases;
   }
 
@@ -127,7 +128,7 @@ public final class Planner {
   }
 
   /** In each nameservice the active one comes last, so there is one failover. */
-  private List<List<RollMember>> singly(Kind role, Predicate<RollMember> chosen) {
+  private List<List<RollMember>> singly(Role role, Predicate<RollMember> chosen) {
     List<List<RollMember>> batches = new ArrayList<>();
     all(role).stream()
         .filter(chosen)
@@ -162,7 +163,7 @@ public final class Planner {
       }
       batches
           .get(i / service.batch)
-          .add(RollMember.at(Kind.SERVICE, service.name, service.hosts.get(i)));
+          .add(RollMember.at(Role.SERVICE, service.name, service.hosts.get(i)));
     }
     addPhase(service.name, batches);
   }
@@ -178,7 +179,7 @@ public final class Planner {
     steps.add(new Step(steps.size() + 1, phase, action, members));
   }
 
-  private List<RollMember> all(Kind role) {
+  private List<RollMember> all(Role role) {
     return wanted.stream().filter(member -> member.role == role).collect(toList());
   }
 

@@ -2,12 +2,22 @@ package dev.crossfade.roll.plan;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.runtime.HadoopVersion;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One daemon, or one host of another service, as it was when the plan was made. */
 public final class RollMember {
-  public final Kind role;
+  /** What a roll can restart. A ZooKeeper is one of the other services. */
+  public static final Set<Role> ROLES =
+      Collections.unmodifiableSet(EnumSet.complementOf(EnumSet.of(Role.ZOOKEEPER)));
+
+  public final Role role;
 
   /** The nameservice of a NameNode or ZKFC, or the name of another service. Else empty. */
   public final String group;
@@ -28,7 +38,7 @@ public final class RollMember {
 
   @JsonCreator
   public RollMember(
-      @JsonProperty(value = "role", required = true) Kind role,
+      @JsonProperty(value = "role", required = true) Role role,
       @JsonProperty(value = "group", required = true) String group,
       @JsonProperty(value = "host", required = true) String host,
       @JsonProperty(value = "address", required = true) String address,
@@ -44,8 +54,19 @@ public final class RollMember {
     this.version = version;
   }
 
+  /** The role that an operator's word means. */
+  public static Role roleNamed(String word) {
+    return ROLES.stream()
+        .filter(role -> role.toString().equalsIgnoreCase(word))
+        .findAny()
+        .orElseThrow(
+            () ->
+                new CrossfadeException(
+                    Printable.quote(word) + " is not a role. The roles are " + ROLES));
+  }
+
   /** One that its address identifies, with no version yet. */
-  public static RollMember at(Kind role, String group, String address) {
+  public static RollMember at(Role role, String group, String address) {
     return new RollMember(
         role, group, address.replaceFirst(":\\d+$", ""), address, address, "", "");
   }
@@ -74,7 +95,7 @@ public final class RollMember {
   }
 
   public String label() {
-    return role == Kind.SERVICE ? group : role.toString();
+    return role == Role.SERVICE ? group : role.toString();
   }
 
   @Override

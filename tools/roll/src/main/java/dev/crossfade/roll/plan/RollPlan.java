@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import java.util.Collections;
@@ -65,7 +66,7 @@ public final class RollPlan {
   /** For its own step, and any start after that. */
   public Target after(RollMember member) {
     boolean opensUpgrade =
-        member.role == Kind.NAMENODE && (goal == Goal.UPGRADE || goal == Goal.COMMIT);
+        member.role == Role.NAME_NODE && (goal == Goal.UPGRADE || goal == Goal.COMMIT);
     return target(
         member,
         version.isEmpty() ? member.version : version,
@@ -86,7 +87,7 @@ public final class RollPlan {
             && HadoopVersion.tryParse(release).filter(found -> found.line() > 2).isPresent();
     return new Target(
         release,
-        needsAgent && member.role == Kind.DATANODE ? Names.AGENT_GUARD : arguments,
+        needsAgent && member.role == Role.DATA_NODE ? Names.AGENT_GUARD : arguments,
         needsAgent,
         commits && member.role.keepsFormats());
   }

@@ -2,8 +2,8 @@ package dev.crossfade.roll.rehearsal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -54,7 +54,7 @@ public final class PluginInstaller {
     // A home of the user's may hold the configuration of a real cluster.
     for (String runtime : Arrays.asList(OLD_RUNTIME, NEW_RUNTIME)) {
       nodeManager.set(
-          Names.RUNTIME_PREFIX + runtime + ".conf-dir", nodeManager.confFolder().toString());
+          Names.RUNTIME_PREFIX + runtime + ".conf-dir", nodeManager.confDirectory().toString());
     }
     return nodeManager.addJar(jar);
   }

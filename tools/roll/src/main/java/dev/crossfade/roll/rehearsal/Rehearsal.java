@@ -1,18 +1,18 @@
 package dev.crossfade.roll.rehearsal;
 
 import dev.crossfade.cluster.home.OwnJars;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.ClusterFile;
 import dev.crossfade.roll.Roll;
 import dev.crossfade.roll.journal.Event;
 import dev.crossfade.roll.journal.RollState;
 import dev.crossfade.roll.plan.Goal;
-import dev.crossfade.roll.plan.Kind;
 import dev.crossfade.roll.plan.Planner;
+import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.RollPlan;
 import dev.crossfade.roll.plan.Step;
 import dev.crossfade.roll.run.Recorder;
 import dev.crossfade.sandbox.JavaProcess;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.Wait;
 import dev.crossfade.sandbox.jobs.PairedWordCount;
@@ -56,7 +56,7 @@ final class Rehearsal {
   /** Prints the result, and returns whether it is clean. */
   @SuppressWarnings("try") // The lock is held, and not used.
   boolean run(boolean downgrade, PrintWriter out) throws IOException {
-    Path stop = sandbox.folder().resolve("stop-the-client");
+    Path stop = sandbox.directory().resolve("stop-the-client");
     JavaProcess client =
         sandbox
             .client(stage.older)
@@ -66,7 +66,7 @@ final class Rehearsal {
         "the steady client",
         () -> !client.isAlive() || client.output().contains(SteadyClient.READY));
     try (Roll roll = new Roll(ClusterFile.read(stage.clusterFile()));
-        Closeable lock = roll.folder().lock()) {
+        Closeable lock = roll.directory().lock()) {
       boolean ha = sandbox.all(Role.NAME_NODE).size() > 1;
       if (ha) {
         rollUnderJobs(roll, Goal.UPGRADE);
@@ -127,14 +127,14 @@ final class Rehearsal {
     // Stock Hadoop 3 takes no job from its own client while HDFS's upgrade is open.
     RollPlan plan =
         stage.plugin.isPresent()
-            ? roll.plan(goal, EnumSet.allOf(Kind.class))
-            : roll.plan(goal, EnumSet.of(Kind.RESOURCEMANAGER, Kind.NODEMANAGER)).withoutAgent();
+            ? roll.plan(goal, RollMember.ROLES)
+            : roll.plan(goal, EnumSet.of(Role.RESOURCE_MANAGER, Role.NODE_MANAGER)).withoutAgent();
     progress.step("crossfade roll " + (goal == Goal.UPGRADE ? "run" : goal));
     boolean finished = roll.start(plan, listenerFor(cue));
     jobs.release();
     if (!finished) {
       throw new CrossfadeException(
-          "the roll has paused, as " + roll.folder().read().pause().orElse(""));
+          "the roll has paused, as " + roll.directory().read().pause().orElse(""));
     }
   }
 

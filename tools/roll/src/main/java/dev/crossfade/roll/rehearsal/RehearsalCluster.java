@@ -8,12 +8,12 @@ import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.home.OwnJars;
 import dev.crossfade.cluster.text.Json;
 import dev.crossfade.cluster.text.ShellWord;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.ClusterFile;
 import dev.crossfade.roll.run.Ticker;
 import dev.crossfade.sandbox.Client;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Kdc;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.jobs.TwoRacks;
 import dev.crossfade.selector.Streams;
@@ -102,7 +102,7 @@ public final class RehearsalCluster implements Closeable {
     }
     sandbox.start();
     if (secure) {
-      prepareFolders();
+      prepareDirectories();
     }
     writeClusterFile(ha);
   }
@@ -144,7 +144,7 @@ public final class RehearsalCluster implements Closeable {
     sandbox.set("mapreduce.job.reduces", "0");
   }
 
-  private void prepareFolders() throws IOException {
+  private void prepareDirectories() throws IOException {
     String shell = "org.apache.hadoop.fs.FsShell";
     sandbox.awaitWritable();
     sandbox.client(older).run(shell, "-mkdir", "/crossfade").succeed();
@@ -194,18 +194,18 @@ public final class RehearsalCluster implements Closeable {
   }
 
   public Path clusterFile() {
-    return sandbox.folder().resolve("cluster.yaml");
+    return sandbox.directory().resolve("cluster.yaml");
   }
 
   String hint() {
     return "cd "
-        + sandbox.folder()
+        + sandbox.directory()
         + "; export "
         + login()
         + "HADOOP_CONF_DIR=$PWD/conf; crossfade roll plan";
   }
 
-  /** The variables that make a command in the sandbox's folder the HDFS superuser. */
+  /** The variables that make a command in the sandbox's directory the HDFS superuser. */
   private String login() {
     return kdc == null
         ? ""

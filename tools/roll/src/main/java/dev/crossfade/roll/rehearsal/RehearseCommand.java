@@ -90,7 +90,7 @@ public final class RehearseCommand implements Callable<Integer> {
     boolean passed;
     try (Sandbox sandbox = Sandbox.in(folder);
         RehearsalCluster stage = new RehearsalCluster(sandbox, older, newer, plugin)) {
-      progress.step("Logs are in " + sandbox.folder());
+      progress.step("Logs are in " + sandbox.directory());
       progress.step(
           "Starting Hadoop " + older + (withoutCrossfade ? ", without" : ", with") + " Crossfade");
       stage.start(ha, secure);

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.roll.plan.Goal;
+import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.run.Commands;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
@@ -20,10 +20,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.stream.Stream;
 import org.apache.hadoop.util.Shell;
 
 /**
@@ -42,9 +40,9 @@ final class SandboxControlServer implements Closeable {
     this.sandbox = sandbox;
     this.versions = versions;
     try (InputStream script = SandboxControlServer.class.getResourceAsStream(SCRIPT)) {
-      Files.copy(script, sandbox.folder().resolve(SCRIPT));
+      Files.copy(script, sandbox.directory().resolve(SCRIPT));
     }
-    Path pipe = sandbox.folder().resolve("requests");
+    Path pipe = sandbox.directory().resolve("requests");
     Shell.execCommand("mkfifo", "-m", "600", pipe.toString());
     // Open for writing too, so that it never reads an end.
     requests = new RandomAccessFile(pipe.toFile(), "rw");
@@ -68,7 +66,7 @@ final class SandboxControlServer implements Closeable {
    */
   private void answer(List<String> words) {
     try (RandomAccessFile reply =
-        new RandomAccessFile(sandbox.folder().resolve(words.get(0)).toFile(), "rw")) {
+        new RandomAccessFile(sandbox.directory().resolve(words.get(0)).toFile(), "rw")) {
       String result = "done";
       try {
         obey(
@@ -104,9 +102,7 @@ final class SandboxControlServer implements Closeable {
   }
 
   private Daemon find(String role, String address) {
-    return Stream.of(Role.values())
-        .filter(candidate -> candidate.toString().toLowerCase(Locale.ROOT).endsWith(role))
-        .flatMap(candidate -> sandbox.all(candidate).stream())
+    return sandbox.all(RollMember.roleNamed(role)).stream()
         .filter(
             daemon ->
                 sandbox.all(daemon.role()).size() == 1 || address.endsWith(":" + portOf(daemon)))

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.home.OwnJars;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Role;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.SandboxException;
 import dev.crossfade.sandbox.Wait;
@@ -50,11 +50,11 @@ public final class WordCountRun {
   private final Sandbox sandbox;
   private final Distribution client;
   private final Configuration conf;
-  private final JobDirectory folder;
+  private final JobDirectory directory;
   private final Map<String, Long> expectedCounts = new TreeMap<>();
   private final Map<Daemon, Distribution> nodesAtStart = new LinkedHashMap<>();
   private final ApplicationId application;
-  private Duration patience = Wait.LIMIT;
+  private Duration timeout = Wait.LIMIT;
   private String hang = "";
 
   private WordCountRun(Sandbox sandbox, Class<?> program, Distribution client, String... options)
@@ -62,13 +62,13 @@ public final class WordCountRun {
     this.sandbox = sandbox;
     this.client = client;
     this.conf = confOf(sandbox);
-    this.folder = new JobDirectory(conf, "/rehearsal/" + UUID.randomUUID());
+    this.directory = new JobDirectory(conf, "/rehearsal/" + UUID.randomUUID());
     sandbox.all(Role.NODE_MANAGER).forEach(node -> nodesAtStart.put(node, node.distribution()));
     writeInput();
-    folder.files().mkdirs(folder.hold());
+    directory.files().mkdirs(directory.hold());
 
     List<String> arguments = new ArrayList<>(Arrays.asList(options));
-    arguments.add(folder.root().toString());
+    arguments.add(directory.root().toString());
     Matcher submitted =
         SUBMITTED.matcher(
             sandbox
@@ -97,7 +97,7 @@ public final class WordCountRun {
   }
 
   private void writeInput() throws IOException {
-    Random random = new Random(folder.root().hashCode());
+    Random random = new Random(directory.root().hashCode());
     for (int file = 0; file < INPUT_FILES; file++) {
       StringBuilder text = new StringBuilder();
       for (int i = 1; i <= WORDS_PER_FILE; i++) {
@@ -105,7 +105,8 @@ public final class WordCountRun {
         expectedCounts.merge(word, 1L, Long::sum);
         text.append(word).append(i % 10 == 0 ? '\n' : ' ');
       }
-      try (OutputStream out = folder.files().create(new Path(folder.input(), "text-" + file))) {
+      try (OutputStream out =
+          directory.files().create(new Path(directory.input(), "text-" + file))) {
         out.write(text.toString().getBytes(UTF_8));
       }
     }
@@ -117,22 +118,22 @@ public final class WordCountRun {
 
   /** Sets how long each wait may take. A job that outlasts one is killed, and has failed. */
   public WordCountRun waitingAtMost(Duration limit) {
-    patience = limit;
+    timeout = limit;
     return this;
   }
 
   /** Waits until a map runs on each node, or the job has died. */
   public void awaitFirstMaps() throws IOException {
     try (ResourceManagerClient yarn = new ResourceManagerClient(conf)) {
-      awaitOrKill("a map on each node", () -> folder.mapsStarted() >= 2 || isOver(yarn));
+      awaitOrKill("a map on each node", () -> directory.mapsStarted() >= 2 || isOver(yarn));
     }
   }
 
   private void awaitOrKill(String what, Wait.Condition condition) throws IOException {
     try {
-      Wait.until(what, patience, condition);
+      Wait.until(what, timeout, condition);
     } catch (SandboxException outlasted) {
-      hang = "it hung, and was killed after " + patience.getSeconds() + " s of waiting for " + what;
+      hang = "it hung, and was killed after " + timeout.getSeconds() + " s of waiting for " + what;
       try (YarnClient yarn = YarnClient.createYarnClient()) {
         yarn.init(conf);
         yarn.start();
@@ -149,13 +150,13 @@ public final class WordCountRun {
    * @param expected the Hadoop that all its containers must have loaded, if any is promised
    */
   public Outcome finish(String title, Optional<Distribution> expected) throws IOException {
-    folder.files().delete(folder.hold(), true);
+    directory.files().delete(directory.hold(), true);
     ApplicationReport report;
     try (ResourceManagerClient yarn = new ResourceManagerClient(conf)) {
       awaitOrKill("its end", () -> isOver(yarn));
       report = yarn.report(application).get();
     }
-    Set<String> versions = folder.versionsLoaded();
+    Set<String> versions = directory.versionsLoaded();
     String loaded = versions.isEmpty() ? "none started" : String.join(" + ", versions);
     Optional<Pin> pin = new PinStore(new StateDirectory(conf)).find(application);
     String runtime =
@@ -178,7 +179,7 @@ public final class WordCountRun {
     if (report.getFinalApplicationStatus() != FinalApplicationStatus.SUCCEEDED) {
       return FailureCause.of(report, sandbox);
     }
-    if (!countsIn(folder.output()).equals(expectedCounts)) {
+    if (!countsIn(directory.output()).equals(expectedCounts)) {
       return "the output is wrong";
     }
     if (versions.size() != 1) {
@@ -193,8 +194,8 @@ public final class WordCountRun {
   /** Adds up, as a job with no reduce leaves that to its reader. */
   private Map<String, Long> countsIn(Path output) throws IOException {
     Map<String, Long> counts = new TreeMap<>();
-    for (FileStatus part : folder.files().globStatus(new Path(output, "part-*"))) {
-      for (Matcher line = COUNT.matcher(folder.read(part.getPath())); line.find(); ) {
+    for (FileStatus part : directory.files().globStatus(new Path(output, "part-*"))) {
+      for (Matcher line = COUNT.matcher(directory.read(part.getPath())); line.find(); ) {
         counts.merge(line.group(1), Long.parseLong(line.group(2)), Long::sum);
       }
     }

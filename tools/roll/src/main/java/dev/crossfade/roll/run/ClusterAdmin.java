@@ -1,5 +1,6 @@
 package dev.crossfade.roll.run;
 
+import dev.crossfade.cluster.liveness.Liveness;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.Target;
 import java.io.IOException;
@@ -36,14 +37,14 @@ public interface ClusterAdmin {
    * Those that may not stop now, each with the reason. All the others may stop together.
    *
    * @param down daemons that their masters may still take for alive
-   * @param ledger if there is one, this also works on the obstacles: it fails over, drains and
+   * @param undoLog if there is one, this also works on the obstacles: it fails over, drains and
    *     copies
    */
   Map<RollMember, String> obstacles(
-      List<RollMember> members, Set<RollMember> down, Optional<Ledger> ledger) throws IOException;
+      List<RollMember> members, Set<RollMember> down, Optional<UndoLog> undoLog) throws IOException;
 
   /** Lets daemons that are about to be stopped get ready for it. */
-  void warn(Collection<RollMember> members);
+  void prepareForStop(Collection<RollMember> members);
 
   /**
    * Has a NameNode save its namespace if there are snapshots, as Hadoop 2.7 miscounts blocks when
@@ -53,7 +54,7 @@ public interface ClusterAdmin {
   void checkpoint(RollMember nameNode) throws IOException;
 
   /** Throws unless each service has exactly one active master. */
-  Vitals vitals() throws IOException;
+  HdfsHealth health() throws IOException;
 
   /** Opens the rolling upgrade if need be, and tells whether all rollback images exist. */
   boolean prepare() throws IOException;
@@ -63,23 +64,23 @@ public interface ClusterAdmin {
   /** Throws unless HDFS and YARN serve a client. */
   void check() throws IOException;
 
-  /** Undoes what {@link Ledger#borrow} announced. */
-  void repay(String subject, String formerValue) throws IOException;
+  /** Undoes what {@link UndoLog#record} announced. */
+  void revert(String subject, String formerValue) throws IOException;
 
   /** The applications that are running, and those that have failed since a time. */
   long[] jobs(long since) throws IOException;
 
   /** Where changes are noted before they are made. */
-  interface Ledger {
-    void borrow(String subject, String formerValue) throws IOException;
+  interface UndoLog {
+    void record(String subject, String formerValue) throws IOException;
   }
 
   /** The state of HDFS. */
-  final class Vitals {
+  final class HdfsHealth {
     public final long missingBlocks;
     final double freePercent;
 
-    public Vitals(long missingBlocks, double freePercent) {
+    public HdfsHealth(long missingBlocks, double freePercent) {
       this.missingBlocks = missingBlocks;
       this.freePercent = freePercent;
     }

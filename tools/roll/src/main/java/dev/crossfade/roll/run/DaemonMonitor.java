@@ -3,9 +3,9 @@ package dev.crossfade.roll.run;
 import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.cluster.text.ShellWord;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.journal.Event.Mark;
 import dev.crossfade.roll.journal.RollState;
-import dev.crossfade.roll.plan.Kind;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.Step;
 import dev.crossfade.roll.plan.Target;
@@ -24,7 +24,7 @@ import java.util.Optional;
  * command, so a daemon that only seems to be down goes on serving.
  */
 final class DaemonMonitor {
-  private final ClusterAdmin fleet;
+  private final ClusterAdmin admin;
   private final Limits limits;
   private final Recorder recorder;
   private final RollState state;
@@ -32,12 +32,12 @@ final class DaemonMonitor {
   private final FailureBudget budget;
 
   DaemonMonitor(
-      ClusterAdmin fleet,
+      ClusterAdmin admin,
       Limits limits,
       Recorder recorder,
       Restarts restarts,
       FailureBudget budget) {
-    this.fleet = fleet;
+    this.admin = admin;
     this.limits = limits;
     this.recorder = recorder;
     this.state = recorder.state;
@@ -74,7 +74,7 @@ final class DaemonMonitor {
     List<RollMember> watched = state.plan.members();
     watched.removeIf(member -> !isWatched(member) || started.contains(member));
     try {
-      watched.removeAll(fleet.heardByMasters(watched));
+      watched.removeAll(admin.heardByMasters(watched));
     } catch (IOException noActiveMaster) {
       // Then no worker could come back, and only the masters matter.
       watched.removeIf(member -> member.role.isWorker());
@@ -83,13 +83,13 @@ final class DaemonMonitor {
   }
 
   private boolean isWatched(RollMember member) {
-    return waitsForItsTurn(member) || (member.role != Kind.SERVICE && state.is(member, Mark.DONE));
+    return waitsForItsTurn(member) || (member.role != Role.SERVICE && state.is(member, Mark.DONE));
   }
 
   /** Such a master is revived on the version that it had, so that its turn skips no check. */
   boolean waitsForItsTurn(RollMember member) {
     return member.role.isMaster()
-        && member.role != Kind.SECONDARYNAMENODE
+        && member.role != Role.SECONDARY_NAME_NODE
         && !member.version.isEmpty()
         && !state.hasBegun(member)
         && !state.isSettled(member);
@@ -113,7 +113,7 @@ final class DaemonMonitor {
    * alone, and counts as failed.
    */
   List<RollMember> findDown(List<RollMember> daemons) throws IOException, Pause {
-    LivenessWatch watch = new LivenessWatch(fleet, daemons, limits.start, recorder.now());
+    LivenessWatch watch = new LivenessWatch(admin, daemons, limits.start, recorder.now());
     while (!watch.poll(recorder.now())) {
       recorder.rest(Reasons.list(watch.unknown()));
     }

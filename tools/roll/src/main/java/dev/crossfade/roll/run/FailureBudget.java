@@ -1,7 +1,7 @@
 package dev.crossfade.roll.run;
 
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.journal.Event.Mark;
-import dev.crossfade.roll.plan.Kind;
 import dev.crossfade.roll.plan.Planner;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.Step;
@@ -37,7 +37,7 @@ final class FailureBudget {
         failed().stream().anyMatch(member -> member.role.isMaster())
             || (step.phase.equals(Planner.CANARY) && hosts > 0)
             || (!step.members.isEmpty()
-                && step.members.get(0).role == Kind.SERVICE
+                && step.members.get(0).role == Role.SERVICE
                 && failed().containsAll(step.members));
     if (isVital || hosts > limits.failures) {
       requireNone("");

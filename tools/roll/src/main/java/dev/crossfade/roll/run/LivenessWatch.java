@@ -2,7 +2,8 @@ package dev.crossfade.roll.run;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.crossfade.roll.plan.Kind;
+import dev.crossfade.cluster.liveness.Liveness;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.plan.RollMember;
 import java.time.Duration;
 import java.util.Collection;
@@ -24,29 +25,29 @@ public final class LivenessWatch {
   private static final Liveness HEARD =
       Liveness.unknown("its port refuses this host, yet its master counts it as alive");
 
-  private final ClusterAdmin fleet;
+  private final ClusterAdmin admin;
   private final long deadline;
   private final Map<RollMember, Liveness> notUp = new LinkedHashMap<>();
   private final Map<RollMember, Long> refusingSince = new HashMap<>();
 
-  /** {@code patience} is for how long it tries to reach those that give no answer. */
+  /** {@code timeout} is for how long it tries to reach those that give no answer. */
   public LivenessWatch(
-      ClusterAdmin fleet, Collection<RollMember> members, Duration patience, long now) {
-    this.fleet = fleet;
-    this.deadline = now + PROOF_MILLIS + patience.toMillis();
+      ClusterAdmin admin, Collection<RollMember> members, Duration timeout, long now) {
+    this.admin = admin;
+    this.deadline = now + PROOF_MILLIS + timeout.toMillis();
     members.forEach(member -> notUp.put(member, UNPROVEN));
   }
 
   /** Makes one round, and returns whether that was the last. */
   public boolean poll(long now) {
-    notUp.putAll(fleet.probe(notUp.keySet()));
+    notUp.putAll(admin.probe(notUp.keySet()));
     notUp.values().removeIf(Liveness::isUp);
     // A ResourceManager lists a dead node for ten minutes, and so is no witness.
     List<RollMember> dataNodes =
-        down().stream().filter(member -> member.role == Kind.DATANODE).collect(toList());
+        down().stream().filter(member -> member.role == Role.DATA_NODE).collect(toList());
     if (!dataNodes.isEmpty()) {
       Reasons.attempt(
-          () -> fleet.heardByMasters(dataNodes).forEach(node -> notUp.put(node, HEARD)));
+          () -> admin.heardByMasters(dataNodes).forEach(node -> notUp.put(node, HEARD)));
     }
     List<RollMember> refusing = down();
     refusingSince.keySet().retainAll(new HashSet<>(refusing));

@@ -22,7 +22,7 @@ public final class Recorder {
 
   final RollState state;
   private final Journal journal;
-  private final ClusterAdmin fleet;
+  private final ClusterAdmin admin;
   private final Ticker ticker;
   private final Listener listener;
   private long lastPoll;
@@ -41,10 +41,10 @@ public final class Recorder {
     boolean wantsPause();
   }
 
-  public Recorder(Journal journal, ClusterAdmin fleet, Ticker ticker, Listener listener) {
+  public Recorder(Journal journal, ClusterAdmin admin, Ticker ticker, Listener listener) {
     this.journal = journal;
     this.state = journal.state();
-    this.fleet = fleet;
+    this.admin = admin;
     this.ticker = ticker;
     this.listener = listener;
     this.lastPoll = ticker.millis();
@@ -84,8 +84,8 @@ public final class Recorder {
     long start = state.events().get(0).time;
     nextSample = now() + Math.max(SAMPLE_MILLIS, (now() - start) / SAMPLES_IN_VIEW);
     try {
-      long[] jobs = fleet.jobs(start);
-      record(Mark.SAMPLE, "", jobs[0] + " " + jobs[1] + " " + fleet.vitals().missingBlocks);
+      long[] jobs = admin.jobs(start);
+      record(Mark.SAMPLE, "", jobs[0] + " " + jobs[1] + " " + admin.health().missingBlocks);
     } catch (IOException noActiveMaster) {
       // The chart has a gap for it.
     }

@@ -1,6 +1,7 @@
 package dev.crossfade.roll.run;
 
-import dev.crossfade.roll.plan.Kind;
+import dev.crossfade.cluster.liveness.Liveness;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.Target;
 import java.io.IOException;
@@ -49,7 +50,7 @@ final class Restart {
 
   /** The last of them changes nothing. */
   static List<String> stagesOf(RollMember member) {
-    return member.role == Kind.SERVICE
+    return member.role == Role.SERVICE
         ? Arrays.asList(Commands.DRAIN, Commands.RESTART, Commands.PROBE)
         : Arrays.asList(Commands.STOP, AWAIT_DOWN, Commands.SWITCH, Commands.START, AWAIT_HEALTH);
   }

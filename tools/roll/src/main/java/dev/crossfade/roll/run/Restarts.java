@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import dev.crossfade.cluster.liveness.Liveness;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.Target;
 import java.io.IOException;
@@ -18,13 +19,13 @@ import java.util.function.Consumer;
 
 /** Drives restarts side by side, with one question to the cluster for all of them. */
 final class Restarts {
-  private final ClusterAdmin fleet;
+  private final ClusterAdmin admin;
   private final Commands commands;
   private final Limits limits;
   private final Recorder recorder;
 
-  Restarts(ClusterAdmin fleet, Commands commands, Limits limits, Recorder recorder) {
-    this.fleet = fleet;
+  Restarts(ClusterAdmin admin, Commands commands, Limits limits, Recorder recorder) {
+    this.admin = admin;
     this.commands = commands;
     this.limits = limits;
     this.recorder = recorder;
@@ -61,7 +62,7 @@ final class Restarts {
   private void watch(List<Restart> restarts) {
     List<Restart> watched = restarts.stream().filter(Restart::awaitsDaemon).collect(toList());
     Map<RollMember, Liveness> answers =
-        fleet.probe(watched.stream().map(restart -> restart.member).collect(toList()));
+        admin.probe(watched.stream().map(restart -> restart.member).collect(toList()));
     Map<RollMember, Target> up = new LinkedHashMap<>();
     for (Restart restart : watched) {
       Liveness liveness = requireNonNull(answers.get(restart.member));
@@ -80,7 +81,7 @@ final class Restarts {
 
   private Map<RollMember, String> problemsOf(Map<RollMember, Target> members) {
     try {
-      return members.isEmpty() ? Collections.emptyMap() : fleet.unhealthy(members);
+      return members.isEmpty() ? Collections.emptyMap() : admin.unhealthy(members);
     } catch (IOException e) {
       return members.keySet().stream().collect(toMap(member -> member, member -> Reasons.of(e)));
     }

@@ -3,10 +3,10 @@ package dev.crossfade.roll.run;
 import static dev.crossfade.roll.run.Reasons.attempt;
 import static java.util.stream.Collectors.toList;
 
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.journal.Event.Mark;
 import dev.crossfade.roll.journal.RollState;
 import dev.crossfade.roll.plan.Goal;
-import dev.crossfade.roll.plan.Kind;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.RollPlan;
 import dev.crossfade.roll.plan.Step;
@@ -26,7 +26,7 @@ import java.util.Set;
 public final class RollExecutor {
   private static final int ATTEMPTS = 2;
 
-  private final ClusterAdmin fleet;
+  private final ClusterAdmin admin;
   private final Commands commands;
   private final Limits limits;
   private final Recorder recorder;
@@ -37,17 +37,17 @@ public final class RollExecutor {
   private final DaemonMonitor monitor;
   private final VersionChange versionChange;
 
-  public RollExecutor(ClusterAdmin fleet, Commands commands, Limits limits, Recorder recorder) {
-    this.fleet = fleet;
+  public RollExecutor(ClusterAdmin admin, Commands commands, Limits limits, Recorder recorder) {
+    this.admin = admin;
     this.commands = commands;
     this.limits = limits;
     this.recorder = recorder;
     this.state = recorder.state;
     this.plan = state.plan;
-    this.restarts = new Restarts(fleet, commands, limits, recorder);
+    this.restarts = new Restarts(admin, commands, limits, recorder);
     this.budget = new FailureBudget(limits, recorder);
-    this.monitor = new DaemonMonitor(fleet, limits, recorder, restarts, budget);
-    this.versionChange = new VersionChange(fleet, commands, limits, recorder);
+    this.monitor = new DaemonMonitor(admin, limits, recorder, restarts, budget);
+    this.versionChange = new VersionChange(admin, commands, limits, recorder);
   }
 
   /** Returns whether the roll is finished. Otherwise it is paused, and the journal says why. */
@@ -62,9 +62,9 @@ public final class RollExecutor {
         recorder.record(Mark.STEP_DONE, step.number, "");
       }
       budget.requireNone("all steps have run, but ");
-      await("undoing its changes", this::repay);
+      await("undoing its changes", this::revert);
     } catch (Pause pause) {
-      String left = attempt(this::repay).map(why -> ". Not yet undone: " + why).orElse("");
+      String left = attempt(this::revert).map(why -> ". Not yet undone: " + why).orElse("");
       recorder.record(Mark.PAUSED, "", pause.getMessage() + left);
       return false;
     }
@@ -77,7 +77,7 @@ public final class RollExecutor {
     switch (step.action) {
       case PREPARE:
         await(
-            "the rollback image", () -> Reasons.require(fleet.prepare(), "it is not written yet"));
+            "the rollback image", () -> Reasons.require(admin.prepare(), "it is not written yet"));
         break;
       case STOP:
         stop(step.members.get(0));
@@ -87,12 +87,12 @@ public final class RollExecutor {
         break;
       case CHECK:
         monitor.reviveLost(step);
-        await("the service check", fleet::check);
+        await("the service check", admin::check);
         runOperatorsCheck(step.phase);
         break;
       case FINALIZE:
         budget.requireNone("it does not finalize while ");
-        await("the finalize", fleet::finalizeUpgrade);
+        await("the finalize", admin::finalizeUpgrade);
         break;
     }
   }
@@ -154,7 +154,7 @@ public final class RollExecutor {
     long deadline = recorder.now() + limits.drain.toMillis();
     while (true) {
       List<RollMember> daemons = leftOf(step);
-      daemons.removeIf(member -> member.role == Kind.SERVICE || monitor.waitsForItsTurn(member));
+      daemons.removeIf(member -> member.role == Role.SERVICE || monitor.waitsForItsTurn(member));
       List<RollMember> down = monitor.findDown(daemons);
       if (!down.isEmpty() || leftOf(step).isEmpty()) {
         Optional<RollMember> unchecked = nextToCheck(down, checked);
@@ -166,7 +166,7 @@ public final class RollExecutor {
       }
       recorder.pauseIfAsked();
       monitor.reviveLost(step);
-      await("the cluster", this::checkVitals);
+      await("the cluster", this::checkHdfsHealth);
       List<RollMember> cleared = new ArrayList<>();
       Optional<String> obstacle = attempt(() -> cleared.addAll(clearNow(leftOf(step))));
       if (obstacle.isPresent() && recorder.now() > deadline) {
@@ -178,7 +178,7 @@ public final class RollExecutor {
       Optional<RollMember> unchecked = nextToCheck(cleared, checked);
       if (!unchecked.isPresent()) {
         List<Restart> round = begin(cleared, cleared);
-        fleet.warn(cleared);
+        admin.prepareForStop(cleared);
         return round;
       }
       // That takes minutes, so all is checked again after it.
@@ -217,7 +217,7 @@ public final class RollExecutor {
     List<RollMember> touched = new ArrayList<>(down);
     touched.removeIf(member -> !state.hasBegun(member) && !member.version.isEmpty());
     try {
-      touched.removeAll(fleet.obstacles(touched, budget.failed(), Optional.empty()).keySet());
+      touched.removeAll(admin.obstacles(touched, budget.failed(), Optional.empty()).keySet());
     } catch (IOException notKnownToBeSafe) {
       touched.clear();
     }
@@ -227,7 +227,7 @@ public final class RollExecutor {
   private List<RollMember> clearNow(List<RollMember> left) throws IOException {
     versionChange.requireWayBack(left);
     Map<RollMember, String> obstacles =
-        fleet.obstacles(
+        admin.obstacles(
             left,
             budget.failed(),
             Optional.of((subject, value) -> recorder.record(Mark.BORROWED, subject, value)));
@@ -237,9 +237,9 @@ public final class RollExecutor {
     return cleared;
   }
 
-  private void checkVitals() throws IOException, Pause {
-    ClusterAdmin.Vitals vitals = fleet.vitals();
-    long missing = vitals.missingBlocks - plan.missingBlocks;
+  private void checkHdfsHealth() throws IOException, Pause {
+    ClusterAdmin.HdfsHealth health = admin.health();
+    long missing = health.missingBlocks - plan.missingBlocks;
     if (missing > limits.missingBlocks) {
       throw new Pause(
           missing
@@ -247,13 +247,13 @@ public final class RollExecutor {
               + " -list-corruptfileblocks");
     }
     boolean trashGrows = plan.goal == Goal.UPGRADE || plan.goal == Goal.COMMIT;
-    if (trashGrows && vitals.freePercent < limits.freePercent) {
+    if (trashGrows && health.freePercent < limits.freePercent) {
       throw new Pause(
           String.format(
               Locale.ROOT,
               "only %.1f%% of HDFS is free, and deleted blocks stay until the finalize. Set %s, or"
                   + " lower free-percent",
-              vitals.freePercent,
+              health.freePercent,
               Names.TRASH_LIMIT));
     }
   }
@@ -266,10 +266,10 @@ public final class RollExecutor {
     }
   }
 
-  private void repay() throws IOException {
-    for (Map.Entry<String, String> loan : state.loans().entrySet()) {
-      fleet.repay(loan.getKey(), loan.getValue());
-      recorder.record(Mark.REPAID, loan.getKey(), "");
+  private void revert() throws IOException {
+    for (Map.Entry<String, String> change : state.pendingReverts().entrySet()) {
+      admin.revert(change.getKey(), change.getValue());
+      recorder.record(Mark.REPAID, change.getKey(), "");
     }
   }
 

@@ -2,9 +2,9 @@ package dev.crossfade.roll.run;
 
 import static java.util.stream.Collectors.toList;
 
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.journal.RollState;
 import dev.crossfade.roll.plan.Goal;
-import dev.crossfade.roll.plan.Kind;
 import dev.crossfade.roll.plan.RollMember;
 import java.io.IOException;
 import java.util.List;
@@ -16,14 +16,14 @@ import java.util.Optional;
  * that a resumed roll has to give it afresh, whichever format its journal has.
  */
 final class VersionChange {
-  private final ClusterAdmin fleet;
+  private final ClusterAdmin admin;
   private final Commands commands;
   private final Limits limits;
   private final Recorder recorder;
   private final RollState state;
 
-  VersionChange(ClusterAdmin fleet, Commands commands, Limits limits, Recorder recorder) {
-    this.fleet = fleet;
+  VersionChange(ClusterAdmin admin, Commands commands, Limits limits, Recorder recorder) {
+    this.admin = admin;
     this.commands = commands;
     this.limits = limits;
     this.recorder = recorder;
@@ -34,7 +34,7 @@ final class VersionChange {
   void requireWayBack(List<RollMember> members) throws IOException {
     if (state.plan.goal == Goal.DOWNGRADE) {
       Map<RollMember, String> reasons =
-          fleet.withoutWayBack(
+          admin.withoutWayBack(
               members.stream()
                   .filter(member -> member.line() > 2 && !state.hasBegun(member))
                   .collect(toList()),
@@ -46,11 +46,11 @@ final class VersionChange {
   /** Whether it is a NameNode whose next start is on another release line than its last. */
   boolean needsImageCheck(RollMember member) {
     Goal goal = state.plan.goal;
-    if (member.role != Kind.NAMENODE || (goal != Goal.UPGRADE && goal != Goal.DOWNGRADE)) {
+    if (member.role != Role.NAME_NODE || (goal != Goal.UPGRADE && goal != Goal.DOWNGRADE)) {
       return false;
     }
     try {
-      return !state.plan.after(member).isMetBy(fleet.versionOf(member));
+      return !state.plan.after(member).isMetBy(admin.versionOf(member));
     } catch (IOException noAnswer) {
       // One whose turn has begun has passed the check already.
       return !state.hasBegun(member);
@@ -60,7 +60,7 @@ final class VersionChange {
   /** The checkpoint comes first, so that the check sees the image that Hadoop 2 will load. */
   void checkRunning(RollMember nameNode) throws IOException, Pause {
     if (state.plan.goal == Goal.DOWNGRADE) {
-      Optional<String> failure = Reasons.attempt(() -> fleet.checkpoint(nameNode));
+      Optional<String> failure = Reasons.attempt(() -> admin.checkpoint(nameNode));
       if (failure.isPresent()) {
         throw new Pause(
             "the checkpoint of "
@@ -74,7 +74,7 @@ final class VersionChange {
 
   /** With no active partner, a check would prolong an outage, and has no image to fetch. */
   void checkStopped(RollMember nameNode) throws IOException, Pause {
-    if (fleet.hasActiveNameNode(nameNode.group)) {
+    if (admin.hasActiveNameNode(nameNode.group)) {
       checkImage(nameNode);
     } else {
       recorder.tell(nameNode + " starts with its image unchecked, as no NameNode is active");

@@ -17,12 +17,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class JournalTest {
-  @TempDir Path folder;
+  @TempDir Path directory;
   private Path file;
 
   @BeforeEach
   void copyTheFirstFormat() throws IOException {
-    file = folder.resolve("0001-upgrade.jsonl");
+    file = directory.resolve("0001-upgrade.jsonl");
     try (InputStream released = JournalTest.class.getResourceAsStream("format-1.jsonl")) {
       Files.copy(released, file);
     }
@@ -30,7 +30,7 @@ class JournalTest {
 
   @Test
   void theFirstFormatOpensWhole() throws IOException {
-    RollState state = new RollDirectory(folder).read();
+    RollState state = new RollDirectory(directory).read();
 
     assertThat(state.plan.version).isEqualTo("3.3.6");
     assertThat(state.plan.dead).map(RollMember::toString).containsExactly("datanode w9:50010");
@@ -42,20 +42,20 @@ class JournalTest {
         .map(Step::toString)
         .containsExactly("restart datanode, nodemanager on w1, w2 in /r1");
     assertThat(state.unsure()).map(RollMember::toString).containsExactly("datanode w2:50010");
-    assertThat(state.loans()).containsExactly(Map.entry("replication 16400 main", "1"));
+    assertThat(state.pendingReverts()).containsExactly(Map.entry("replication 16400 main", "1"));
     assertThat(state.pause()).contains("it was asked to");
   }
 
   @Test
   void aTornLastLineIsDroppedAndWritingGoesOn() throws IOException {
-    int events = new RollDirectory(folder).read().events().size();
+    int events = new RollDirectory(directory).read().events().size();
     Files.writeString(file, "{\"time\":18", StandardOpenOption.APPEND);
 
-    try (Journal journal = new RollDirectory(folder).reopen()) {
+    try (Journal journal = new RollDirectory(directory).reopen()) {
       journal.append(new Event(1, Event.Mark.FINISHED, "", "a\nb"));
     }
 
-    assertThat(new RollDirectory(folder).read().events())
+    assertThat(new RollDirectory(directory).read().events())
         .hasSize(events + 1)
         .last()
         .matches(event -> event.detail.equals("a\nb"));
@@ -66,11 +66,11 @@ class JournalTest {
     String whole = Files.readString(file);
 
     Files.writeString(file, whole.replace("STEP_BEGAN", "STEP_BEG"));
-    assertThatThrownBy(() -> new RollDirectory(folder).reopen())
+    assertThatThrownBy(() -> new RollDirectory(directory).reopen())
         .hasMessageEndingWith("line 3 is damaged");
 
     Files.writeString(file, whole.replace("\"format\":1", "\"format\":3") + "torn");
-    assertThatThrownBy(() -> new RollDirectory(folder).reopen())
+    assertThatThrownBy(() -> new RollDirectory(directory).reopen())
         .hasMessageContaining("not a journal of format 1");
     assertThat(file).content().endsWith("torn");
   }

@@ -4,6 +4,7 @@ import static dev.crossfade.roll.run.SimulatedDaemons.NEW;
 import static dev.crossfade.roll.run.SimulatedDaemons.OLD;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.cluster.liveness.Liveness;
 import dev.crossfade.roll.journal.Event.Mark;
 import dev.crossfade.roll.plan.Goal;
 import dev.crossfade.roll.plan.RollMember;
@@ -32,8 +33,8 @@ class ProbeFaultsTest {
   private Simulation cluster;
 
   @BeforeEach
-  void create(@TempDir Path folder) {
-    cluster = new Simulation(folder, 4, 2);
+  void create(@TempDir Path directory) {
+    cluster = new Simulation(directory, 4, 2);
     cluster.restartMillis = 5_000;
     cluster.limits.start = Duration.ofSeconds(20);
     cluster.limits.health = Duration.ofMinutes(1);

@@ -30,12 +30,12 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The order of a roll, and what it does about faults, on a simulated cluster. */
 class RollExecutorTest {
-  @TempDir Path folder;
+  @TempDir Path directory;
   private Simulation cluster;
 
   @BeforeEach
   void create() {
-    cluster = new Simulation(folder, 6, 2);
+    cluster = new Simulation(directory, 6, 2);
   }
 
   @AfterEach
@@ -86,7 +86,7 @@ class RollExecutorTest {
 
   @Test
   void withoutRacksDataNodesGoOneAtATime() throws IOException {
-    assertThat(new Simulation(folder, 5, 1).plan(Goal.UPGRADE).steps)
+    assertThat(new Simulation(directory, 5, 1).plan(Goal.UPGRADE).steps)
         .allMatch(step -> step.members.size() <= 2);
   }
 
@@ -96,7 +96,7 @@ class RollExecutorTest {
 
     assertThat(cluster.run(Goal.UPGRADE)).isTrue();
 
-    assertThat(cluster.folder().read().plan.dead)
+    assertThat(cluster.directory().read().plan.dead)
         .map(RollMember::toString)
         .containsExactly("datanode w3:50010");
     assertThat(cluster.commandsRun).noneMatch(command -> command.contains("w3:50010"));
@@ -113,7 +113,7 @@ class RollExecutorTest {
   }
 
   @Test
-  void failuresWithinTheBudgetLeaveTheRollOpenUntilTheyAreCured() throws IOException {
+  void failuresWithinTheBudgetLeaveTheRollOpenUntilTheyAreFixed() throws IOException {
     cluster.at("w2:50010").startsToFail = 99;
 
     assertThat(cluster.run(Goal.UPGRADE)).isFalse();
@@ -149,7 +149,7 @@ class RollExecutorTest {
     assertThat(cluster.run(Goal.UPGRADE)).isFalse();
 
     assertThat(cluster.at("w1:50010").starts).isZero();
-    try (Journal journal = cluster.folder().reopen()) {
+    try (Journal journal = cluster.directory().reopen()) {
       for (RollMember member : journal.state().all(Mark.FAILED)) {
         journal.append(new Event(0, Mark.SKIPPED, member.key(), ""));
       }
@@ -165,7 +165,7 @@ class RollExecutorTest {
     assertThat(cluster.run(Goal.UPGRADE)).isFalse();
 
     assertThat(cluster.pause()).contains("nodemanager w2:8042 (switch was killed after 5 min)");
-    assertThat(cluster.folder().read().events())
+    assertThat(cluster.directory().read().events())
         .filteredOn(event -> event.type == Mark.DONE || event.type == Mark.RETRYING)
         .map(event -> event.type + " " + event.subject)
         .containsSubsequence("DONE nodemanager w4:8042", "RETRYING nodemanager w2:8042");
@@ -251,7 +251,7 @@ class RollExecutorTest {
   void aJournalOfTheFirstFormatGetsTheCheckToo() throws IOException {
     cluster.pauseWanted = true;
     cluster.run(Goal.UPGRADE);
-    Path journal = folder.resolve("0001-upgrade.jsonl");
+    Path journal = directory.resolve("0001-upgrade.jsonl");
     String added = "\"format\":2(.*)\"unreachable\":\\[],\"onlyRecovers\":false,";
     Files.writeString(journal, Files.readString(journal).replaceFirst(added, "\"format\":1$1"));
     assertThat(journal).content().startsWith("{\"format\":1").doesNotContain("onlyRecovers");
@@ -309,7 +309,7 @@ class RollExecutorTest {
     assertThat(cluster.resume()).isFalse();
     assertThat(cluster.pause()).isEqualTo("it was asked to");
     assertThat(cluster.versions()).as("the batch under way has ended").containsExactly(NEW);
-    assertThat(cluster.borrowed).isEmpty();
+    assertThat(cluster.unreverted).isEmpty();
   }
 
   @ParameterizedTest
@@ -317,7 +317,7 @@ class RollExecutorTest {
   void afterTheToolsDeathAtAnyPointItCanGoOnOrBack(Goal then) throws IOException {
     int point = 0;
     while (diesAt(++point)) {
-      RollState before = cluster.folder().read();
+      RollState before = cluster.directory().read();
       Set<RollMember> started = new HashSet<>(before.all(Mark.DONE));
       started.addAll(before.all(Mark.STARTED));
 
@@ -331,14 +331,14 @@ class RollExecutorTest {
       assertThat(cluster.harm).as("point " + point).isEmpty();
       if (then == Goal.UPGRADE) {
         assertThat(started).allMatch(member -> cluster.processes.get(member).starts == 1);
-        assertThat(cluster.borrowed).isEmpty();
+        assertThat(cluster.unreverted).isEmpty();
       }
     }
     assertThat(point).isGreaterThan(100);
   }
 
   private boolean diesAt(int point) throws IOException {
-    cluster = new Simulation(folder.resolve("point-" + point), 2, 2);
+    cluster = new Simulation(directory.resolve("point-" + point), 2, 2);
     cluster.restartMillis = 1_000;
     AtomicInteger left = new AtomicInteger(point);
     cluster.beforeEffect =
@@ -367,7 +367,7 @@ class RollExecutorTest {
   }
 
   private long minutesAt(int batch) throws IOException {
-    cluster = new Simulation(folder.resolve("batch-" + batch), 500, 25);
+    cluster = new Simulation(directory.resolve("batch-" + batch), 500, 25);
     cluster.limits.batch = batch;
     long start = cluster.millis();
     assertThat(cluster.run(Goal.UPGRADE)).isTrue();

@@ -2,7 +2,7 @@ package dev.crossfade.roll.run;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.crossfade.roll.plan.Kind;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.Target;
 import dev.crossfade.selector.Names;
@@ -59,19 +59,27 @@ class SimulatedDaemons implements Commands, Ticker {
   /** Two NameNodes with ZKFCs, three JournalNodes, two ResourceManagers, and workers. */
   SimulatedDaemons(int workers, int racks) {
     for (int i = 1; i <= 3; i++) {
-      add(RollMember.at(Kind.JOURNALNODE, "", "j" + i + ":8485"));
+      add(RollMember.at(Role.JOURNAL_NODE, "", "j" + i + ":8485"));
     }
     for (int i = 1; i <= 2; i++) {
-      RollMember nameNode = RollMember.at(Kind.NAMENODE, "main", "m" + i + ":8020");
+      RollMember nameNode = RollMember.at(Role.NAME_NODE, "main", "m" + i + ":8020");
       add(nameNode).active = i == 1;
-      add(new RollMember(Kind.ZKFC, "main", nameNode.host, "m" + i + ":8019", nameNode.id, "", ""));
-      add(RollMember.at(Kind.RESOURCEMANAGER, "", "m" + i + ":8088")).active = i == 1;
+      add(
+          new RollMember(
+              Role.FAILOVER_CONTROLLER,
+              "main",
+              nameNode.host,
+              "m" + i + ":8019",
+              nameNode.id,
+              "",
+              ""));
+      add(RollMember.at(Role.RESOURCE_MANAGER, "", "m" + i + ":8088")).active = i == 1;
     }
-    add(RollMember.at(Kind.HISTORYSERVER, "", "m2:19888"));
+    add(RollMember.at(Role.HISTORY_SERVER, "", "m2:19888"));
     masters = List.copyOf(processes.keySet());
     for (int i = 0; i < workers; i++) {
-      add(RollMember.at(Kind.DATANODE, "", "w" + i + ":50010").in("/rack-" + i % racks));
-      add(RollMember.at(Kind.NODEMANAGER, "", "w" + i + ":8042").in("/default-rack"));
+      add(RollMember.at(Role.DATA_NODE, "", "w" + i + ":50010").in("/rack-" + i % racks));
+      add(RollMember.at(Role.NODE_MANAGER, "", "w" + i + ":8042").in("/default-rack"));
     }
   }
 
@@ -101,7 +109,7 @@ class SimulatedDaemons implements Commands, Ticker {
 
   /** What must hold at every moment. */
   private void noteOutage() {
-    Map.of(Kind.NAMENODE, 1, Kind.JOURNALNODE, 2, Kind.RESOURCEMANAGER, 1)
+    Map.of(Role.NAME_NODE, 1, Role.JOURNAL_NODE, 2, Role.RESOURCE_MANAGER, 1)
         .forEach(
             (role, needed) -> {
               if (masters(role).stream().filter(this::serves).count() < needed) {
@@ -110,7 +118,7 @@ class SimulatedDaemons implements Commands, Ticker {
             });
   }
 
-  List<RollMember> masters(Kind role) {
+  List<RollMember> masters(Role role) {
     return masters.stream().filter(member -> member.role == role).toList();
   }
 
@@ -147,7 +155,7 @@ class SimulatedDaemons implements Commands, Ticker {
         harm.add("started twice: " + member);
       }
     } else if (verb.equals(START) || verb.equals(RESTART)) {
-      if (member.role == Kind.DATANODE
+      if (member.role == Role.DATA_NODE
           && process.installed.equals(NEW)
           && !target.arguments.equals(Names.AGENT_GUARD)) {
         harm.add("unguarded: " + member);
@@ -166,12 +174,12 @@ class SimulatedDaemons implements Commands, Ticker {
     if (!serves(member)) {
       return;
     }
-    if (member.role == Kind.NAMENODE && process.active) {
+    if (member.role == Role.NAME_NODE && process.active) {
       harm.add("stopped while active: " + member);
     }
     boolean peerIsDown =
-        member.role != Kind.ZKFC
-            && member.role != Kind.NODEMANAGER
+        member.role != Role.FAILOVER_CONTROLLER
+            && member.role != Role.NODE_MANAGER
             && peersOf(member).stream()
                 .anyMatch(
                     other ->

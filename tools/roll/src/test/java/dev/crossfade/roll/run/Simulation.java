@@ -3,13 +3,14 @@ package dev.crossfade.roll.run;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import dev.crossfade.cluster.liveness.Liveness;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.journal.Event;
 import dev.crossfade.roll.journal.Journal;
 import dev.crossfade.roll.journal.RollDirectory;
 import dev.crossfade.roll.journal.RollState;
 import dev.crossfade.roll.plan.Goal;
 import dev.crossfade.roll.plan.Inventory;
-import dev.crossfade.roll.plan.Kind;
 import dev.crossfade.roll.plan.Planner;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.RollPlan;
@@ -19,7 +20,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -34,7 +34,7 @@ import java.util.function.Function;
 final class Simulation extends SimulatedDaemons implements ClusterAdmin, Recorder.Listener {
   final Limits limits = new Limits();
   final List<Service> services = new ArrayList<>();
-  final Set<String> borrowed = new HashSet<>();
+  final Set<String> unreverted = new HashSet<>();
 
   final Map<RollMember, String> noWayBack = new HashMap<>();
 
@@ -48,11 +48,11 @@ final class Simulation extends SimulatedDaemons implements ClusterAdmin, Recorde
   /** What the tool's host gets in place of a daemon's own answer, if anything. */
   Function<RollMember, Optional<Liveness>> network = member -> Optional.empty();
 
-  private final RollDirectory folder;
+  private final RollDirectory directory;
 
   Simulation(Path state, int workers, int racks) {
     super(workers, racks);
-    folder = new RollDirectory(state);
+    directory = new RollDirectory(state);
   }
 
   RollPlan plan(Goal goal) throws IOException {
@@ -60,36 +60,36 @@ final class Simulation extends SimulatedDaemons implements ClusterAdmin, Recorde
     processes.forEach(
         (member, process) -> {
           boolean dead = member.role.isWorker() && process.running.isEmpty();
-          if (member.role != Kind.SERVICE) {
+          if (member.role != Role.SERVICE) {
             (dead ? cluster.dead : cluster.members).add(member.running(process.running));
           }
           if (process.active) {
             cluster.active.add(member);
           }
         });
-    folder.latest().ifPresent(state -> state.unsure().forEach(cluster::addUnsure));
-    return new Planner(goal, goal == Goal.DOWNGRADE ? OLD : NEW, cluster, EnumSet.allOf(Kind.class))
+    directory.latest().ifPresent(state -> state.unsure().forEach(cluster::addUnsure));
+    return new Planner(goal, goal == Goal.DOWNGRADE ? OLD : NEW, cluster, RollMember.ROLES)
         .plan(limits.batch, services);
   }
 
   boolean run(Goal goal) throws IOException {
-    folder.lock().close();
-    folder.begin(plan(goal)).close();
+    directory.lock().close();
+    directory.begin(plan(goal)).close();
     return resume();
   }
 
   boolean resume() throws IOException {
-    try (Journal journal = folder.reopen()) {
+    try (Journal journal = directory.reopen()) {
       return new RollExecutor(this, this, limits, new Recorder(journal, this, this, this)).run();
     }
   }
 
-  RollDirectory folder() {
-    return folder;
+  RollDirectory directory() {
+    return directory;
   }
 
   String pause() throws IOException {
-    return folder.read().pause().orElseThrow();
+    return directory.read().pause().orElseThrow();
   }
 
   private boolean isSeenServing(RollMember member) {
@@ -110,7 +110,7 @@ final class Simulation extends SimulatedDaemons implements ClusterAdmin, Recorde
 
   @Override
   public Set<RollMember> heardByMasters(Collection<RollMember> members) throws IOException {
-    vitals();
+    health();
     return members.stream()
         .filter(member -> member.role.isWorker() && serves(member))
         .collect(toSet());
@@ -140,7 +140,7 @@ final class Simulation extends SimulatedDaemons implements ClusterAdmin, Recorde
 
   @Override
   public boolean hasActiveNameNode(String nameService) {
-    return masters(Kind.NAMENODE).stream().anyMatch(this::isSeenServing);
+    return masters(Role.NAME_NODE).stream().anyMatch(this::isSeenServing);
   }
 
   @Override
@@ -155,41 +155,42 @@ final class Simulation extends SimulatedDaemons implements ClusterAdmin, Recorde
 
   @Override
   public Map<RollMember, String> obstacles(
-      List<RollMember> members, Set<RollMember> down, Optional<Ledger> ledger) throws IOException {
+      List<RollMember> members, Set<RollMember> down, Optional<UndoLog> undoLog)
+      throws IOException {
 
     Map<RollMember, String> obstacles = new HashMap<>();
     for (RollMember member : members) {
-      RollMember master = member.role == Kind.ZKFC ? memberAt(member.id) : member;
+      RollMember master = member.role == Role.FAILOVER_CONTROLLER ? memberAt(member.id) : member;
       if (member.role.isMaster() && !peersOf(master).stream().allMatch(this::isSeenServing)) {
         obstacles.put(member, "a peer does not serve");
-      } else if (master.role == Kind.NAMENODE && processes.get(master).active) {
-        ledger.ifPresentOrElse(
+      } else if (master.role == Role.NAME_NODE && processes.get(master).active) {
+        undoLog.ifPresentOrElse(
             mayAct -> handOver(master), () -> obstacles.put(member, "it is active"));
-      } else if (member.address.equals("w1:50010") && ledger.isPresent()) {
-        ledger.get().borrow("a file", "1");
+      } else if (member.address.equals("w1:50010") && undoLog.isPresent()) {
+        undoLog.get().record("a file", "1");
         beforeEffect.run();
-        borrowed.add("a file");
+        unreverted.add("a file");
       }
     }
     return obstacles;
   }
 
   @Override
-  public void repay(String subject, String formerValue) {
+  public void revert(String subject, String formerValue) {
     beforeEffect.run();
-    borrowed.remove(subject);
+    unreverted.remove(subject);
   }
 
   @Override
-  public void warn(Collection<RollMember> members) {}
+  public void prepareForStop(Collection<RollMember> members) {}
 
   @Override
-  public Vitals vitals() throws IOException {
-    for (Kind role : List.of(Kind.NAMENODE, Kind.RESOURCEMANAGER)) {
+  public HdfsHealth health() throws IOException {
+    for (Role role : List.of(Role.NAME_NODE, Role.RESOURCE_MANAGER)) {
       Reasons.require(
           masters(role).stream().anyMatch(this::isSeenServing), "no " + role + " answers");
     }
-    return new Vitals(missingBlocks, freePercent);
+    return new HdfsHealth(missingBlocks, freePercent);
   }
 
   @Override

@@ -14,7 +14,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.util.VersionInfo;
 
-/** The folder on HDFS through which a rehearsal feeds, holds and checks one application. */
+/** The directory on HDFS through which a rehearsal feeds, holds and checks one application. */
 public final class JobDirectory {
   static final String KEY = "rehearsal.folder";
 
@@ -63,7 +63,7 @@ public final class JobDirectory {
   }
 
   /** Records that this container ran, and on which Hadoop. */
-  void testify(String role) throws IOException {
+  void recordVersion(String role) throws IOException {
     String name = String.join(",", role, VersionInfo.getVersion(), System.getenv("CONTAINER_ID"));
     files.mkdirs(new Path(root, "witnesses/" + name));
   }
@@ -78,9 +78,10 @@ public final class JobDirectory {
   }
 
   private Stream<String[]> witnesses() throws IOException {
-    Path folder = new Path(root, "witnesses");
-    return files.exists(folder)
-        ? Stream.of(files.listStatus(folder)).map(entry -> entry.getPath().getName().split(",", -1))
+    Path directory = new Path(root, "witnesses");
+    return files.exists(directory)
+        ? Stream.of(files.listStatus(directory))
+            .map(entry -> entry.getPath().getName().split(",", -1))
         : Stream.empty();
   }
 }

@@ -41,7 +41,7 @@ public final class PairedWordCount extends Configured implements Tool {
       getConf().setInt("mapreduce.map.maxattempts", 1);
       getConf().setInt("mapreduce.reduce.maxattempts", 1);
     }
-    JobDirectory folder = JobDirectory.ofJob(getConf());
+    JobDirectory directory = JobDirectory.ofJob(getConf());
     Job job = Job.getInstance(getConf(), "word count");
     job.setJarByClass(PairedWordCount.class);
     job.setMapperClass(Words.class);
@@ -49,8 +49,8 @@ public final class PairedWordCount extends Configured implements Tool {
     job.setOutputKeyClass(Text.class);
     job.setOutputValueClass(LongWritable.class);
     job.setOutputFormatClass(Output.class);
-    FileInputFormat.addInputPath(job, folder.input());
-    Output.setOutputPath(job, folder.output());
+    FileInputFormat.addInputPath(job, directory.input());
+    Output.setOutputPath(job, directory.output());
     job.submit();
     return 0;
   }
@@ -59,13 +59,13 @@ public final class PairedWordCount extends Configured implements Tool {
   public static final class Words extends Mapper<LongWritable, Text, Text, LongWritable> {
     @Override
     protected void setup(Context context) throws IOException, InterruptedException {
-      JobDirectory folder = JobDirectory.ofJob(context.getConfiguration());
+      JobDirectory directory = JobDirectory.ofJob(context.getConfiguration());
       long endOfPair =
           context.getConfiguration().getBoolean(ORDINARY, false)
               ? 0
-              : folder.mapsStarted() / 2 * 2 + 2;
-      folder.testify("map");
-      while (folder.mapsStarted() < endOfPair || folder.files().exists(folder.hold())) {
+              : directory.mapsStarted() / 2 * 2 + 2;
+      directory.recordVersion("map");
+      while (directory.mapsStarted() < endOfPair || directory.files().exists(directory.hold())) {
         context.progress();
         Thread.sleep(POLL_MILLIS);
       }
@@ -85,7 +85,7 @@ public final class PairedWordCount extends Configured implements Tool {
     @Override
     protected void setup(Reducer<Text, LongWritable, Text, LongWritable>.Context context)
         throws IOException {
-      JobDirectory.ofJob(context.getConfiguration()).testify("reduce");
+      JobDirectory.ofJob(context.getConfiguration()).recordVersion("reduce");
     }
   }
 
@@ -97,7 +97,7 @@ public final class PairedWordCount extends Configured implements Tool {
       return new FileOutputCommitter(getOutputPath(task), task) {
         @Override
         public void setupJob(JobContext job) throws IOException {
-          JobDirectory.ofJob(job.getConfiguration()).testify("master");
+          JobDirectory.ofJob(job.getConfiguration()).recordVersion("master");
           super.setupJob(job);
         }
       };

@@ -44,10 +44,10 @@ public final class PlainWordCount {
   /** Submits the application and exits. */
   public static void main(String[] arguments) throws IOException, YarnException {
     Configuration conf = new YarnConfiguration();
-    JobDirectory folder = new JobDirectory(conf, arguments[0]);
-    Path jar = folder.files().makeQualified(new Path(folder.root(), "application.jar"));
-    folder.files().copyFromLocalFile(new Path(ClassUtil.findContainingJar(Master.class)), jar);
-    FileStatus status = folder.files().getFileStatus(jar);
+    JobDirectory directory = new JobDirectory(conf, arguments[0]);
+    Path jar = directory.files().makeQualified(new Path(directory.root(), "application.jar"));
+    directory.files().copyFromLocalFile(new Path(ClassUtil.findContainingJar(Master.class)), jar);
+    FileStatus status = directory.files().getFileStatus(jar);
     LocalResource resource =
         LocalResource.newInstance(
             ConverterUtils.getYarnUrlFromPath(jar),
@@ -67,11 +67,11 @@ public final class PlainWordCount {
                     YarnConfiguration.YARN_APPLICATION_CLASSPATH,
                     YarnConfiguration.DEFAULT_YARN_APPLICATION_CLASSPATH))
             + ":./*");
-    environment.put(Master.FOLDER_VARIABLE, arguments[0]);
+    environment.put(Master.DIRECTORY_VARIABLE, arguments[0]);
     master.setEnvironment(environment);
     if (UserGroupInformation.isSecurityEnabled()) {
       Credentials credentials = new Credentials();
-      folder.files().addDelegationTokens(conf.get(YarnConfiguration.RM_PRINCIPAL), credentials);
+      directory.files().addDelegationTokens(conf.get(YarnConfiguration.RM_PRINCIPAL), credentials);
       DataOutputBuffer tokens = new DataOutputBuffer();
       credentials.writeTokenStorageToStream(tokens);
       master.setTokens(ByteBuffer.wrap(tokens.getData(), 0, tokens.getLength()));
@@ -96,7 +96,7 @@ public final class PlainWordCount {
 
   /** The ApplicationMaster. */
   public static final class Master {
-    static final String FOLDER_VARIABLE = "JOB_FOLDER";
+    static final String DIRECTORY_VARIABLE = "JOB_FOLDER";
 
     private Master() {}
 
@@ -106,11 +106,11 @@ public final class PlainWordCount {
         yarn.init(conf);
         yarn.start();
         yarn.registerApplicationMaster("", 0, "");
-        JobDirectory folder =
-            new JobDirectory(conf, requireNonNull(System.getenv(FOLDER_VARIABLE)));
-        folder.testify("master");
-        try (OutputStream out = folder.files().create(folder.result())) {
-          for (Map.Entry<String, Long> word : count(folder).entrySet()) {
+        JobDirectory directory =
+            new JobDirectory(conf, requireNonNull(System.getenv(DIRECTORY_VARIABLE)));
+        directory.recordVersion("master");
+        try (OutputStream out = directory.files().create(directory.result())) {
+          for (Map.Entry<String, Long> word : count(directory).entrySet()) {
             out.write((word.getKey() + "\t" + word.getValue() + "\n").getBytes(UTF_8));
           }
         }
@@ -118,10 +118,10 @@ public final class PlainWordCount {
       }
     }
 
-    private static Map<String, Long> count(JobDirectory folder) throws IOException {
+    private static Map<String, Long> count(JobDirectory directory) throws IOException {
       Map<String, Long> counts = new TreeMap<>();
-      for (FileStatus file : folder.files().listStatus(folder.input())) {
-        for (StringTokenizer words = new StringTokenizer(folder.read(file.getPath()));
+      for (FileStatus file : directory.files().listStatus(directory.input())) {
+        for (StringTokenizer words = new StringTokenizer(directory.read(file.getPath()));
             words.hasMoreTokens(); ) {
           counts.merge(words.nextToken(), 1L, Long::sum);
         }

@@ -20,7 +20,7 @@ import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 
 /**
- * A word count of one map and one reduce, as an acceptance check. Its arguments are a job folder
+ * A word count of one map and one reduce, as an acceptance check. Its arguments are a job directory
  * and a time limit in seconds. If the job fails, the last line of the output says why.
  */
 public final class ProbeWordCount extends Configured implements Tool {
@@ -47,7 +47,7 @@ public final class ProbeWordCount extends Configured implements Tool {
     getConf().set("mapreduce.framework.name", "yarn");
     getConf().setBoolean("mapreduce.job.ubertask.enable", false);
     getConf().setBoolean("mapreduce.output.fileoutputformat.compress", false);
-    JobDirectory folder = JobDirectory.ofJob(getConf());
+    JobDirectory directory = JobDirectory.ofJob(getConf());
     Job job = Job.getInstance(getConf(), "crossfade probe");
     job.setJarByClass(ProbeWordCount.class);
     job.setMapperClass(Words.class);
@@ -56,8 +56,8 @@ public final class ProbeWordCount extends Configured implements Tool {
     job.setOutputKeyClass(Text.class);
     job.setOutputValueClass(IntWritable.class);
     job.setOutputFormatClass(PairedWordCount.Output.class);
-    FileInputFormat.addInputPath(job, folder.input());
-    PairedWordCount.Output.setOutputPath(job, folder.output());
+    FileInputFormat.addInputPath(job, directory.input());
+    PairedWordCount.Output.setOutputPath(job, directory.output());
     job.submit();
     long cluster = Long.parseLong(job.getJobID().getJtIdentifier());
     return await(
@@ -97,7 +97,7 @@ public final class ProbeWordCount extends Configured implements Tool {
     @Override
     protected void setup(Mapper<Object, Text, Text, IntWritable>.Context context)
         throws IOException {
-      JobDirectory.ofJob(context.getConfiguration()).testify("map");
+      JobDirectory.ofJob(context.getConfiguration()).recordVersion("map");
     }
   }
 
@@ -106,7 +106,7 @@ public final class ProbeWordCount extends Configured implements Tool {
     @Override
     protected void setup(Reducer<Text, IntWritable, Text, IntWritable>.Context context)
         throws IOException {
-      JobDirectory.ofJob(context.getConfiguration()).testify("reduce");
+      JobDirectory.ofJob(context.getConfiguration()).recordVersion("reduce");
     }
   }
 }

@@ -24,9 +24,9 @@ import org.apache.hadoop.util.VersionInfo;
 public final class SteadyClient {
   public static final String READY = "The steady client has begun";
 
-  private static final Path FOLDER = new Path("/rehearsal/steady");
-  private static final Path LOG = new Path(FOLDER, "log");
-  private static final Path SINGLE = new Path(FOLDER, "one-replica");
+  private static final Path DIRECTORY = new Path("/rehearsal/steady");
+  private static final Path LOG = new Path(DIRECTORY, "log");
+  private static final Path SINGLE = new Path(DIRECTORY, "one-replica");
   private static final int BYTES = 10_000;
   private static final long PAUSE_MILLIS = 300;
 
@@ -54,7 +54,7 @@ public final class SteadyClient {
       int number = round;
       call(
           () -> {
-            write(pathOf(number), number, files.getDefaultReplication(FOLDER));
+            write(pathOf(number), number, files.getDefaultReplication(DIRECTORY));
             written.add(number);
           });
       call(
@@ -101,7 +101,7 @@ public final class SteadyClient {
   }
 
   private static Path pathOf(int number) {
-    return new Path(FOLDER, "file-" + number);
+    return new Path(DIRECTORY, "file-" + number);
   }
 
   private void write(Path file, int seed, short replication) throws IOException {

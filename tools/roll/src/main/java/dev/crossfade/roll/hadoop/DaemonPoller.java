@@ -1,10 +1,10 @@
 package dev.crossfade.roll.hadoop;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.crossfade.cluster.live.Addresses;
-import dev.crossfade.cluster.live.DaemonKind;
-import dev.crossfade.cluster.live.Endpoint;
-import dev.crossfade.cluster.live.Web;
+import dev.crossfade.cluster.topology.Addresses;
+import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.cluster.web.Endpoint;
+import dev.crossfade.cluster.web.Web;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.Target;
 import dev.crossfade.roll.run.Reasons;
@@ -22,7 +22,7 @@ import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 
 /** Gets through to daemons, many at a time. */
-final class Reach implements Closeable {
+final class DaemonPoller implements Closeable {
   private static final int THREADS = 32;
 
   final Addresses addresses;
@@ -34,13 +34,13 @@ final class Reach implements Closeable {
     void check(RollMember member) throws IOException;
   }
 
-  Reach(Configuration conf) {
+  DaemonPoller(Configuration conf) {
     this.addresses = new Addresses(conf);
     this.web = new Web(conf);
   }
 
-  Endpoint web(DaemonKind kind, String address) throws IOException {
-    return addresses.endpoint(web, kind, address);
+  Endpoint web(Role role, String address) throws IOException {
+    return addresses.endpoint(web, role, address);
   }
 
   /** Those that fail the demand, each with the reason. */

@@ -1,5 +1,7 @@
-package dev.crossfade.cluster.live;
+package dev.crossfade.cluster.topology;
 
+import dev.crossfade.cluster.web.Endpoint;
+import dev.crossfade.cluster.web.Web;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
 import java.net.URI;
@@ -24,20 +26,20 @@ public final class Addresses {
     this.conf = conf;
   }
 
-  public String scheme(DaemonKind kind) {
+  public String scheme(Role role) {
     String policy =
-        kind == DaemonKind.HISTORY_SERVER
+        role == Role.HISTORY_SERVER
             ? "mapreduce.jobhistory.http.policy"
-            : kind == DaemonKind.RESOURCE_MANAGER || kind == DaemonKind.NODE_MANAGER
+            : role == Role.RESOURCE_MANAGER || role == Role.NODE_MANAGER
                 ? "yarn.http.policy"
                 : "dfs.http.policy";
     return conf.getTrimmed(policy, "").equalsIgnoreCase("HTTPS_ONLY") ? "https" : "http";
   }
 
   /** The web server at a host and port. */
-  public Endpoint endpoint(Web web, DaemonKind kind, String address) throws IOException {
+  public Endpoint endpoint(Web web, Role role, String address) throws IOException {
     try {
-      return new Endpoint(web, new URI(scheme(kind), address, "/", null, null));
+      return new Endpoint(web, new URI(scheme(role), address, "/", null, null));
     } catch (URISyntaxException e) {
       throw new IOException(Printable.quote(address) + " is not a host and port", e);
     }
@@ -70,7 +72,7 @@ public final class Addresses {
   /** The addresses to try, as the default port has moved. */
   public List<String> nameNodeWeb(String service, String id) {
     String host = hostOf(nameNodeRpc(service, id));
-    String scheme = scheme(DaemonKind.NAME_NODE);
+    String scheme = scheme(Role.NAME_NODE);
     String given = mostSpecific("dfs.namenode." + scheme + "-address", service, id);
     if (!given.isEmpty()) {
       return Collections.singletonList(given.replace(WILDCARD, host));
@@ -81,7 +83,7 @@ public final class Addresses {
   }
 
   public List<String> resourceManagers() {
-    boolean plain = scheme(DaemonKind.RESOURCE_MANAGER).equals("http");
+    boolean plain = scheme(Role.RESOURCE_MANAGER).equals("http");
     String key = "yarn.resourcemanager.webapp." + (plain ? "address" : "https.address");
     if (!conf.getBoolean("yarn.resourcemanager.ha.enabled", false)) {
       String host = hostOf(conf.getTrimmed("yarn.resourcemanager.address", WILDCARD));
@@ -102,7 +104,7 @@ public final class Addresses {
   }
 
   public List<String> historyServers() {
-    boolean plain = scheme(DaemonKind.HISTORY_SERVER).equals("http");
+    boolean plain = scheme(Role.HISTORY_SERVER).equals("http");
     String host = hostOf(conf.getTrimmed("mapreduce.jobhistory.address", WILDCARD));
     return named(
         conf.getTrimmed(
@@ -111,7 +113,7 @@ public final class Addresses {
   }
 
   public List<String> secondaries(String service) {
-    String key = "dfs.namenode.secondary." + scheme(DaemonKind.NAME_NODE) + "-address";
+    String key = "dfs.namenode.secondary." + scheme(Role.NAME_NODE) + "-address";
     String address = mostSpecific(key, service, "");
     return address.isEmpty() ? Collections.emptyList() : named(address);
   }
@@ -133,7 +135,7 @@ public final class Addresses {
     return ids.isEmpty() ? Collections.singleton("") : ids;
   }
 
-  static String hostOf(String address) {
+  public static String hostOf(String address) {
     return address.replaceFirst(":\\d+$", "");
   }
 }

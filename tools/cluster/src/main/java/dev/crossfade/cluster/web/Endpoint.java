@@ -1,4 +1,4 @@
-package dev.crossfade.cluster.live;
+package dev.crossfade.cluster.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package dev.crossfade.cluster.live;
+package dev.crossfade.cluster.topology;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

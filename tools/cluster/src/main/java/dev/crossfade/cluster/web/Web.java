@@ -1,4 +1,4 @@
-package dev.crossfade.cluster.live;
+package dev.crossfade.cluster.web;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.crossfade.cluster.conf.Login;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,18 +1,18 @@
 package dev.crossfade.roll.hadoop;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.crossfade.cluster.live.Endpoint;
-import dev.crossfade.roll.plan.Kind;
+import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.cluster.web.Endpoint;
 import dev.crossfade.roll.run.Reasons;
 import java.io.IOException;
 
 /** What the agent in a Hadoop 3 daemon has found in that daemon's storage. */
-final class StorageReport {
+final class DowngradeCheck {
   private static final String BEAN = "Crossfade:name=Storage";
 
   private final JsonNode bean;
 
-  StorageReport(Endpoint daemon) throws IOException {
+  DowngradeCheck(Endpoint daemon) throws IOException {
     bean = daemon.bean(BEAN);
   }
 
@@ -26,7 +26,7 @@ final class StorageReport {
   }
 
   /** A role that needs no agent stores the same on both lines, and so may give no report. */
-  void requireWayBack(Kind role, String release) throws IOException {
+  void requireWayBack(Role role, String release) throws IOException {
     if (bean.isMissingNode()) {
       Reasons.require(
           !role.keepsFormats(),
@@ -38,7 +38,7 @@ final class StorageReport {
           "it cannot go back to Hadoop 2. " + bean.path("Reason").asText());
       // Both lines share a NameNode's layout, and the image check judges what it holds.
       Reasons.require(
-          role == Kind.NAMENODE || !release.startsWith("2.7.") || !keptFor().equals("2.10"),
+          role == Role.NAME_NODE || !release.startsWith("2.7.") || !keptFor().equals("2.10"),
           "its storage is kept for Hadoop 2.10, and the old Hadoop is " + release);
     }
   }

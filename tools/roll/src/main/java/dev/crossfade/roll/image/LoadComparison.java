@@ -19,7 +19,7 @@ import org.apache.hadoop.conf.Configuration;
  * The proof itself. The source Hadoop loads the copy. The target loads it too, and saves it. A new
  * JVM of the target loads what was saved. All three must list the same namespace.
  */
-final class ThreeLoads {
+final class LoadComparison {
   private final String source;
   private final StorageCopy copy;
   private final WorkDirectory work;
@@ -29,7 +29,7 @@ final class ThreeLoads {
   private final List<Load> loads = new ArrayList<>();
   private final List<Path> listings = new ArrayList<>();
 
-  ThreeLoads(
+  LoadComparison(
       String source,
       StorageCopy copy,
       WorkDirectory work,

@@ -1,8 +1,7 @@
-package dev.crossfade.roll.hadoop;
+package dev.crossfade.cluster.liveness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.crossfade.roll.run.Liveness;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -65,11 +64,11 @@ class DaemonProberTest {
 
   /** In a JVM whose only resolver is an empty hosts file, so that no query is sent. */
   @Test
-  void aNameThatDoesNotResolveIsUnknown(@TempDir Path folder) throws Exception {
+  void aNameThatDoesNotResolveIsUnknown(@TempDir Path directory) throws Exception {
     Process jvm =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Djdk.net.hosts.file=" + Files.createFile(folder.resolve("hosts")),
+                "-Djdk.net.hosts.file=" + Files.createFile(directory.resolve("hosts")),
                 "-cp",
                 System.getProperty("java.class.path"),
                 Probe.class.getName(),

@@ -1,4 +1,4 @@
-package dev.crossfade.cluster.live;
+package dev.crossfade.cluster.conf;
 
 import dev.crossfade.selector.CrossfadeException;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.crossfade.roll.run;
+package dev.crossfade.cluster.liveness;
 
 /** Whether a daemon's process is there: up, down, or unknown for some reason. */
 public final class Liveness {
