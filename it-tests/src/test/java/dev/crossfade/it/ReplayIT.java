@@ -8,6 +8,7 @@ import dev.crossfade.it.hdfs.history.Downgrade;
 import dev.crossfade.it.hdfs.history.Downgrade.Failure;
 import dev.crossfade.it.hdfs.history.NameNodeJvm;
 import dev.crossfade.it.hdfs.history.NameNodeJvms;
+import dev.crossfade.it.hdfs.history.StockFault;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -208,11 +209,16 @@ class ReplayIT {
         Optional<Failure> failure = downgrade.check();
         if (failure.isPresent()) {
           List<String> shortest = downgrade.shrink(history, failure.get());
-          failures.add(
+          Optional<Failure> alone = onStockAlone(shortest);
+          String report =
               "Seed %d: %s%n%s%nOn stock Hadoop 3 alone: %s"
-                  .formatted(
-                      seed, String.join("; ", shortest), failure.get(), onStockAlone(shortest)));
-          System.out.println(failures.get(failures.size() - 1));
+                  .formatted(seed, String.join("; ", shortest), failure.get(), alone);
+          // A name is not enough: the history must also fail with no agent and no Hadoop 2.
+          Optional<StockFault> name = alone.flatMap(any -> StockFault.in(shortest));
+          System.out.println(name.map(fault -> "Left out as " + fault + ". ").orElse("") + report);
+          if (name.isEmpty()) {
+            failures.add(report);
+          }
         }
       }
       assertThat(failures).isEmpty();
