@@ -1,7 +1,7 @@
 package dev.crossfade.selector;
 
 /**
- * Something is wrong that trying again will not cure. The message names the cause and the fix, and
+ * Something is wrong that trying again will not fix. The message names the cause and the fix, and
  * is shown to an operator or to a job's owner as it is.
  */
 public final class CrossfadeException extends RuntimeException {
@@ -15,7 +15,7 @@ public final class CrossfadeException extends RuntimeException {
     super(message, cause);
   }
 
-  /** The same refusal, with the property, file or line that it is about in front. */
+  /** The same error, with the property, file or line that it is about in front. */
   public CrossfadeException at(String place) {
     return new CrossfadeException(place + ": " + getMessage(), this);
   }

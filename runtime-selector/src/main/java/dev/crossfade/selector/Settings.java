@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
-/** Reads Hadoop properties as people type them, and names the property in every refusal. */
+/** Reads Hadoop properties as people type them, and names the property in every error. */
 public final class Settings {
   private static final Pattern BLANKS_AROUND = Pattern.compile("^[\\s\\h]+|[\\s\\h]+$");
   private static final Pattern DURATION = Pattern.compile("(\\d{1,9})\\h*(ms|s|m|h|d)");

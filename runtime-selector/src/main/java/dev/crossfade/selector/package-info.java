@@ -1,2 +1,5 @@
-/** What the packages below share: the public names of settings, and the one kind of refusal. */
+/**
+ * What the packages below share: the names of settings, their parsing, and the exception for errors
+ * that users must fix.
+ */
 package dev.crossfade.selector;

@@ -21,6 +21,7 @@ import dev.crossfade.yarn.patch.PublicHadoopArchive;
 import dev.crossfade.yarn.patch.PublicHadoopPatches;
 import dev.crossfade.yarn.pin.PinResolver;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Optional;
 
 /** Puts each container on its application's runtime, or refuses to launch it. */
@@ -75,27 +76,24 @@ final class EnforcingLauncher implements Launcher {
     RuntimeSwitch toRuntime = switches.to(runtime);
     Optional<ContainerPatchFiles> files = patches.map(directory -> directory.filesFor(runtime));
     LaunchScript script = toRuntime.apply(launch.environment(), launch.command());
-    String patching =
-        files
-            .map(
-                present ->
-                    patcherFor(launch, pinned, runtime, present)
-                        .addTo(
-                            script.environment(),
-                            pinned,
-                            runtime.version().line() >= 3 && HiveDetector.mayBeIn(launch)))
-            .orElse("patches off: this node has no crossfade-agent.jar");
+    String remark = "patches off: this node has no crossfade-agent.jar";
+    if (files.isPresent()) {
+      boolean needsAgent = runtime.version().line() >= 3 && HiveDetector.mayBeIn(launch);
+      remark =
+          patcherFor(launch, pinned, runtime, files.get())
+              .addTo(script.environment(), pinned, needsAgent);
+    }
+    Optional<Path> wovenJar = files.flatMap(ContainerPatchFiles::wovenJar);
+    if (wovenJar.isPresent() && sharing.isPresent()) {
+      Optional<LaunchScript> onArchive =
+          sharing.get().addTo(script, launch, runtime, toRuntime, wovenJar.get());
+      if (onArchive.isPresent()) {
+        script = onArchive.get();
+        remark += "; classes from an archive";
+      }
+    }
     metrics.launched(runtime.name(), pinned.ownHadoop().isPresent());
-    Optional<LaunchScript> shared =
-        files
-            .flatMap(ContainerPatchFiles::wovenJar)
-            .flatMap(
-                woven ->
-                    sharing.flatMap(on -> on.addTo(script, launch, runtime, toRuntime, woven)));
-    String archive = shared.isPresent() ? "; classes from an archive" : "";
-    return shared
-        .orElse(script)
-        .logging(launch.logDir(), "Crossfade: runtime " + here + "; " + patching + archive);
+    return script.withLogLine(launch.logDir(), "Crossfade: runtime " + here + "; " + remark);
   }
 
   private ContainerPatcher patcherFor(
@@ -121,10 +119,10 @@ final class EnforcingLauncher implements Launcher {
     launch.environment().put(Names.RUNTIME_VARIABLE, pinned.runtime());
     metrics.launched(pinned.runtime(), true);
     return LaunchScript.unchanged(launch)
-        .logging(
+        .withLogLine(
             launch.logDir(),
             String.format(
-                "Crossfade: runtime %s (self-contained: its image gives Hadoop and the JDK),"
+                "Crossfade: runtime %s (self-contained: its image provides Hadoop and the JDK),"
                     + " because %s",
                 pinned.runtime(), pinned.reason()));
   }

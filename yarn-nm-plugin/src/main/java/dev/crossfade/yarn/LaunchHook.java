@@ -9,6 +9,7 @@ import dev.crossfade.yarn.launch.ContainerIsolation;
 import dev.crossfade.yarn.launch.LaunchScript;
 import dev.crossfade.yarn.launch.Launcher;
 import dev.crossfade.yarn.launch.PendingLaunch;
+import dev.crossfade.yarn.node.NodeManagerServices;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -22,9 +23,6 @@ import java.util.concurrent.ConcurrentMap;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.service.AbstractService;
-import org.apache.hadoop.service.Service;
-import org.apache.hadoop.service.ServiceStateChangeListener;
 import org.apache.hadoop.util.VersionInfo;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
@@ -60,7 +58,8 @@ final class LaunchHook {
     if (hook == null) {
       throw new CrossfadeException(
           String.format(
-              "%s must be %s or %s, from the same class path as the service",
+              "%s must be %s or %s, and must be loaded from the same class path as Crossfade's"
+                  + " auxiliary service",
               YarnConfiguration.NM_CONTAINER_EXECUTOR,
               "dev.crossfade.yarn.DefaultRuntimeExecutor",
               "dev.crossfade.yarn.LinuxRuntimeExecutor"));
@@ -86,16 +85,8 @@ final class LaunchHook {
     }
     register(conf);
 
-    AbstractService.registerGlobalListener(
-        new ServiceStateChangeListener() {
-          @Override
-          public void stateChanged(Service service) {
-            if (service instanceof NodeManager && service.getConfig() == conf) {
-              AbstractService.unregisterGlobalListener(this);
-              node = new NodeManager27Adapter((NodeManager) service);
-            }
-          }
-        });
+    NodeManagerServices.whenInitialized(
+        NodeManager.class, conf, nodeManager -> node = new NodeManager27Adapter(nodeManager));
   }
 
   /** An override that Hadoop never calls would leave every container unswitched, and silently. */
@@ -109,7 +100,7 @@ final class LaunchHook {
         YarnConfiguration.NM_CONTAINER_EXECUTOR
             + ": Crossfade runs in NodeManagers of Hadoop "
             + ReleaseLine.join(Arrays.asList(ReleaseLine.values()))
-            + ", and this is "
+            + ", but this NodeManager runs Hadoop "
             + VersionInfo.getVersion());
   }
 
@@ -144,6 +135,12 @@ final class LaunchHook {
         : new HashSet<>(conf.getTrimmedStringCollection(YarnConfiguration.NM_ENV_WHITELIST));
   }
 
+  /** Whether this executor starts the container in a Docker or runC image. */
+  boolean runsInImage(Container container) {
+    return isolation == ContainerIsolation.PER_USER
+        && requireNonNull(node).runsInImage(container.getLaunchContext().getEnvironment());
+  }
+
   Context context() {
     return requireNonNull(node).context();
   }
@@ -166,17 +163,18 @@ final class LaunchHook {
       throws IOException {
     Container container = containerNamed(environment.getOrDefault("CONTAINER_ID", ""));
     if (container.getLaunchContext().getEnvironment() != environment) {
-      throw new IOException(Launcher.MESSAGE_PREFIX + "CONTAINER_ID names another container");
+      throw new IOException(
+          Launcher.MESSAGE_PREFIX
+              + "the container's environment sets CONTAINER_ID to the id of another container");
     }
     ContainerId id = container.getContainerId();
-    String logs = requireNonNull(node).context().getLocalDirsHandler().getLogDirs().get(0);
+    String logs = context().getLocalDirsHandler().getLogDirs().get(0);
     String logDir = logs + "/" + id.getApplicationAttemptId().getApplicationId() + "/" + id;
     return prepare(container, resources, command, logDir);
   }
 
   private Container containerNamed(String id) throws IOException {
-    Container container =
-        requireNonNull(node).context().getContainers().get(ContainerId.fromString(id));
+    Container container = context().getContainers().get(ContainerId.fromString(id));
     if (container == null) {
       throw new IOException(Launcher.MESSAGE_PREFIX + "this NodeManager no longer knows " + id);
     }
@@ -190,9 +188,7 @@ final class LaunchHook {
     if (current == null) {
       throw new IOException(Launcher.MESSAGE_PREFIX + missingService().getMessage());
     }
-    boolean inImage =
-        isolation == ContainerIsolation.PER_USER
-            && requireNonNull(node).runsInImage(container.getLaunchContext().getEnvironment());
+    boolean inImage = runsInImage(container);
     return current.prepare(
         new PendingLaunch(
             container, resources, command, logDir, inImage ? ContainerIsolation.IMAGE : isolation));

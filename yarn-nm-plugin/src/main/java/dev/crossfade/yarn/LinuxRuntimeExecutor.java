@@ -16,7 +16,6 @@ import org.apache.hadoop.yarn.server.nodemanager.Context;
 import org.apache.hadoop.yarn.server.nodemanager.LinuxContainerExecutor;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Container;
 import org.apache.hadoop.yarn.server.nodemanager.executor.ContainerReacquisitionContext;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Hadoop's {@code LinuxContainerExecutor}, with each container on its application's runtime and run
@@ -28,12 +27,12 @@ public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
       new LaunchHook(LinuxContainerExecutor.class, ContainerIsolation.PER_USER);
   private final LaunchRecovery recovery = new LaunchRecovery();
 
-  /** Null on Hadoop 2.7. */
-  private volatile @Nullable NodeManagerAdapter adapter;
+  private volatile boolean hadoop27;
 
   @Override
   public void init() throws IOException {
     super.init();
+    hadoop27 = true;
     hook.install(getConf());
     recovery.install(getConf());
   }
@@ -43,7 +42,6 @@ public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
     super.init(context);
     hook.install(getConf(), context);
     recovery.install(getConf());
-    adapter = new NodeManagerAdapter.Since210(context, getConf());
   }
 
   @Override
@@ -98,7 +96,8 @@ public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
 
   private void prepareRecovery(String id) throws IOException {
     Optional<Container> container = recovery.recoverable(id);
-    if (!container.isPresent() || runsInImage(container.get())) {
+    // A container in an image starts before its pid file is written, so it takes no claim.
+    if (!container.isPresent() || hook.runsInImage(container.get())) {
       return;
     }
     if (recovery.takeRevoked(container.get())) {
@@ -107,19 +106,13 @@ public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
     recovery.prepare(container.get());
   }
 
-  /** Such a container starts before its pid file is written, so it takes no claim. */
-  private boolean runsInImage(Container container) {
-    NodeManagerAdapter node = adapter;
-    return node != null && node.runsInImage(container.getLaunchContext().getEnvironment());
-  }
-
   /**
    * A launch fails if the container's cgroups exist. Reacquiring a container that is not active
    * does nothing but release those, and its devices.
    */
   private void releaseResources(Container container) throws IOException {
     try {
-      if (adapter == null) {
+      if (hadoop27) {
         reacquireContainer(container.getUser(), container.getContainerId());
       } else {
         reacquireContainer(

@@ -10,8 +10,8 @@ import org.apache.hadoop.yarn.server.nodemanager.NodeManager;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A NodeManager of Hadoop 2.7. Only a health script can make it unhealthy, so the first fault puts
- * a stand-in before the operator's script.
+ * A NodeManager of Hadoop 2.7. Only a health script can make it unhealthy, so the first fault
+ * installs a runner that reports our fault together with the result of the operator's script.
  */
 final class NodeManager27Adapter implements NodeManagerAdapter {
   private final NodeManager nodeManager;

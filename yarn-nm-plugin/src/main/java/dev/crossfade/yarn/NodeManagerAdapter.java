@@ -9,7 +9,7 @@ import org.apache.hadoop.yarn.server.nodemanager.Context;
 import org.apache.hadoop.yarn.server.nodemanager.NodeStatusUpdater;
 import org.jspecify.annotations.Nullable;
 
-/** The NodeManager, as far as its versions differ. */
+/** Hides the differences between the NodeManagers of the supported Hadoop versions. */
 interface NodeManagerAdapter {
   Context context();
 

@@ -34,7 +34,10 @@ final class ObserveOnlyLauncher implements Launcher {
           TimeUnit.SECONDS,
           new ArrayBlockingQueue<>(BACKLOG),
           BackgroundTasks.threads("crossfade-observer"),
-          (task, pool) -> LOG.warn("Observe only: too far behind, so one application is skipped"));
+          (task, pool) ->
+              LOG.warn(
+                  "Observe only: skipping an application, because too many are waiting to be"
+                      + " observed"));
 
   ObserveOnlyLauncher(StateDirectoryClient directory, RuntimeDecider decider, NodeMetrics metrics) {
     this.directory = directory;

@@ -37,8 +37,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The auxiliary service. It owns the node's runtimes, pins and background work, and lends them to
- * the container executor, which alone can stop a launch.
+ * The auxiliary service. It owns the node's runtimes, pins and background work, and provides them
+ * to the container executor, which alone can stop a launch.
  *
  * <p>Nothing here waits for the network: these methods run at start-up or on the dispatcher.
  */
@@ -127,6 +127,8 @@ public class RuntimeService extends AuxiliaryService {
           new PinResolver(known, directory, creator, settings.launchTimeout(), metrics);
       Optional<ClassDataSharing> sharing =
           settings.archivesOff()
+                  || settings.runtimes().oldestFirst().stream()
+                      .noneMatch(ClassDataSharing::supports)
               ? Optional.empty()
               : Optional.of(new ClassDataSharing(BackgroundTasks.queue("crossfade-archiver")));
       patches = settings.observeOnly() ? Optional.empty() : preparePatches(conf);
@@ -154,8 +156,8 @@ public class RuntimeService extends AuxiliaryService {
     void start() {
       metrics.register();
       LOG.info(
-          "Crossfade {} runtimes {}",
-          settings.observeOnly() ? "only observes, with" : "enforces",
+          "Crossfade has started in {} mode, with the runtimes {}",
+          settings.observeOnly() ? "observe-only" : "enforcing",
           settings.runtimes().oldestFirst());
       if (settings.observeOnly()) {
         timer.execute(

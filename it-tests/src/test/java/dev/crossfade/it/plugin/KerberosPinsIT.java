@@ -96,7 +96,7 @@ class KerberosPinsIT {
   private void withShortTickets(ThrowingCallable start) throws Exception {
     kerberos.issueTicketsFor(SHORT_LIFETIME);
     assertThatCode(start).doesNotThrowAnyException();
-    await().until(() -> node.log().contains("The state folder hdfs:"));
+    await().until(() -> node.log().contains("The state directory hdfs:"));
     kerberos.issueTicketsFor(Kerberos.USUAL_LIFETIME);
     ticketsEnd = Instant.now().plus(SHORT_LIFETIME).plusSeconds(1);
   }

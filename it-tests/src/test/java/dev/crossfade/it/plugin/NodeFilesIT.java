@@ -181,7 +181,7 @@ class NodeFilesIT extends MixedNodes {
       Files.setPosixFilePermissions(agent, PosixFilePermissions.fromString("rw-------"));
       await().until(() -> yarn.nodes().size() == 1);
       assertThat(yarn.client().getNodeReports(NodeState.UNHEALTHY).get(0).getHealthReport())
-          .contains("yarn.nodemanager.local-dirs takes the patches");
+          .contains("yarn.nodemanager.local-dirs can store the patches");
     } finally {
       Files.setPosixFilePermissions(agent, PosixFilePermissions.fromString("rw-r--r--"));
       Files.delete(patchesOf(oldNode));

@@ -82,7 +82,7 @@ public final class JobXml {
       int event = xml.next();
       if (event == XMLStreamConstants.DTD || depth > MAX_DEPTH) {
         throw new CrossfadeException(
-            "job.xml has a DOCTYPE or deep nesting, which no client writes");
+            "job.xml has a DOCTYPE or deep nesting, which no Hadoop client writes");
       } else if (event == XMLStreamConstants.START_ELEMENT) {
         depth++;
         text.setLength(0);

@@ -5,7 +5,7 @@ import dev.crossfade.selector.Printable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The words, quoted strings and signs of one line of a policy. */
+/** The words, quoted strings and symbols of one line of a policy. */
 final class PolicyTokenizer {
   private static final Pattern ODD_SPACE = Pattern.compile("\\p{Zs}");
   private static final Pattern BLANKS = Pattern.compile("\\s*+(#.*)?", Pattern.DOTALL);
@@ -24,7 +24,7 @@ final class PolicyTokenizer {
     return position == line.length();
   }
 
-  /** Steps over the sign if it comes next. */
+  /** Steps over the symbol if it comes next. */
   boolean take(char symbol) {
     boolean next = !atEnd() && line.charAt(position) == symbol;
     position += next ? 1 : 0;

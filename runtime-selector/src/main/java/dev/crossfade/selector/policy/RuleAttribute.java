@@ -1,17 +1,14 @@
 package dev.crossfade.selector.policy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** What a rule can ask about an application. */
 enum RuleAttribute {
@@ -97,12 +94,7 @@ enum RuleAttribute {
   /** Leaves out digits, so that every run of "report 2024-05-01" falls on the same side. */
   private static int bucketOf(ApplicationFacts application) {
     String job = application.user + "\n" + DIGITS.matcher(application.name).replaceAll("");
-    try {
-      byte[] hash = MessageDigest.getInstance("SHA-256").digest(job.getBytes(UTF_8));
-      return Math.floorMod(ByteBuffer.wrap(hash).getInt(), BUCKETS);
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("Every JDK has SHA-256", e);
-    }
+    return Math.floorMod(ByteBuffer.wrap(DigestUtils.sha256(job)).getInt(), BUCKETS);
   }
 
   @Override

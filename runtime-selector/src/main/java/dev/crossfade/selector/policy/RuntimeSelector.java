@@ -7,7 +7,9 @@ import dev.crossfade.selector.runtime.HadoopVersion;
 import dev.crossfade.selector.runtime.Runtimes;
 import java.util.Optional;
 
-/** The order of decision. It is pure: the same facts give the same runtime on every node. */
+/**
+ * Decides an application's runtime. It is pure: the same facts give the same runtime on every node.
+ */
 public final class RuntimeSelector {
   private static final int SAME_LINE = 1;
   private static final int SAME_MINOR = 2;
@@ -32,7 +34,7 @@ public final class RuntimeSelector {
   }
 
   /**
-   * Decides for an application that began where no pin was written. The policy has no say: the
+   * Decides for an application that began where no pin was written. The policy does not apply: the
    * application already runs on something.
    *
    * @param fallback {@code crossfade.unpinned-runtime}
@@ -50,8 +52,8 @@ public final class RuntimeSelector {
     if (fallback.equals(Runtimes.FAIL)) {
       throw new CrossfadeException(
           String.format(
-              "%s, so its runtime is unknown, and %s is '%s'. Submit it again, or set %s in its"
-                  + " containers",
+              "%s, so its runtime is unknown, and %s is '%s'. Submit it again, or set %s in the"
+                  + " environment of its containers",
               unpinned, Names.UNPINNED_RUNTIME, Runtimes.FAIL, Names.RUNTIME_VARIABLE));
     }
     return matchOwnHadoop(
@@ -109,14 +111,15 @@ public final class RuntimeSelector {
     }
     throw new CrossfadeException(
         String.format(
-            "%s, and so is every other runtime. Add a newer one to %s, or ask for one with -D%s",
+            "%s, and so is every other runtime. Add a newer runtime to %s, or request one of the"
+                + " older ones with -D%s=NAME",
             mismatch, Names.RUNTIMES, Names.JOB_RUNTIME));
   }
 
   /**
    * The native libraries of one Hadoop line fail under the jars of the other.
    *
-   * @param enough the likeness at which the decision stands, even if another runtime is closer
+   * @param enough the similarity at which the decision stands, even if another runtime is closer
    */
   private Decision matchOwnHadoop(Decision decision, ApplicationFacts application, int enough) {
     if (!application.ownHadoop.isPresent()) {

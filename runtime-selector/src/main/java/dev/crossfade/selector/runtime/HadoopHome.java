@@ -50,7 +50,7 @@ public final class HadoopHome {
       if (jarsOf(component, jars).isEmpty()) {
         throw new CrossfadeException(
             String.format(
-                "%s is not a whole Hadoop home: %s has no %s jar",
+                "%s is not a complete Hadoop home: %s has no %s jar",
                 directory, jars, component.markerArtifact()));
       }
       homes.put(component, home.toRealPath());
@@ -67,7 +67,7 @@ public final class HadoopHome {
    */
   public static HadoopHome at(Path directory) {
     if (!Files.isDirectory(directory)) {
-      throw new CrossfadeException(Printable.quote(directory.toString()) + " is not a folder");
+      throw new CrossfadeException(Printable.quote(directory.toString()) + " is not a directory");
     }
     try {
       return new HadoopHome(directory.toRealPath());
@@ -85,8 +85,8 @@ public final class HadoopHome {
     }
     throw new CrossfadeException(
         directory
-            + " is not a Hadoop home: no hadoop-common jar is in it, in share/hadoop/common or in"
-            + " hadoop");
+            + " is not a Hadoop home: there is no hadoop-common jar in it, or in its subdirectories"
+            + " share/hadoop/common and hadoop");
   }
 
   private static List<Path> jarsOf(HadoopComponent component, Path directory) throws IOException {
@@ -230,8 +230,8 @@ public final class HadoopHome {
     if (!now.sameMinorAs(version)) {
       throw new CrossfadeException(
           String.format(
-              "%s held Hadoop %s when the NodeManager started, and now holds %s. Restore it, and"
-                  + " give each version its own home",
+              "%s held Hadoop %s when the NodeManager started, and now holds %s. Restore the"
+                  + " earlier jars, and install the other version in a home of its own",
               root(), version, now));
     }
   }

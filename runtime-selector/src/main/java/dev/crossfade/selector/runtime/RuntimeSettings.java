@@ -80,7 +80,8 @@ final class RuntimeSettings {
     try {
       return Jdk.at(Paths.get(home.isEmpty() ? System.getProperty("java.home") : home));
     } catch (CrossfadeException e) {
-      throw e.at(key("java-home") + " is not set, and JAVA_HOME cannot stand in");
+      throw e.at(
+          key("java-home") + " is not set, and the NodeManager's JAVA_HOME cannot be used instead");
     }
   }
 
@@ -98,7 +99,11 @@ final class RuntimeSettings {
       String daemons = daemonEnvironment.getOrDefault("HADOOP_CONF_DIR", "");
       return daemons.isEmpty() ? null : Paths.get(daemons).toRealPath();
     } catch (IOException e) {
-      throw new CrossfadeException(key("conf-dir") + " is not set, and its default fails: " + e, e);
+      throw new CrossfadeException(
+          key("conf-dir")
+              + " is not set, and the default configuration directory cannot be read:  "
+              + e,
+          e);
     }
   }
 
@@ -125,7 +130,7 @@ final class RuntimeSettings {
   private static Path directory(String text) {
     Path directory = existing(text);
     if (!Files.isDirectory(directory)) {
-      throw new CrossfadeException(Printable.quote(text) + " is not a folder");
+      throw new CrossfadeException(Printable.quote(text) + " is not a directory");
     }
     return directory;
   }
@@ -150,7 +155,8 @@ final class RuntimeSettings {
     if (unsafe.find()) {
       throw new CrossfadeException(
           String.format(
-              "%s contains %s, which a container's launch script cannot carry. Give a plain path",
+              "%s contains %s, which is not safe in a container's launch script. Use a path without"
+                  + " that character",
               Printable.quote(path), Printable.quote(unsafe.group())));
     }
   }

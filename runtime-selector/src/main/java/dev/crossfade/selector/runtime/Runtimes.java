@@ -67,7 +67,8 @@ public final class Runtimes {
       if (!isName(name)) {
         throw new CrossfadeException(
             Printable.quote(name)
-                + " cannot name a runtime. Use up to 40 letters, digits and . _ -, other than '"
+                + " cannot name a runtime. A name begins with a letter or a digit, has up to 40"
+                + " letters, digits, dots, underscores and hyphens, and is not '"
                 + FAIL
                 + "'");
       }

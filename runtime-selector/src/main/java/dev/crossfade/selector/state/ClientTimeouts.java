@@ -20,7 +20,7 @@ public final class ClientTimeouts {
     own.setInt("ipc.client.connect.max.retries.on.timeouts", 1);
     own.setBoolean("dfs.client.retry.policy.enabled", false);
     own.setInt("hadoop.security.kms.client.timeout", 15);
-    // Enough to try each of several masters.
+    // Enough to try each of several NameNodes or ResourceManagers.
     own.setInt("dfs.client.failover.max.attempts", 6);
     own.setInt("yarn.client.failover-max-attempts", 6);
     own.setInt("dfs.client.retry.max.attempts", 2);

@@ -47,7 +47,8 @@ public final class PinStore {
     }
     try {
       if (entries.size() > 1) {
-        throw new CrossfadeException("it holds " + entries.size() + " pins, where one belongs");
+        throw new CrossfadeException(
+            "the directory holds " + entries.size() + " pins, but an application has only one");
       }
       return Optional.of(Pin.decode(entries.get(0).getPath().getName()));
     } catch (CrossfadeException e) {
@@ -89,7 +90,7 @@ public final class PinStore {
   }
 
   /**
-   * Says whether this node should sweep: yes for the first node of the cluster to ask in each
+   * Says whether this node should clean up: yes for the first node of the cluster to ask in each
    * period. Two that ask at once may both get a yes, which only repeats work.
    */
   public boolean claimCleanup(String cluster, Duration period) throws IOException {

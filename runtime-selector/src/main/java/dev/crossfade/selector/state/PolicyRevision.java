@@ -54,7 +54,7 @@ public final class PolicyRevision {
   public static PolicyRevision decode(String copy, Set<String> runtimes) throws IOException {
     Matcher parts = COPY.matcher(copy);
     if (!parts.matches()) {
-      throw new CrossfadeException("it is not a copy of a policy");
+      throw new CrossfadeException("the file is not in the format of a copy of a policy");
     }
     return read(
         Long.parseLong(parts.group(1)),

@@ -114,7 +114,9 @@ public final class PolicyStore {
     long revision = base.newestRevision + 1;
     if (!state.publish(draftOf(policy), pathOf(revision))) {
       throw new CrossfadeException(
-          "someone else has just published revision " + revision + ". Look at it, then try again");
+          "someone else has just published revision "
+              + revision
+              + ". Review it with 'crossfade policy show', and then try again");
     }
     for (FileStatus old : revisions().headMap(revision - KEPT_REVISIONS, true).values()) {
       state.files().delete(old.getPath(), false);

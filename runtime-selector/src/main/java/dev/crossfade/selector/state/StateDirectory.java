@@ -69,7 +69,8 @@ public final class StateDirectory {
     if (!given.isPresent() && "file".equals(defaultScheme)) {
       throw new CrossfadeException(
           Names.STATE_DIR
-              + " is not set, and fs.defaultFS is this host's own disk. Set either to HDFS");
+              + " is not set, and fs.defaultFS is this host's own disk. Set one of the two to a"
+              + " location on HDFS");
     }
     Path location = given.orElse(new Path(DEFAULT));
     String scheme = Objects.toString(location.toUri().getScheme(), defaultScheme);
@@ -124,7 +125,7 @@ public final class StateDirectory {
   }
 
   /**
-   * Returns the failure of a call to this directory, if trying again may cure it.
+   * Returns the failure of a call to this directory, if trying again may help.
    *
    * @throws CrossfadeException with the cause and the fix, if it is a refusal of the user
    */
@@ -133,7 +134,11 @@ public final class StateDirectory {
     if (failure instanceof ParentNotDirectoryException
         || RemoteFailures.mentions(failure, "is not a directory")) {
       throw new CrossfadeException(
-          Names.STATE_DIR + ": " + root + " is a file or lies below one", failure);
+          Names.STATE_DIR
+              + ": "
+              + root
+              + " is a file, or one of its parents is. It must be a directory",
+          failure);
     }
     if (failure instanceof AccessControlException) {
       throw new CrossfadeException(

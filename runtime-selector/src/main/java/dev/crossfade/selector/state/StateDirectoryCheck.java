@@ -42,7 +42,7 @@ final class StateDirectoryCheck {
   }
 
   /**
-   * Returns the only users whose entries may be believed, if others may be able to put a directory
+   * Returns the only users whose entries may be trusted, if others may be able to put a directory
    * of their own in its place. The operator cannot always prevent that: {@code /} is the whole
    * cluster's, and a Router hides the real parents.
    */
@@ -119,7 +119,7 @@ final class StateDirectoryCheck {
     } else if (!directory.getOwner().equals(user)
         && !(above && directory.getPermission().getOtherAction().implies(FsAction.WRITE))
         && !isSuperUser(directory.getPath())) {
-      throw new AccessControlException(directory.getPath() + " is " + directory.getOwner() + "'s");
+      throw new AccessControlException(directory.getPath() + " belongs to " + directory.getOwner());
     }
   }
 
@@ -162,7 +162,7 @@ final class StateDirectoryCheck {
     return new CrossfadeException(
         String.format(
             "%1$s %2$s, so a job's user could change the runtime of other jobs. Run"
-                + " 'hdfs dfs -%3$s %1$s', or move %4$s",
+                + " 'hdfs dfs -%3$s %1$s', or set %4$s to another directory",
             entry.getPath(), fault, fix, Names.STATE_DIR));
   }
 }

@@ -158,7 +158,7 @@ class RuntimesTest {
     "java-home, /etc, not a Java home",
     "conf-dir, etc/hadoop, not an absolute path",
     "native-dir, /no/such, does not exist",
-    "conf-dir, /opt/$(id), cannot carry",
+    "conf-dir, /opt/$(id), is not safe in",
     "classpath, /no/such/*, does not exist"
   })
   void aBadPathIsNamedWithItsProperty(String suffix, String value, String message) {

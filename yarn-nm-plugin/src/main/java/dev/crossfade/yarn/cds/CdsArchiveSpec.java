@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.yarn.local.ChildJvm;
-import dev.crossfade.yarn.local.DerivedFile;
 import dev.crossfade.yarn.local.FileVersions;
 import java.io.File;
 import java.io.IOException;
@@ -22,19 +21,14 @@ import java.util.jar.Manifest;
 import org.apache.hadoop.fs.FileUtil;
 
 /**
- * What one archive of classes is made from, and its making.
+ * What one class data sharing archive is made from, and how it is made.
  *
- * <p>The JVM takes an archive only if the class path begins with the archive's jars, and with no
- * directory. So a container gets a front: an empty jar whose manifest names its two directories.
- * Class loaders follow those URLs and keep the order of old. The JVM's check takes them for missing
- * files.
+ * <p>The JVM accepts an archive only if the class path begins with the archive's jars, and with no
+ * directory. So a container's class path begins with an empty jar whose manifest names its two
+ * directories. Class loaders follow those URLs, which keeps the original order, while the JVM's
+ * check treats them as missing files.
  */
 final class CdsArchiveSpec {
-  /** It is not called a jar, which keeps it out of {@code $PWD/*}. */
-  static final String CLASS_PATH_JAR = ".crossfade-classpath";
-
-  static final String ARCHIVE = "classes.jsa";
-
   /**
    * Twenty times HotSpot's defaults. With those, the optimizing compiler spends as long as the task
    * on code that only its start runs. Code that stays hot gets there within milliseconds anyway.
@@ -74,13 +68,15 @@ final class CdsArchiveSpec {
   }
 
   /** Fills an empty directory. The JVM loads the listed classes, and runs none of their code. */
-  void createIn(Path directory, String inputs) throws IOException {
+  void createIn(Path directory) throws IOException {
     Manifest manifest = new Manifest();
     manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
     manifest
         .getMainAttributes()
         .put(Attributes.Name.CLASS_PATH, "file:./ " + confDir.toFile().toURI());
-    new JarOutputStream(Files.newOutputStream(directory.resolve(CLASS_PATH_JAR)), manifest).close();
+    new JarOutputStream(
+            Files.newOutputStream(directory.resolve(CdsArchive.CLASS_PATH_JAR)), manifest)
+        .close();
     Path list =
         Files.write(directory.resolve("classes"), CdsClassList.forJava(runtime.jdk().release()));
     // A JVM that does not know these options fails here, and so no container is given them.
@@ -90,20 +86,18 @@ final class CdsArchiveSpec {
         "-Xshare:dump",
         "-Xmx256m",
         "-XX:SharedClassListFile=" + list,
-        "-XX:SharedArchiveFile=" + ARCHIVE,
+        "-XX:SharedArchiveFile=" + CdsArchive.FILE_NAME,
         "-cp",
-        CLASS_PATH_JAR + ":" + String.join(":", entries));
+        CdsArchive.CLASS_PATH_JAR + ":" + String.join(":", entries));
     ChildJvm.run(runtime.jdk().home(), arguments, directory.resolve("output"), TIMEOUT);
     Files.delete(list);
-    DerivedFile.recordChecksum(directory.resolve(CLASS_PATH_JAR), inputs);
-    DerivedFile.recordChecksum(directory.resolve(ARCHIVE), inputs);
     for (File file : FileUtil.listFiles(directory.toFile())) {
       Files.setPosixFilePermissions(file.toPath(), PosixFilePermissions.fromString("r--r--r--"));
     }
     Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwxr-xr-x"));
   }
 
-  /** Also its identity. */
+  /** The text also identifies the archive, so a change to it makes every archive again. */
   @Override
   public String toString() {
     return runtime + " with " + confDir + ":" + String.join(":", entries);

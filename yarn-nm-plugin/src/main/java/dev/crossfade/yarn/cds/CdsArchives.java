@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
 final class CdsArchives {
   private static final Logger LOG = LoggerFactory.getLogger(CdsArchives.class);
 
-  /** By then an archive would have paid for its making. */
+  /** By then an archive would have saved the time that it takes to make. */
   private static final int LAUNCHES_BEFORE_THE_FIRST = 20;
 
   private static final int MAX_ON_DISK = 8;
@@ -67,8 +67,8 @@ final class CdsArchives {
       } else if (entry.hasEnoughLaunches()
           && !directory.equals(entry.failed)
           && hasFreeSpace(spec.parentDirectory())) {
-        create(spec, inputs, directory);
-        entry.archive = CdsArchive.ifIntactIn(directory, inputs, wovenJar);
+        create(spec, directory);
+        entry.archive = CdsArchive.recordIn(directory, inputs, wovenJar);
         LOG.info("Crossfade has archived classes in {}, for {}", directory, spec);
       }
     } catch (IOException | RuntimeException e) {
@@ -85,14 +85,13 @@ final class CdsArchives {
     return parentDirectory.toFile().getUsableSpace() >= MIN_FREE_BYTES;
   }
 
-  private static void create(CdsArchiveSpec spec, String inputs, Path directory)
-      throws IOException {
+  private static void create(CdsArchiveSpec spec, Path directory) throws IOException {
     Path draft = spec.parentDirectory().resolve("_unfinished-classes");
     FileUtil.fullyDelete(draft.toFile());
     FileUtil.fullyDelete(directory.toFile());
     deleteOldestIn(spec.parentDirectory());
     try {
-      spec.createIn(Files.createDirectory(draft), inputs);
+      spec.createIn(Files.createDirectory(draft));
       Files.move(draft, directory, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       FileUtil.fullyDelete(draft.toFile());
@@ -109,7 +108,7 @@ final class CdsArchives {
         .forEach(FileUtil::fullyDelete);
   }
 
-  /** What is known of one recipe. */
+  /** The state of the archive for one class path. */
   private static final class Entry {
     volatile @Nullable CdsArchive archive;
 

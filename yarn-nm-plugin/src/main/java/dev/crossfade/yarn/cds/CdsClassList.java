@@ -15,11 +15,13 @@ import org.apache.hadoop.io.MD5Hash;
 
 /** The classes and lambdas that MapReduce's containers load, on any supported Hadoop. */
 final class CdsClassList {
+  private static final List<String> LINES = readLines();
+
   /** The first directory of each class's name, such as {@code org}. */
   static final Set<String> PACKAGE_ROOTS =
       classes().stream().map(CdsClassList::rootOf).collect(toCollection(TreeSet::new));
 
-  static final String DIGEST = MD5Hash.digest(String.join("\n", lines())).toString();
+  static final String DIGEST = MD5Hash.digest(String.join("\n", LINES)).toString();
 
   private static final int FIRST_JAVA_WITH_LAMBDAS = 17;
 
@@ -27,7 +29,7 @@ final class CdsClassList {
 
   /** In the form of {@code -XX:SharedClassListFile}. The JVM skips what a Hadoop lacks. */
   static List<String> forJava(int release) {
-    return release >= FIRST_JAVA_WITH_LAMBDAS ? lines() : classes();
+    return release >= FIRST_JAVA_WITH_LAMBDAS ? LINES : classes();
   }
 
   static String rootOf(String name) {
@@ -35,10 +37,10 @@ final class CdsClassList {
   }
 
   private static List<String> classes() {
-    return lines().stream().filter(line -> !line.startsWith("@")).collect(toList());
+    return LINES.stream().filter(line -> !line.startsWith("@")).collect(toList());
   }
 
-  private static List<String> lines() {
+  private static List<String> readLines() {
     try (BufferedReader list =
         new BufferedReader(
             new InputStreamReader(CdsClassList.class.getResourceAsStream("classes.txt"), UTF_8))) {

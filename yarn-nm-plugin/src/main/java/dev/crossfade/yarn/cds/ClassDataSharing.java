@@ -3,6 +3,7 @@ package dev.crossfade.yarn.cds;
 import static java.util.stream.Collectors.joining;
 
 import dev.crossfade.selector.runtime.HadoopRuntime;
+import dev.crossfade.yarn.launch.ClassPaths;
 import dev.crossfade.yarn.launch.LaunchScript;
 import dev.crossfade.yarn.launch.PendingLaunch;
 import dev.crossfade.yarn.launch.RuntimeSwitch;
@@ -30,25 +31,8 @@ public final class ClassDataSharing {
   private static final String JAVA = "$JAVA_HOME/bin/java ";
   private static final String VARIABLE = "CROSSFADE_ARCHIVE";
 
-  /**
-   * The command is text for double quotes, which a second shell then runs. That one adds these only
-   * if the front has arrived. The directories come again at the end, for code that passes the path
-   * on.
-   */
-  private static final String OPTIONS =
-      ShellText.escape(
-          String.format(
-              "${%1$s:+\"-XX:SharedArchiveFile=$%1$s\" -Xshare:auto \"-Xlog:cds*=off\" %3$s"
-                  + " -cp \"%2$s:${CLASSPATH#*:*:}:$PWD:$HADOOP_CONF_DIR\"} ",
-              VARIABLE,
-              CdsArchiveSpec.CLASS_PATH_JAR,
-              String.join(" ", CdsArchiveSpec.C2_THRESHOLDS)));
-
   /** It reads the whole file, which takes a twentieth of a task's start. */
-  private static final String VERIFY = "-XX:+VerifySharedSpaces ";
-
-  private static final String NAMES_THAT_HIDE_THE_ARCHIVE =
-      CdsArchiveSpec.CLASS_PATH_JAR + " " + String.join(" ", CdsClassList.PACKAGE_ROOTS);
+  private static final String VERIFY = " -XX:+VerifySharedSpaces";
 
   private static final Pattern CONFLICTING_OPTION =
       Pattern.compile(
@@ -57,10 +41,18 @@ public final class ClassDataSharing {
               + "|-Djava\\.system\\.class\\.loader|@)");
   private static final Pattern PLAIN_PATH = Pattern.compile("/[^$`\\\\\"]*");
 
+  /** A directory ahead of the jars that has one of these entries rules the archive out. */
+  private final String conflictingNames =
+      CdsArchive.CLASS_PATH_JAR + " " + String.join(" ", CdsClassList.PACKAGE_ROOTS);
+
   private final CdsArchives archives;
 
   public ClassDataSharing(Executor background) {
     archives = new CdsArchives(background);
+  }
+
+  public static boolean supports(HadoopRuntime runtime) {
+    return runtime.jdk().release() >= FIRST_JAVA;
   }
 
   /**
@@ -98,7 +90,7 @@ public final class ClassDataSharing {
 
   private static boolean runsPlainJava(LaunchScript script, HadoopRuntime runtime) {
     Map<String, String> environment = script.environment();
-    return runtime.jdk().release() >= FIRST_JAVA
+    return supports(runtime)
         && runtime.jdk().home().toString().equals(environment.get("JAVA_HOME"))
         && String.join(" ", script.command()).startsWith(JAVA)
         && Stream.concat(
@@ -110,7 +102,7 @@ public final class ClassDataSharing {
 
   private static List<String> jarsBehindTheDirectories(
       Map<String, String> environment, Path confDir, Predicate<String> isOurs) {
-    String[] entries = environment.getOrDefault("CLASSPATH", "").split(":", -1);
+    String[] entries = ClassPaths.entriesIn(environment);
     List<String> jars = new ArrayList<>();
     boolean beginsWithTheDirectories =
         entries.length > 2
@@ -137,7 +129,10 @@ public final class ClassDataSharing {
                     || CdsClassList.PACKAGE_ROOTS.contains(CdsClassList.rootOf(link)));
   }
 
-  /** The conf directory, and shipped ones whose entries are all linked, as for {@code -libjars}. */
+  /**
+   * The configuration directory, and shipped ones whose entries are all linked, as for {@code
+   * -libjars}.
+   */
   private static String directoriesAheadOfTheJars(PendingLaunch launch, Path confDir) {
     Stream<String> linked =
         launch.localFiles().entrySet().stream()
@@ -149,32 +144,40 @@ public final class ClassDataSharing {
   }
 
   /**
-   * The script looks into the directories, as only the job's user may read them. The front is
-   * copied with its time, which the JVM checks. A link would move its {@code ./}.
+   * The script looks into the directories, as only the job's user may read them. The class path jar
+   * is copied with its modification time, which the JVM checks. A link would change what its {@code
+   * ./} refers to.
    */
-  private static LaunchScript startingFrom(
-      CdsArchive archive, String directories, LaunchScript script) {
-    String lines =
-        "export "
-            + VARIABLE
-            + "="
-            + ShellText.quote(archive.file().toString())
-            + "\n"
-            + "for crossfade_folder in "
-            + directories
-            + "; do for crossfade_root in "
-            + NAMES_THAT_HIDE_THE_ARCHIVE
-            + "; do"
-            + " [ ! -e \"$crossfade_folder/$crossfade_root\" ] || "
-            + VARIABLE
-            + "=; done; done\n"
-            + "cp -fp "
-            + ShellText.quote(archive.classPathJar().toString())
-            + " . 2>/dev/null || "
-            + VARIABLE
-            + "=\n";
-    String rest = String.join(" ", script.command()).substring(JAVA.length());
-    String verify = archive.wasRecentlyVerified() ? "" : VERIFY;
-    return script.running(lines, Collections.singletonList(JAVA + OPTIONS + verify + rest));
+  private LaunchScript startingFrom(CdsArchive archive, String directories, LaunchScript script) {
+    String preamble =
+        String.format(
+            "export %1$s=%2$s\n"
+                + "for crossfade_dir in %3$s; do for crossfade_root in %4$s; do\n"
+                + "  [ ! -e \"$crossfade_dir/$crossfade_root\" ] || %1$s=\n"
+                + "done; done\n"
+                + "cp -fp %5$s . 2>/dev/null || %1$s=\n",
+            VARIABLE,
+            ShellText.quote(archive.file().toString()),
+            directories,
+            conflictingNames,
+            ShellText.quote(archive.classPathJar().toString()));
+    String arguments = String.join(" ", script.command()).substring(JAVA.length());
+    String command = JAVA + jvmOptions(!archive.wasRecentlyVerified()) + " " + arguments;
+    return script.withCommand(preamble, Collections.singletonList(command));
+  }
+
+  /**
+   * Hadoop puts the command in double quotes, and a second shell runs it. That shell adds these
+   * options only if the preamble has kept the archive. The two directories come again at the end of
+   * the class path, for code that passes it on.
+   */
+  static String jvmOptions(boolean verify) {
+    return ShellText.escape(
+        String.format(
+            "${%1$s:+\"-XX:SharedArchiveFile=$%1$s\" -Xshare:auto \"-Xlog:cds*=off\" %3$s"
+                + " -cp \"%2$s:${CLASSPATH#*:*:}:$PWD:$HADOOP_CONF_DIR\"}",
+            VARIABLE,
+            CdsArchive.CLASS_PATH_JAR,
+            String.join(" ", CdsArchiveSpec.C2_THRESHOLDS) + (verify ? VERIFY : "")));
   }
 }

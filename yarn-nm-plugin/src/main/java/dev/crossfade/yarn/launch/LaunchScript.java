@@ -52,14 +52,14 @@ public final class LaunchScript {
   }
 
   /** The same, but it first writes one line. Only the container may create files among its logs. */
-  public LaunchScript logging(String logDir, String line) {
+  public LaunchScript withLogLine(String logDir, String line) {
     String write =
         "printf '%s\\n' " + ShellText.quote(line) + " >" + ShellText.quote(logDir + "/" + LOG_FILE);
     return new LaunchScript(environment, first, command, write + "\n" + preamble);
   }
 
   /** The same with another command, and more lines before Hadoop's. */
-  public LaunchScript running(String lines, List<String> otherCommand) {
+  public LaunchScript withCommand(String lines, List<String> otherCommand) {
     return new LaunchScript(environment, first, otherCommand, preamble + lines);
   }
 

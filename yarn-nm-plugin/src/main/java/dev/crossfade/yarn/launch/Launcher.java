@@ -2,7 +2,7 @@ package dev.crossfade.yarn.launch;
 
 import java.io.IOException;
 
-/** Has the last word on a container's launch script. */
+/** Makes the final changes to a container's launch script. */
 public interface Launcher {
   /** How every diagnostic and health report of the plugin begins. */
   String MESSAGE_PREFIX = "Crossfade: ";

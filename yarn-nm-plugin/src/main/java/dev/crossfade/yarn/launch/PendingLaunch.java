@@ -1,24 +1,30 @@
 package dev.crossfade.yarn.launch;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.LocalResource;
+import org.apache.hadoop.yarn.api.records.LocalResourceVisibility;
 import org.apache.hadoop.yarn.security.AMRMTokenIdentifier;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Container;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.ContainerState;
 
 /**
- * A container that is about to start. Its identity is the NodeManager's record, never the job's
- * word.
+ * A container that is about to start. Its identity comes from the NodeManager's record, and never
+ * from what the job has set.
  */
 public final class PendingLaunch {
   private final Container container;
   private final Map<String, String> environment;
   private final Map<Path, List<String>> localFiles;
+  private final Map<String, Path> localFileByLink = new HashMap<>();
   private final List<String> command;
   private final String logDir;
   private final ContainerIsolation isolation;
@@ -51,6 +57,7 @@ public final class PendingLaunch {
     this.command = command;
     this.logDir = logDir;
     this.isolation = isolation;
+    localFiles.forEach((file, links) -> links.forEach(link -> localFileByLink.put(link, file)));
   }
 
   /** A copy that another thread may read while the launch goes on. */
@@ -80,7 +87,7 @@ public final class PendingLaunch {
     return container.getCredentials();
   }
 
-  /** The mark of an ApplicationMaster. Container types are missing or wrong next to Hadoop 2.7. */
+  /** Identifies an ApplicationMaster. Container types are missing or wrong next to Hadoop 2.7. */
   public boolean holdsAmRmToken() {
     return credentials().getAllTokens().stream()
         .anyMatch(token -> AMRMTokenIdentifier.KIND_NAME.equals(token.getKind()));
@@ -107,6 +114,17 @@ public final class PendingLaunch {
   /** This node's copy of each shipped resource, with the names of its links. */
   public Map<Path, List<String>> localFiles() {
     return localFiles;
+  }
+
+  /** This node's copy of one resource, if the NodeManager may read it. */
+  public Optional<File> readableCopy(String link) {
+    boolean readable =
+        isolation == ContainerIsolation.NONE
+            || requireNonNull(resources().get(link)).getVisibility()
+                == LocalResourceVisibility.PUBLIC;
+    return Optional.ofNullable(localFileByLink.get(link))
+        .filter(path -> readable)
+        .map(path -> new File(path.toUri().getPath()));
   }
 
   public String logDir() {

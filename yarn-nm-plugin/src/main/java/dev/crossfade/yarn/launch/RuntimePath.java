@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A path told by the part of a runtime that it is in, so that any other runtime can give its own.
+ * A path relative to a part of a runtime, so that the same path can be found in another runtime.
  */
 final class RuntimePath {
   /** The parts of a runtime. */
@@ -75,14 +75,14 @@ final class RuntimePath {
     return Optional.of(new RuntimePath(part, component, rest == null ? "" : rest));
   }
 
-  /** The same place, with the version in a jar's name changed. */
+  /** The same path, with the version in a jar's name changed. */
   RuntimePath renamed(HadoopVersion from, HadoopVersion to) {
     return new RuntimePath(part, component, rest.replace("-" + from, "-" + to));
   }
 
   /**
-   * The runtime's path for this place. Empty for a file of a configuration or JDK that this runtime
-   * lacks.
+   * The runtime's path for this location. Empty for a file of a configuration or JDK that this
+   * runtime lacks.
    */
   Optional<Path> in(HadoopRuntime runtime) {
     switch (part) {

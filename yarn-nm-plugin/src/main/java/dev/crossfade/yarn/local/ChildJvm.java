@@ -35,7 +35,8 @@ public final class ChildJvm {
       String text = new String(Files.readAllBytes(output), UTF_8).trim();
       if (!succeeded) {
         throw new IOException(
-            "its JVM failed: " + Printable.quote(text.substring(text.lastIndexOf('\n') + 1)));
+            "a child JVM failed or timed out. Its last line of output was  "
+                + Printable.quote(text.substring(text.lastIndexOf('\n') + 1)));
       }
       return text;
     } catch (InterruptedException e) {

@@ -13,7 +13,7 @@ import java.util.zip.CheckedInputStream;
 import org.apache.hadoop.io.IOUtils;
 
 /**
- * A file that the node made for containers, and has found whole. A record beside it names the
+ * A file that the node made for containers, and has found intact. A record beside it names the
  * inputs that it was made from, and holds its checksum. The file keeps its name when it is made
  * again, so a running container that starts another JVM finds the current one.
  */
@@ -36,7 +36,9 @@ public final class DerivedFile {
     this.note = note;
   }
 
-  /** Reads the file. Empty unless it was made from these inputs, is whole, and jobs may read it. */
+  /**
+   * Reads the file. Empty unless it was made from these inputs, is intact, and jobs may read it.
+   */
   public static Optional<DerivedFile> find(Path file, String inputs) {
     FileVersions version = FileVersions.of(file);
     try {
@@ -55,7 +57,7 @@ public final class DerivedFile {
   }
 
   /**
-   * Writes the file, unless it is there and whole.
+   * Writes the file, unless it is there and intact.
    *
    * @param note what to remember with it
    */
@@ -72,8 +74,10 @@ public final class DerivedFile {
   }
 
   /** Records a file that another program has just written. */
-  public static void recordChecksum(Path file, String inputs) throws IOException {
+  public static DerivedFile recordChecksum(Path file, String inputs) throws IOException {
+    FileVersions version = FileVersions.of(file);
     LocalRecord.write(recordOf(file), headOf(inputs, Files.newInputStream(file)));
+    return new DerivedFile(file, inputs, version, "");
   }
 
   public static void delete(Path file) throws IOException {

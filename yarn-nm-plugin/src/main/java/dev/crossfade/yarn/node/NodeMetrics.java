@@ -19,7 +19,7 @@ public final class NodeMetrics {
   private final MutableCounterLong launchesRefused =
       node.newCounter("LaunchesRefused", "Containers that were failed instead of launched", 0L);
   private final MutableCounterLong pinLookups =
-      node.newCounter("PinLookups", "Tries to read a pin from the state folder", 0L);
+      node.newCounter("PinLookups", "Attempts to read a pin from the state directory", 0L);
   private final MutableCounterLong pinsRemoved =
       node.newCounter("PinsRemoved", "Pins of finished applications that this node removed", 0L);
   private final MutableCounterLong pinsRestored =

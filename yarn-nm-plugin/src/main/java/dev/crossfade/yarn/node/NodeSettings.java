@@ -99,8 +99,9 @@ public final class NodeSettings {
           && !Runtimes.isRuntimeKey(key, settings)) {
         throw new CrossfadeException(
             String.format(
-                "%s is not a Crossfade setting. The settings are %s, and %sNAME.home with its"
-                    + " java-home, conf-dir, classpath, native-dir and java-opts",
+                "%s is not a Crossfade setting. The settings are %s. Each runtime has %sNAME.home,"
+                    + " and may also have java-home, conf-dir, classpath, native-dir and java-opts"
+                    + " under the same prefix",
                 Printable.line(key), String.join(", ", KEYS), Names.RUNTIME_PREFIX));
       }
     }

@@ -1,2 +1,2 @@
-/** What one node is told and what it tells: its settings and its metrics. */
+/** One NodeManager as the plugin sees it: its Crossfade settings, its metrics and its services. */
 package dev.crossfade.yarn.node;

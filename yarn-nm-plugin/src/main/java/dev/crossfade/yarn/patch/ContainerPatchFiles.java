@@ -28,11 +28,11 @@ public final class ContainerPatchFiles {
   private final BooleanSupplier isUnchanged;
 
   /**
-   * A kit of these files.
+   * Takes files that have been checked.
    *
    * @param isUnchanged whether they are still as they were checked
    */
-  public ContainerPatchFiles(
+  ContainerPatchFiles(
       Optional<Path> wovenJar,
       Path agentJar,
       String off,
@@ -91,19 +91,19 @@ public final class ContainerPatchFiles {
   }
 
   /** JVM options for a container whose Hadoop is not known to be the runtime's. */
-  public String agentOptions() {
+  String agentOptions() {
     return agentOptions;
   }
 
-  public String outcomes() {
+  String outcomes() {
     return outcomes;
   }
 
-  public static boolean isWovenJar(String classPathEntry) {
+  static boolean isWovenJar(String classPathEntry) {
     return classPathEntry.contains("/" + DIRECTORY + "/");
   }
 
-  public static String withoutAgent(String javaOptions) {
+  static String withoutAgent(String javaOptions) {
     return ANY_NODES_OPTIONS.matcher(javaOptions).replaceAll("");
   }
 }

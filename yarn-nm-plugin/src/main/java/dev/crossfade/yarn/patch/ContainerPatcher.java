@@ -3,6 +3,7 @@ package dev.crossfade.yarn.patch;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.policy.Decision;
 import dev.crossfade.selector.runtime.HadoopRuntime;
+import dev.crossfade.yarn.launch.ClassPaths;
 import dev.crossfade.yarn.launch.RuntimeSwitch;
 import dev.crossfade.yarn.launch.ShellText;
 import java.util.ArrayList;
@@ -16,14 +17,13 @@ import java.util.Optional;
  * on its class path, which is free. Elsewhere only the agent can tell what is needed, at some cost.
  */
 public final class ContainerPatcher {
-  private static final String CLASS_PATH = "CLASSPATH";
 
   private final RuntimeSwitch toRuntime;
   private final HadoopRuntime runtime;
   private final ContainerPatchFiles files;
   private final Optional<PublicHadoopArchive> publicHadoop;
 
-  /** The kit is that of the shared Hadoop if there is one, and else the runtime's. */
+  /** The files are those of the public Hadoop if there is one, and otherwise the runtime's. */
   public ContainerPatcher(
       RuntimeSwitch toRuntime,
       HadoopRuntime runtime,
@@ -44,8 +44,7 @@ public final class ContainerPatcher {
   public String addTo(Map<String, String> environment, Decision decision, boolean needsAgent) {
     environment.computeIfPresent(
         RuntimeSwitch.JAVA_OPTIONS, (name, options) -> ContainerPatchFiles.withoutAgent(options));
-    List<String> entries =
-        new ArrayList<>(Arrays.asList(environment.getOrDefault(CLASS_PATH, "").split(":", -1)));
+    List<String> entries = new ArrayList<>(Arrays.asList(ClassPaths.entriesIn(environment)));
     entries.removeIf(ContainerPatchFiles::isWovenJar);
     int hadoop = 0;
     while (hadoop < entries.size() && !toRuntime.isRuntimeJars(entries.get(hadoop))) {
@@ -69,14 +68,14 @@ public final class ContainerPatcher {
     if (byClassPath) {
       entries.add(index, ShellText.escape(files.wovenJar().get().toString()));
     }
-    environment.replace(CLASS_PATH, String.join(":", entries));
+    environment.replace("CLASSPATH", String.join(":", entries));
     return byClassPath ? files.outcomes() : addAgent(environment, decision);
   }
 
   private String addAgent(Map<String, String> environment, Decision decision) {
     boolean runtimeJdk = runtime.jdk().home().toString().equals(environment.get("JAVA_HOME"));
     if (!runtimeJdk && decision.ownHadoop().orElse(runtime.version()).line() < 3) {
-      return "patches off: the job's own JDK may be older than the agent's Java 8";
+      return "patches off: the job's own JDK may be older than Java 8, which the agent needs";
     }
     String options =
         environment.getOrDefault(

@@ -2,7 +2,7 @@ package dev.crossfade.yarn.patch;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import dev.crossfade.yarn.launch.ContainerIsolation;
+import dev.crossfade.yarn.launch.ClassPaths;
 import dev.crossfade.yarn.launch.PendingLaunch;
 import java.io.File;
 import java.io.IOException;
@@ -10,15 +10,12 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.Paths;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 import org.apache.hadoop.yarn.api.records.LocalResource;
 import org.apache.hadoop.yarn.api.records.LocalResourceType;
-import org.apache.hadoop.yarn.api.records.LocalResourceVisibility;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,22 +39,14 @@ public final class HiveDetector {
   private HiveDetector() {}
 
   public static boolean mayBeIn(PendingLaunch launch) {
-    Map<String, Path> copies = new HashMap<>();
-    launch
-        .localFiles()
-        .forEach(
-            (copy, links) ->
-                links.forEach(link -> copies.put(link, Paths.get(copy.toUri().getPath()))));
     for (Map.Entry<String, LocalResource> shipped : launch.resources().entrySet()) {
-      LocalResource resource = shipped.getValue();
-      boolean readable =
-          launch.isolation() == ContainerIsolation.NONE
-              || resource.getVisibility() == LocalResourceVisibility.PUBLIC;
-      if (mayBeIn(shipped.getKey(), resource, readable ? copies.get(shipped.getKey()) : null)) {
+      String link = shipped.getKey();
+      if (mayBeIn(
+          link, shipped.getValue(), launch.readableCopy(link).map(File::toPath).orElse(null))) {
         return true;
       }
     }
-    return Stream.of(launch.environment().getOrDefault("CLASSPATH", "").split(":", -1))
+    return Stream.of(ClassPaths.entriesIn(launch.environment()))
         .anyMatch(HiveDetector::isInstalledAt);
   }
 

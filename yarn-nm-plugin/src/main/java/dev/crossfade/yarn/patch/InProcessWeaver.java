@@ -38,11 +38,12 @@ final class InProcessWeaver implements Closeable {
     } catch (InvocationTargetException e) {
       throw new CrossfadeException(
           String.format(
-              "cannot patch %s: %s. %s lists the patches to do without",
+              "cannot patch %s: %s. To run without a patch, add its id to %s",
               runtime, requireNonNull(e.getCause()).getMessage(), Names.PATCHES_OFF),
           e.getCause());
     } catch (ReflectiveOperationException e) {
-      throw new CrossfadeException(Names.AGENT_JAR + " does not name Crossfade's agent", e);
+      throw new CrossfadeException(
+          Names.AGENT_JAR + " names a jar that is not Crossfade's agent", e);
     }
   }
 
@@ -52,7 +53,9 @@ final class InProcessWeaver implements Closeable {
           jar.orElseThrow(
               () ->
                   new IOException(
-                      Names.AGENT_JAR + " has changed, and no local disk takes a copy"));
+                      Names.AGENT_JAR
+                          + "  has changed since the NodeManager started, and its earlier content"
+                          + " cannot be written to any local directory"));
       loader =
           new URLClassLoader(
               new URL[] {file.toUri().toURL()}, ClassLoader.getSystemClassLoader().getParent());

@@ -161,7 +161,7 @@ public final class PatchDirectory {
             .map(jar -> ContainerPatchFiles.ofInstalledAgent(jar, off))
             .orElse(null),
         String.format(
-            "no directory of %s takes the patches (%s). Free some space, or repair the disks",
+            "no directory in %s can store the patches (%s). Free some space, or repair the disks",
             YarnConfiguration.NM_LOCAL_DIRS, String.join("; ", failures)));
   }
 
@@ -185,9 +185,16 @@ public final class PatchDirectory {
     if (now.files == null) {
       LOG.error("Containers on {} cannot be patched: {}", runtime, now.fault);
     } else if (now.fault.isEmpty()) {
-      LOG.info("Crossfade gives containers on {} {}", runtime, now.files.outcomes());
+      LOG.info(
+          "Crossfade has prepared the patches for containers on {}; {}",
+          runtime,
+          now.files.outcomes());
     } else {
-      LOG.warn("Containers on {} get the installed agent, as {}", runtime, now.fault);
+      LOG.warn(
+          "Containers on {} are patched by the installed crossfade-agent.jar, which slows their"
+              + " start, because {}",
+          runtime,
+          now.fault);
     }
   }
 

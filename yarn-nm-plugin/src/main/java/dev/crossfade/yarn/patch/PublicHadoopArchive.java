@@ -1,5 +1,6 @@
 package dev.crossfade.yarn.patch;
 
+import dev.crossfade.yarn.launch.ClassPaths;
 import dev.crossfade.yarn.launch.PendingLaunch;
 import dev.crossfade.yarn.launch.ShellText;
 import java.nio.file.Path;
@@ -19,7 +20,7 @@ public final class PublicHadoopArchive {
 
   private final Path archive;
 
-  /** This node's places for those entries, in their order. */
+  /** This node's paths for those entries, in their order. */
   private final List<Path> entries;
 
   private PublicHadoopArchive(String firstEntry, Path archive, List<Path> entries) {
@@ -35,7 +36,7 @@ public final class PublicHadoopArchive {
     if (launch.resources().keySet().stream().anyMatch(link -> link.matches("hadoop-.*\\.jar"))) {
       return found;
     }
-    String[] classPath = launch.environment().getOrDefault("CLASSPATH", "").split(":", -1);
+    String[] classPath = ClassPaths.entriesIn(launch.environment());
     launch
         .localFiles()
         .forEach(
@@ -75,11 +76,11 @@ public final class PublicHadoopArchive {
   }
 
   /** The unpacked directory. The NodeManager never changes it, and never reuses its path. */
-  public Path archive() {
+  Path archive() {
     return archive;
   }
 
-  public List<Path> entries() {
+  List<Path> entries() {
     return entries;
   }
 }

@@ -1,11 +1,13 @@
 package dev.crossfade.yarn.patch;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.runtime.HadoopVersion;
+import dev.crossfade.yarn.launch.ClassPaths;
 import dev.crossfade.yarn.local.ChildJvm;
 import dev.crossfade.yarn.local.DerivedFile;
 import dev.crossfade.yarn.local.FileVersions;
@@ -48,7 +50,7 @@ public final class PublicHadoopPatches {
   /**
    * Empty until the archive is woven, and for good if it is not that Hadoop, or a patch fails.
    *
-   * @param runtimeFiles the kit beside which to keep the new one
+   * @param runtimeFiles the files beside which to keep the new jar
    */
   public Optional<ContainerPatchFiles> find(
       PublicHadoopArchive hadoop, HadoopVersion version, ContainerPatchFiles runtimeFiles) {
@@ -89,7 +91,11 @@ public final class PublicHadoopPatches {
       ContainerPatchFiles runtimeFiles,
       Path file) {
     try {
-      List<Path> jars = jarsOf(hadoop);
+      List<Path> jars =
+          hadoop.entries().stream()
+              .flatMap(entry -> ClassPaths.expand(entry.toFile()).stream())
+              .map(File::toPath)
+              .collect(toList());
       if (jars.stream()
           .noneMatch(
               jar ->
@@ -106,31 +112,19 @@ public final class PublicHadoopPatches {
       String inputs = FileVersions.of(read).fingerprint(runtimeFiles.off());
       Optional<DerivedFile> kept = DerivedFile.find(file, inputs);
       DerivedFile jar = kept.isPresent() ? kept.get() : runWeaver(jars, runtimeFiles, file, inputs);
-      LOG.info("Crossfade gives containers on the Hadoop in {} {}", hadoop.archive(), jar.note());
+      LOG.info(
+          "Crossfade has prepared the patches for containers on the Hadoop in {}; {}",
+          hadoop.archive(),
+          jar.note());
       return Optional.of(jar);
     } catch (IOException e) {
       LOG.warn(
-          "Containers on the Hadoop in {} keep the agent: {}",
+          "Cannot patch the Hadoop in {} ahead of time, so its containers go on using the agent:"
+              + " {}",
           hadoop.archive(),
           Printable.line(e.toString()));
       return Optional.empty();
     }
-  }
-
-  private static List<Path> jarsOf(PublicHadoopArchive hadoop) {
-    List<Path> jars = new ArrayList<>();
-    for (Path entry : hadoop.entries()) {
-      File[] listed =
-          entry.endsWith("*")
-              ? requireNonNull(entry.getParent())
-                  .toFile()
-                  .listFiles((directory, name) -> name.endsWith(".jar"))
-              : new File[] {entry.toFile()};
-      for (int i = 0; listed != null && i < listed.length; i++) {
-        jars.add(listed[i].toPath());
-      }
-    }
-    return jars;
   }
 
   /** The NodeManager deletes an archive only when no container uses it. */

@@ -58,7 +58,8 @@ final class ArchiveEntryNames {
     } catch (ZipException e) {
       // YARN has unpacked it, so the job can run. Some valid zips just cannot be read as a stream.
       LOG.warn(
-          "Cannot look through all of a job's archive for a Hadoop of its own: {}",
+          "Cannot read a job's archive to its end, so Hadoop jars in the rest of it are not"
+              + " detected: {}",
           Printable.line(e.toString()));
     }
     return names;

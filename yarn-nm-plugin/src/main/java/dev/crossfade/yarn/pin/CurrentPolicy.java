@@ -69,7 +69,9 @@ public final class CurrentPolicy {
 
   private void logChange(PublishedPolicy published) {
     metrics.policyRead(published);
-    published.refusals().forEach(refusal -> LOG.error("Refused the published policy {}", refusal));
+    published
+        .refusals()
+        .forEach(refusal -> LOG.error("Cannot use the published policy {}", refusal));
     if (published.isLost()) {
       LOG.error(
           "Revision {} of the published policy is gone from the state directory, and stays in"
@@ -78,7 +80,7 @@ public final class CurrentPolicy {
     } else if (published.policy().isPresent()) {
       LOG.info("Using revision {} of the published policy", published.revision());
     } else {
-      LOG.info("Using the local policy");
+      LOG.info("No policy is published. Using the one in this NodeManager's configuration");
     }
   }
 

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
-import dev.crossfade.yarn.launch.ContainerIsolation;
 import dev.crossfade.yarn.launch.PendingLaunch;
 import java.io.Closeable;
 import java.io.File;
@@ -15,10 +14,8 @@ import java.io.InputStream;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -30,7 +27,6 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.LocalResource;
-import org.apache.hadoop.yarn.api.records.LocalResourceVisibility;
 import org.apache.hadoop.yarn.util.ConverterUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +49,6 @@ final class JobFiles implements Closeable {
   private final PendingLaunch launch;
   private final JobClientConfigurations configurations;
   private final Configuration conf;
-  private final Map<String, Path> localByLink = new HashMap<>();
   private final Set<FileSystem> opened = new HashSet<>();
   private @Nullable UserGroupInformation owner;
 
@@ -61,23 +56,10 @@ final class JobFiles implements Closeable {
     this.launch = launch;
     this.configurations = configurations;
     this.conf = configurations.take();
-    launch
-        .localFiles()
-        .forEach((path, links) -> links.forEach(link -> localByLink.put(link, path)));
-  }
-
-  /** This node's copy, if the NodeManager may read it. */
-  Optional<File> local(String link) {
-    boolean ours =
-        launch.isolation() == ContainerIsolation.NONE
-            || resource(link).getVisibility() == LocalResourceVisibility.PUBLIC;
-    return Optional.ofNullable(localByLink.get(link))
-        .filter(path -> ours)
-        .map(path -> new File(path.toUri().getPath()));
   }
 
   <T> T read(String link, Reader<T> reader) throws IOException {
-    Optional<File> local = local(link);
+    Optional<File> local = launch.readableCopy(link);
     if (local.isPresent()) {
       try (InputStream in = Files.newInputStream(local.get().toPath())) {
         return reader.read(in, local.get().length());
@@ -141,8 +123,8 @@ final class JobFiles implements Closeable {
     } catch (IOException e) {
       throw new LaunchDelayException(
           String.format(
-              "Its %s cannot be read from %s. Bring back that file system, and its KMS if it has"
-                  + " one",
+              "Its %s cannot be read from %s. Check that this file system is running, and its KMS"
+                  + " if it has one",
               Printable.quote(link), Printable.quote(source(link).toString())),
           e);
     }

@@ -17,14 +17,18 @@ final class LaunchDelayException extends IOException {
     super(withCause(message, cause), cause);
   }
 
-  /** Such sentences for any failure that trying again may cure. */
+  /** Such sentences for any failure that trying again may resolve. */
   static String explain(Exception failure) {
     if (failure instanceof LaunchDelayException) {
       return String.valueOf(failure.getMessage());
     }
-    String advice = "Bring back HDFS and the ResourceManager, then submit it again";
+    String advice =
+        "Check that this node can reach HDFS and the ResourceManager, then submit the application"
+            + " again";
     if (failure instanceof IOException && RemoteFailures.isSafeMode((IOException) failure)) {
-      advice = "HDFS is in safe mode, so it cannot be pinned. Submit it again when that has ended";
+      advice =
+          "HDFS is in safe mode, so the application's runtime cannot be recorded. Submit it again"
+              + " when safe mode has ended";
     } else if (failure instanceof IOException
         && RemoteFailures.isOverQuota((IOException) failure)) {
       advice =
@@ -36,6 +40,6 @@ final class LaunchDelayException extends IOException {
   }
 
   private static String withCause(String text, Exception cause) {
-    return text + ". The last failure: " + Printable.line(Printable.withoutTrace(cause));
+    return text + ". The last error was:  " + Printable.line(Printable.withoutTrace(cause));
   }
 }

@@ -62,7 +62,7 @@ public final class LocalPinCache {
             .ifPresent(application -> known.load(application, file));
       }
     } catch (IOException e) {
-      LOG.warn("Cannot keep pins for recovery: {}", e.toString());
+      LOG.warn("Cannot use the local copies of pins in the recovery directory: {}", e.toString());
     }
     return known;
   }
@@ -71,12 +71,15 @@ public final class LocalPinCache {
     try {
       String text = new String(Files.readAllBytes(file), UTF_8);
       if (!text.endsWith("\n")) {
-        throw new CrossfadeException("it was cut short");
+        throw new CrossfadeException("the file is truncated");
       }
       pins.put(application, new Copy(Pin.decode(text.trim()), UNCONFIRMED));
     } catch (IOException | CrossfadeException e) {
       LOG.warn(
-          "Dropping {}, which will be read from the state folder again: {}", file, e.toString());
+          "Deleting the unreadable local copy {}. The pin will be read from the state directory"
+              + " again: {}",
+          file,
+          e.toString());
       deleteFile(application);
     }
   }
@@ -120,7 +123,8 @@ public final class LocalPinCache {
         Files.write(
             directory.resolve(application.toString()), (pin.encode() + "\n").getBytes(UTF_8));
       } catch (IOException e) {
-        LOG.warn("Cannot keep the pin of {} for recovery: {}", application, e.toString());
+        LOG.warn(
+            "Cannot write the pin of {} to the recovery directory: {}", application, e.toString());
       }
     }
   }

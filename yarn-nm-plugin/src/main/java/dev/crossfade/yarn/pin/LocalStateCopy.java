@@ -50,7 +50,7 @@ public final class LocalStateCopy {
       return PublishedPolicy.of(
           text.isPresent() ? PolicyRevision.decode(text.get(), runtimes) : null);
     } catch (IOException | CrossfadeException e) {
-      LOG.warn("Dropping this node's copy of the published policy: {}", e.getMessage());
+      LOG.warn("Ignoring this node's unreadable copy of the published policy: {}", e.getMessage());
       return PublishedPolicy.NONE;
     }
   }
@@ -69,7 +69,10 @@ public final class LocalStateCopy {
         LocalRecord.write(directory.get().resolve(name), text);
       }
     } catch (IOException e) {
-      LOG.warn("Cannot keep the state directory's {} for recovery: {}", name, e.toString());
+      LOG.warn(
+          "Cannot write the state directory's {} to the recovery directory: {}",
+          name,
+          e.toString());
     }
   }
 }

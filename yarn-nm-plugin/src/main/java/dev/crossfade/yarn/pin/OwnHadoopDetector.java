@@ -1,14 +1,14 @@
 package dev.crossfade.yarn.pin;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.selector.runtime.HadoopVersion;
+import dev.crossfade.yarn.launch.ClassPaths;
 import dev.crossfade.yarn.launch.PendingLaunch;
 import dev.crossfade.yarn.launch.ShellText;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -41,7 +41,7 @@ final class OwnHadoopDetector {
   }
 
   Optional<HadoopVersion> find() throws IOException {
-    for (String written : launch.environment().getOrDefault("CLASSPATH", "").split(":", -1)) {
+    for (String written : ClassPaths.entriesIn(launch.environment())) {
       String entry = expand(written);
       if (isHadoopJars.test(entry)) {
         break;
@@ -82,7 +82,7 @@ final class OwnHadoopDetector {
     List<String> names = new ArrayList<>();
     List<File> readable = new ArrayList<>();
     for (String link : launch.resources().keySet()) {
-      Optional<File> local = files.local(link);
+      Optional<File> local = launch.readableCopy(link);
       if (link.endsWith("*") && entry.equals("*")) {
         // YARN links each file of such a directory into the working directory.
         if (local.isPresent()) {
@@ -131,12 +131,7 @@ final class OwnHadoopDetector {
   }
 
   private static List<File> jarsAt(File entry) {
-    if (!entry.getName().equals("*")) {
-      return entry.isFile() ? Collections.singletonList(entry) : Collections.emptyList();
-    }
-    File[] jars =
-        requireNonNull(entry.getParentFile()).listFiles((directory, name) -> name.endsWith(".jar"));
-    return jars == null ? Collections.emptyList() : Arrays.asList(jars);
+    return ClassPaths.expand(entry).stream().filter(File::isFile).collect(toList());
   }
 
   private static Optional<HadoopVersion> byName(Stream<String> names) {

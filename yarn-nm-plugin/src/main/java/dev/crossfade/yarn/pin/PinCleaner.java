@@ -28,7 +28,7 @@ public final class PinCleaner {
   private final Duration period;
   private final NodeMetrics metrics;
 
-  /** Found to be over one period ago, which is their grace. */
+  /** These were found finished one grace period ago. */
   private final Deque<ApplicationId> expired = new ArrayDeque<>();
 
   public PinCleaner(
@@ -60,7 +60,8 @@ public final class PinCleaner {
   }
 
   /**
-   * Cuts a few graces short, for a quota that a new pin would exceed. Says whether it found any.
+   * Removes a few pins before their grace period ends, when a new pin would exceed a quota. Says
+   * whether it found any.
    */
   boolean freeQuota() throws IOException {
     PinStore store = directory.call(PinStore::new);
@@ -89,7 +90,7 @@ public final class PinCleaner {
           .filter(pin -> pin.cluster().equals(clients.cluster()))
           .isPresent();
     } catch (CrossfadeException unreadable) {
-      LOG.warn("Leaving {}", unreadable.getMessage());
+      LOG.warn("Skipping a pin that cannot be read: {}", unreadable.getMessage());
       return false;
     }
   }

@@ -73,7 +73,9 @@ public final class PinCreator {
       if (!holdsWithoutPin(launch, decision, metadata)) {
         throw e;
       }
-      LOG.warn("HDFS takes no pin now, so that of {} is written later", launch.application());
+      LOG.warn(
+          "HDFS does not accept writes now, so the pin of {} will be written later",
+          launch.application());
       generation = LocalPinCache.UNCONFIRMED;
     }
     if (pin.encode().equals(proposed.encode())) {
@@ -90,7 +92,8 @@ public final class PinCreator {
    */
   private void requireNoLostPin(PendingLaunch launch, PinMetadata metadata) throws IOException {
     long created = metadata.generations().last();
-    // A time far ahead counts as long ago, so that one wrong clock cannot stop all adoptions.
+    // A time far ahead counts as long ago, so that one wrong clock cannot stop all applications
+    // that have no pin.
     boolean settled = period.isSettledAfter(Math.abs(System.currentTimeMillis() - created));
     if (settled && metadata.generations().size() == 1) {
       return;
@@ -105,11 +108,15 @@ public final class PinCreator {
     }
     if (startTime < created && !settled) {
       throw new LaunchDelayException(
-          "The state directory is newer than the application, so a node may yet write its pin");
+          "The state directory is newer than the application, so another node may still restore the"
+              + " pin that records its runtime");
     }
   }
 
-  /** Another node may hold a pin that it could not write, which is to the common runtime. */
+  /**
+   * Another node may hold a pin that it could not write, which is to the runtime that all nodes
+   * give unpinned applications.
+   */
   private void requireNoUnwrittenPin(Decision unpinned, PinMetadata metadata) throws IOException {
     if (matchesUnpinnedRuntime(unpinned, metadata)
         || !directory.unpinnedRuntime().filter(metadata::isUnpinnedRuntimeOfAllNodes).isPresent()) {
@@ -121,7 +128,8 @@ public final class PinCreator {
     }
     if (!period.isSettledAfter(millisSince(writesResumedAt))) {
       throw new LaunchDelayException(
-          "HDFS took no writes just now, so a node may yet write its pin");
+          "HDFS did not accept writes until just now, so another node may still write the pin that"
+              + " records its runtime");
     }
   }
 

@@ -25,7 +25,9 @@ import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Decide once, then pin: the one way by which a launch learns its application's runtime. */
+/**
+ * Finds the runtime of a launch's application, from its pin. If it has none, one is written first.
+ */
 public final class PinResolver {
   private static final Logger LOG = LoggerFactory.getLogger(PinResolver.class);
   private static final long FIRST_PAUSE_MILLIS = 250;
@@ -44,7 +46,7 @@ public final class PinResolver {
           .weakValues()
           .build(application -> new ReentrantLock());
 
-  /** Why the container whose turn it is waits, for those behind it to report. */
+  /** Why the container that holds the lock waits, for those behind it to report. */
   private final Cache<Lock, String> delayReasons =
       Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
 
@@ -89,7 +91,10 @@ public final class PinResolver {
         throw timedOut(
             requireNonNull(
                 delayReasons.get(
-                    lock, none -> "Another of its containers is waiting for an answer")));
+                    lock,
+                    none ->
+                        "Another of its containers on this node is still waiting for HDFS or the"
+                            + " ResourceManager to answer")));
       }
     }
     try {

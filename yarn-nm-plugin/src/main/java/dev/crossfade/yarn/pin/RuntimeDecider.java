@@ -30,12 +30,15 @@ public final class RuntimeDecider {
               + Launcher.MESSAGE_PREFIX
               + "(application_\\w+ cannot run|the NodeManager stopped)");
 
-  /** An adoption, which may not go ahead while the application's pin could still turn up. */
+  /**
+   * A decision for an application that already runs, which must wait while its pin could still turn
+   * up.
+   */
   interface UnpinnedDecision {
     Decision decide() throws IOException;
   }
 
-  /** Runs an adoption, or throws why it must wait. */
+  /** Makes such a decision, or throws why it must wait. */
   interface UnpinnedDecisionGuard {
     Decision around(UnpinnedDecision unpinnedDecision) throws IOException;
   }
@@ -66,7 +69,8 @@ public final class RuntimeDecider {
   }
 
   /**
-   * Applies the policy to the first ApplicationMaster that runs, and adopts any other container.
+   * Applies the policy to the first ApplicationMaster that runs, and treats any other container as
+   * one of an unpinned application.
    */
   Decision decide(PendingLaunch launch, UnpinnedDecisionGuard guard) throws IOException {
     if (!launch.holdsAmRmToken()) {

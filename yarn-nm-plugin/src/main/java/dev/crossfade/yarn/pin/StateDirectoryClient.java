@@ -14,9 +14,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * This node's way into the state directory. It checks the directory before the first use, and again
- * whenever it is no longer the one that the node knew. It takes no lock, as each repair may be made
- * twice.
+ * This node's client of the state directory. It checks the directory before the first use, and
+ * again whenever it is no longer the one that the node knew. It takes no lock, as each repair may
+ * be made twice.
  */
 public final class StateDirectoryClient {
   private static final Logger LOG = LoggerFactory.getLogger(StateDirectoryClient.class);
@@ -81,7 +81,7 @@ public final class StateDirectoryClient {
       throw refusal;
     }
     checked = true;
-    LOG.info("The state folder {} is ready", state.root());
+    LOG.info("The state directory {} is ready", state.root());
   }
 
   private boolean isLost(StateDirectory state) {

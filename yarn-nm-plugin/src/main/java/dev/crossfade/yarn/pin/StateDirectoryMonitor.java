@@ -14,7 +14,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Looks at the state directory in the background. It writes the pins and the policy that this node
- * holds and the directory lacks, and learns whether the cluster's masters refuse this node.
+ * holds and the directory lacks, and learns whether the NameNode or the ResourceManager refuses
+ * this node.
  */
 public final class StateDirectoryMonitor {
   private static final Logger LOG = LoggerFactory.getLogger(StateDirectoryMonitor.class);
@@ -43,7 +44,7 @@ public final class StateDirectoryMonitor {
     this.metrics = metrics;
   }
 
-  /** Why new applications fail on this node. A master that does not answer refuses nothing. */
+  /** Why new applications fail on this node. A server that does not answer does not count. */
   public Optional<String> refusal() {
     return directoryRefusal.isPresent() ? directoryRefusal : resourceManagerRefusal;
   }
@@ -109,7 +110,7 @@ public final class StateDirectoryMonitor {
       return holding;
     } catch (CrossfadeException unreadable) {
       // One application's damaged pin is no fault of the node.
-      LOG.warn("Leaving {}", unreadable.getMessage());
+      LOG.warn("Skipping a pin that cannot be read: {}", unreadable.getMessage());
       return own;
     }
   }

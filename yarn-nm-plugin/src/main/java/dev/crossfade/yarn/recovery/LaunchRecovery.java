@@ -3,6 +3,7 @@ package dev.crossfade.yarn.recovery;
 import static java.util.Objects.requireNonNull;
 import static org.apache.hadoop.yarn.server.nodemanager.containermanager.localizer.ResourceLocalizationService.NM_PRIVATE_DIR;
 
+import dev.crossfade.yarn.node.NodeManagerServices;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Paths;
@@ -18,9 +19,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.service.AbstractService;
-import org.apache.hadoop.service.Service;
-import org.apache.hadoop.service.ServiceStateChangeListener;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Container;
@@ -52,16 +50,8 @@ public final class LaunchRecovery {
     if (!conf.getBoolean(YarnConfiguration.NM_RECOVERY_ENABLED, false)) {
       return;
     }
-    AbstractService.registerGlobalListener(
-        new ServiceStateChangeListener() {
-          @Override
-          public void stateChanged(Service service) {
-            if (service instanceof ContainersLauncher && service.getConfig() == conf) {
-              AbstractService.unregisterGlobalListener(this);
-              recover(new NodeManagerInternals((ContainersLauncher) service));
-            }
-          }
-        });
+    NodeManagerServices.whenInitialized(
+        ContainersLauncher.class, conf, launcher -> recover(new NodeManagerInternals(launcher)));
   }
 
   private void recover(NodeManagerInternals started) {

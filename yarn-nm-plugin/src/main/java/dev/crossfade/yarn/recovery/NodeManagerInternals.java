@@ -41,7 +41,12 @@ final class NodeManagerInternals {
       return field.get(owner);
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(
-          "On this Hadoop, a restart can lose containers that are being launched", e);
+          "Crossfade cannot recover interrupted launches on this Hadoop version, because it cannot"
+              + " read "
+              + type.getName()
+              + "."
+              + name,
+          e);
     }
   }
 }
