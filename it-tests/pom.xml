@@ -110,6 +110,14 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <crossfade.classes>${classes.folder}</crossfade.classes>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
@@ -120,6 +128,7 @@
             <PATH>${project.basedir}/../tools/sandbox/src/main/resources/dev/crossfade/sandbox/bin:${env.PATH}</PATH>
           </environmentVariables>
           <systemPropertyVariables>
+            <crossfade.classes>${classes.folder}</crossfade.classes>
             <crossfade.distribution>${distribution}</crossfade.distribution>
             <junit.jupiter.execution.timeout.default>10m</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>

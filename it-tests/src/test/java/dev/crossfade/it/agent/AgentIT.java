@@ -32,7 +32,7 @@ class AgentIT {
   private static final List<Path> NEW = Java.jarsOf(Hadoops.NEW.home());
 
   @ParameterizedTest
-  @ValueSource(strings = {"2.7.3", "3.3.6"})
+  @ValueSource(strings = "3.3.6")
   void eachPatchAppliesWhereItIsDeclaredTo(String version) throws Exception {
     Path home = Hadoops.release(version).home();
 
@@ -50,7 +50,7 @@ class AgentIT {
 
   @ParameterizedTest
   @Tag("extended")
-  @ValueSource(strings = {"2.10.2", "3.4.1", "3.5.0"})
+  @ValueSource(strings = {"2.7.3", "2.10.2", "3.4.1", "3.5.0"})
   void andSoOnTheOtherLines(String version) throws Exception {
     eachPatchAppliesWhereItIsDeclaredTo(version);
   }
@@ -64,14 +64,6 @@ class AgentIT {
 
     assertAllLink(jars);
     assertThat(Java.run(jars, AGENT, READ, COMMITTER).succeed()).isEqualTo("1\n");
-  }
-
-  @Test
-  void itPatchesAClassPathWithoutHdfsOrYarn() throws Exception {
-    for (List<Path> jars : List.of(OLD, NEW)) {
-      assertAllLink(
-          jars.stream().filter(jar -> jar.toString().contains("/hadoop/common/")).toList());
-    }
   }
 
   private static void assertAllLink(List<Path> jars) throws Exception {

@@ -9,6 +9,7 @@ import dev.crossfade.checks.doctor.Site;
 import dev.crossfade.checks.doctor.Upgrade;
 import dev.crossfade.cluster.conf.ConfDirectory;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Modules;
 import dev.crossfade.selector.runtime.HadoopHome;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,6 +23,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** For tests that put a fault into a configuration directory in which doctor finds nothing. */
 public abstract class CorrectSite {
+  protected static final Path PLUGIN_JAR =
+      Modules.jarOf("yarn-nm-plugin", "crossfade-nodemanager.jar");
+  private static final Path AGENT_JAR = Modules.jarOf("compat-patches", "crossfade-agent.jar");
   private static final Upgrade MAIN_PAIR = upgrade(Hadoops.OLD.home(), Hadoops.NEW.home());
 
   @TempDir protected Path directory;
@@ -34,7 +38,7 @@ public abstract class CorrectSite {
   }
 
   @BeforeEach
-  protected void writeASoundSite() throws IOException {
+  protected void writeACorrectSite() throws IOException {
     conf = directory.resolve("conf");
     properties.putAll(Hadoops.PLUGIN.settings());
     set(
@@ -54,7 +58,7 @@ public abstract class CorrectSite {
         yarn.resourcemanager.recovery.enabled=true
         yarn.resourcemanager.store.class=org.apache.hadoop.yarn.server.resourcemanager.recovery.ZKRMStateStore
         """);
-    SiteFiles.writeScripts(conf);
+    SiteFiles.writeScripts(conf, PLUGIN_JAR, AGENT_JAR);
   }
 
   protected void set(String changes) throws IOException {
@@ -73,7 +77,7 @@ public abstract class CorrectSite {
     Doctor doctor =
         new Doctor(
             new Site(upgrade, ConfDirectory.at(conf), ConfDirectory.at(newConf), Map.of()),
-            Hadoops.PLUGIN_JAR);
+            PLUGIN_JAR);
     doctor.examineFiles();
     return doctor.findings();
   }

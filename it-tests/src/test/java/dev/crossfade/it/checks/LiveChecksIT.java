@@ -63,7 +63,7 @@ class LiveChecksIT {
     sandbox.start();
     sandbox.standby(Role.RESOURCE_MANAGER).javaOptions(Hadoops.AGENT).upgradeTo(Hadoops.NEW);
     sandbox.awaitWritable();
-    SiteFiles.writeScripts(oldNode.confDirectory());
+    SiteFiles.writeScripts(oldNode.confDirectory(), Hadoops.PLUGIN_JAR, Hadoops.AGENT_JAR);
     hdfs = FileSystem.newInstance(WordCountRun.confOf(sandbox));
     write("/in/lines", "one\ntwo\nthree\n");
     shout = JobCommand.of(Shout.class, Hadoops.OLD, sandbox);

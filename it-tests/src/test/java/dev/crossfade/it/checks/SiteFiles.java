@@ -2,7 +2,6 @@ package dev.crossfade.it.checks;
 
 import dev.crossfade.checks.doctor.Finding;
 import dev.crossfade.cluster.conf.SiteXml;
-import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.selector.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -65,15 +64,16 @@ public final class SiteFiles {
   }
 
   /** Writes the scripts of an installed site. */
-  public static void writeScripts(Path directory) throws IOException {
+  public static void writeScripts(Path directory, Path pluginJar, Path agentJar)
+      throws IOException {
     Files.writeString(
         directory.resolve("hadoop-env.sh"),
         """
         for name in HDFS_{NAMENODE,SECONDARYNAMENODE,DATANODE}_OPTS MAPRED_HISTORYSERVER_OPTS \\
             YARN_{RESOURCEMANAGER,NODEMANAGER}_OPTS; do export "$name=%s ${!name}"; done
         """
-            .formatted(Hadoops.AGENT));
+            .formatted("-javaagent:" + agentJar));
     Files.writeString(
-        directory.resolve("yarn-env.sh"), "YARN_USER_CLASSPATH=%s\n".formatted(Hadoops.PLUGIN_JAR));
+        directory.resolve("yarn-env.sh"), "YARN_USER_CLASSPATH=%s\n".formatted(pluginJar));
   }
 }

@@ -10,7 +10,7 @@ public interface Workload {
   /**
    * Starts the client.
    *
-   * @param in a folder of four text files
+   * @param in a directory of four text files
    * @param gate a filter that each of the four first tasks must run
    */
   JavaProcess start(Sandbox sandbox, String in, String out, Path gate) throws IOException;

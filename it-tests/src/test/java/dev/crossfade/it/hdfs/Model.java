@@ -30,11 +30,11 @@ record Model(String root, NavigableMap<String, Entry> entries) {
         .toList();
   }
 
-  /** A new path has its creator, and its folder's group. */
+  /** A new path has its creator, and its directory's group. */
   Model create(String path, String content) {
-    String folderOwner = get(path.substring(0, path.lastIndexOf('/'))).attributes().get("owner");
+    String parentOwner = get(path.substring(0, path.lastIndexOf('/'))).attributes().get("owner");
     String owner =
-        System.getProperty("user.name") + folderOwner.substring(folderOwner.indexOf(':'));
+        System.getProperty("user.name") + parentOwner.substring(parentOwner.indexOf(':'));
     return put(
         path, new Entry(content, Map.of("owner", owner, "mode", content == null ? "755" : "644")));
   }

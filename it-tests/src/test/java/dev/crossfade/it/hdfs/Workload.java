@@ -60,8 +60,8 @@ public final class Workload {
     List<String> paths = model.paths(entry -> true);
     int dice = random.nextInt(100);
     if (paths.size() < 3 || dice < 10) {
-      String folder = newPath();
-      apply(model.create(folder, null), () -> files.mkdirs(path(folder)));
+      String directory = newPath();
+      apply(model.create(directory, null), () -> files.mkdirs(path(directory)));
     } else if (dice < 15 || paths.size() > MOST_PATHS) {
       String doomed = anyOf(paths);
       close();
@@ -148,7 +148,7 @@ public final class Workload {
   }
 
   /**
-   * Hadoop 3 refuses to truncate what a snapshot has by another name, and to move a folder below
+   * Hadoop 3 refuses to truncate what a snapshot has by another name, and to move a directory below
    * its former child. A stock Hadoop 2 takes both from its own clients, and damages the snapshot.
    */
   private boolean hasSnapshotsOnHadoop2() {
@@ -224,9 +224,9 @@ public final class Workload {
   }
 
   private String newPath() {
-    List<String> folders = new ArrayList<>(model.paths(entry -> !entry.isFile()));
-    folders.add(model.root());
-    return anyOf(folders) + "/p" + ++names;
+    List<String> directories = new ArrayList<>(model.paths(entry -> !entry.isFile()));
+    directories.add(model.root());
+    return anyOf(directories) + "/p" + ++names;
   }
 
   private String anyOf(List<String> choices) {

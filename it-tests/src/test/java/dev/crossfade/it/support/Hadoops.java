@@ -17,8 +17,10 @@ import org.awaitility.Awaitility;
 
 /** The Hadoops under test, and the distribution that the build made. */
 public final class Hadoops {
+  /** Only the tests named {@code *IT} have one. */
   public static final Path DISTRIBUTION =
-      Path.of(System.getProperty("crossfade.distribution")).normalize();
+      Path.of(System.getProperty("crossfade.distribution", "not-packaged")).normalize();
+
   public static final Path PLUGIN_JAR = DISTRIBUTION.resolve("lib/crossfade-nodemanager.jar");
   public static final Path AGENT_JAR = DISTRIBUTION.resolve("lib/crossfade-agent.jar");
   public static final String AGENT = "-javaagent:" + AGENT_JAR;

@@ -51,11 +51,11 @@ public final class Downgrade {
       throws IOException {
     this.writer = writer;
     this.reader = reader;
-    Path folder = Files.createTempDirectory(parent, "storage");
-    empty = folder.resolve("empty").toString();
-    edits = folder.resolve("edits").toString();
-    image = folder.resolve("image").toString();
-    saved = folder.resolve("saved").toString();
+    Path directory = Files.createTempDirectory(parent, "storage");
+    empty = directory.resolve("empty").toString();
+    edits = directory.resolve("edits").toString();
+    image = directory.resolve("image").toString();
+    saved = directory.resolve("saved").toString();
     formatter.format(empty);
   }
 

@@ -18,12 +18,12 @@ public final class NameNodeJvms implements Closeable {
   private final String newer;
   private final Map<List<String>, NameNodeJvm> started = new HashMap<>();
 
-  public NameNodeJvms(Path folder, String older, String newer) throws IOException {
+  public NameNodeJvms(Path directory, String older, String newer) throws IOException {
     this.older = older;
     this.newer = newer;
     sandbox =
-        Sandbox.in(folder)
-            .set("dfs.encryption.key.provider.uri", KeyStores.create(folder, "outer", "inner"))
+        Sandbox.in(directory)
+            .set("dfs.encryption.key.provider.uri", KeyStores.create(directory, "outer", "inner"))
             .set("crossfade.hdfs.old-release", older.substring(0, older.lastIndexOf('.')));
   }
 

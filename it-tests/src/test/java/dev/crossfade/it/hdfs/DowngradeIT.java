@@ -1,4 +1,4 @@
-package dev.crossfade.it;
+package dev.crossfade.it.hdfs;
 
 import static dev.crossfade.it.support.Hadoops.path;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,9 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.cluster.home.Distribution;
-import dev.crossfade.it.hdfs.Entry;
-import dev.crossfade.it.hdfs.Features;
-import dev.crossfade.it.hdfs.Hdfs;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.selector.Names;
 import java.io.IOException;
@@ -37,7 +34,7 @@ import org.junit.jupiter.api.TestInstance.Lifecycle;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One story: HDFS goes up, down, up, down after a finalize, and at last commits. */
+/** One scenario: HDFS goes up, down, up, down after a finalize, and at last commits. */
 class DowngradeIT {
   @Nested
   class MainPair extends Steps {
@@ -91,8 +88,8 @@ class DowngradeIT {
     }
 
     @BeforeAll
-    void start(@TempDir Path folder) throws IOException {
-      hdfs = new Hdfs(folder);
+    void start(@TempDir Path directory) throws IOException {
+      hdfs = new Hdfs(directory);
       hdfs.start(older).skipEarlyBlockIds();
       files = hdfs.files();
     }
@@ -122,17 +119,17 @@ class DowngradeIT {
     void whatHadoop2CannotHoldIsRefused() throws IOException {
       during = new Features(hdfs, ROOT + "/during").common().newer();
       expected = hdfs.read(ROOT);
-      var folder = during.at("limited");
+      var directory = during.at("limited");
 
-      assertRefused("Erasure coding", () -> files.setErasureCodingPolicy(folder, STRIPED));
-      assertRefused("Erasure coding", () -> files.setErasureCodingPolicy(folder, null));
+      assertRefused("Erasure coding", () -> files.setErasureCodingPolicy(directory, STRIPED));
+      assertRefused("Erasure coding", () -> files.setErasureCodingPolicy(directory, null));
       assertRefused("Erasure coding", () -> files.enableErasureCodingPolicy("XOR-2-1-1024k"));
       assertRefused(
           "Erasure coding", () -> files.createFile(during.at("new")).ecPolicyName(STRIPED).build());
       assertRefused(
           "A quota for PROVIDED",
-          () -> files.setQuotaByStorageType(folder, StorageType.PROVIDED, 1));
-      assertRefused("policy PROVIDED", () -> files.setStoragePolicy(folder, "provided"));
+          () -> files.setQuotaByStorageType(directory, StorageType.PROVIDED, 1));
+      assertRefused("policy PROVIDED", () -> files.setStoragePolicy(directory, "provided"));
       assertRefused(
           "policy PROVIDED",
           () ->
@@ -142,14 +139,14 @@ class DowngradeIT {
                   .storagePolicyName("PROVIDED")
                   .build());
       if (!newer.version().startsWith("3.3")) {
-        assertRefused("policy ALL_NVDIMM", () -> files.setStoragePolicy(folder, "ALL_NVDIMM"));
+        assertRefused("policy ALL_NVDIMM", () -> files.setStoragePolicy(directory, "ALL_NVDIMM"));
         // A zone's attribute: the cipher SM4, the protocol's version, and the key's name.
         byte[] zone = {8, 3, 16, 2, 26, 5, 'i', 'n', 'n', 'e', 'r'};
         assertRefused(
             "cipher SM4",
             () ->
                 files.setXAttr(
-                    path("/.reserved/raw" + folder), "raw.hdfs.crypto.encryption.zone", zone));
+                    path("/.reserved/raw" + directory), "raw.hdfs.crypto.encryption.zone", zone));
       }
       CachePoolInfo pool = new CachePoolInfo(during.pool()).setDefaultReplication((short) 2);
       assertRefused("default replication", () -> files.modifyCachePool(pool));

@@ -9,12 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Doctor's rules on a directory with two nameservices, each of which has needs of its own. */
-@Tag("extended")
-class DoctorFederationIT extends CorrectSite {
+class DoctorFederationTest extends CorrectSite {
   private void addAPair() throws IOException {
     set(
         """

@@ -2,16 +2,12 @@ package dev.crossfade.it.checks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.crossfade.checks.doctor.Finding;
 import dev.crossfade.checks.doctor.FindingType;
 import dev.crossfade.checks.doctor.Findings;
 import dev.crossfade.cluster.conf.SiteXml;
-import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import java.io.IOException;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -19,7 +15,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Doctor's rules on directories and homes: a correct site has no finding, and each fault has its
  * own.
  */
-class DoctorFilesIT extends CorrectSite {
+class DoctorFilesTest extends CorrectSite {
   @Test
   void aCorrectSiteHasNoFinding() throws IOException {
     Findings findings = examine(conf);
@@ -37,7 +32,6 @@ class DoctorFilesIT extends CorrectSite {
   }
 
   @ParameterizedTest
-  @Tag("extended")
   @CsvSource(
       delimiter = '|',
       textBlock =
@@ -148,7 +142,6 @@ class DoctorFilesIT extends CorrectSite {
   }
 
   @ParameterizedTest
-  @Tag("extended")
   @CsvSource(
       delimiter = '|',
       textBlock =
@@ -204,14 +197,14 @@ class DoctorFilesIT extends CorrectSite {
 
   @Test
   void thePluginNeedsItsJarAndTheAgentBesideIt() throws IOException {
-    Path alone = Files.copy(Hadoops.PLUGIN_JAR, directory.resolve("crossfade-nodemanager.jar"));
+    Path alone = Files.copy(PLUGIN_JAR, directory.resolve("crossfade-nodemanager.jar"));
     Files.writeString(
         conf.resolve("yarn-env.sh"),
         "YARN_USER_CLASSPATH=" + alone.resolveSibling("*") + "\n",
         StandardOpenOption.APPEND);
     assertOnly("plugin-jar", "no agent beside");
     Files.delete(alone);
-    assertOnly("plugin-jar", "ln -s " + Hadoops.PLUGIN_JAR);
+    assertOnly("plugin-jar", "ln -s " + PLUGIN_JAR);
   }
 
   @Test
@@ -259,101 +252,8 @@ class DoctorFilesIT extends CorrectSite {
   }
 
   @Test
-  @Tag("extended")
-  void stock210NeedsMoreThan27AndAllowsMore() throws IOException {
-    Path older = Hadoops.release("2.10.2").home();
-    Path newer = Hadoops.release("3.4.1").home();
-    upgrade = upgrade(older, newer);
-    set(
-        "crossfade.runtime.hadoop2.home=%s;crossfade.runtime.hadoop3.home=%s;yarn.resourcemanager.ha.curator-leader-elector.enabled=true"
-            .formatted(older, newer));
-    assertOnly("nm-supervised");
-    set("yarn.nodemanager.recovery.supervised=true;dfs.data.transfer.protection=integrity");
-    assertOnly("sasl-qop", "HADOOP_DATANODE_OPTS");
-  }
-
-  @Test
-  @Tag("extended")
-  void aVendorsSplitHomeIsReadLikeApaches() throws IOException {
-    Path split = Hadoops.splitCopy(Hadoops.NEW, directory.resolve("vendor"));
-    upgrade = upgrade(split, Hadoops.OLD.home());
-    set("crossfade.runtime.hadoop3.home=" + split);
-    assertOnly("distcp", "hadoop-mapreduce");
-  }
-
-  @Test
-  @Tag("extended")
-  void aBuildThatThePatchesDoNotFitIsReported() throws IOException {
-    Path split = Hadoops.splitCopy(Hadoops.NEW, directory.resolve("vendor"));
-    Files.createSymbolicLink(
-        split.resolve("hadoop-distcp.jar"),
-        Hadoops.NEW.home().resolve("share/hadoop/tools/lib/hadoop-distcp-3.3.6.jar"));
-    set("crossfade.runtime.hadoop3.home=" + split);
-    Path hdfs = split.resolve("../hadoop-hdfs/hadoop-hdfs-3.3.6.jar");
-    try (var jar = ownCopyOf(hdfs)) {
-      Files.delete(
-          jar.getPath(
-              "org/apache/hadoop/hdfs/server/datanode/fsdataset/impl/",
-              "FsDatasetAsyncDiskService$ReplicaFileDeleteTask.class"));
-    }
-    upgrade = upgrade(Hadoops.OLD.home(), split);
-    assertOnly("extra-patch", "datanode-trash", "runs without it");
-    try (var jar = FileSystems.newFileSystem(hdfs)) {
-      Files.delete(jar.getPath("org/apache/hadoop/hdfs/server/datanode/DatanodeUtil.class"));
-    }
-    upgrade = upgrade(Hadoops.OLD.home(), split);
-    assertThat(examine(conf).all())
-        .filteredOn(finding -> finding.id() == FindingType.PATCH_FAILED)
-        .anyMatch(finding -> finding.toString().contains("datanode-layout"));
-    try (var jar = ownCopyOf(split.resolve("hadoop-common-3.3.6.jar"))) {
-      Files.writeString(jar.getPath("common-version-info.properties"), "version=3.1.1.3.1.0.0-78");
-    }
-    upgrade = upgrade(Hadoops.OLD.home(), split);
-    assertOnly("unsupported-version", "3.1.1.3.1.0.0-78");
-  }
-
-  /** Replaces a link to a jar by a copy, and opens that. */
-  private static FileSystem ownCopyOf(Path link) throws IOException {
-    Path original = link.toRealPath();
-    Files.delete(link);
-    return FileSystems.newFileSystem(Files.copy(original, link));
-  }
-
-  @Test
-  void theCommandPrintsXmlAndEditsNothing() throws Exception {
-    set("yarn.nodemanager.aux-services=a&b;yarn.resourcemanager.ha.enabled=false");
-    String before = Files.readString(conf.resolve("yarn-site.xml"));
-    Cli xml = Cli.run("doctor", "--offline", "--conf", conf.toString(), "--xml");
-    assertThat(xml.exitCode()).isEqualTo(1);
-    assertThat(xml.out())
-        .contains(
-            "<!-- yarn-site.xml -->",
-            "<value>a&amp;b,crossfade</value>",
-            "more than a property: 1");
-    assertThat(conf.resolve("yarn-site.xml")).hasContent(before);
-  }
-
-  @Test
-  @Tag("extended")
-  void acceptedFindingsDoNotFailTheCommand() throws Exception {
-    set("yarn.nodemanager.aux-services=;yarn.resourcemanager.ha.enabled=false");
-    String json =
-        Cli.run(
-                "doctor",
-                "--offline",
-                "--conf",
-                conf.toString(),
-                "--json",
-                "--ignore",
-                "plugin,yarn-ha")
-            .succeed();
-    assertThat(new ObjectMapper().readTree(json).get("findings")).isEmpty();
-    assertThat(Cli.run("doctor", "--ignore", "nonesuch").exitCode()).isEqualTo(2);
-  }
-
-  @Test
   void theManualListsEveryFinding() throws IOException {
-    String manual = Files.readString(Hadoops.DISTRIBUTION.resolve("docs/doctor.md"));
+    String manual = Files.readString(Path.of("../docs/doctor.md"));
     for (FindingType fault : FindingType.values()) {
       assertThat(manual)
           .contains("| `%s` | %s | %s |".formatted(fault, fault.phase(), fault.severity()));

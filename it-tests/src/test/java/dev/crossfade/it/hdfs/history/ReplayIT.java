@@ -1,14 +1,10 @@
-package dev.crossfade.it;
+package dev.crossfade.it.hdfs.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.crossfade.it.hdfs.Hdfs;
-import dev.crossfade.it.hdfs.history.Downgrade;
 import dev.crossfade.it.hdfs.history.Downgrade.Failure;
-import dev.crossfade.it.hdfs.history.NameNodeJvm;
-import dev.crossfade.it.hdfs.history.NameNodeJvms;
-import dev.crossfade.it.hdfs.history.StockFault;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,14 +42,14 @@ class ReplayIT {
     }
 
     @BeforeAll
-    void startWithoutTheCures() throws IOException {
-      String cures = "concat,diff-order,directory-moves,overwrite,renamed-delete,reserved-paths";
-      unpatched = jvms.downgrade(jvms.newWithout(cures), jvms.stockOld());
+    void startWithoutTheFixs() throws IOException {
+      String patches = "concat,diff-order,directory-moves,overwrite,renamed-delete,reserved-paths";
+      unpatched = jvms.downgrade(jvms.newWithout(patches), jvms.stockOld());
     }
 
     @Test
     void aConcatUnderASnapshot() throws IOException {
-      assertThat(errorsOfCured(CONCAT, "Failed to load FSImage")).isEmpty();
+      assertThat(errorsOncePatched(CONCAT, "Failed to load FSImage")).isEmpty();
     }
 
     @Test
@@ -61,8 +57,8 @@ class ReplayIT {
       String renamed =
           "put /d/a/f one; allowSnapshot /d; createSnapshot /d s; rename /d/a/f /d/g;"
               + " rename /d/a /d/b; put /d/b/new bytes; extend /d/g more; ";
-      assertThat(errorsOfCured(renamed + "delete /d/b", "Safe mode is ON")).isEmpty();
-      assertThat(errorsOfCured(renamed + "put /d/g other", "Safe mode is ON")).isEmpty();
+      assertThat(errorsOncePatched(renamed + "delete /d/b", "Safe mode is ON")).isEmpty();
+      assertThat(errorsOncePatched(renamed + "put /d/g other", "Safe mode is ON")).isEmpty();
     }
 
     @Test
@@ -71,21 +67,21 @@ class ReplayIT {
           "put /d/f twoblocks; mkdirs /d/a; rename /d/f /d/a; allowSnapshot /d; createSnapshot /d"
               + " s; truncate /d/a/f 4; createSnapshot /d t; delete /d/a/f; saveNamespace;"
               + " deleteSnapshot /d s";
-      assertThat(errorsOfCured(history, "/d/.snapshot/t/a/f bytes")).isEmpty();
+      assertThat(errorsOncePatched(history, "/d/.snapshot/t/a/f bytes")).isEmpty();
     }
 
     @Test
     void pathsBelowReserved() throws IOException {
       for (String call : List.of("createSnapshot %s s", "setQuota %s 10 -1")) {
         String history = "mkdirs /d; allowSnapshot /d; " + call.formatted("/.reserved/raw/d");
-        assertThat(errorsOfCured(history, "/.reserved/raw/d")).isEmpty();
+        assertThat(errorsOncePatched(history, "/.reserved/raw/d")).isEmpty();
       }
     }
 
     @Test
     void anOverwriteThatAQuotaStops() throws IOException {
       String history = "put /d/f old; mkdirs /d/a/b; setQuota /d 3 -1; put /d/f new";
-      assertThat(errorsOfCured(history, "/d/f")).singleElement().asString().contains("Quota");
+      assertThat(errorsOncePatched(history, "/d/f")).singleElement().asString().contains("Quota");
     }
 
     @Test
@@ -93,7 +89,7 @@ class ReplayIT {
       String history =
           "create /d/open CREATE 1; put /d/f bytes; rename2 /d/f /d/open OVERWRITE;"
               + " truncate /d/open 3; delete /d";
-      assertThat(errorsOfCured(history, "getNumUnderConstructionBlocks")).isEmpty();
+      assertThat(errorsOncePatched(history, "getNumUnderConstructionBlocks")).isEmpty();
     }
 
     @Test
@@ -101,21 +97,21 @@ class ReplayIT {
       String history =
           "put /d/a/f old; mkdirs /e; allowSnapshot /d; createSnapshot /d s; rename /d/a/f /e;"
               + " rename /d/a /e; put /f new; rename /f /e/a";
-      assertThat(errorsOfCured(history, "/d/.snapshot/s/a")).isEmpty();
+      assertThat(errorsOncePatched(history, "/d/.snapshot/s/a")).isEmpty();
     }
 
     @Test
     void aMoveBelowAFormerChildIsRefused() throws IOException {
-      assertThat(errorsOfCured(LOOP, "StackOverflowError"))
+      assertThat(errorsOncePatched(LOOP, "StackOverflowError"))
           .singleElement()
           .asString()
           .contains("rename /d/a /d/e/a", "deleting that snapshot", Hdfs.COMMITTED);
     }
 
     @Test
-    void theImageThat27PreparesAfterItsOwnConcat(@TempDir Path folder) throws IOException {
-      String empty = folder.resolve("empty").toString();
-      String prepared = folder.resolve("prepared").toString();
+    void theImageThat27PreparesAfterItsOwnConcat(@TempDir Path directory) throws IOException {
+      String empty = directory.resolve("empty").toString();
+      String prepared = directory.resolve("prepared").toString();
       NameNodeJvm stock = jvms.stockOld();
       stock.format(empty);
       List<String> history = linesOf(CONCAT + "; saveNamespace; rollingUpgrade PREPARE");
@@ -136,8 +132,8 @@ class ReplayIT {
       assertThat(withTheAgent.check()).isEmpty();
     }
 
-    /** Shows a history's fault without the cures and none with them, and returns its errors. */
-    private List<String> errorsOfCured(String history, String symptom) throws IOException {
+    /** Shows a history's fault without the fixes and none with them, and returns its errors. */
+    private List<String> errorsOncePatched(String history, String symptom) throws IOException {
       unpatched.play(linesOf(history));
       assertThat(unpatched.check()).get().asString().contains(symptom);
 
@@ -190,8 +186,8 @@ class ReplayIT {
     }
 
     @BeforeAll
-    void start(@TempDir Path folder) throws IOException {
-      jvms = new NameNodeJvms(folder, older, newer);
+    void start(@TempDir Path directory) throws IOException {
+      jvms = new NameNodeJvms(directory, older, newer);
       downgrade = jvms.downgrade(jvms.patchedNew(), jvms.stockOld());
     }
 

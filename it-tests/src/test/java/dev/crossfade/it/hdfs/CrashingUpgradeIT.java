@@ -1,10 +1,8 @@
-package dev.crossfade.it;
+package dev.crossfade.it.hdfs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.cluster.home.Distribution;
-import dev.crossfade.it.hdfs.Hdfs;
-import dev.crossfade.it.hdfs.Workload;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.sandbox.Daemon;
 import java.io.IOException;
@@ -27,27 +25,27 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class CrashingUpgradeIT {
   @Test
-  void aFewSeeds(@TempDir Path folder) throws Exception {
-    run(folder, "2.7.3", "3.3.6", 1, 3);
+  void aFewSeeds(@TempDir Path directory) throws Exception {
+    run(directory, "2.7.3", "3.3.6", 1, 3);
   }
 
   @Test
   @Tag("extended")
-  void moreSeeds(@TempDir Path folder) throws Exception {
-    run(folder, "2.7.3", "3.3.6", 4, 10);
+  void moreSeeds(@TempDir Path directory) throws Exception {
+    run(directory, "2.7.3", "3.3.6", 4, 10);
   }
 
   @Test
   @Tag("extended")
-  void onTheNewestPair(@TempDir Path folder) throws Exception {
-    run(folder, "2.10.2", "3.4.1", 14, 10);
+  void onTheNewestPair(@TempDir Path directory) throws Exception {
+    run(directory, "2.10.2", "3.4.1", 14, 10);
   }
 
-  private static void run(Path folder, String from, String to, int firstSeed, int seeds)
+  private static void run(Path directory, String from, String to, int firstSeed, int seeds)
       throws Exception {
     Distribution older = Hadoops.release(from);
     Distribution newer = Hadoops.release(to);
-    try (Hdfs hdfs = new Hdfs(folder)) {
+    try (Hdfs hdfs = new Hdfs(directory)) {
       hdfs.sandbox().set("ipc.client.connect.max.retries", "0");
       hdfs.start(older).skipEarlyBlockIds();
       Load load = new Load(hdfs, firstSeed, seeds);

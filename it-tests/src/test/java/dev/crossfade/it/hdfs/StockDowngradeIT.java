@@ -1,4 +1,4 @@
-package dev.crossfade.it;
+package dev.crossfade.it.hdfs;
 
 import static dev.crossfade.it.support.Hadoops.path;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,7 +7,6 @@ import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.topology.Role;
-import dev.crossfade.it.hdfs.Hdfs;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.sandbox.Daemon;
 import java.io.File;
