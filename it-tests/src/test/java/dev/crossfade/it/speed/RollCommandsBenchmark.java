@@ -3,7 +3,7 @@ package dev.crossfade.it.speed;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.crossfade.cluster.text.Json;
+import dev.crossfade.cli.print.Json;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.Figures;
 import dev.crossfade.it.support.Turns;
@@ -40,7 +40,16 @@ class RollCommandsBenchmark {
     }
     figures.add(
         new Turns("ms for a plan and its JSON in a warm JVM, by workers")
-            .take(sizes, 0, 3, workers -> Turns.millisOf(() -> Json.of(planFor(workers)))));
+            .take(
+                sizes,
+                0,
+                3,
+                workers ->
+                    Turns.millisOf(
+                        () ->
+                            Json.mapper()
+                                .writerWithDefaultPrettyPrinter()
+                                .writeValueAsString(planFor(workers)))));
     for (String command : List.of("status", "report")) {
       new Commands(figures)
           .time(

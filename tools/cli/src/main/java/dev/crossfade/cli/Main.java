@@ -1,6 +1,6 @@
 package dev.crossfade.cli;
 
-import dev.crossfade.cluster.text.MemoryShortage;
+import dev.crossfade.cluster.message.MemoryShortage;
 import java.util.Optional;
 
 /**

@@ -1,39 +1,31 @@
 package dev.crossfade.compare;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
-/** The options that say what counts as a match. */
-final class Criteria {
+/** What counts as a match between a leader and its shadow. */
+public final class Criteria {
   private static final int USUAL_LIMIT_FACTOR = 10;
   private static final long LEAST_USUAL_SECONDS = 30 * 60;
 
-  @Option(
-      names = "--ignore-counter",
-      paramLabel = "REGEX",
-      description = "Counters, as GROUP:NAME, that may differ.")
-  private List<Pattern> ignoredCounters = new ArrayList<>();
+  private final List<Pattern> ignoredCounters;
+  private final double maxSlowdown;
+  private final @Nullable Integer shadowSeconds;
 
-  @Option(
-      names = "--max-slowdown",
-      paramLabel = "FACTOR",
-      description = "The most times as long as its leader that a shadow may take. Default: any.")
-  private double maxSlowdown = Double.POSITIVE_INFINITY;
-
-  @Option(
-      names = "--shadow-timeout",
-      paramLabel = "SECONDS",
-      description =
-          "When to stop a shadow. Default: after ten times its leader's time, and at least 30"
-              + " minutes.")
-  private @Nullable Integer shadowSeconds;
-
-  boolean isValid() {
-    return maxSlowdown > 0 && (shadowSeconds == null || shadowSeconds > 0);
+  /**
+   * Each number must be positive.
+   *
+   * @param ignoredCounters the counters, as {@code GROUP:NAME}, that may differ
+   * @param maxSlowdown how many times as long as its leader a shadow may take
+   * @param shadowSeconds when to stop a shadow, or null to go by its leader's time
+   */
+  public Criteria(
+      List<Pattern> ignoredCounters, double maxSlowdown, @Nullable Integer shadowSeconds) {
+    this.ignoredCounters = ignoredCounters;
+    this.maxSlowdown = maxSlowdown;
+    this.shadowSeconds = shadowSeconds;
   }
 
   boolean counts(String counter) {

@@ -2,7 +2,7 @@ package dev.crossfade.compare;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.crossfade.cluster.text.YamlNode;
+import dev.crossfade.cluster.conf.YamlNode;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
@@ -15,10 +15,10 @@ import java.util.List;
 import java.util.Map;
 
 /** Reads a batch: a YAML list of jobs. */
-final class JobsFile {
+public final class JobsFile {
   private JobsFile() {}
 
-  static List<JobSpec> read(Path file) throws IOException {
+  public static List<JobSpec> read(Path file) throws IOException {
     return YamlNode.read(file, JobsFile::jobsIn);
   }
 

@@ -1,6 +1,6 @@
 package dev.crossfade.compare;
 
-import dev.crossfade.cluster.text.MemoryShortage;
+import dev.crossfade.cluster.message.MemoryShortage;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;

@@ -18,7 +18,7 @@ import org.apache.commons.codec.digest.MurmurHash3;
  * of 65,536 sums, and subtracts the other side's. If any sum is left, a second pass keeps the
  * records of a few such buckets, to show examples.
  */
-final class OutputComparison {
+public final class OutputComparison {
   private static final int BUCKETS = 1 << 16;
   private static final int EXAMPLES = 5;
   private static final int EXAMPLE_BYTES = 160;
@@ -26,16 +26,16 @@ final class OutputComparison {
   /** Enough for one bucket of ten billion records. */
   private static final int MAX_KEPT = 200_000;
 
-  final String output;
-  final long leaderRecords;
-  final long shadowRecords;
+  public final String output;
+  public final long leaderRecords;
+  public final long shadowRecords;
 
   /** Two differences can share a bucket. */
-  final int differAtLeast;
+  public final int differAtLeast;
 
-  final boolean byRecord;
-  final List<String> onlyInLeader = new ArrayList<>();
-  final List<String> onlyInShadow = new ArrayList<>();
+  public final boolean byRecord;
+  public final List<String> onlyInLeader = new ArrayList<>();
+  public final List<String> onlyInShadow = new ArrayList<>();
 
   OutputComparison(String name, Output leader, Output shadow) throws IOException {
     Sums sums = new Sums();

@@ -9,12 +9,12 @@ import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a job's command. */
-final class Run {
-  final String runtime;
-  final int exitCode;
-  final boolean timedOut;
-  final double seconds;
-  final String log;
+public final class Run {
+  public final String runtime;
+  public final int exitCode;
+  public final boolean timedOut;
+  public final double seconds;
+  public final String log;
   final List<Application> applications;
 
   Run(

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
 /** What a comparison shows of a job. */
-enum Verdict {
+public enum Verdict {
   MATCHED,
   LEADER_ONLY,
   SLOWER,

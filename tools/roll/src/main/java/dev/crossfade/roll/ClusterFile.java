@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.crossfade.checks.doctor.FindingType;
 import dev.crossfade.cluster.conf.ConfDirectory;
-import dev.crossfade.cluster.text.YamlNode;
+import dev.crossfade.cluster.conf.YamlNode;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.RollPlan;
@@ -46,8 +46,8 @@ public final class ClusterFile {
   final Path directory;
   final Path conf;
   final Path newConf;
-  final Path state;
-  final Limits limits = new Limits();
+  public final Path state;
+  public final Limits limits = new Limits();
   final Set<FindingType> ignored = new HashSet<>();
   final List<Service> services = new ArrayList<>();
   final List<Service> clients = new ArrayList<>();

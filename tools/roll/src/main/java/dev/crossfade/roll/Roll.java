@@ -13,6 +13,7 @@ import dev.crossfade.cluster.conf.ConfDirectory;
 import dev.crossfade.cluster.conf.Login;
 import dev.crossfade.cluster.home.OwnJars;
 import dev.crossfade.cluster.live.LiveCluster;
+import dev.crossfade.cluster.message.Listing;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.cluster.web.Web;
 import dev.crossfade.roll.hadoop.HadoopClusterAdmin;
@@ -26,6 +27,7 @@ import dev.crossfade.roll.plan.Planner;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.RollPlan;
 import dev.crossfade.roll.run.Commands;
+import dev.crossfade.roll.run.Limits;
 import dev.crossfade.roll.run.Reasons;
 import dev.crossfade.roll.run.Recorder;
 import dev.crossfade.roll.run.RollExecutor;
@@ -36,7 +38,7 @@ import dev.crossfade.selector.runtime.HadoopHome;
 import dev.crossfade.selector.state.ClientTimeouts;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -44,18 +46,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.net.NetUtils;
 import org.apache.hadoop.security.UserGroupInformation;
 
 /** Joins a cluster file, its journals and the running cluster. */
 public final class Roll implements Closeable {
-  final ClusterFile file;
-  final RollDirectory directory;
+  private final ClusterFile file;
+  private final RollDirectory directory;
   final HadoopClusterAdmin admin;
   private final Configuration conf;
 
-  public Roll(ClusterFile file) throws IOException {
+  private final ReportWriter reportWriter;
+
+  /** Renders a roll that has finished or paused, beside its journal. */
+  public interface ReportWriter {
+    void write(RollState state, Path file) throws IOException;
+  }
+
+  public Roll(ClusterFile file, ReportWriter reportWriter) throws IOException {
+    this.reportWriter = reportWriter;
     this.file = file;
     this.directory = new RollDirectory(file.state);
     this.conf = ClientTimeouts.shorten(ConfDirectory.at(file.conf).forClients());
@@ -66,6 +77,15 @@ public final class Roll implements Closeable {
 
   public RollDirectory directory() {
     return directory;
+  }
+
+  public Limits limits() {
+    return file.limits;
+  }
+
+  /** The daemons as they are now. */
+  public Inventory inventory() throws IOException {
+    return admin.inventory();
   }
 
   /** Changes nothing. */
@@ -149,13 +169,13 @@ public final class Roll implements Closeable {
     if (goal == Goal.COMMIT) {
       List<RollMember> old =
           cluster.members.stream().filter(member -> member.line() == 2).collect(toList());
-      require(old.isEmpty(), "these still run Hadoop 2: " + RollText.some(old));
+      require(old.isEmpty(), "these still run Hadoop 2: " + Printable.line(Listing.some(old, 10)));
       require(!admin.isUpgrading(), "the rolling upgrade is still open. Finalize it first");
     }
   }
 
-  /** Runs doctor, prints what it finds, and throws if any of that is an error. */
-  public void examine(PrintWriter out) throws IOException {
+  /** Runs doctor, passes on what it finds, and throws if any of that is an error. */
+  public void examine(Consumer<Finding> listener) throws IOException {
     List<HadoopHome> homes = file.homes();
     Doctor doctor =
         new Doctor(
@@ -172,10 +192,7 @@ public final class Roll implements Closeable {
     List<Finding> findings = new ArrayList<>(doctor.findings().all());
     findings.removeIf(
         finding -> file.ignored.contains(finding.id()) || finding.phase() == Phase.SWITCH);
-    findings.forEach(
-        finding ->
-            out.println(
-                "doctor: " + finding.severity() + " " + Printable.line(finding.toString())));
+    findings.forEach(listener);
     require(
         findings.stream().noneMatch(finding -> finding.severity() == Severity.ERROR),
         "doctor has found errors. Cure them, or list their ids under `ignore` in the cluster file");
@@ -237,7 +254,7 @@ public final class Roll implements Closeable {
     new RollExecutor(
             admin, commands, file.limits, new Recorder(journal, admin, Ticker.REAL, listener))
         .run();
-    RollReport.write(journal.state(), directory.besideJournal(".html"));
+    reportWriter.write(journal.state(), directory.besideJournal(".html"));
   }
 
   private static Map<String, String> variablesOf(HadoopHome home) {
@@ -245,6 +262,14 @@ public final class Roll implements Closeable {
     variables.put("home", home.root().toString());
     variables.put("version", home.version().toString());
     return variables;
+  }
+
+  /** Throws unless the last roll is finished and a rolling upgrade is open. */
+  public void requireFinalizable() throws IOException {
+    require(
+        directory.latest().map(RollState::isFinished).orElse(true),
+        "the last roll is not finished. Resume it, or downgrade");
+    require(admin.isUpgrading(), "HDFS has no rolling upgrade to finalize");
   }
 
   /** Closes HDFS's rolling upgrade. The caller holds the directory's lock. */

@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.cluster.topology.Role;
-import dev.crossfade.roll.journal.Event;
-import dev.crossfade.roll.journal.RollState;
 import dev.crossfade.roll.plan.Goal;
 import dev.crossfade.roll.plan.Inventory;
 import dev.crossfade.roll.plan.Planner;
@@ -95,19 +93,6 @@ class ClusterFileTest {
       assertThatCode(() -> file.requireCommandsFor(planOf(RollMember.at(role, "", "h:1"))))
           .doesNotThrowAnyException();
     }
-  }
-
-  @Test
-  void aHostsNameStaysTextInThePage() throws IOException {
-    RollState state = new RollState(planOf(worker(ODD_HOST).in("/<b>")));
-    state.apply(new Event(0, Event.Mark.FAILED, worker(ODD_HOST).key(), "'><img src=x>"));
-
-    RollReport.write(state, directory.resolve("report.html"));
-
-    assertThat(directory.resolve("report.html"))
-        .content()
-        .contains("&lt;script&gt;")
-        .doesNotContain("<script", "<img", "<b>");
   }
 
   @Test

@@ -10,9 +10,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One key that is not the same on both sides. It holds no secret. */
-final class Difference {
+public final class Difference {
   /** The kinds, in the order in which they are printed. */
-  enum Kind {
+  public enum Kind {
     CHANGED("Different values"),
     READ_DIFFERENTLY("The same text, which A and B read differently"),
     DEFAULT("Defaults that change"),
@@ -21,7 +21,7 @@ final class Difference {
     ONLY_B_READS("Set, and read by B but not by A"),
     ONE_DEFAULT("Defaults that only one side has");
 
-    final String heading;
+    public final String heading;
 
     Kind(String heading) {
       this.heading = heading;
@@ -34,9 +34,9 @@ final class Difference {
     }
   }
 
-  final Kind kind;
-  final Value a;
-  final Value b;
+  public final Kind kind;
+  public final Value a;
+  public final Value b;
 
   Difference(Kind kind, Value a, Value b) {
     this.kind = kind;
@@ -45,15 +45,15 @@ final class Difference {
   }
 
   /** A key as one side has it. */
-  static final class Value {
-    final String key;
-    final @Nullable String value;
-    final @Nullable String source;
-    final boolean isFinal;
+  public static final class Value {
+    public final String key;
+    public final @Nullable String value;
+    public final @Nullable String source;
+    public final boolean isFinal;
 
     /** What this side makes of a text that both have. */
     @JsonInclude(Include.NON_NULL)
-    final @Nullable String reading;
+    public final @Nullable String reading;
 
     Value(String key, Side side, Kind kind, Secrets secrets) {
       Optional<Setting> setting = side.conf.find(key);

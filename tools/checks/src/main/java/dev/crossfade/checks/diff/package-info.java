@@ -1,2 +1,5 @@
-/** {@code crossfade diff}: effective configuration across folders, daemons and Hadoop versions. */
+/**
+ * Compares effective configurations across directories, daemons and Hadoop versions. Start at
+ * {@link dev.crossfade.checks.diff.ConfigurationDiff}.
+ */
 package dev.crossfade.checks.diff;

@@ -3,7 +3,7 @@ package dev.crossfade.checks.doctor;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.crossfade.checks.conf.Values;
-import dev.crossfade.cluster.text.ShellWord;
+import dev.crossfade.cluster.message.ShellWord;
 import dev.crossfade.selector.runtime.HadoopComponent;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.crossfade.checks.doctor;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cluster.conf.EffectiveSettings;
 import dev.crossfade.cluster.live.LiveDaemon;
-import dev.crossfade.cluster.text.ShellWord;
+import dev.crossfade.cluster.message.ShellWord;
 import dev.crossfade.selector.Names;
 import java.io.IOException;
 import java.util.function.Consumer;

@@ -2,7 +2,7 @@ package dev.crossfade.checks.doctor;
 
 import dev.crossfade.agent.PatchResults;
 import dev.crossfade.cluster.home.OwnJars;
-import dev.crossfade.cluster.text.ShellWord;
+import dev.crossfade.cluster.message.ShellWord;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Settings;

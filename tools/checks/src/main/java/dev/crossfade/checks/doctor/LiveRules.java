@@ -3,6 +3,7 @@ package dev.crossfade.checks.doctor;
 import dev.crossfade.cluster.conf.EffectiveSettings;
 import dev.crossfade.cluster.live.LiveCluster;
 import dev.crossfade.cluster.live.LiveDaemon;
+import dev.crossfade.cluster.message.Listing;
 import dev.crossfade.cluster.topology.Addresses;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.Names;
@@ -60,7 +61,7 @@ final class LiveRules {
     if (!cluster.deadDataNodes().isEmpty()) {
       findings.skip(
           "Dead DataNodes, which need the agent before they return on Hadoop 3: "
-              + DoctorReport.some(cluster.deadDataNodes())
+              + Listing.some(cluster.deadDataNodes(), 5)
               + ".");
     }
     if (cluster.lostNodeManagers() > 0) {

@@ -11,21 +11,20 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One fault with all its callers. Its fields are what {@code --json} prints. */
-final class Finding {
-  private static final int CALLERS_SHOWN = 3;
+public final class Finding {
 
-  final String subject;
-  final String problem;
-  final String error;
-  final String owner;
-  final @Nullable String member;
-  final @Nullable String patch;
+  public final String subject;
+  public final String problem;
+  public final String error;
+  public final String owner;
+  public final @Nullable String member;
+  public final @Nullable String patch;
 
   /** Whether containers get that patch, or only clients with the agent. */
-  final boolean patchedInContainers;
+  public final boolean patchedInContainers;
 
   /** The place of each calling class. */
-  final SortedMap<String, String> callers = new TreeMap<>();
+  public final SortedMap<String, String> callers = new TreeMap<>();
 
   Finding(String owner, Fault fault, @Nullable PatchPreview cure) {
     subject = Signatures.of(owner, fault.member);
@@ -55,20 +54,5 @@ final class Finding {
           .putIfAbsent(Signatures.dotted(breakage.caller), breakage.place);
     }
     return new ArrayList<>(findings.values());
-  }
-
-  List<String> lines() {
-    List<String> lines = new ArrayList<>();
-    String where = patchedInContainers ? "" : ", in clients only";
-    lines.add(
-        String.format(
-            "%s %s (%s)", subject, problem, patch == null ? error : "patch " + patch + where));
-    callers.entrySet().stream()
-        .limit(CALLERS_SHOWN)
-        .forEach(caller -> lines.add("    " + caller.getKey() + " in " + caller.getValue()));
-    if (callers.size() > CALLERS_SHOWN) {
-      lines.add("    and " + (callers.size() - CALLERS_SHOWN) + " more, which --json lists");
-    }
-    return lines;
   }
 }

@@ -2,15 +2,16 @@ package dev.crossfade.cli.patches;
 
 import dev.crossfade.agent.AgentOptions;
 import dev.crossfade.agent.Host;
-import dev.crossfade.agent.Outcome;
 import dev.crossfade.agent.PatchResults;
 import dev.crossfade.agent.Patches;
 import dev.crossfade.agent.Survey;
+import dev.crossfade.cli.print.Table;
 import dev.crossfade.selector.runtime.HadoopHome;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -29,7 +30,6 @@ import picocli.CommandLine.Spec;
       "Exits with 0 unless one fails that would stop a daemon."
     })
 public final class PatchesCommand implements Callable<Integer> {
-  private static final String ROW = "%-20s%-12s%s%n";
 
   @Spec private CommandSpec spec;
 
@@ -56,17 +56,19 @@ public final class PatchesCommand implements Callable<Integer> {
     Map<String, String> reasons = new HashMap<>(results.failures());
     reasons.putAll(results.warnings());
     PrintWriter out = spec.commandLine().getOut();
-    out.printf("Hadoop %s%n" + ROW, hadoop.version(), "PATCH", "OUTCOME", "NEEDED IN");
-    for (Map.Entry<String, Outcome> patch : results.outcomes().entrySet()) {
-      String id = patch.getKey();
-      out.println(
-          String.format(
-                  ROW,
-                  id,
-                  patch.getValue(),
-                  reasons.getOrDefault(id, Host.describe(survey.hostsOf(id))))
-              .trim());
-    }
+    out.println("Hadoop " + hadoop.version());
+    new Table(Arrays.asList("PATCH", "OUTCOME", "NEEDED IN"))
+        .minWidths(18, 10)
+        .print(
+            results.outcomes().entrySet(),
+            patch ->
+                Arrays.asList(
+                    patch.getKey(),
+                    patch.getValue().toString(),
+                    reasons.getOrDefault(
+                        patch.getKey(), Host.describe(survey.hostsOf(patch.getKey())))),
+            out);
+    out.flush();
     for (String id : results.warnings().keySet()) {
       spec.commandLine()
           .getErr()

@@ -1,7 +1,7 @@
 package dev.crossfade.jobs.clients;
 
 /** What calls are told apart by, spelled as {@code --by} takes it. */
-enum Column {
+public enum Column {
   version,
   user,
   host

@@ -9,7 +9,7 @@ import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /** The calls of one version, user and host. */
-final class Row {
+public final class Row {
   static final Comparator<Row> MOST_PRESSING_FIRST =
       comparing((Row row) -> row.verdict)
           .thenComparing(row -> row.version)
@@ -18,12 +18,12 @@ final class Row {
           .thenComparing(row -> row.via, nullsFirst(naturalOrder()))
           .thenComparing(row -> row.host, nullsFirst(naturalOrder()));
 
-  final Verdict verdict;
-  final String version;
-  final @Nullable String user;
-  final @Nullable String via;
-  final @Nullable String host;
-  long calls;
+  public final Verdict verdict;
+  public final String version;
+  public final @Nullable String user;
+  public final @Nullable String via;
+  public final @Nullable String host;
+  private long calls;
   private transient long latest;
 
   Row(Verdict verdict, String version, @Nullable Caller caller, @Nullable String host) {
@@ -50,7 +50,11 @@ final class Row {
   }
 
   @JsonProperty
-  @Nullable String lastSeen() {
+  public @Nullable String lastSeen() {
     return Timestamps.format(latest);
+  }
+
+  public long calls() {
+    return calls;
   }
 }

@@ -69,10 +69,7 @@ final class Timestamps {
     return digits;
   }
 
-  /** Reads a date, with or without a time of day. */
-  static long parse(String text) {
-    String iso = text.replace(' ', 'T');
-    LocalDateTime time = LocalDateTime.parse(iso.contains("T") ? iso : iso + "T00:00");
+  static long of(LocalDateTime time) {
     return Long.parseLong(time.format(DateTimeFormatter.ofPattern("uuuuMMddHHmmss", Locale.ROOT)));
   }
 

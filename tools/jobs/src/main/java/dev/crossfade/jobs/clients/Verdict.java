@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What a version means for the retirement of Hadoop 2, the most pressing first. */
-enum Verdict {
+public enum Verdict {
   MUST_MOVE,
   UNKNOWN,
   READY;

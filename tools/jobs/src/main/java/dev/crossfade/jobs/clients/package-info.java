@@ -1,2 +1,5 @@
-/** {@code crossfade clients}: who calls the NameNode with which Hadoop, from its audit logs. */
+/**
+ * Counts who calls the NameNode with which Hadoop version, from its audit logs. Start at {@link
+ * dev.crossfade.jobs.clients.ClientUsage}.
+ */
 package dev.crossfade.jobs.clients;

@@ -1,2 +1,5 @@
-/** {@code crossfade policy}: shows, publishes and explains the cluster's policy. */
+/**
+ * Reads, publishes and applies a cluster's policy from an operator's host. Start at {@link
+ * dev.crossfade.jobs.policy.PolicyAdmin}.
+ */
 package dev.crossfade.jobs.policy;

@@ -2,7 +2,7 @@ package dev.crossfade.roll.image;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.crossfade.cluster.text.Listing;
+import dev.crossfade.cluster.message.Listing;
 import dev.crossfade.roll.image.loader.ListingEntry;
 import dev.crossfade.selector.Printable;
 import java.io.BufferedInputStream;

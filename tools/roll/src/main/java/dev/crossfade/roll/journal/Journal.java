@@ -3,11 +3,12 @@ package dev.crossfade.roll.journal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.crossfade.cluster.text.Json;
 import dev.crossfade.roll.plan.RollPlan;
 import dev.crossfade.selector.CrossfadeException;
 import java.io.Closeable;
@@ -24,7 +25,10 @@ public final class Journal implements Closeable {
   /** Format 2 only adds to format 1's plan, so the same code reads both. */
   private static final int FORMAT = 2;
 
-  private static final ObjectMapper JSON = Json.mapper();
+  private static final ObjectMapper JSON =
+      new ObjectMapper()
+          .setVisibility(PropertyAccessor.ALL, Visibility.NONE)
+          .setVisibility(PropertyAccessor.FIELD, Visibility.ANY);
 
   private final FileChannel file;
   private final RollState state;

@@ -6,13 +6,14 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
 import org.apache.hadoop.util.functional.FutureIO;
 import org.jspecify.annotations.Nullable;
 
 /** A rehearsal's jobs, and their outcomes. One runs at a time. */
 final class Jobs {
   private final RehearsalCluster stage;
-  private final Progress progress;
+  private final Consumer<String> progress;
   private final List<Outcome> outcomes = new CopyOnWriteArrayList<>();
   private @Nullable Ending pending;
   private volatile boolean submitting;
@@ -21,7 +22,7 @@ final class Jobs {
     void finish() throws IOException;
   }
 
-  Jobs(RehearsalCluster stage, Progress progress) {
+  Jobs(RehearsalCluster stage, Consumer<String> progress) {
     this.stage = stage;
     this.progress = progress;
   }
@@ -72,7 +73,7 @@ final class Jobs {
   private void record(String title, WordCountRun job, Distribution expected) throws IOException {
     Outcome outcome = job.finish(title, stage.plugin.map(present -> expected));
     outcomes.add(outcome);
-    progress.step(
+    progress.accept(
         "  "
             + title
             + ", from a "

@@ -5,9 +5,9 @@ import java.util.List;
 
 /** How one job of a rehearsal went. */
 public final class Outcome {
-  final String job;
-  final String client;
-  final String runtime;
+  public final String job;
+  public final String client;
+  public final String runtime;
   private final List<String> nodes;
   private final String fault;
 

@@ -25,7 +25,6 @@ import dev.crossfade.selector.state.PublishedPolicy;
 import dev.crossfade.selector.state.StateDirectory;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -33,12 +32,13 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** The story of a rehearsal: which work runs while which roll goes on. */
 final class Rehearsal {
   private final RehearsalCluster stage;
   private final Sandbox sandbox;
-  private final Progress progress;
+  private final Consumer<String> progress;
   private final Jobs jobs;
 
   /** What to do at a step of a roll. */
@@ -46,16 +46,15 @@ final class Rehearsal {
     void at(Step step) throws IOException;
   }
 
-  Rehearsal(RehearsalCluster stage, Progress progress) {
+  Rehearsal(RehearsalCluster stage, Consumer<String> progress) {
     this.stage = stage;
     this.sandbox = stage.sandbox;
     this.progress = progress;
     this.jobs = new Jobs(stage, progress);
   }
 
-  /** Prints the result, and returns whether it is clean. */
   @SuppressWarnings("try") // The lock is held, and not used.
-  boolean run(boolean downgrade, PrintWriter out) throws IOException {
+  RehearsalResult run(boolean downgrade, Roll.ReportWriter reportWriter) throws IOException {
     Path stop = sandbox.directory().resolve("stop-the-client");
     JavaProcess client =
         sandbox
@@ -65,7 +64,7 @@ final class Rehearsal {
     Wait.until(
         "the steady client",
         () -> !client.isAlive() || client.output().contains(SteadyClient.READY));
-    try (Roll roll = new Roll(ClusterFile.read(stage.clusterFile()));
+    try (Roll roll = new Roll(ClusterFile.read(stage.clusterFile()), reportWriter);
         Closeable lock = roll.directory().lock()) {
       boolean ha = sandbox.all(Role.NAME_NODE).size() > 1;
       if (ha) {
@@ -78,7 +77,7 @@ final class Rehearsal {
         rollUnderJobs(roll, Goal.UPGRADE);
       }
       if (stage.plugin.isPresent()) {
-        progress.step("crossfade roll finalize");
+        progress.accept("crossfade roll finalize");
         roll.finalizeUpgrade();
         switchDefault();
       }
@@ -92,8 +91,8 @@ final class Rehearsal {
         ordinaryIfCrowded());
     jobs.run("YARN application after the switch", PlainWordCount.class, stage.older, stage.newer);
     boolean clean = client.exitCode() == 0;
-    Report.print(jobs.outcomes(), client.output().trim().replaceFirst("(?s).*\n", ""), out);
-    return clean && jobs.outcomes().stream().allMatch(Outcome::passed);
+    return new RehearsalResult(
+        jobs.outcomes(), client.output().trim().replaceFirst("(?s).*\n", ""), clean);
   }
 
   private String[] ordinaryIfCrowded() {
@@ -129,7 +128,7 @@ final class Rehearsal {
         stage.plugin.isPresent()
             ? roll.plan(goal, RollMember.ROLES)
             : roll.plan(goal, EnumSet.of(Role.RESOURCE_MANAGER, Role.NODE_MANAGER)).withoutAgent();
-    progress.step("crossfade roll " + (goal == Goal.UPGRADE ? "run" : goal));
+    progress.accept("crossfade roll " + (goal == Goal.UPGRADE ? "run" : goal));
     boolean finished = roll.start(plan, listenerFor(cue));
     jobs.release();
     if (!finished) {
@@ -146,7 +145,7 @@ final class Rehearsal {
           Step step = state.plan.steps.get(Integer.parseInt(event.subject) - 1);
           cue.at(step);
           if (step.action != Step.Action.CHECK) {
-            progress.step("  " + step);
+            progress.accept("  " + step);
           }
         }
       }
@@ -156,7 +155,7 @@ final class Rehearsal {
 
       @Override
       public void told(String news) {
-        progress.step("    " + news);
+        progress.accept("    " + news);
       }
 
       @Override
@@ -167,7 +166,7 @@ final class Rehearsal {
   }
 
   private void switchDefault() throws IOException {
-    progress.step("crossfade policy set --default " + PluginInstaller.NEW_RUNTIME);
+    progress.accept("crossfade policy set --default " + PluginInstaller.NEW_RUNTIME);
     Set<String> runtimes =
         new HashSet<>(Arrays.asList(PluginInstaller.OLD_RUNTIME, PluginInstaller.NEW_RUNTIME));
     new PolicyStore(new StateDirectory(WordCountRun.confOf(sandbox)), runtimes)

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.home.OwnJars;
-import dev.crossfade.cluster.text.Json;
-import dev.crossfade.cluster.text.ShellWord;
+import dev.crossfade.cluster.message.ShellWord;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.ClusterFile;
 import dev.crossfade.roll.run.Ticker;
@@ -174,14 +174,14 @@ public final class RehearsalCluster implements Closeable {
   private void writeClusterFile(boolean ha) throws IOException {
     List<String> lines = new ArrayList<>();
     lines.add("conf: conf");
-    lines.add("old-home: " + Json.of(older.home().toString()));
-    lines.add("new-home: " + Json.of(newer.home().toString()));
+    lines.add("old-home: " + TextNode.valueOf(older.home().toString()));
+    lines.add("new-home: " + TextNode.valueOf(newer.home().toString()));
     try (InputStream rest = RehearsalCluster.class.getResourceAsStream("cluster.yaml")) {
       lines.add(new String(Streams.readUpTo(rest, Integer.MAX_VALUE), UTF_8).trim());
     }
     if (kdc != null) {
       // It runs in a JVM of its own, which lacks this one's login.
-      lines.add("  check-image: " + Json.of(login() + ClusterFile.DEFAULT_IMAGE_CHECK));
+      lines.add("  check-image: " + TextNode.valueOf(login() + ClusterFile.DEFAULT_IMAGE_CHECK));
     }
     if (ha) {
       lines.add("roles:\n  journalnode:");

@@ -2,7 +2,7 @@ package dev.crossfade.roll.run;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.crossfade.cluster.text.ShellWord;
+import dev.crossfade.cluster.message.ShellWord;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.journal.Event.Mark;
 import dev.crossfade.roll.journal.RollState;

@@ -1,0 +1,62 @@
+package dev.crossfade.checks.scan;
+
+import static java.util.stream.Collectors.toList;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A Hadoop or a Guava in one of the job's jars. Its fields are what {@code --json} prints. */
+public final class BundledLibrary {
+  private static final String GUAVA = "com/google/common/";
+
+  public final String library;
+  public final String jar;
+  public int classes;
+
+  /** How many of them are loaded from the job: before the move, and after it. */
+  public int loadedBefore;
+
+  public int loadedAfter;
+
+  /** One of the job's own classes that use it. */
+  public @Nullable String caller;
+
+  private transient boolean differs;
+
+  private BundledLibrary(String library, String jar) {
+    this.library = library;
+    this.jar = jar;
+  }
+
+  /** Those that meet another release of their library after the move than before. */
+  static List<BundledLibrary> in(Move move, Map<String, String> usersOfCopies) {
+    Map<String, BundledLibrary> bundles = new TreeMap<>();
+    for (String name : move.job.names()) {
+      boolean hadoop = name.startsWith(Move.HADOOP) && move.isInARuntime(name);
+      if (hadoop || name.startsWith(GUAVA)) {
+        String library = hadoop ? "Hadoop" : "Guava";
+        String jar = move.job.entryOf(name).jar.name;
+        bundles
+            .computeIfAbsent(library + jar, same -> new BundledLibrary(library, jar))
+            .add(name, move, usersOfCopies.get(name));
+      }
+    }
+    return bundles.values().stream().filter(bundle -> bundle.differs).collect(toList());
+  }
+
+  private void add(String name, Move move, @Nullable String user) {
+    classes++;
+    loadedBefore += move.sourceOn(move.oldRuntime, name) == move.job ? 1 : 0;
+    loadedAfter += move.sourceOn(move.newRuntime, name) == move.job ? 1 : 0;
+    differs |= checksumOf(name, move.oldRuntime) != checksumOf(name, move.newRuntime);
+    if (user != null && (caller == null || Signatures.dotted(user).compareTo(caller) < 0)) {
+      caller = Signatures.dotted(user);
+    }
+  }
+
+  private static long checksumOf(String name, ClassPath runtime) {
+    return runtime.has(name) ? runtime.entryOf(name).file.getCrc() : -1;
+  }
+}

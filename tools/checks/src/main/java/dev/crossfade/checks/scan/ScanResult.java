@@ -1,0 +1,118 @@
+package dev.crossfade.checks.scan;
+
+import dev.crossfade.agent.PatchPreview;
+import dev.crossfade.cluster.home.HadoopChoice;
+import dev.crossfade.selector.runtime.HadoopHome;
+import dev.crossfade.selector.runtime.HadoopVersion;
+import java.io.IOException;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The result of a scan. Its fields are what {@code --json} prints. */
+public final class ScanResult {
+  public final String from;
+  public final String to;
+  public final int classesChecked;
+
+  /** Whether classes were checked, none was unreadable, and patches cover every finding. */
+  public final boolean links;
+
+  public final List<Finding> findings;
+  public final List<BundledLibrary> bundles;
+
+  /** By patch, the job's classes that need it only after the move, as Hive's check of versions. */
+  public final SortedMap<String, SortedSet<String>> patchedClasses = new TreeMap<>();
+
+  /** Also the runtimes' classes, as a fault shows only against the class that is used. */
+  public final Set<String> unreadable = new TreeSet<>();
+
+  public final List<String> notChecked;
+
+  /**
+   * Checks a job's jars against two Hadoops, and runs none of their code.
+   *
+   * @param jars in class path order, or directories of them
+   * @param jobFirst whether the job's jars precede Hadoop's on the class path
+   * @param packages the job's packages to check, or none for all
+   * @param progress is told when a Hadoop has to be downloaded
+   */
+  public static ScanResult of(
+      List<Path> jars,
+      HadoopChoice from,
+      HadoopChoice to,
+      boolean jobFirst,
+      List<String> packages,
+      Consumer<String> progress)
+      throws IOException {
+    try (ClassPath job = ClassPath.ofJob(jars)) {
+      HadoopHome oldHome = from.home(progress);
+      HadoopHome newHome = to.home(progress);
+      try (ClassPath before = ClassPath.of(oldHome);
+          ClassPath after = ClassPath.of(newHome)) {
+        return new ScanResult(
+            oldHome.version(), newHome.version(), new Move(job, before, after, jobFirst), packages);
+      }
+    }
+  }
+
+  private ScanResult(HadoopVersion from, HadoopVersion to, Move move, List<String> packages)
+      throws IOException {
+    this.from = from.toString();
+    this.to = to.toString();
+    Scanner scanner = new Scanner(move, packages);
+    classesChecked = scanner.checked().size();
+    bundles = BundledLibrary.in(move, scanner.usersOfCopies());
+    try (URLClassLoader loader = move.loaderOn(move.newRuntime)) {
+      List<Cure> cures = Cure.allFor(move, loader);
+      findings = Finding.of(scanner.breakages(), move, cures);
+      cures.forEach(cure -> addPatchedClasses(cure.patch, move, scanner.checked()));
+    }
+    dropThosePatchedToday(move);
+    Stream.of(move.job, move.oldRuntime, move.newRuntime)
+        .forEach(classes -> unreadable.addAll(classes.unreadable()));
+    notChecked = Coverage.gapsOf(move, to, scanner);
+    links = isCovered() && classesChecked > 0 && unreadable.isEmpty();
+  }
+
+  /** Whether a patch covers every finding. */
+  public boolean isCovered() {
+    return findings.stream().allMatch(finding -> finding.patch != null);
+  }
+
+  private void addPatchedClasses(PatchPreview patch, Move move, Set<String> checked) {
+    for (String type : patch.types()) {
+      if (checked.contains(type) && !move.isCopy(type)) {
+        patchedClasses
+            .computeIfAbsent(patch.id(), id -> new TreeSet<>())
+            .add(Signatures.dotted(type));
+      }
+    }
+  }
+
+  private void dropThosePatchedToday(Move move) throws IOException {
+    if (!patchedClasses.isEmpty()) {
+      try (URLClassLoader loader = move.loaderOn(move.oldRuntime)) {
+        for (PatchPreview patch : PatchPreview.allOn(loader)) {
+          Set<String> classes = patchedClasses.getOrDefault(patch.id(), new TreeSet<>());
+          patch.types().forEach(type -> classes.remove(Signatures.dotted(type)));
+        }
+      }
+      patchedClasses.values().removeIf(Set::isEmpty);
+    }
+  }
+
+  public boolean hasFindings() {
+    return !(findings.isEmpty()
+        && bundles.isEmpty()
+        && patchedClasses.isEmpty()
+        && unreadable.isEmpty());
+  }
+}

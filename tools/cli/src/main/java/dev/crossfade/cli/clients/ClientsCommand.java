@@ -1,0 +1,104 @@
+package dev.crossfade.cli.clients;
+
+import dev.crossfade.cli.print.Json;
+import dev.crossfade.jobs.clients.ClientUsage;
+import dev.crossfade.jobs.clients.Column;
+import dev.crossfade.jobs.clients.Verdict;
+import dev.crossfade.selector.Printable;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code crossfade clients}. */
+@Command(
+    name = "clients",
+    sortOptions = false,
+    description = {
+      "Tells from the NameNode's audit logs who must move before Hadoop 2 is retired.",
+      "Exits with 0 only if every call came from Hadoop 3."
+    })
+public final class ClientsCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "LOG",
+      description =
+          "A plain or gzipped log, a directory for all *audit* files below it, or - for stdin.")
+  private List<String> logs = new ArrayList<>();
+
+  @Option(
+      names = "--by",
+      split = "\\s*,\\s*",
+      splitSynopsisLabel = ",",
+      paramLabel = "COLUMN",
+      description = "What gets a row: version, or also user or host. Default: all three.")
+  private List<Column> columns = Arrays.asList(Column.values());
+
+  @Option(
+      names = "--since",
+      paramLabel = "TIME",
+      description = "Skips calls before 2026-03-01 or '2026-03-01 14:30', in the log's time zone.")
+  private @Nullable String since;
+
+  @Option(names = "--allow-unknown", description = "Calls of unknown version do not fail the run.")
+  private boolean allowUnknown;
+
+  @Option(names = "--json", description = "Prints JSON.")
+  private boolean json;
+
+  @Option(names = "--csv", description = "Prints the rows as CSV.")
+  private boolean csv;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (json && csv) {
+      throw new ParameterException(spec.commandLine(), "Give --json or --csv, not both");
+    }
+
+    Set<Column> by = EnumSet.of(Column.version, columns.toArray(new Column[0]));
+    ClientUsage usage = ClientUsage.of(logs, by, Optional.ofNullable(since).map(this::timeOf));
+    ClientsReport report = new ClientsReport(usage, by);
+
+    PrintWriter out = spec.commandLine().getOut();
+    if (json) {
+      Json.print(usage, out);
+    } else if (csv) {
+      report.printCsv(out);
+    } else {
+      report.printTable(out);
+    }
+    out.flush();
+    if (csv) {
+      report.remarks().forEach(spec.commandLine().getErr()::println);
+    }
+    return usage.has(Verdict.MUST_MOVE) || (usage.has(Verdict.UNKNOWN) && !allowUnknown) ? 1 : 0;
+  }
+
+  private LocalDateTime timeOf(String text) {
+    String iso = text.trim().replace(' ', 'T');
+    try {
+      return LocalDateTime.parse(iso.contains("T") ? iso : iso + "T00:00");
+    } catch (DateTimeParseException e) {
+      throw new ParameterException(
+          spec.commandLine(),
+          "--since takes a time such as 2026-03-01 or '2026-03-01 14:30', not "
+              + Printable.quote(text));
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** {@code crossfade clients}, and its report. */
+package dev.crossfade.cli.clients;

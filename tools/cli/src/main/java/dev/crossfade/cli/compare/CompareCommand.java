@@ -1,0 +1,197 @@
+package dev.crossfade.cli.compare;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.crossfade.cli.options.ClusterOptions;
+import dev.crossfade.cli.print.Json;
+import dev.crossfade.cluster.message.ShellWord;
+import dev.crossfade.compare.BatchResult;
+import dev.crossfade.compare.Criteria;
+import dev.crossfade.compare.JobBatch;
+import dev.crossfade.compare.JobSpec;
+import dev.crossfade.compare.JobsFile;
+import dev.crossfade.selector.Names;
+import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.runtime.Runtimes;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code crossfade compare}. */
+@Command(
+    name = "compare",
+    sortOptions = false,
+    showEndOfOptionsDelimiterInUsageHelp = true,
+    description = {
+      "Runs a job as usual, as the leader, then on another runtime into a scratch folder, as the"
+          + " shadow. Compares their records, counters and times.",
+      "Only the declared outputs are redirected. ALL OTHER EFFECTS HAPPEN TWICE.",
+      "Exits with 0 only if every job matched, or was for the leader only and succeeded."
+    })
+public final class CompareCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(
+      paramLabel = "COMMAND",
+      parameterConsumer = JobCommandConsumer.class,
+      description = "The job's command, unchanged. It comes last.")
+  private List<String> command = new ArrayList<>();
+
+  @Option(
+      names = "--output",
+      paramLabel = "PATH",
+      description = "A path that the job writes, and that the command names.")
+  private List<String> outputs = new ArrayList<>();
+
+  @Option(
+      names = "--jobs",
+      paramLabel = "FILE",
+      description = "A YAML list of jobs, in place of a command.")
+  private @Nullable Path jobsFile;
+
+  @Option(
+      names = "--leader",
+      paramLabel = "RUNTIME",
+      description = "Default: the policy's default.")
+  private @Nullable String leader;
+
+  @Option(
+      names = "--shadow",
+      paramLabel = "RUNTIME",
+      description = "Default: the other one, if there are two.")
+  private @Nullable String shadow;
+
+  @Option(
+      names = "--scratch",
+      paramLabel = "PATH",
+      description =
+          "The folder for shadows' outputs. Default: crossfade-shadows in your home on HDFS.")
+  private @Nullable String scratch;
+
+  @Option(
+      names = "--ignore-counter",
+      paramLabel = "REGEX",
+      description = "Counters, as GROUP:NAME, that may differ.")
+  private List<Pattern> ignoredCounters = new ArrayList<>();
+
+  @Option(
+      names = "--max-slowdown",
+      paramLabel = "FACTOR",
+      description = "The most times as long as its leader that a shadow may take. Default: any.")
+  private double maxSlowdown = Double.POSITIVE_INFINITY;
+
+  @Option(
+      names = "--shadow-timeout",
+      paramLabel = "SECONDS",
+      description =
+          "When to stop a shadow. Default: after ten times its leader's time, and at least 30"
+              + " minutes.")
+  private @Nullable Integer shadowSeconds;
+
+  @Option(names = "--dry-run", description = "Prints each shadow's command, and runs nothing.")
+  private boolean dryRun;
+
+  @Option(names = "--json", description = "Prints JSON.")
+  private boolean json;
+
+  @Mixin private ClusterOptions options;
+
+  @Override
+  public Integer call() throws IOException {
+    List<JobSpec> jobs = jobs();
+    JobBatch batch = new JobBatch(jobs, scratch, options.settings());
+    PrintWriter out = spec.commandLine().getOut();
+    if (dryRun) {
+      Map<String, List<String>> shadows = batch.shadowCommands();
+      if (json) {
+        Json.print(shadows, out);
+      } else {
+        out.println(
+            shadows.values().stream()
+                .map(words -> words.stream().map(ShellWord::of).collect(joining(" ")))
+                .collect(joining("\n")));
+      }
+      return 0;
+    }
+    BatchResult result = run(batch);
+    if (json) {
+      Json.print(result, out);
+    } else {
+      CompareReport.print(result, out);
+    }
+    return result.isGood() ? 0 : 1;
+  }
+
+  private List<JobSpec> jobs() throws IOException {
+    require(
+        maxSlowdown > 0 && (shadowSeconds == null || shadowSeconds > 0),
+        "--max-slowdown and --shadow-timeout must be positive");
+    if (jobsFile != null) {
+      require(
+          command.isEmpty() && outputs.isEmpty(),
+          "With --jobs, the commands and outputs go into that file");
+      return JobsFile.read(jobsFile);
+    }
+    require(!command.isEmpty(), "Give the job's command after --, or a file with --jobs");
+    require(
+        !outputs.isEmpty(),
+        "Declare the job's output with --output. Without that, the shadow would overwrite it");
+    return Collections.singletonList(new JobSpec("job", command, outputs, false));
+  }
+
+  private BatchResult run(JobBatch batch) throws IOException {
+    String leading =
+        leader == null ? batch.defaultRuntime(listedRuntimes(batch)) : known(leader, batch);
+    String following = shadow == null ? otherRuntime(leading, batch) : known(shadow, batch);
+    require(!leading.equals(following), "The leader and the shadow are both " + leading);
+    PrintWriter err = spec.commandLine().getErr();
+    err.println("Only the declared outputs are redirected. A job's other effects happen twice.");
+    Criteria criteria = new Criteria(ignoredCounters, maxSlowdown, shadowSeconds);
+    return batch.run(leading, following, criteria, err::println);
+  }
+
+  /** A client's host need not list the runtimes. The nodes then check the name. */
+  private String known(String runtime, JobBatch batch) {
+    require(Runtimes.isName(runtime), Printable.quote(runtime) + " cannot name a runtime");
+    return batch.runtimes().map(names -> Runtimes.requireKnown(runtime, names)).orElse(runtime);
+  }
+
+  private String otherRuntime(String leading, JobBatch batch) {
+    Set<String> others = new TreeSet<>(listedRuntimes(batch));
+    others.remove(leading);
+    require(others.size() == 1, "Choose the shadow's runtime with --shadow, from " + others);
+    return others.iterator().next();
+  }
+
+  private Set<String> listedRuntimes(JobBatch batch) {
+    return batch
+        .runtimes()
+        .orElseThrow(
+            () ->
+                new ParameterException(
+                    spec.commandLine(),
+                    "Give --leader and --shadow, as this folder does not set " + Names.RUNTIMES));
+  }
+
+  private void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new ParameterException(spec.commandLine(), otherwise);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** {@code crossfade compare}, and its report. */
+package dev.crossfade.cli.compare;

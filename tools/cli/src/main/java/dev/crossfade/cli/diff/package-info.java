@@ -1,0 +1,2 @@
+/** {@code crossfade diff}, and its report. */
+package dev.crossfade.cli.diff;

@@ -1,0 +1,2 @@
+/** {@code crossfade doctor}, and its report. */
+package dev.crossfade.cli.doctor;

@@ -1,0 +1,205 @@
+package dev.crossfade.cli.image;
+
+import dev.crossfade.cli.options.ClusterOptions;
+import dev.crossfade.cli.print.Json;
+import dev.crossfade.cluster.conf.ClientSettings;
+import dev.crossfade.cluster.conf.ConfDirectory;
+import dev.crossfade.cluster.home.HadoopChoice;
+import dev.crossfade.cluster.home.OwnJars;
+import dev.crossfade.roll.image.ImageCheck;
+import dev.crossfade.roll.image.ImageCheckResult;
+import dev.crossfade.roll.image.Load;
+import dev.crossfade.roll.image.LoaderJvm;
+import dev.crossfade.selector.runtime.HadoopHome;
+import dev.crossfade.selector.runtime.Jdk;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.util.StringUtils.TraditionalBinaryPrefix;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+import picocli.CommandLine.TypeConversionException;
+
+/** {@code crossfade check-image}. */
+@Command(
+    name = "check-image",
+    sortOptions = false,
+    description = {
+      "Proves on a copy of a NameNode's image and edits that another Hadoop loads them, saves them"
+          + " and loads that again, and has the same namespace each time.",
+      "Exits with 0 only if every check has passed."
+    })
+public final class CheckImageCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Option(
+      names = "--from",
+      required = true,
+      paramLabel = "HADOOP",
+      description = "The Hadoop that the NameNode runs now: a home, or a version to fetch.")
+  private String from = "";
+
+  @Option(
+      names = "--to",
+      required = true,
+      paramLabel = "HADOOP",
+      description = "The Hadoop that it is to start on.")
+  private String to = "";
+
+  @Option(
+      names = "--namenode",
+      paramLabel = "NAME",
+      description =
+          "A NameNode's id, host or RPC address. Default: all that are not on the target yet.")
+  private List<String> nameNodes = new ArrayList<>();
+
+  @Option(
+      names = "--storage",
+      paramLabel = "DIR",
+      description =
+          "Reads this storage directory, and asks no daemon. Repeat it for a directory with edits.")
+  private List<Path> storage = new ArrayList<>();
+
+  @Mixin private ClusterOptions cluster;
+
+  @Option(
+      names = "--to-conf",
+      paramLabel = "DIR",
+      description = "The target's site files, if it has its own.")
+  private @Nullable Path toConf;
+
+  @Option(
+      names = "--from-java-home",
+      paramLabel = "DIR",
+      description = "The Java of --from. Default: that of this command.")
+  private @Nullable Path fromJava;
+
+  @Option(names = "--to-java-home", paramLabel = "DIR", description = "The same for --to.")
+  private @Nullable Path toJava;
+
+  @Option(
+      names = "--agent-on-hadoop2",
+      description = "Gives a Hadoop 2 the agent too. By default only a Hadoop 3 has it.")
+  private boolean agentOnHadoop2;
+
+  @Option(
+      names = "--agent-options",
+      paramLabel = "TEXT",
+      description = "What the NameNode passes to the agent, such as accept=3.6.")
+  private String agentOptions = "";
+
+  @Option(
+      names = "--heap",
+      paramLabel = "SIZE",
+      converter = Size.class,
+      description = "The heap of each load, such as 64g. Default: by the size of the image.")
+  private long heap;
+
+  @Option(
+      names = "--work-dir",
+      paramLabel = "DIR",
+      description = "Where the copy goes. Default: ${DEFAULT-VALUE}.")
+  private Path workDir = Paths.get(System.getProperty("java.io.tmpdir"));
+
+  @Option(
+      names = "--reserve",
+      paramLabel = "SIZE",
+      converter = Size.class,
+      description = "The space that must stay free on that disk. Default: 512m.")
+  private long reserve = ImageCheck.DEFAULT_RESERVED_BYTES;
+
+  @Option(names = "--keep", description = "Keeps the copy and the logs. The copy holds secrets.")
+  private boolean keep;
+
+  @Option(names = "--json", description = "Prints JSON.")
+  private boolean json;
+
+  @Override
+  public Integer call() throws IOException {
+    if (!storage.isEmpty() && !nameNodes.isEmpty()) {
+      throw new ParameterException(spec.commandLine(), "Give --storage or --namenode, not both");
+    }
+    HadoopChoice source = HadoopChoice.of("--from", from);
+    HadoopChoice target = HadoopChoice.of("--to", to);
+    ClientSettings client = cluster.settings();
+    Configuration conf =
+        storage.isEmpty() || client.isGiven() ? client.connect() : new Configuration(false);
+    LoaderJvm targetJvm = jvmOf(target, toJava);
+    if (toConf != null) {
+      targetJvm = targetJvm.withSettings(ConfDirectory.at(toConf).forClients());
+    }
+    ImageCheck check =
+        new ImageCheck(jvmOf(source, fromJava), targetJvm)
+            .agent(agent())
+            .overrides(client.overrides())
+            .workIn(workDir, reserve, keep)
+            .heap(heap)
+            .progress(this::progress);
+    List<ImageCheckResult> results =
+        storage.isEmpty()
+            ? check.ofNameNodes(conf, nameNodes)
+            : Collections.singletonList(check.ofStorage(storage, conf));
+    print(results);
+    return results.stream().allMatch(ImageCheckResult::passed) ? 0 : 1;
+  }
+
+  private LoaderJvm jvmOf(HadoopChoice choice, @Nullable Path javaHome) throws IOException {
+    HadoopHome home = choice.home(this::progress);
+    LoaderJvm jvm =
+        new LoaderJvm(home).withAgent(agentOnHadoop2 || home.version().line() > 2 ? agent() : null);
+    return javaHome == null ? jvm : jvm.withJava(Jdk.at(javaHome));
+  }
+
+  private String agent() {
+    return OwnJars.agentBeside(OwnJars.plugin())
+        + (agentOptions.isEmpty() ? "" : "=" + agentOptions);
+  }
+
+  private void progress(String line) {
+    spec.commandLine().getErr().println(line);
+  }
+
+  /** What has not passed comes last, as the roll quotes the last line. */
+  private void print(List<ImageCheckResult> results) throws IOException {
+    PrintWriter out = spec.commandLine().getOut();
+    if (json) {
+      Json.print(results, out);
+      return;
+    }
+    List<ImageCheckResult> ordered = new ArrayList<>(results);
+    ordered.sort(Comparator.comparing(result -> !result.passed()));
+    for (ImageCheckResult result : ordered) {
+      for (Load load : result.loads) {
+        if (!load.hasFailed()) {
+          out.printf("%s lists %d entries, digest %.16s%n", load.title, load.entries, load.digest);
+        }
+      }
+      result.differences.forEach(difference -> out.println("  " + difference));
+      out.println(result.summary());
+    }
+  }
+
+  /** Reads a size as Hadoop does. */
+  static final class Size implements ITypeConverter<Long> {
+    @Override
+    public Long convert(String text) {
+      if (!text.matches("(?i)[1-9]\\d{0,5}[mgt]")) {
+        throw new TypeConversionException("give a size such as 512m or 64g");
+      }
+      return TraditionalBinaryPrefix.string2long(text);
+    }
+  }
+}

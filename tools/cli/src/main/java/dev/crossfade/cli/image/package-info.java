@@ -1,0 +1,2 @@
+/** {@code crossfade check-image}. */
+package dev.crossfade.cli.image;

@@ -1,0 +1,175 @@
+package dev.crossfade.cli.policy;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.crossfade.cli.options.ClusterOptions;
+import dev.crossfade.jobs.policy.PolicyAdmin;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Names;
+import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.policy.ApplicationFacts;
+import dev.crossfade.selector.policy.Decision;
+import dev.crossfade.selector.policy.Policy;
+import dev.crossfade.selector.state.Pin;
+import dev.crossfade.selector.state.PinStore;
+import dev.crossfade.selector.state.ResourceManagerClient;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code crossfade policy explain}. */
+@Command(
+    name = "explain",
+    sortOptions = false,
+    description = {
+      "Tells which runtime an application has, or would get, and why.",
+      "Name an application, or describe one with --user and the other options."
+    })
+final class ExplainCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "APPLICATION",
+      description = "An application id or job id.")
+  private @Nullable String id;
+
+  @Option(names = "--user", description = "The user who submits it.")
+  private @Nullable String user;
+
+  @Option(
+      names = "--group",
+      split = ",",
+      paramLabel = "<group>",
+      description = "Default: the user's groups on this host.")
+  private List<String> groups = new ArrayList<>();
+
+  @Option(names = "--queue", description = "Default: ${DEFAULT-VALUE}.")
+  private String queue = "default";
+
+  @Option(names = "--name", description = "The application's name.")
+  private String name = "";
+
+  @Option(names = "--type", description = "Default: ${DEFAULT-VALUE}.")
+  private String type = "MAPREDUCE";
+
+  @Option(
+      names = "--tag",
+      split = ",",
+      paramLabel = "<tag>",
+      description = "The application's tags.")
+  private List<String> tags = new ArrayList<>();
+
+  @Option(
+      names = "--client",
+      paramLabel = "2|3",
+      description = "The Hadoop line of its MapReduce client.")
+  private @Nullable Integer clientLine;
+
+  @Option(
+      names = "--request",
+      paramLabel = "RUNTIME",
+      description = "The runtime that it asks for.")
+  private @Nullable String request;
+
+  @Option(
+      names = "--file",
+      paramLabel = "FILE",
+      description = "Tries this policy instead of the one in force.")
+  private @Nullable Path file;
+
+  @Mixin private ClusterOptions options;
+
+  @Override
+  public Integer call() throws IOException {
+    if ((id == null) == (user == null)) {
+      throw new CommandLine.ParameterException(
+          spec.commandLine(), "Give either an application's id or --user.");
+    }
+    if (clientLine != null && clientLine != 2 && clientLine != 3) {
+      throw new CommandLine.ParameterException(spec.commandLine(), "--client must be 2 or 3.");
+    }
+    PolicyAdmin admin = PolicyAdmin.of(options.settings());
+    spec.commandLine()
+        .getOut()
+        .println(id == null ? explainDescribed(admin) : explain(parse(id), admin));
+    return 0;
+  }
+
+  private static ApplicationId parse(String text) {
+    return PinStore.parseApplicationId(text.trim().replaceFirst("^job_", "application_"))
+        .orElseThrow(
+            () ->
+                new CrossfadeException(
+                    Printable.quote(text)
+                        + " is not an id such as application_1700000000000_0001"));
+  }
+
+  private String explainDescribed(PolicyAdmin admin) throws IOException {
+    ApplicationFacts.Builder application =
+        ApplicationFacts.ofUser(requireNonNull(user)).queue(queue).name(name).type(type).tags(tags);
+    return "It would run on " + decide(application, admin) + ".";
+  }
+
+  private String explain(ApplicationId application, PolicyAdmin admin) throws IOException {
+    Optional<Pin> pin = admin.pinOf(application);
+    if (pin.isPresent() && file == null) {
+      return application + " is pinned to " + pin.get().decision() + ".";
+    }
+    ApplicationReport report = admin.reportOf(application);
+    String forecast =
+        decide(ApplicationFacts.ofUser(report.getUser()).describedBy(report), admin) + ".";
+    String caveat =
+        clientLine == null && request == null
+            ? "\n"
+                + "The ResourceManager does not show a job's client or request. Add --client and"
+                + " --request to count them."
+            : "";
+    return application + standing(report, pin) + forecast + caveat;
+  }
+
+  private static String standing(ApplicationReport report, Optional<Pin> pin) {
+    if (pin.isPresent()) {
+      return " is pinned to " + pin.get().decision() + ".\nSubmitted again, it would run on ";
+    }
+    if (ResourceManagerClient.isOver(report)) {
+      return " is over and has no pin now; crossfade.log in its containers' logs names its"
+          + " runtime.\n"
+          + "Submitted again, it would run on ";
+    }
+    if (report.getYarnApplicationState() == YarnApplicationState.RUNNING) {
+      return " began with no pin, so its next container gets "
+          + Names.UNPINNED_RUNTIME
+          + ".\nSubmitted again, it would run on ";
+    }
+    return " has not started. It would run on ";
+  }
+
+  private Decision decide(ApplicationFacts.Builder application, PolicyAdmin admin)
+      throws IOException {
+    if (groups.isEmpty()) {
+      application.groupsFromHadoop();
+    } else {
+      application.groups(() -> groups);
+    }
+    Optional.ofNullable(clientLine).ifPresent(application::clientLine);
+    Optional.ofNullable(request).ifPresent(application::request);
+    Policy policy =
+        file == null ? admin.inForce(PolicyCommand.published(admin, spec)) : admin.read(file);
+    return admin.decide(policy, application.build());
+  }
+}

@@ -1,0 +1,2 @@
+/** {@code crossfade policy} and its subcommands. */
+package dev.crossfade.cli.policy;

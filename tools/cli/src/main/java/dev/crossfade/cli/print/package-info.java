@@ -1,0 +1,2 @@
+/** The one way to print a table, JSON or CSV. */
+package dev.crossfade.cli.print;

@@ -1,0 +1,45 @@
+package dev.crossfade.cli.rehearse;
+
+import dev.crossfade.cli.print.Table;
+import dev.crossfade.roll.rehearsal.Outcome;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** The table at the end of a rehearsal. */
+final class RehearsalReport {
+  private RehearsalReport() {}
+
+  static void print(List<Outcome> outcomes, String client, PrintWriter out) {
+    List<List<String>> rows = new ArrayList<>();
+
+    List<String> faults = new ArrayList<>();
+    for (Outcome outcome : outcomes) {
+      if (!outcome.passed() && !faults.contains(outcome.fault())) {
+        faults.add(outcome.fault());
+      }
+      String result =
+          outcome.passed() ? "ok" : "FAILED [" + (faults.indexOf(outcome.fault()) + 1) + "]";
+      rows.add(
+          Arrays.asList(
+              outcome.job,
+              outcome.client,
+              outcome.runtime,
+              String.join(", ", outcome.nodes()),
+              result));
+    }
+    out.println();
+    new Table(Arrays.asList("JOB", "CLIENT", "RUNTIME", "NODES USED", "RESULT"))
+        .print(rows, row -> row, out);
+    out.println();
+    for (int i = 0; i < faults.size(); i++) {
+      out.println("[" + (i + 1) + "] " + faults.get(i));
+    }
+    long passed = outcomes.stream().filter(Outcome::passed).count();
+    out.println(
+        passed + " of " + outcomes.size() + " jobs gave the right output on one Hadoop version.");
+    out.println(client);
+    out.flush();
+  }
+}

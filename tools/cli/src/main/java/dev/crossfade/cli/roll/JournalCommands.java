@@ -1,0 +1,93 @@
+package dev.crossfade.cli.roll;
+
+import dev.crossfade.cli.print.Json;
+import dev.crossfade.roll.ClusterFile;
+import dev.crossfade.roll.journal.RollDirectory;
+import dev.crossfade.roll.journal.Skips;
+import dev.crossfade.selector.CrossfadeException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** The parts of {@code roll} that need only its directory, and work while the cluster is down. */
+final class JournalCommands {
+  private JournalCommands() {}
+
+  abstract static class OnDirectory implements Callable<Integer> {
+    @Spec private CommandSpec spec;
+    @Mixin private RollOptions options;
+
+    /** Returns what to say. */
+    abstract String actOn(RollDirectory directory) throws IOException;
+
+    /** With --json, each prints the state that it leaves. */
+    @Override
+    public Integer call() throws IOException {
+      ClusterFile file = options.file();
+      RollDirectory directory = new RollDirectory(file.state);
+      String remark = actOn(directory);
+      PrintWriter out = spec.commandLine().getOut();
+      if (options.json) {
+        Json.print(
+            RollText.statusAsJson(directory.read(), directory.isRunning(), file.limits), out);
+      } else if (remark.isEmpty()) {
+        RollText.printStatus(directory.read(), directory.isRunning(), file.limits, out);
+      } else {
+        out.println(remark);
+      }
+      out.flush();
+      return 0;
+    }
+  }
+
+  @Command(name = "status", description = "Tells where the latest roll stands.")
+  static final class Status extends OnDirectory {
+    @Override
+    String actOn(RollDirectory directory) {
+      return "";
+    }
+  }
+
+  @Command(name = "pause", description = "Ends a running roll once its current batch is up again.")
+  static final class AskToPause extends OnDirectory {
+    @Override
+    String actOn(RollDirectory directory) throws IOException {
+      if (!directory.isRunning()) {
+        throw new CrossfadeException("no roll is running from " + directory);
+      }
+      directory.askToPause();
+      return "The roll will pause once its current batch is up again.";
+    }
+  }
+
+  @Command(name = "report", description = "Writes the latest roll's report, as far as it has come.")
+  static final class Report extends OnDirectory {
+    @Override
+    String actOn(RollDirectory directory) throws IOException {
+      RollReport.write(directory.read(), directory.besideJournal(".html"));
+      return "The report is " + directory.besideJournal(".html");
+    }
+  }
+
+  @Command(name = "skip", description = "Leaves steps or hosts out of the latest roll, for good.")
+  static final class Skip extends OnDirectory {
+    @Parameters(
+        arity = "1..*",
+        paramLabel = "STEP|HOST[:PORT]|all",
+        description = "What to leave out.")
+    private List<String> words = new ArrayList<>();
+
+    @Override
+    String actOn(RollDirectory directory) throws IOException {
+      Skips.record(directory, words);
+      return "";
+    }
+  }
+}

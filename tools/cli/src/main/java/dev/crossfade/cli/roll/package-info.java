@@ -1,0 +1,2 @@
+/** {@code crossfade roll} and its subcommands, with their text, JSON and HTML output. */
+package dev.crossfade.cli.roll;

@@ -1,0 +1,2 @@
+/** {@code crossfade scan}, and its report. */
+package dev.crossfade.cli.scan;

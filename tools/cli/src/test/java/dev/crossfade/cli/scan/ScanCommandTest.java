@@ -1,0 +1,203 @@
+package dev.crossfade.cli.scan;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.crossfade.cli.Run;
+import dev.crossfade.selector.Homes;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+
+/** What the scan says when it cannot check all of a job. {@code ScanIT} has the faults. */
+class ScanCommandTest {
+  private static final byte[] JOB = jar(Map.of("job/Main.class", type("job/Main", "gone/Base")));
+  private static final byte[] FINE = jar(Map.of("fine/A.class", type("fine/A")));
+
+  @TempDir Path folder;
+
+  @BeforeEach
+  void makeHomes() throws IOException {
+    Homes.apache(folder.resolve("old"), "2.7.3");
+    Homes.apache(folder.resolve("new"), "3.3.6");
+    file("old/share/hadoop/common/gone.jar", jar(Map.of("gone/Base.class", type("gone/Base"))));
+  }
+
+  @Test
+  void aJarThatTheHomeHidesIsNotPassed() throws IOException {
+    Path job = file("job.jar", JOB);
+    file("new/share/hadoop/common/job.jar", JOB);
+
+    Run alone = scan(job);
+    assertThat(alone.exitCode()).isOne();
+    assertThat(alone.out()).contains("no class of the job was checked", "--job-first --package");
+    assertThat(scan("--json", job).out()).contains("\"links\" : false");
+    assertThat(scan(job, file("fine.jar", FINE)).out())
+        .contains("Not checked\n  job.jar: 1 class hidden by the jars of Hadoop 3.3.6\n");
+    assertThat(scan("--package=job", job).err()).contains("Add --job-first");
+    assertThat(scan("--job-first", "--package=job", job).out()).contains("gone.Base is missing");
+  }
+
+  @Test
+  void aJarIsRefusedWhereverItIsTruncated() throws IOException {
+    byte[] whole = jar(Map.of("a.txt", new byte[9], "lib/fine.jar", FINE, "lib/job.jar", JOB));
+
+    for (int length = 0; length < whole.length; length += 23) {
+      Run run = scan(file("cut.jar", Arrays.copyOf(whole, length)));
+      assertThat(run.err()).as("%d bytes", length).contains("'cut.jar' is not a readable jar");
+    }
+    int endOfNested = indexOf(FINE, whole) + FINE.length;
+    assertThat(scan(file("cut.jar", Arrays.copyOf(whole, endOfNested))).err())
+        .contains("it is truncated");
+  }
+
+  @Test
+  void aJarMayHaveAScriptInFront() throws IOException {
+    String executable = "#!/bin/sh\nexec java -jar $0\n" + new String(FINE, ISO_8859_1);
+
+    assertThat(scan(file("fine.jar", executable.getBytes(ISO_8859_1))).exitCode()).isZero();
+  }
+
+  @Test
+  void aChangedByteIsNoticed() throws IOException {
+    byte[] damaged = JOB.clone();
+    damaged[indexOf("gone/Base".getBytes(UTF_8), damaged)]++;
+
+    assertThat(scan(file("job.jar", damaged)).err())
+        .contains("job.jar!job/Main.class is damaged", "checksum");
+  }
+
+  @Test
+  void aMalformedClassIsNotPassed() throws IOException {
+    byte[] whole = type("job/Main");
+    byte[] wrongMagic = whole.clone();
+    wrongMagic[0] = 0;
+
+    for (byte[] bad : new byte[][] {{}, Arrays.copyOf(whole, whole.length - 4), wrongMagic}) {
+      Run run = scan(file("fine.jar", FINE), file("job.jar", jar(Map.of("job/Main.class", bad))));
+      assertThat(run.exitCode()).isOne();
+      assertThat(run.out())
+          .contains("  job.jar!job/Main.class\n", "not checked in full. Classes checked: 1.");
+    }
+  }
+
+  @Test
+  void aMalformedClassOfTheOldRuntimeDoesNotHideAFault() throws IOException {
+    file("old/share/hadoop/common/gone.jar", jar(Map.of("gone/Base.class", new byte[9])));
+
+    Run run = scan(file("job.jar", JOB));
+
+    assertThat(run.exitCode()).isOne();
+    assertThat(run.out()).contains("gone.jar!gone/Base.class");
+  }
+
+  @Test
+  void classesUnderTheWrongPathAreNotCounted() throws IOException {
+    Run run = scan(file("job.jar", jar(Map.of("target/job/Main.class", type("job/Main")))));
+
+    assertThat(run.exitCode()).isOne();
+    assertThat(run.out()).contains("job.jar: 1 class under the wrong path", "Classes checked: 0.");
+  }
+
+  @Test
+  void aDirectoryWithNoJarOrWithABrokenLinkIsRefused() throws IOException {
+    Path fine = file("fine.jar", FINE);
+    Path lib = Files.createDirectory(folder.resolve("lib"));
+    assertThat(scan(fine, lib).err()).contains("lib' has no jar");
+
+    file("lib/fine.jar", FINE);
+    Files.createSymbolicLink(lib.resolve("job.jar"), folder.resolve("absent"));
+    assertThat(scan(lib).err()).contains("job.jar' is no file");
+  }
+
+  @Test
+  void everyOtherPartThatIsLeftOutIsSaid() throws IOException {
+    file("lib/a.jar", FINE);
+    file(
+        "lib/b.jar",
+        jar(
+            Map.of(
+                "fine/A.class", type("fine/A"),
+                "META-INF/MANIFEST.MF",
+                    "Class-Path: a.jar absent.jar more/job.jar\n".getBytes(UTF_8),
+                "META-INF/versions/11/fine/A.class", type("fine/A"),
+                "plugins/job.jar", JOB)));
+    file("lib/sources.jar", jar(Map.of("A.java", new byte[1])));
+    file("lib/more/job.jar", JOB);
+    file("lib/Loose.class", type("Loose"));
+
+    assertThat(scan("--strict", folder.resolve("lib")))
+        .isEqualTo(
+            new Run(
+                0,
+                """
+                Not checked
+                  b.jar: 1 class for later Java releases
+                  b.jar: 1 class hidden by an earlier copy in the job
+                  %1$s/more/job.jar: on the Class-Path of b.jar. Name it too
+                  b.jar!plugins/job.jar: a nested jar that Hadoop does not put on a class path
+                  sources.jar: it has no class
+                  %1$s/Loose.class: a class that is in no jar
+                  %1$s/more: a subdirectory. If it has jars of the job, name it too
+
+                Hadoop 2.7.3 to 3.3.6: the job links. Classes checked: 1. Faults: 0. Covered by a \
+                patch: 0.
+                """
+                    .formatted(folder.resolve("lib")),
+                ""));
+  }
+
+  private Run scan(Object... arguments) {
+    Stream<Object> command =
+        Stream.of("scan", "--from=" + folder.resolve("old"), "--to=" + folder.resolve("new"));
+    return Run.of(Stream.concat(command, Stream.of(arguments)).toArray());
+  }
+
+  private Path file(String name, byte[] content) throws IOException {
+    Files.createDirectories(folder.resolve(name).getParent());
+    return Files.write(folder.resolve(name), content);
+  }
+
+  private static int indexOf(byte[] part, byte[] whole) {
+    return new String(whole, ISO_8859_1).indexOf(new String(part, ISO_8859_1));
+  }
+
+  private static byte[] type(String name) {
+    return type(name, "java/lang/Object");
+  }
+
+  private static byte[] type(String name, String superclass) {
+    ClassWriter writer = new ClassWriter(0);
+    writer.visit(Opcodes.V1_8, Opcodes.ACC_PUBLIC, name, null, superclass, null);
+    return writer.toByteArray();
+  }
+
+  /** Its files keep their bytes, as a nested jar's do when they cannot be compressed further. */
+  private static byte[] jar(Map<String, byte[]> files) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ZipOutputStream out = new ZipOutputStream(bytes)) {
+      out.setLevel(Deflater.NO_COMPRESSION);
+      for (var file : new TreeMap<>(files).entrySet()) {
+        out.putNextEntry(new ZipEntry(file.getKey()));
+        out.write(file.getValue());
+      }
+    } catch (IOException e) {
+      throw new AssertionError(e);
+    }
+    return bytes.toByteArray();
+  }
+}

@@ -1,0 +1,93 @@
+package dev.crossfade.compare;
+
+import dev.crossfade.cluster.conf.ClientSettings;
+import dev.crossfade.cluster.conf.ConfDirectory;
+import dev.crossfade.cluster.conf.Login;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Names;
+import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.Settings;
+import dev.crossfade.selector.policy.Policy;
+import dev.crossfade.selector.runtime.Runtimes;
+import dev.crossfade.selector.state.PolicyStore;
+import dev.crossfade.selector.state.PublishedPolicy;
+import dev.crossfade.selector.state.StateDirectory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/** Jobs that are to run on two runtimes each, first as the leader and then as the shadow. */
+public final class JobBatch {
+  private final ConfDirectory site;
+  private final Configuration conf;
+  private final List<Plan> plans = new ArrayList<>();
+
+  /**
+   * Plans every job, and refuses them all if one is unsafe. It runs nothing.
+   *
+   * @param scratch the directory for the shadows' outputs, or null for one in the user's home
+   */
+  public JobBatch(List<JobSpec> jobs, @Nullable String scratch, ClientSettings client)
+      throws IOException {
+    site = ConfDirectory.at(client.requireDirectory());
+    conf = client.connect();
+    Login.require();
+    for (JobSpec job : jobs) {
+      try {
+        Plan plan = new Plan(job, scratch, conf);
+        for (Redirect redirect : plan.redirects) {
+          redirect.requireEqualEncryption();
+        }
+        plans.add(plan);
+      } catch (CrossfadeException e) {
+        throw e.at("nothing was run, because of " + Printable.quote(job.name));
+      }
+    }
+  }
+
+  /** The command that each shadow would run, by the name of its job. */
+  public Map<String, List<String>> shadowCommands() {
+    Map<String, List<String>> commands = new LinkedHashMap<>();
+    plans.stream()
+        .filter(plan -> !plan.job.leaderOnly)
+        .forEach(plan -> commands.put(plan.job.name, plan.shadowCommand));
+    return commands;
+  }
+
+  /** The names of the runtimes, if this host's configuration lists them. */
+  public Optional<Set<String>> runtimes() {
+    Settings settings = new Settings(conf);
+    return settings.text(Names.RUNTIMES).map(listed -> Runtimes.namesIn(settings));
+  }
+
+  /** The default of the policy in force. */
+  public String defaultRuntime(Set<String> runtimes) throws IOException {
+    return new PolicyStore(new StateDirectory(conf), runtimes)
+        .refresh(PublishedPolicy.NONE)
+        .policy()
+        .orElseGet(() -> Policy.local(new Settings(conf)))
+        .defaultRuntime();
+  }
+
+  /** Runs the jobs one after another. One that fails does not stop the rest. */
+  public BatchResult run(
+      String leaderRuntime, String shadowRuntime, Criteria criteria, Consumer<String> progress)
+      throws IOException {
+    Runner runner = new Runner(conf, site, Files.createTempDirectory("crossfade-compare-"));
+    List<JobResult> results = new ArrayList<>();
+    for (Plan plan : plans) {
+      Consumer<String> steps = step -> progress.accept(Printable.line(plan.job.name) + ": " + step);
+      results.add(
+          new Comparison(conf, runner, criteria, plan, steps).run(leaderRuntime, shadowRuntime));
+    }
+    return new BatchResult(results, shadowRuntime);
+  }
+}

@@ -1,0 +1,84 @@
+package dev.crossfade.jobs.clients;
+
+import static java.util.stream.Collectors.toList;
+
+import dev.crossfade.selector.CrossfadeException;
+import java.io.IOException;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The answer for some logs. Its fields are what {@code --json} prints. */
+public final class ClientUsage {
+
+  public final long calls;
+  public final long unreadableLines;
+  public final long callsWithoutVersionField;
+  public final List<String> skippedFiles;
+  public final List<String> filesWithOnlyUnreadableLines;
+  public final List<Row> versions;
+  public final List<Row> rows;
+
+  private ClientUsage(LogFiles files, List<Row> rows, long unversioned) {
+    this.rows = rows;
+    Map<String, Row> totals = new HashMap<>();
+    rows.forEach(row -> totals.merge(row.version, row.ofVersion(), Row::add));
+    versions = totals.values().stream().sorted(Row.MOST_PRESSING_FIRST).collect(toList());
+    calls = versions.stream().mapToLong(Row::calls).sum();
+    unreadableLines = files.logs().stream().mapToLong(AuditLog::unreadableLines).sum();
+    callsWithoutVersionField = unversioned;
+    skippedFiles = files.skipped();
+    filesWithOnlyUnreadableLines =
+        files.logs().stream()
+            .filter(log -> log.readableLines() == 0 && log.unreadableLines() > 0)
+            .map(AuditLog::name)
+            .collect(toList());
+  }
+
+  /**
+   * Counts the calls in audit logs.
+   *
+   * @param paths plain or gzipped logs, directories of them, or {@code -} for standard input
+   * @param since the time before which calls are skipped, in the logs' time zone
+   */
+  public static ClientUsage of(
+      List<String> paths, Set<Column> columns, Optional<LocalDateTime> since)
+      throws IOException, InterruptedException {
+    LogFiles files = new LogFiles(paths);
+    long earliest = since.map(Timestamps::of).orElse(Timestamps.NONE);
+    List<AuditLog> logs = files.logs();
+    RowKeys keys = new RowKeys(columns);
+    Tally tally = new Tally();
+    long unversioned =
+        new CounterThreads(logs, () -> new LineCounter(keys, tally, earliest)).countAll();
+    ClientUsage usage = new ClientUsage(files, sortedRows(keys, tally), unversioned);
+    // An empty answer would pass for "nobody must move".
+    if (logs.stream().allMatch(log -> log.readableLines() == 0)) {
+      throw new CrossfadeException(
+          String.format(
+              "found no line of a NameNode's audit log in %s, and %d other lines",
+              logs.size() == 1 ? logs.get(0) : logs.size() + " files", usage.unreadableLines));
+    }
+    if (usage.calls == 0) {
+      throw new CrossfadeException("the logs end before " + Timestamps.format(earliest));
+    }
+    return usage;
+  }
+
+  private static List<Row> sortedRows(RowKeys keys, Tally tally) {
+    List<Row> rows = new ArrayList<>(tally.rows());
+    tally.drainTo((key, calls, latest) -> rows.add(keys.rowOf(key).add(calls, latest)));
+    Row[] sorted = rows.toArray(new Row[0]);
+    Arrays.parallelSort(sorted, Row.MOST_PRESSING_FIRST);
+    return Arrays.asList(sorted);
+  }
+
+  public boolean has(Verdict verdict) {
+    return versions.stream().anyMatch(version -> version.verdict == verdict);
+  }
+}

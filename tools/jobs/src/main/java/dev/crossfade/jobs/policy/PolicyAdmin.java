@@ -1,0 +1,137 @@
+package dev.crossfade.jobs.policy;
+
+import dev.crossfade.cluster.conf.ClientSettings;
+import dev.crossfade.cluster.conf.Login;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Settings;
+import dev.crossfade.selector.policy.ApplicationFacts;
+import dev.crossfade.selector.policy.Decision;
+import dev.crossfade.selector.policy.Policy;
+import dev.crossfade.selector.policy.PolicyText;
+import dev.crossfade.selector.policy.RuntimeSelector;
+import dev.crossfade.selector.runtime.Runtimes;
+import dev.crossfade.selector.state.Pin;
+import dev.crossfade.selector.state.PinStore;
+import dev.crossfade.selector.state.PolicyStore;
+import dev.crossfade.selector.state.PublishedPolicy;
+import dev.crossfade.selector.state.ResourceManagerClient;
+import dev.crossfade.selector.state.StateDirectory;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.AccessControlException;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and publishes a cluster's policy, as the current user. */
+public final class PolicyAdmin {
+  private final Configuration conf;
+  private final Settings settings;
+  public final Set<String> runtimeNames;
+  private final StateDirectory state;
+  private final PolicyStore policies;
+  private final @Nullable Path confDir;
+
+  private PolicyAdmin(Configuration conf, @Nullable Path confDir) {
+    this.conf = conf;
+    this.confDir = confDir;
+    this.settings = new Settings(conf);
+    this.runtimeNames = Runtimes.namesIn(settings);
+    this.state = new StateDirectory(conf);
+    this.policies = new PolicyStore(state, runtimeNames);
+  }
+
+  public static PolicyAdmin of(ClientSettings client) throws IOException {
+    Configuration conf = client.connect();
+    try {
+      return new PolicyAdmin(conf, client.directory().orElse(null));
+    } catch (CrossfadeException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      // Hadoop's clients throw these for unknown hosts.
+      throw client.unusable(e);
+    }
+  }
+
+  /** Where policies are published. */
+  public String location() {
+    return state.root().toString();
+  }
+
+  /** The published policy, with the revisions that nodes refuse. */
+  public PublishedPolicy published() throws IOException {
+    Login.require();
+    return policies.refresh(PublishedPolicy.NONE);
+  }
+
+  public Policy inForce(PublishedPolicy published) {
+    return published.policy().orElseGet(() -> Policy.local(settings));
+  }
+
+  /** Publishes a policy, or withdraws the one in force. Returns the new revision. */
+  public long publish(Optional<Policy> policy, PublishedPolicy base) throws IOException {
+    try {
+      return policy.isPresent() ? policies.publish(policy.get(), base) : policies.withdraw(base);
+    } catch (AccessControlException e) {
+      throw new CrossfadeException(
+          String.format(
+              "user %s may not write to %s. Run this as the NodeManagers' user or the HDFS"
+                  + " superuser",
+              UserGroupInformation.getCurrentUser().getShortUserName(), state.root()),
+          e);
+    }
+  }
+
+  /** Reads a user's policy file, or standard input for {@code -}. */
+  public Policy read(Path file) throws IOException {
+    boolean standardInput = file.toString().equals("-");
+    if (!standardInput && (!Files.isReadable(file) || Files.isDirectory(file))) {
+      throw new CrossfadeException(file + " is not a file that can be read");
+    }
+    try (InputStream in = standardInput ? System.in : Files.newInputStream(file)) {
+      return PolicyText.read(in, runtimeNames);
+    } catch (CrossfadeException e) {
+      throw e.at(standardInput ? "standard input" : file.toString());
+    }
+  }
+
+  /** The runtime that an application has been given, if it has one now. */
+  public Optional<Pin> pinOf(ApplicationId application) throws IOException {
+    Login.require();
+    return new PinStore(state).find(application);
+  }
+
+  public ApplicationReport reportOf(ApplicationId application) throws IOException {
+    try (ResourceManagerClient resourceManager = new ResourceManagerClient(conf)) {
+      return resourceManager
+          .report(application)
+          .orElseThrow(
+              () -> new CrossfadeException("the ResourceManager does not know " + application));
+    }
+  }
+
+  /** What a node would decide. This host must have the runtimes. */
+  public Decision decide(Policy policy, ApplicationFacts application) throws IOException {
+    return new RuntimeSelector(runtimes()).decide(policy, application);
+  }
+
+  /** The runtimes with their versions, which only their homes can tell. */
+  private Runtimes runtimes() {
+    try {
+      return Runtimes.from(
+          settings,
+          confDir == null
+              ? Collections.emptyMap()
+              : Collections.singletonMap("HADOOP_CONF_DIR", confDir.toString()));
+    } catch (CrossfadeException e) {
+      throw e.at("this needs a host that has the runtimes");
+    }
+  }
+}
