@@ -38,6 +38,18 @@
       <artifactId>hadoop-client-runtime</artifactId>
       <version>${hadoop.new.version}</version>
     </dependency>
+    <!-- For NamenodeProtocol and QJournalProtocol, which the client's jars lack. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-hdfs</artifactId>
+      <version>${hadoop.new.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>eu.maveniverse.maven.mima</groupId>
       <artifactId>context</artifactId>

@@ -1,4 +1,5 @@
 package dev.crossfade.sandbox;
+import dev.crossfade.cluster.web.Endpoint;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
@@ -126,7 +127,7 @@ public final class Daemon {
   }
 
   private void restartOn(Distribution other) throws IOException {
-    Masters.relieve(this);
+    Masters.failOverIfActive(this);
     stop();
     switchTo(other).start();
   }
@@ -244,7 +245,12 @@ public final class Daemon {
 
   /** A page of this daemon's web server. */
   public String get(String path) throws IOException {
-    return Readiness.get(setting(DaemonPrograms.webAddressKeyOf(role)), path);
+    return web().text(path);
+  }
+
+  /** Its web server, without a login. */
+  public Endpoint web() {
+    return Endpoint.anonymous(setting(DaemonPrograms.webAddressKeyOf(role)));
   }
 
   /** The log directories of the containers that this NodeManager ran for an application. */

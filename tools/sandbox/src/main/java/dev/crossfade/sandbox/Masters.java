@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Finds the active NameNode or ResourceManager, and moves that part within a pair. */
+/** Finds the active NameNode or ResourceManager, and fails over within a pair. */
 final class Masters {
   private Masters() {}
 
@@ -62,7 +62,7 @@ final class Masters {
   }
 
   /** Lets a NameNode that is about to stop hand over, if it is active and has a standby. */
-  static void relieve(Daemon daemon) throws IOException {
+  static void failOverIfActive(Daemon daemon) throws IOException {
     if (daemon.role() == Role.NAME_NODE
         && running(daemon.sandbox(), Role.NAME_NODE).size() == 2
         && daemon.equals(awaitActive(daemon.sandbox(), Role.NAME_NODE))) {

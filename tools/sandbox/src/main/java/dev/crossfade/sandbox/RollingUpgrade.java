@@ -15,10 +15,10 @@ final class RollingUpgrade {
       return;
     }
     Daemon active = nameNode.sandbox().active(Role.NAME_NODE);
-    if (!Readiness.isInRollingUpgrade(active)) {
+    if (!isOpenOn(active)) {
       nameNode.sandbox().awaitWritable();
       dfsadmin(active, "-rollingUpgrade", "prepare");
-      Wait.until("the standby's rollback image", () -> Readiness.hasRollbackImage(active));
+      Wait.until("the standby's rollback image", () -> active.web().asNameNode().rollingUpgrade().path("createdRollbackImages").asBoolean());
     }
   }
 
@@ -26,12 +26,16 @@ final class RollingUpgrade {
     sandbox.awaitWritable();
     dfsadmin(sandbox.active(Role.NAME_NODE), "-rollingUpgrade", "finalize");
     for (Daemon nameNode : Masters.running(sandbox, Role.NAME_NODE)) {
-      Wait.until(nameNode + " to finalize", () -> !Readiness.isInRollingUpgrade(nameNode));
+      Wait.until(nameNode + " to finalize", () -> !isOpenOn(nameNode));
     }
     sandbox.all(Role.NAME_NODE).forEach(Daemon::arguments);
   }
 
-  private static void dfsadmin(Daemon nameNode, String... command) throws IOException {
+  private static boolean isOpenOn(Daemon nameNode) throws IOException {
+return !nameNode.web().asNameNode().rollingUpgrade().isNull();
+}
+
+private static void dfsadmin(Daemon nameNode, String... command) throws IOException {
     nameNode.hdfsTool("DFSAdmin", command).succeed();
   }
 }

@@ -130,7 +130,7 @@ public final class Sandbox implements Closeable {
   public void awaitWritable() throws IOException {
     Wait.until(
         "safe mode to end",
-        () -> Readiness.isOutOfSafeMode(Masters.activeNow(this, Role.NAME_NODE)));
+        () -> Masters.activeNow(this, Role.NAME_NODE).web().asNameNode().safeMode().isEmpty());
   }
 
   /**

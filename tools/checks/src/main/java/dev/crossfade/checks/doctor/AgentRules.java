@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 
 /** Whether a running daemon has the patches that it needs. */
 final class AgentRules {
-  static final String PATCHES = "Crossfade:name=Patches";
+  
   static final String SASL_QOP =
       "With SASL on, one 2.10 client that holds a Hadoop 3 token shuts all others out of a stock"
           + " DataNode, and any client can lower its protection.";
@@ -30,7 +30,7 @@ final class AgentRules {
       // The agent can wait for its next restart.
       return;
     }
-    JsonNode patches = daemon.endpoint().bean(PATCHES);
+    JsonNode patches = daemon.endpoint().patches();
     for (String id : idsIn(patches.path("Off"))) {
       found.accept(PatchFindings.turnedOff(id, "the agent's option"));
     }

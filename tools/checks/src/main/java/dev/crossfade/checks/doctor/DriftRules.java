@@ -1,4 +1,5 @@
 package dev.crossfade.checks.doctor;
+import dev.crossfade.cluster.topology.NameService;
 
 import dev.crossfade.checks.conf.ReadValue;
 import dev.crossfade.checks.conf.Release;

@@ -1,4 +1,5 @@
 package dev.crossfade.checks.doctor;
+import dev.crossfade.cluster.topology.NameService;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cluster.conf.EffectiveSettings;
@@ -49,11 +50,7 @@ final class HdfsRules {
     }
     if (site.older.isHadoop2()
         && nameNode.version().line() > 2
-        && nameNode
-                .endpoint()
-                .bean("Hadoop:service=NameNode,name=ECBlockGroupsState")
-                .path("TotalECBlockGroups")
-                .asLong()
+        && nameNode.endpoint().asNameNode().erasureCodedBlockGroups()
             > 0) {
       found.accept(
           Finding.of(

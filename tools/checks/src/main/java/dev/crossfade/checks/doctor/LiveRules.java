@@ -1,4 +1,5 @@
 package dev.crossfade.checks.doctor;
+import dev.crossfade.cluster.topology.NameService;
 
 import dev.crossfade.cluster.conf.EffectiveSettings;
 import dev.crossfade.cluster.live.LiveCluster;
@@ -78,7 +79,7 @@ final class LiveRules {
     DaemonRules.check(site, daemon.role(), daemon.version(), conf, found);
     AgentRules.check(site, daemon, conf, found);
     storage.check(daemon);
-    if (Site.isCommitted(conf)) {
+    if (conf.isCommitted()) {
       committed.add(daemon);
     }
     if (daemon.role() == Role.NODE_MANAGER) {
@@ -117,7 +118,7 @@ final class LiveRules {
                 + " starts so ends the way back.",
             Names.FORMATS,
             "hadoop2");
-    if (Site.isCommitted(site.newer.conf)) {
+    if (site.newer.conf.isCommitted()) {
       findings.add(early);
     }
     committed.forEach(daemon -> findings.add(early, daemon));

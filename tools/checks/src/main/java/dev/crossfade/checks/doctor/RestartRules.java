@@ -1,4 +1,5 @@
 package dev.crossfade.checks.doctor;
+import dev.crossfade.cluster.topology.NameService;
 
 import dev.crossfade.cluster.conf.EffectiveSettings;
 import dev.crossfade.selector.Settings;

@@ -1,10 +1,8 @@
 package dev.crossfade.checks.doctor;
 
 import dev.crossfade.cluster.conf.ConfDirectory;
-import dev.crossfade.cluster.conf.EffectiveSettings;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.CrossfadeException;
-import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Settings;
 import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.selector.runtime.Runtimes;
@@ -57,14 +55,12 @@ public final class Site {
 
   /** Whether any daemon may still run Hadoop 2. */
   boolean hasWayBack() {
-    return older.isHadoop2() && !isCommitted(newer.conf);
+    return older.isHadoop2() && !newer.conf.isCommitted();
   }
 
   boolean hasWayBackTo27() {
     return hasWayBack() && upgrade.isFrom27();
   }
 
-  static boolean isCommitted(EffectiveSettings conf) {
-    return conf.text(Names.FORMATS).equals("hadoop3");
-  }
+  
 }

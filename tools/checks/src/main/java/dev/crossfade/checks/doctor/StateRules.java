@@ -60,7 +60,7 @@ final class StateRules {
       return UserGroupInformation.createRemoteUser(principal).getShortUserName();
     }
     for (JsonNode property :
-        node.endpoint().attribute("java.lang:type=Runtime", "SystemProperties")) {
+        node.endpoint().jvm( "SystemProperties")) {
       if (property.path("key").asText().equals("user.name")) {
         return property.path("value").asText();
       }

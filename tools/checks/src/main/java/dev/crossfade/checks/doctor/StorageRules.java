@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cluster.live.LiveDaemon;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.patch.storage.StorageMarker;
-import dev.crossfade.patch.storage.StorageStatus;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
@@ -31,7 +30,7 @@ final class StorageRules {
     if (!site.hasWayBack()) {
       return;
     }
-    JsonNode storage = daemon.endpoint().bean(StorageStatus.NAME);
+    JsonNode storage = daemon.endpoint().storage();
     String keptFor = storage.path("KeptFor").asText();
     // A NodeManager keeps its store for Hadoop 2 in any cluster.
     if (!keptFor.isEmpty() && daemon.role() != Role.NODE_MANAGER) {
@@ -39,7 +38,7 @@ final class StorageRules {
     }
     if (storage.isMissingNode()) {
       // The lack of the whole agent is a finding of its own.
-      if (!daemon.endpoint().bean(AgentRules.PATCHES).isMissingNode()) {
+      if (daemon.endpoint().hasAgent()) {
         note(
             daemon,
             "A daemon does not say whether Hadoop 2 can start on its storage.",

@@ -1,4 +1,5 @@
 package dev.crossfade.cluster.conf;
+import dev.crossfade.selector.Names;
 
 import dev.crossfade.selector.Settings;
 import java.util.Collections;
@@ -48,7 +49,12 @@ public final class EffectiveSettings {
     return find(key).filter(setting -> !setting.isDefault()).isPresent();
   }
 
-  /** The same settings, for code that takes Hadoop's class. */
+  /** Whether the daemon is set to write Hadoop 3's formats. */
+public boolean isCommitted() {
+return text(Names.FORMATS).equals("hadoop3");
+}
+
+/** The same settings, for code that takes Hadoop's class. */
   public Configuration toConfiguration() {
     Configuration conf = new Configuration(false);
     settings.forEach((key, setting) -> conf.set(key, setting.value()));

@@ -1,4 +1,6 @@
 package dev.crossfade.cluster.live;
+import dev.crossfade.cluster.web.ResourceManagerPages;
+import dev.crossfade.cluster.web.NameNodeBeans;
 
 import static java.util.stream.Collectors.toList;
 
@@ -20,16 +22,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import org.apache.hadoop.conf.Configuration;
 
 /** The masters that the settings name, and the workers that the active ones know. */
 public final class LiveCluster {
-  private static final int THREADS = 32;
-  private static final String MANAGER = "Hadoop:service=ResourceManager,name=";
+  
 
   private final Web web;
   private final Addresses addresses;
@@ -82,7 +80,7 @@ public final class LiveCluster {
     active.add(leader);
     boolean plain = addresses.scheme(Role.DATA_NODE).equals("http");
     for (Map.Entry<String, JsonNode> node :
-        Web.embedded(leader.status().path("LiveNodes")).properties()) {
+        NameNodeBeans.liveNodesIn(leader.status()).properties()) {
       // The listed address has the IP, and Kerberos and TLS need the name.
       String port =
           node.getValue()
@@ -94,22 +92,14 @@ public final class LiveCluster {
         worker(Role.DATA_NODE, address, node.getValue(), "version");
       }
     }
-    Web.embedded(leader.status().path("DeadNodes"))
+    NameNodeBeans.deadNodesIn(leader.status())
         .fieldNames()
         .forEachRemaining(deadDataNodes::add);
   }
 
   private boolean isActiveNameNode(LiveDaemon nameNode) {
-    return beanOf(nameNode, "Hadoop:service=NameNode,name=NameNodeStatus")
-        .path("State")
-        .asText()
-        .equals("active");
-  }
-
-  /** A master that does not answer joins the unreachable, and gives a missing node. */
-  private JsonNode beanOf(LiveDaemon master, String name) {
-    return answer(master, daemon -> daemon.endpoint().bean(name)).orElse(MissingNode.getInstance());
-  }
+    return answer(nameNode, daemon -> daemon.endpoint().asNameNode().isActive()).orElse(false);
+}
 
   private void findYarn() throws IOException {
     List<String> managers = addresses.resourceManagers();
@@ -120,17 +110,16 @@ public final class LiveCluster {
               .filter(manager -> manager.status().path("haState").asText().equals("ACTIVE"))
               .orElse(leader);
     }
-    // Without node-list, the REST list fails while a 2.7 node is registered.
     JsonNode nodes =
         leader == null
             ? MissingNode.getInstance()
-            : beanOf(leader, MANAGER + "RMNMInfo").path("LiveNodeManagers");
-    if (leader != null && nodes.isTextual()) {
+            : answer(leader, daemon -> daemon.endpoint().asResourceManager().nodeManagers()).orElse(MissingNode.getInstance());
+    if (leader != null && nodes.isArray()) {
       active.add(leader);
-      lostNodeManagers = beanOf(leader, MANAGER + "ClusterMetrics").path("NumLostNMs").asInt();
-      for (JsonNode node : Web.embedded(nodes)) {
+      lostNodeManagers = answer(leader, daemon -> daemon.endpoint().asResourceManager().lostNodeManagers()).orElse(0);
+      for (JsonNode node : nodes) {
         worker(
-            Role.NODE_MANAGER, node.path("NodeHTTPAddress").asText(), node, "NodeManagerVersion");
+            Role.NODE_MANAGER, ResourceManagerPages.addressOf(node), node, "NodeManagerVersion");
       }
     } else if (!managers.isEmpty()) {
       leaderless.add("ResourceManager");
@@ -141,7 +130,7 @@ public final class LiveCluster {
     String failure = "";
     for (String address : candidates) {
       try {
-        LiveDaemon master = describe(role, addresses.endpoint(web, role, address));
+        LiveDaemon master = describe(role, web.endpoint(role, address));
         daemons.add(master);
         return Optional.of(master);
       } catch (IOException e) {
@@ -153,14 +142,17 @@ public final class LiveCluster {
   }
 
   private static LiveDaemon describe(Role role, Endpoint endpoint) throws IOException {
-    if (role == Role.RESOURCE_MANAGER || role == Role.HISTORY_SERVER) {
-      JsonNode info =
-          role == Role.RESOURCE_MANAGER
-              ? endpoint.get("/ws/v1/cluster/info").path("clusterInfo")
-              : endpoint.get("/ws/v1/history/info").path("historyInfo");
+    if (role == Role.HISTORY_SERVER) {
+      return new LiveDaemon(role, endpoint, endpoint.version(role), MissingNode.getInstance());
+    }
+    if (role == Role.RESOURCE_MANAGER) {
+      JsonNode info = endpoint.asResourceManager().info();
       return new LiveDaemon(role, endpoint, info.path("hadoopVersion").asText(), info);
     }
-    JsonNode info = endpoint.bean(String.format("Hadoop:service=%1$s,name=%1$sInfo", role.title()));
+    JsonNode info =
+        role == Role.NAME_NODE
+            ? endpoint.asNameNode().info()
+            : endpoint.bean("Hadoop:service=SecondaryNameNode,name=SecondaryNameNodeInfo");
     return new LiveDaemon(role, endpoint, info.path("SoftwareVersion").asText(), info);
   }
 
@@ -169,7 +161,7 @@ public final class LiveCluster {
       daemons.add(
           new LiveDaemon(
               role,
-              addresses.endpoint(web, role, address),
+              web.endpoint(role, address),
               status.path(versionField).asText(),
               status));
     } catch (IOException e) {
@@ -179,23 +171,16 @@ public final class LiveCluster {
 
   /** Puts a question to many daemons at once. One that fails it joins the unreachable. */
   public <T> Map<LiveDaemon, T> ask(List<LiveDaemon> asked, Question<T> question) {
-    ExecutorService threads = Executors.newFixedThreadPool(THREADS);
-    try {
-      Map<LiveDaemon, CompletableFuture<Optional<T>>> pending = new LinkedHashMap<>();
-      asked.forEach(
-          daemon ->
-              pending.put(
-                  daemon, CompletableFuture.supplyAsync(() -> answer(daemon, question), threads)));
+    try (ParallelCalls calls = new ParallelCalls()) {
       Map<LiveDaemon, T> answers = new LinkedHashMap<>();
-      pending.forEach(
-          (daemon, answer) -> answer.join().ifPresent(value -> answers.put(daemon, value)));
+      calls.askAll(asked, daemon -> answer(daemon, question))
+          .forEach((daemon, answer) -> answer.ifPresent(value -> answers.put(daemon, value)));
       return answers;
-    } finally {
-      threads.shutdownNow();
     }
   }
 
-  private <T> Optional<T> answer(LiveDaemon daemon, Question<T> question) {
+  /** A daemon that does not answer joins the unreachable. */
+private <T> Optional<T> answer(LiveDaemon daemon, Question<T> question) {
     try {
       return Optional.of(question.putTo(daemon));
     } catch (IOException | CrossfadeException e) {

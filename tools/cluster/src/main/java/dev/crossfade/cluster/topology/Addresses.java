@@ -1,14 +1,8 @@
 package dev.crossfade.cluster.topology;
 
-import dev.crossfade.cluster.web.Endpoint;
-import dev.crossfade.cluster.web.Web;
-import dev.crossfade.selector.Printable;
-import java.io.IOException;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,7 +10,7 @@ import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 
-/** Where the settings put the masters' web servers. */
+/** Where the settings put the masters. */
 public final class Addresses {
   private static final String WILDCARD = "0.0.0.0";
 
@@ -36,44 +30,48 @@ public final class Addresses {
     return conf.getTrimmed(policy, "").equalsIgnoreCase("HTTPS_ONLY") ? "https" : "http";
   }
 
-  /** The web server at a host and port. */
-  public Endpoint endpoint(Web web, Role role, String address) throws IOException {
-    try {
-      return new Endpoint(web, new URI(scheme(role), address, "/", null, null));
-    } catch (URISyntaxException e) {
-      throw new IOException(Printable.quote(address) + " is not a host and port", e);
-    }
-  }
+  
 
   /** By nameservice, the ids of its NameNodes. Without federation or HA, those names are empty. */
   public Map<String, List<String>> nameNodes() {
     Map<String, List<String>> found = new LinkedHashMap<>();
-    Collection<String> services = conf.getTrimmedStringCollection("dfs.internal.nameservices");
-    for (String service :
-        orOne(
-            services.isEmpty() ? conf.getTrimmedStringCollection("dfs.nameservices") : services)) {
-      for (String id : orOne(conf.getTrimmedStringCollection("dfs.ha.namenodes." + service))) {
-        if (!nameNodeRpc(service, id).isEmpty()) {
-          found.computeIfAbsent(service, first -> new ArrayList<>()).add(id);
+    for (NameService service : NameService.allIn(conf)) {
+      for (String id : service.nameNodeIds()) {
+        if (!nameNodeRpc(service.name, id).isEmpty()) {
+          found.computeIfAbsent(service.name, first -> new ArrayList<>()).add(id);
         }
       }
     }
     return found;
   }
 
-  public String nameNodeRpc(String service, String id) {
-    String given = mostSpecific("dfs.namenode.rpc-address", service, id);
+  /** The host and port, or nothing if the settings name no such NameNode. */
+public String nameNodeRpc(String service, String id) {
+    String given = nameNodeSetting("dfs.namenode.rpc-address", service, id);
     URI fileSystem = FileSystem.getDefaultUri(conf);
-    return given.isEmpty() && "hdfs".equals(fileSystem.getScheme())
-        ? String.valueOf(fileSystem.getAuthority())
-        : given;
+    if (given.isEmpty() && "hdfs".equals(fileSystem.getScheme())) {
+      given = String.valueOf(fileSystem.getAuthority());
+    }
+    return given.isEmpty() ? "" : withPort(given, 8020);
+  }
+
+  public String failoverController(String service, String id) {
+    String port = nameNodeSetting("dfs.ha.zkfc.port", service, id);
+    return hostOf(nameNodeRpc(service, id)) + ":" + (port.isEmpty() ? "8019" : port);
+  }
+
+  /** The web server of the JournalNode on a host. */
+  public String journalNodeWeb(String host) {
+    String scheme = scheme(Role.JOURNAL_NODE);
+    String address = conf.getTrimmed("dfs.journalnode." + scheme + "-address", WILDCARD);
+    return host + withPort(address, scheme.equals("http") ? 8480 : 8481).replaceFirst(".*:", ":");
   }
 
   /** The addresses to try, as the default port has moved. */
   public List<String> nameNodeWeb(String service, String id) {
     String host = hostOf(nameNodeRpc(service, id));
     String scheme = scheme(Role.NAME_NODE);
-    String given = mostSpecific("dfs.namenode." + scheme + "-address", service, id);
+    String given = nameNodeSetting("dfs.namenode." + scheme + "-address", service, id);
     if (!given.isEmpty()) {
       return Collections.singletonList(given.replace(WILDCARD, host));
     }
@@ -114,14 +112,13 @@ public final class Addresses {
 
   public List<String> secondaries(String service) {
     String key = "dfs.namenode.secondary." + scheme(Role.NAME_NODE) + "-address";
-    String address = mostSpecific(key, service, "");
+    String address = nameNodeSetting(key, service, "");
     return address.isEmpty() ? Collections.emptyList() : named(address);
   }
 
-  public String mostSpecific(String key, String service, String id) {
-    return conf.getTrimmed(
-        key + "." + service + "." + id,
-        conf.getTrimmed(key + "." + service, conf.getTrimmed(key, "")));
+  /** A NameNode's value of a key that may be set for each nameservice or NameNode. */
+  public String nameNodeSetting(String key, String service, String id) {
+    return NameService.named(service, conf).valueFor(key, id);
   }
 
   /** An address that names no host is a default, and stands for no daemon. */
@@ -131,8 +128,8 @@ public final class Addresses {
         : Collections.singletonList(address);
   }
 
-  private static Collection<String> orOne(Collection<String> ids) {
-    return ids.isEmpty() ? Collections.singleton("") : ids;
+  static String withPort(String address, int byDefault) {
+    return address.matches(".*:\\d+") ? address : address + ":" + byDefault;
   }
 
   public static String hostOf(String address) {

@@ -1,4 +1,8 @@
 package dev.crossfade.cluster.web;
+import dev.crossfade.cluster.topology.Role;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.net.Proxy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,27 +20,49 @@ import java.util.Map;
 
 /** One daemon's web server. Each method asks it afresh. */
 public final class Endpoint {
-  private final Web web;
+  private static final int ANONYMOUS_MILLIS = 5_000;
+  private static final Pattern COMMON_JAR = Pattern.compile("hadoop-common-(\\d[\\w.-]*?)(-tests)?\\.jar");
+
+  private final PageSource source;
   private final URI root;
 
   public Endpoint(Web web, URI root) {
-    this.web = web;
+    this((PageSource) web::request, root);
+  }
+
+  private Endpoint(PageSource source, URI root) {
+    this.source = source;
     this.root = root;
   }
 
+  /** Over plain HTTP with no proxy and no login, so it needs and changes nothing of Hadoop's in this JVM. */
+  public static Endpoint anonymous(String address) {
+    return new Endpoint(Endpoint::requestAnonymously, URI.create("http://" + address + "/"));
+  }
+
+  private static URLConnection requestAnonymously(URI page) throws IOException {
+    URLConnection connection = page.toURL().openConnection(Proxy.NO_PROXY);
+    connection.setConnectTimeout(ANONYMOUS_MILLIS);
+    connection.setReadTimeout(ANONYMOUS_MILLIS);
+    connection.setRequestProperty("Accept", "application/json");
+    return connection;
+  }
+
   public JsonNode get(String path) throws IOException {
-    return web.get(root.resolve(path));
+    try (InputStream in = request(path).getInputStream()) {
+      return JsonPages.parse(in, root.resolve(path).getPath());
+    }
   }
 
   public String text(String path) throws IOException {
-    try (InputStream in = web.read(root.resolve(path))) {
-      return new String(Streams.readUpTo(in, Web.MAX_ANSWER_BYTES), UTF_8);
+    try (InputStream in = request(path).getInputStream()) {
+      return new String(Streams.readUpTo(in, JsonPages.MAX_ANSWER_BYTES), UTF_8);
     }
   }
 
   /** An answer of any length, with its headers. The caller closes its stream. */
   public URLConnection request(String path) throws IOException {
-    return web.request(root.resolve(path));
+    return source.request(root.resolve(path));
   }
 
   /** The JMX beans whose names match a pattern. */
@@ -55,6 +81,52 @@ public final class Endpoint {
         .path("beans")
         .path(0)
         .path(attribute);
+  }
+
+  public NameNodeBeans asNameNode() {
+    return new NameNodeBeans(this);
+  }
+
+  public ResourceManagerPages asResourceManager() {
+    return new ResourceManagerPages(this);
+  }
+
+  /** The Hadoop release of a daemon with this role, or nothing if it does not tell yet. */
+  public String version(Role role) throws IOException {
+    switch (role) {
+      case NAME_NODE:
+        return asNameNode().version();
+      case RESOURCE_MANAGER:
+        return asResourceManager().info().path("hadoopVersion").asText();
+      case HISTORY_SERVER:
+        return get("/ws/v1/history/info").at("/historyInfo/hadoopVersion").asText();
+      default:
+        // 2.7's JournalNode has no bean with its version.
+        Matcher jar = COMMON_JAR.matcher(jvm("ClassPath").asText());
+        if (!jar.find()) {
+          throw new IOException("its class path does not tell its version");
+        }
+        return jar.group(1);
+    }
+  }
+
+  /** An attribute of its JVM, such as {@code StartTime}. */
+  public JsonNode jvm(String attribute) throws IOException {
+    return attribute("java.lang:type=Runtime", attribute);
+  }
+
+  /** The agent's lists of patches, or a missing node if the daemon has no agent. */
+  public JsonNode patches() throws IOException {
+    return bean("Crossfade:name=Patches");
+  }
+
+  public boolean hasAgent() throws IOException {
+    return !patches().isMissingNode();
+  }
+
+  /** What the agent has found in the daemon's storage, or a missing node. */
+  public JsonNode storage() throws IOException {
+    return bean("Crossfade:name=Storage");
   }
 
   /** What the daemon runs with, expanded by the daemon itself. */

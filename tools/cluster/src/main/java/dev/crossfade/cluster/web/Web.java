@@ -1,15 +1,12 @@
 package dev.crossfade.cluster.web;
+import dev.crossfade.cluster.topology.Addresses;
+import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.selector.Printable;
+import java.net.URISyntaxException;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.crossfade.cluster.conf.Login;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
@@ -20,28 +17,18 @@ import org.apache.hadoop.hdfs.web.URLConnectionFactory;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.security.authentication.client.AuthenticationException;
 
-/** Gets JSON from daemons. It trusts what {@code ssl-client.xml} does, and answers SPNEGO. */
+/** Connects to daemons' web servers. It trusts what {@code ssl-client.xml} does, and answers SPNEGO. */
 public final class Web implements Closeable {
   private static final int CONNECT_MILLIS = 5_000;
   private static final int READ_MILLIS = 30_000;
 
-  /** A NameNode lists its DataNodes in one string, of about 500 bytes for each. */
-  static final int MAX_ANSWER_BYTES = 128 << 20;
-
-  private static final ObjectMapper JSON =
-      new ObjectMapper(
-          JsonFactory.builder()
-              .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-              .streamReadConstraints(
-                  StreamReadConstraints.builder()
-                      .maxStringLength(MAX_ANSWER_BYTES)
-                      .maxDocumentLength(MAX_ANSWER_BYTES)
-                      .build())
-              .build());
+  
 
   private final URLConnectionFactory connections;
+private final Addresses addresses;
 
   public Web(Configuration conf) {
+addresses = new Addresses(conf);
     // Hadoop seeks ssl-client.xml through the thread's class loader, and not the configuration's.
     Thread thread = Thread.currentThread();
     ClassLoader before = thread.getContextClassLoader();
@@ -54,9 +41,16 @@ public final class Web implements Closeable {
     }
   }
 
-  InputStream read(URI page) throws IOException {
-    return request(page).getInputStream();
+  /** The web server at a host and port, with the scheme that the settings give that role. */
+  public Endpoint endpoint(Role role, String address) throws IOException {
+    try {
+      return new Endpoint(this, new URI(addresses.scheme(role), address, "/", null, null));
+    } catch (URISyntaxException e) {
+      throw new IOException(Printable.quote(address) + " is not a host and port", e);
+    }
   }
+
+  
 
   /** Follows no redirect, as a standby's leads to another daemon. */
   URLConnection request(URI page) throws IOException {
@@ -72,14 +66,7 @@ public final class Web implements Closeable {
     return connection;
   }
 
-  JsonNode get(URI page) throws IOException {
-    try (InputStream in = read(page)) {
-      return JSON.readTree(in);
-    } catch (JsonProcessingException e) {
-      // The parser's message would quote the page.
-      throw new IOException(page.getPath() + " is not a Hadoop daemon's JSON of at most 128 MiB");
-    }
-  }
+  
 
   private HttpURLConnection open(URI page, boolean authenticate) throws IOException {
     if (authenticate) {
@@ -104,10 +91,7 @@ public final class Web implements Closeable {
     }
   }
 
-  /** Several beans hold JSON inside a string. */
-  public static JsonNode embedded(JsonNode text) throws IOException {
-    return JSON.readTree(text.asText(""));
-  }
+  
 
   @Override
   public void close() {

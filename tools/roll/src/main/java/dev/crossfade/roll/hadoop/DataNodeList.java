@@ -1,4 +1,5 @@
 package dev.crossfade.roll.hadoop;
+import dev.crossfade.cluster.rpc.DataNodeRpc;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
@@ -24,16 +25,12 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hdfs.DFSUtilClient;
-import org.apache.hadoop.hdfs.client.BlockReportOptions;
-import org.apache.hadoop.hdfs.protocol.ClientDatanodeProtocol;
 import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
 import org.apache.hadoop.hdfs.protocol.HdfsConstants.DatanodeReportType;
-import org.apache.hadoop.ipc.RPC;
 
 /** The DataNodes, as the NameNodes list them. */
 final class DataNodeList {
-  private static final int RPC_MILLIS = 15_000;
+  
   private static final long SHUTDOWN_MILLIS = 15_000;
 
   private final Configuration conf;
@@ -54,7 +51,7 @@ final class DataNodeList {
   void addTo(Inventory cluster) throws IOException {
     Map<String, RollMember> found = new LinkedHashMap<>();
     for (RollMember nameNode : hdfs.allActive()) {
-      JsonNode live = hdfs.liveNodes(nameNode);
+      JsonNode live = hdfs.beans(nameNode).liveNodes();
       List<DatanodeInfo> nodes = refresh(nameNode);
       boolean hasDomains =
           nodes.stream()
@@ -147,7 +144,7 @@ final class DataNodeList {
     Map<RollMember, JsonNode> lists = new LinkedHashMap<>();
     for (RollMember nameNode : masters.all(Role.NAME_NODE)) {
       if (!DaemonProber.probe(nameNode.address).isDown()) {
-        lists.put(nameNode, hdfs.liveNodes(nameNode));
+        lists.put(nameNode, hdfs.beans(nameNode).liveNodes());
       }
     }
     return poller.failing(
@@ -155,7 +152,7 @@ final class DataNodeList {
         member -> {
           DatanodeInfo node = infoOf(member);
           Endpoint web = webOf(node);
-          long uptime = DaemonPoller.ofJvm(web, "Uptime").asLong();
+          long uptime = web.jvm( "Uptime").asLong();
           long uptimeWhenAsked = uptime - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - asked);
           String version = "";
           for (Map.Entry<RollMember, JsonNode> list : lists.entrySet()) {
@@ -179,7 +176,7 @@ final class DataNodeList {
 
   /** Has it tell its writers to wait for the restart, and end by itself. */
   void shutDown(RollMember member) throws IOException {
-    call(member, node -> node.shutdownDatanode(true));
+    new DataNodeRpc(conf, infoOf(member)).shutDownForUpgrade();
     long deadline = Ticker.REAL.millis() + SHUTDOWN_MILLIS;
     while (probe(member).isUp() && Ticker.REAL.millis() < deadline) {
       Ticker.REAL.sleep(100);
@@ -187,20 +184,8 @@ final class DataNodeList {
   }
 
   void demandBlockReport(RollMember member) throws IOException {
-    call(member, node -> node.triggerBlockReport(new BlockReportOptions.Factory().build()));
+    new DataNodeRpc(conf, infoOf(member)).triggerBlockReport();
   }
 
-  private interface Call {
-    void sendTo(ClientDatanodeProtocol node) throws IOException;
-  }
-
-  private void call(RollMember member, Call call) throws IOException {
-    ClientDatanodeProtocol node =
-        DFSUtilClient.createClientDatanodeProtocolProxy(infoOf(member), conf, RPC_MILLIS, true);
-    try {
-      call.sendTo(node);
-    } finally {
-      RPC.stopProxy(node);
-    }
-  }
+  
 }

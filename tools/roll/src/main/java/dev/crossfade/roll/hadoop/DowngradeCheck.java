@@ -8,12 +8,12 @@ import java.io.IOException;
 
 /** What the agent in a Hadoop 3 daemon has found in that daemon's storage. */
 final class DowngradeCheck {
-  private static final String BEAN = "Crossfade:name=Storage";
+  
 
   private final JsonNode bean;
 
   DowngradeCheck(Endpoint daemon) throws IOException {
-    bean = daemon.bean(BEAN);
+    bean = daemon.storage();
   }
 
   /** Storage that began on Hadoop 3, or was committed, is kept for no release of Hadoop 2. */

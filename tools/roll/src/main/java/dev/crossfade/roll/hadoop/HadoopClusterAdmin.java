@@ -1,4 +1,5 @@
 package dev.crossfade.roll.hadoop;
+import dev.crossfade.cluster.web.ResourceManagerPages;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
@@ -93,7 +94,7 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
     try {
       for (RollMember nameNode : masters.all(Role.NAME_NODE)) {
         cluster.committed |=
-            versions.containsKey(nameNode) && DaemonPoller.isCommitted(masters.web(nameNode));
+            versions.containsKey(nameNode) && masters.web(nameNode).settings().isCommitted();
       }
       cluster.active.addAll(hdfs.allActive());
       cluster.missingBlocks = hdfs.health().missingBlocks;
@@ -165,11 +166,11 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
     if (!only(members, Role.DATA_NODE::equals).isEmpty()) {
       dataNodes.refresh();
       for (RollMember nameNode : hdfs.allActive()) {
-        heard.addAll(dataNodes.heardBy(hdfs.liveNodes(nameNode)));
+        heard.addAll(dataNodes.heardBy(hdfs.beans(nameNode).liveNodes()));
       }
     }
     if (!only(members, Role.NODE_MANAGER::equals).isEmpty()) {
-      yarn.nodes().forEach(node -> heard.add(YarnMasters.addressOf(node)));
+      yarn.nodes().forEach(node -> heard.add(ResourceManagerPages.addressOf(node)));
     }
     return members.stream()
         .filter(member -> member.role.isWorker() && heard.contains(member.id))
@@ -261,8 +262,7 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
     for (RollMember master : only(members, Role::isMaster)) {
       obstacles.put(
           master,
-          DaemonPoller.reasonAgainst(
-              master, same -> requireSpare(master, members, undoLog.isPresent())));
+          DaemonPoller.failureOf(() -> requireSafeToStop(master, members, undoLog.isPresent())));
     }
     obstacles.values().removeIf(String::isEmpty);
     List<RollMember> storing = only(members, Role.DATA_NODE::equals);
@@ -273,14 +273,14 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
     return obstacles;
   }
 
-  private void requireSpare(RollMember master, List<RollMember> stopping, boolean mayAct)
+  private void requireSafeToStop(RollMember master, List<RollMember> stopping, boolean mayAct)
       throws IOException {
     if (master.role == Role.JOURNAL_NODE) {
-      journals.requireSpare(master, stopping);
+      journals.requireSafeToStop(master, stopping);
     } else if (master.role == Role.NAME_NODE || master.role == Role.FAILOVER_CONTROLLER) {
-      hdfs.requireRelieved(masters.twinOf(master, Role.NAME_NODE), mayAct);
+      hdfs.requireNotActive(masters.pairedWith(master, Role.NAME_NODE), mayAct);
     } else if (master.role == Role.RESOURCE_MANAGER) {
-      yarn.requireSpare(master, stopping);
+      yarn.requireSafeToStop(master, stopping);
     }
   }
 

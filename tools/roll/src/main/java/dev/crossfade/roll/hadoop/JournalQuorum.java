@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toList;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cluster.liveness.DaemonProber;
 import dev.crossfade.cluster.liveness.Liveness;
-import dev.crossfade.cluster.web.Web;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.run.Reasons;
 import java.io.IOException;
@@ -54,7 +53,7 @@ final class JournalQuorum {
   }
 
   /** A majority must go on without it and those that stop with it. */
-  void requireSpare(RollMember node, Collection<RollMember> stopping) throws IOException {
+  void requireSafeToStop(RollMember node, Collection<RollMember> stopping) throws IOException {
     for (String service : servicesOf(node)) {
       RollMember nameNode = hdfs.active(service);
       Set<RollMember> quorum = masters.journalNodesOf(service);
@@ -71,9 +70,7 @@ final class JournalQuorum {
 
   /** The NameNode notices that one is gone, or hangs, only some time after its next edit. */
   private boolean takesEdits(RollMember node, RollMember nameNode) {
-    return DaemonPoller.reasonAgainst(
-            node,
-            same -> {
+    return DaemonPoller.failureOf(() -> {
               requireAnswer(node);
               requireInStep(node, nameNode);
             })
@@ -84,7 +81,7 @@ final class JournalQuorum {
   private long requireAnswer(RollMember node) throws IOException {
     Liveness rpc = DaemonProber.probe(node.address);
     Reasons.require(rpc.isUp(), rpc.isDown() ? "its RPC port is closed" : rpc.toString());
-    return DaemonPoller.ofJvm(masters.web(node), "StartTime").asLong();
+    return masters.web(node).jvm( "StartTime").asLong();
   }
 
   private List<String> servicesOf(RollMember node) {
@@ -100,7 +97,7 @@ final class JournalQuorum {
 
   /** Empty if it has written to the current segment. The list is in the order of the setting. */
   private String reportOn(RollMember node, RollMember nameNode) throws IOException {
-    for (JsonNode journal : Web.embedded(hdfs.info(nameNode, "NameJournalStatus"))) {
+    for (JsonNode journal : hdfs.beans(nameNode).journals()) {
       String stream = journal.path("stream").asText();
       Matcher segment = SEGMENT.matcher(stream);
       Matcher writer = WRITER.matcher(stream);

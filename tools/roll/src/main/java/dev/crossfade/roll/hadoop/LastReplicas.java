@@ -1,7 +1,8 @@
 package dev.crossfade.roll.hadoop;
+import dev.crossfade.cluster.rpc.BlockReplicas;
+import dev.crossfade.cluster.rpc.NameNodeRpc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -73,26 +74,21 @@ final class LastReplicas {
       List<RollMember> members, Set<RollMember> down, Optional<ClusterAdmin.UndoLog> undoLog)
       throws IOException {
     nodes.refresh();
-    Map<RollMember, JsonNode> lists = new LinkedHashMap<>();
-    Map<RollMember, Set<String>> heard = new HashMap<>();
+    List<NameNodeView> views = new ArrayList<>();
     for (RollMember nameNode : hdfs.allActive()) {
-      JsonNode list = hdfs.liveNodes(nameNode);
-      Set<String> up = nodes.heardBy(list);
+      JsonNode liveNodes = hdfs.beans(nameNode).liveNodes();
+      Set<String> up = nodes.heardBy(liveNodes);
       down.forEach(other -> up.remove(other.id));
-      lists.put(nameNode, list);
-      heard.put(nameNode, up);
+      views.add(new NameNodeView(nameNode, liveNodes, up));
     }
     Set<String> stopping = new HashSet<>();
     Map<RollMember, String> obstacles = new LinkedHashMap<>();
     for (RollMember member : members) {
       String reason =
-          DaemonPoller.reasonAgainst(
-              member,
-              same -> {
-                for (Map.Entry<RollMember, JsonNode> list : lists.entrySet()) {
-                  Set<String> up = requireNonNull(heard.get(list.getKey()));
-                  if (up.contains(member.id) || !nodes.probe(member).isDown()) {
-                    requireSpare(member, list.getKey(), list.getValue(), up, stopping, undoLog);
+          DaemonPoller.failureOf(() -> {
+                for (NameNodeView view : views) {
+                  if (view.up.contains(member.id) || !nodes.probe(member).isDown()) {
+                    requireSafeToStop(member, view, stopping, undoLog);
                   }
                 }
               });
@@ -105,36 +101,30 @@ final class LastReplicas {
     return obstacles;
   }
 
-  private void requireSpare(
+  private void requireSafeToStop(
       RollMember member,
-      RollMember nameNode,
-      JsonNode liveNodes,
-      Set<String> up,
+      NameNodeView view,
       Set<String> stopping,
       Optional<ClusterAdmin.UndoLog> undoLog)
       throws IOException {
-    Predicate<String> isOther = uuid -> up.contains(uuid) && !uuid.equals(member.id);
+    Predicate<String> isOther = uuid -> view.up.contains(uuid) && !uuid.equals(member.id);
     List<Long> sole = new ArrayList<>();
     List<Long> shared = new ArrayList<>();
     DatanodeInfo node = nodes.infoOf(member);
-    int listed =
-        BlockList.forEach(
-            conf,
-            nameNode,
-            node,
-            block -> {
-              if (!block.isReadableFrom(isOther)) {
-                sole.add(block.id);
-              } else if (!block.isReadableFrom(isOther.and(uuid -> !stopping.contains(uuid)))) {
-                shared.add(block.id);
-              }
-            });
+    RollMember nameNode = view.nameNode;
+    List<BlockReplicas> blocks = new NameNodeRpc(conf, nameNode.address).blocksOn(node);
+    for (BlockReplicas block : blocks) {
+      if (!block.isReadableFrom(isOther)) {
+        sole.add(block.id());
+      } else if (!block.isReadableFrom(isOther.and(uuid -> !stopping.contains(uuid)))) {
+        shared.add(block.id());
+      }
+    }
     if (!limits.allowLastReplica) {
-      requireWhole(
+      requireCompleteList(
           member,
           nameNode,
-          listed,
-          liveNodes.path(DataNodeList.addressOf(node)).path("numBlocks").asLong());
+          blocks.size(), view.liveNodes.path(DataNodeList.addressOf(node)).path("numBlocks").asLong());
       if (!sole.isEmpty() && undoLog.isPresent()) {
         copy(nameNode, sole, undoLog.get());
       }
@@ -158,17 +148,14 @@ final class LastReplicas {
    * blocks are never listed, so some gap is usual, and it counts only after that report was
    * demanded. A gap that lasts is met with another demand, as there may have been another failover.
    */
-  private void requireWhole(RollMember member, RollMember nameNode, int listed, long counted)
+  private void requireCompleteList(RollMember member, RollMember nameNode, int listed, long counted)
       throws IOException {
     if (listed >= counted || masters.versionOf(nameNode).startsWith("2.7.")) {
       return;
     }
 
     long open =
-        masters
-            .web(nameNode)
-            .attribute("Hadoop:service=NameNode,name=FSNamesystem", "NumFilesUnderConstruction")
-            .asLong();
+        hdfs.beans(nameNode).filesUnderConstruction();
     boolean isExplained = listed + open >= counted;
     Long asked = askedToReport.get(member);
     if (asked == null || (!isExplained && Ticker.REAL.millis() - asked > REPORT_MILLIS)) {
@@ -229,5 +216,20 @@ final class LastReplicas {
   /** This path follows a rename. */
   private static Path byId(String id) {
     return new Path("/.reserved/.inodes/" + id);
+  }
+
+  /** The DataNodes as one active NameNode sees them. */
+  private static final class NameNodeView {
+    final RollMember nameNode;
+    final JsonNode liveNodes;
+
+    /** The UUIDs of those that can serve a reader. */
+    final Set<String> up;
+
+    NameNodeView(RollMember nameNode, JsonNode liveNodes, Set<String> up) {
+      this.nameNode = nameNode;
+      this.liveNodes = liveNodes;
+      this.up = up;
+    }
   }
 }

@@ -1,4 +1,5 @@
 package dev.crossfade.roll.hadoop;
+import dev.crossfade.cluster.topology.SharedEdits;
 
 import static java.util.stream.Collectors.toList;
 
@@ -20,15 +21,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.util.StringUtils;
 
 /** The masters that the site files name, and the web server of each. */
 final class MasterList {
-  private static final Pattern COMMON_JAR =
-      Pattern.compile("hadoop-common-(\\d[\\w.-]*?)(-tests)?\\.jar");
+  
 
   private final Configuration conf;
   private final DaemonPoller poller;
@@ -63,21 +60,17 @@ final class MasterList {
 
   private void addNameService(String service, List<String> ids) {
     for (String id : ids) {
-      String rpc = addresses.nameNodeRpc(service, id);
-      RollMember nameNode =
-          RollMember.at(Role.NAME_NODE, service, rpc.matches(".*:\\d+") ? rpc : rpc + ":8020");
+      RollMember nameNode = RollMember.at(Role.NAME_NODE, service, addresses.nameNodeRpc(service, id));
       webs.put(nameNode, addresses.nameNodeWeb(service, id));
       if (ids.size() > 1) {
         requireAutomatic("dfs.ha.automatic-failover.enabled", service, false);
-        String port = addresses.mostSpecific("dfs.ha.zkfc.port", service, id);
-        String address = nameNode.host + ":" + (port.isEmpty() ? "8019" : port);
+        String address = addresses.failoverController(service, id);
         webs.put(
             new RollMember(
                 Role.FAILOVER_CONTROLLER, service, nameNode.host, address, nameNode.id, "", ""),
             Collections.emptyList());
       }
-      addJournalNodes(
-          service, addresses.mostSpecific("dfs.namenode.shared.edits.dir", service, id));
+      SharedEdits.parse(addresses.nameNodeSetting(SharedEdits.KEY, service, id)).ifPresent(edits -> addJournalNodes(service, edits));
     }
     if (ids.size() == 1) {
       addresses
@@ -93,21 +86,10 @@ final class MasterList {
     }
   }
 
-  private void addJournalNodes(String service, String sharedEdits) {
-    Matcher quorum = Pattern.compile("qjournal://([^/]+)/.*").matcher(sharedEdits);
-    if (!quorum.matches()) {
-      return;
-    }
-    String scheme = addresses.scheme(Role.NAME_NODE);
-    String port =
-        conf.getTrimmed(
-                "dfs.journalnode." + scheme + "-address", scheme.equals("http") ? ":8480" : ":8481")
-            .replaceFirst(".*:", "");
-    for (String address : StringUtils.getTrimmedStringCollection(quorum.group(1), ";")) {
-      RollMember node =
-          RollMember.at(
-              Role.JOURNAL_NODE, "", address.matches(".*:\\d+") ? address : address + ":8485");
-      webs.put(node, Collections.singletonList(node.host + ":" + port));
+  private void addJournalNodes(String service, SharedEdits edits) {
+    for (String address : edits.journalNodes) {
+      RollMember node = RollMember.at(Role.JOURNAL_NODE, "", address);
+      webs.put(node, Collections.singletonList(addresses.journalNodeWeb(node.host)));
       journalNodesByService.computeIfAbsent(service, first -> new LinkedHashSet<>()).add(node);
     }
   }
@@ -148,7 +130,7 @@ final class MasterList {
   }
 
   /** The NameNode of a ZKFC, or the ZKFC of a NameNode. */
-  RollMember twinOf(RollMember member, Role role) throws IOException {
+  RollMember pairedWith(RollMember member, Role role) throws IOException {
     return all(role).stream()
         .filter(other -> other.id.equals(member.id))
         .findAny()
@@ -167,12 +149,9 @@ final class MasterList {
     if (candidates == null) {
       throw unknown(master);
     }
-    Role role =
-        master.role == Role.RESOURCE_MANAGER
-            ? Role.RESOURCE_MANAGER
-            : master.role == Role.HISTORY_SERVER ? Role.HISTORY_SERVER : Role.NAME_NODE;
+    
     boolean hasMoved = candidates.size() > 1 && !DaemonProber.probe(candidates.get(0)).isUp();
-    return poller.web(role, candidates.get(hasMoved ? 1 : 0));
+    return poller.web(master.role, candidates.get(hasMoved ? 1 : 0));
   }
 
   private static IOException unknown(RollMember master) {
@@ -181,20 +160,7 @@ final class MasterList {
 
   /** A ZKFC cannot tell, and counts as its NameNode's. */
   String versionOf(RollMember master) throws IOException {
-    switch (master.role) {
-      case FAILOVER_CONTROLLER:
-        return versionOf(twinOf(master, Role.NAME_NODE));
-      case NAME_NODE:
-        return web(master).attribute(NameServices.INFO, "SoftwareVersion").asText();
-      case RESOURCE_MANAGER:
-        return web(master).get("/ws/v1/cluster/info").at("/clusterInfo/hadoopVersion").asText();
-      case HISTORY_SERVER:
-        return web(master).get("/ws/v1/history/info").at("/historyInfo/hadoopVersion").asText();
-      default:
-        // 2.7's JournalNode has no bean with its version.
-        Matcher jar = COMMON_JAR.matcher(DaemonPoller.ofJvm(web(master), "ClassPath").asText());
-        Reasons.require(jar.find(), "its class path does not tell its version");
-        return jar.group(1);
-    }
+    return master.role == Role.FAILOVER_CONTROLLER
+? versionOf(pairedWith(master, Role.NAME_NODE)) : web(master).version(master.role);
   }
 }

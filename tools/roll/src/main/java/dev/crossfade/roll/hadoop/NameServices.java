@@ -1,14 +1,15 @@
 package dev.crossfade.roll.hadoop;
+import dev.crossfade.cluster.rpc.FailoverControllerRpc;
+import dev.crossfade.cluster.rpc.NameNodeRpc;
+import dev.crossfade.cluster.web.NameNodeBeans;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cluster.topology.Role;
-import dev.crossfade.cluster.web.Web;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.run.ClusterAdmin;
 import dev.crossfade.roll.run.Reasons;
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,21 +18,16 @@ import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.ha.protocolPB.ZKFCProtocolClientSideTranslatorPB;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.HdfsConstants.RollingUpgradeAction;
 import org.apache.hadoop.hdfs.protocol.HdfsConstants.SafeModeAction;
 import org.apache.hadoop.hdfs.protocol.RollingUpgradeInfo;
-import org.apache.hadoop.net.NetUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The NameNodes: which is active, their failover, and the rolling upgrade. */
 final class NameServices implements Closeable {
-  static final String INFO = "Hadoop:service=NameNode,name=NameNodeInfo";
-
-  private static final int FAILOVER_MILLIS = 120_000;
+  
   private static final int IMAGE_MILLIS = 3_600_000;
 
   /** Hadoop's own mark for a DataNode that may be down. */
@@ -48,10 +44,7 @@ final class NameServices implements Closeable {
 
   private String stateOf(RollMember nameNode) {
     try {
-      return masters
-          .web(nameNode)
-          .attribute("Hadoop:service=NameNode,name=NameNodeStatus", "State")
-          .asText();
+      return beans(nameNode).state();
     } catch (IOException e) {
       return Reasons.of(e);
     }
@@ -69,52 +62,34 @@ final class NameServices implements Closeable {
     return active;
   }
 
-  JsonNode info(RollMember nameNode, String attribute) throws IOException {
-    return masters.web(nameNode).attribute(INFO, attribute);
-  }
-
-  /** By {@code host:port}. */
-  JsonNode liveNodes(RollMember nameNode) throws IOException {
-    return Web.embedded(info(nameNode, "LiveNodes"));
-  }
+  NameNodeBeans beans(RollMember nameNode) throws IOException {
+return masters.web(nameNode).asNameNode();
+}
 
   /** A client of this one NameNode, so that no call waits out a failover. */
   synchronized DistributedFileSystem client(RollMember nameNode) throws IOException {
     DistributedFileSystem client = clients.get(nameNode);
     if (client == null) {
-      client = connect(nameNode, conf);
+      client = new NameNodeRpc(conf, nameNode.address).fileSystem();
       clients.put(nameNode, client);
     }
     return client;
   }
 
-  private DistributedFileSystem patientClient(RollMember nameNode) throws IOException {
-    return connect(nameNode, patient(conf, IMAGE_MILLIS));
-  }
-
-  static Configuration patient(Configuration conf, int millis) {
-    Configuration own = new Configuration(conf);
-    own.setInt("ipc.ping.interval", millis);
-    own.setInt("ipc.client.rpc-timeout.ms", millis);
-    return own;
-  }
-
-  private static DistributedFileSystem connect(RollMember nameNode, Configuration conf)
-      throws IOException {
-    return (DistributedFileSystem)
-        FileSystem.newInstance(URI.create("hdfs://" + nameNode.address), conf);
+  private DistributedFileSystem clientForImageSave(RollMember nameNode) throws IOException {
+    return new NameNodeRpc(conf, nameNode.address).withTimeout(IMAGE_MILLIS).fileSystem();
   }
 
   /** A standby must be fit to take over: out of safe mode, and known to the DataNodes. */
   void requireServing(RollMember nameNode) throws IOException {
     String state = stateOf(nameNode);
     Reasons.require(state.matches("active|standby|observer"), state);
-    String safeMode = info(nameNode, "Safemode").asText();
+    String safeMode = beans(nameNode).safeMode();
     Reasons.require(safeMode.isEmpty(), safeMode);
     RollMember active = active(nameNode.group);
     if (!active.equals(nameNode)) {
-      JsonNode known = liveNodes(nameNode);
-      for (Map.Entry<String, JsonNode> node : liveNodes(active).properties()) {
+      JsonNode known = beans(nameNode).liveNodes();
+      for (Map.Entry<String, JsonNode> node : beans(active).liveNodes().properties()) {
         Reasons.require(
             known.has(node.getKey())
                 || node.getValue().path("lastContact").asLong() > STALE_SECONDS,
@@ -124,7 +99,7 @@ final class NameServices implements Closeable {
   }
 
   /** Throws while this NameNode is the active one of several. */
-  void requireRelieved(RollMember nameNode, boolean mayFailOver) throws IOException {
+  void requireNotActive(RollMember nameNode, boolean mayFailOver) throws IOException {
     List<RollMember> others = masters.all(Role.NAME_NODE, nameNode.group);
     others.remove(nameNode);
     if (others.isEmpty() || !active(nameNode.group).equals(nameNode)) {
@@ -134,30 +109,18 @@ final class NameServices implements Closeable {
     others.removeIf(other -> !stateOf(other).equals("standby"));
     Reasons.require(!others.isEmpty(), "no standby can take over");
     requireServing(others.get(0));
-    failOverTo(others.get(0));
+    FailoverControllerRpc.takeOver(conf, masters.pairedWith(others.get(0), Role.FAILOVER_CONTROLLER).address);
     Reasons.require(!active(nameNode.group).equals(nameNode), "it is still active");
   }
 
-  private void failOverTo(RollMember standby) throws IOException {
-    Configuration own = patient(conf, FAILOVER_MILLIS);
-    own.set(
-        "hadoop.security.service.user.name.key", conf.get("dfs.namenode.kerberos.principal", ""));
-    try (ZKFCProtocolClientSideTranslatorPB controller =
-        new ZKFCProtocolClientSideTranslatorPB(
-            NetUtils.createSocketAddr(masters.twinOf(standby, Role.FAILOVER_CONTROLLER).address),
-            own,
-            NetUtils.getDefaultSocketFactory(own),
-            FAILOVER_MILLIS)) {
-      controller.gracefulFailover();
-    }
-  }
+  
 
   void checkpointSnapshots(RollMember nameNode) throws IOException {
     RollMember active = active(nameNode.group);
     boolean leadsPair =
         active.equals(nameNode) && masters.all(Role.NAME_NODE, nameNode.group).size() > 1;
     if (!leadsPair && client(active).getSnapshottableDirListing() != null) {
-      try (DistributedFileSystem files = patientClient(nameNode)) {
+      try (DistributedFileSystem files = clientForImageSave(nameNode)) {
         inSafeMode(files, files::saveNamespace);
       }
     }
@@ -166,7 +129,7 @@ final class NameServices implements Closeable {
   boolean prepare() throws IOException {
     boolean ready = true;
     for (RollMember nameNode : allActive()) {
-      try (DistributedFileSystem files = patientClient(nameNode)) {
+      try (DistributedFileSystem files = clientForImageSave(nameNode)) {
         if (upgradeOf(files) == null && masters.all(Role.NAME_NODE, nameNode.group).size() == 1) {
           // With no standby to write the rollback image, the NameNode demands safe mode.
           inSafeMode(files, () -> files.rollingUpgrade(RollingUpgradeAction.PREPARE));
@@ -237,8 +200,8 @@ final class NameServices implements Closeable {
     long missing = 0;
     double free = 100;
     for (RollMember nameNode : allActive()) {
-      missing += info(nameNode, "NumberOfMissingBlocks").asLong();
-      free = Math.min(free, info(nameNode, "PercentRemaining").asDouble());
+      missing += beans(nameNode).missingBlocks();
+      free = Math.min(free, beans(nameNode).percentRemaining());
     }
     return new ClusterAdmin.HdfsHealth(missing, free);
   }

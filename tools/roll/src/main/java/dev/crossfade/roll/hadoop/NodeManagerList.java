@@ -1,4 +1,6 @@
 package dev.crossfade.roll.hadoop;
+import dev.crossfade.cluster.rpc.ResourceManagerRpc;
+import dev.crossfade.cluster.web.ResourceManagerPages;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
@@ -15,38 +17,27 @@ import dev.crossfade.roll.run.ClusterAdmin;
 import dev.crossfade.roll.run.Reasons;
 import java.io.IOException;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.ipc.RPC;
-import org.apache.hadoop.yarn.api.ApplicationClientProtocol;
-import org.apache.hadoop.yarn.api.protocolrecords.GetClusterNodesRequest;
-import org.apache.hadoop.yarn.api.protocolrecords.GetNewApplicationRequest;
-import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.api.records.NodeReport;
 import org.apache.hadoop.yarn.api.records.NodeState;
 import org.apache.hadoop.yarn.api.records.Resource;
-import org.apache.hadoop.yarn.api.records.ResourceOption;
-import org.apache.hadoop.yarn.client.ClientRMProxy;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import org.apache.hadoop.yarn.exceptions.YarnException;
-import org.apache.hadoop.yarn.server.api.ResourceManagerAdministrationProtocol;
-import org.apache.hadoop.yarn.server.api.protocolrecords.UpdateNodeResourceRequest;
 
 /** The NodeManagers. One whose containers would not survive its restart is drained first. */
 final class NodeManagerList {
   private static final String UNDO_SUBJECT = "capacity ";
 
-  private final Configuration conf;
+  private final ResourceManagerRpc rpc;
   private final DaemonPoller poller;
   private final YarnMasters managers;
 
   NodeManagerList(Configuration conf, DaemonPoller poller, YarnMasters managers) {
-    this.conf = conf;
+    this.rpc = new ResourceManagerRpc(conf);
     this.poller = poller;
     this.managers = managers;
   }
@@ -54,12 +45,12 @@ final class NodeManagerList {
   void addTo(Inventory cluster) throws IOException {
     for (JsonNode node : managers.nodes()) {
       RollMember member =
-          RollMember.at(Role.NODE_MANAGER, "", YarnMasters.addressOf(node))
+          RollMember.at(Role.NODE_MANAGER, "", ResourceManagerPages.addressOf(node))
               .in(node.path("Rack").asText())
               .running(node.path("NodeManagerVersion").asText());
       (isRunning(node) ? cluster.members : cluster.dead).add(member);
     }
-    for (NodeReport lost : reports(NodeState.LOST)) {
+    for (NodeReport lost : rpc.nodes(NodeState.LOST)) {
       cluster.dead.add(RollMember.at(Role.NODE_MANAGER, "", lost.getHttpAddress()));
     }
     // One that has come back on another port is listed twice.
@@ -73,12 +64,12 @@ final class NodeManagerList {
   /** It serves once the ResourceManager has a report that its present process made. */
   Map<RollMember, String> unhealthy(Map<RollMember, Target> members) throws IOException {
     Map<String, List<JsonNode>> listed =
-        managers.nodes().stream().collect(groupingBy(YarnMasters::addressOf));
+        managers.nodes().stream().collect(groupingBy(ResourceManagerPages::addressOf));
     return poller.failing(
         members.keySet(),
         member -> {
           Endpoint web = poller.web(Role.NODE_MANAGER, member.address);
-          long start = DaemonPoller.ofJvm(web, "StartTime").asLong();
+          long start = web.jvm( "StartTime").asLong();
           JsonNode node =
               listed.getOrDefault(member.address, Collections.emptyList()).stream()
                   .filter(entry -> entry.path("LastHealthUpdate").asLong() >= start)
@@ -97,7 +88,7 @@ final class NodeManagerList {
 
   Map<RollMember, String> obstacles(
       List<RollMember> members, Optional<ClusterAdmin.UndoLog> undoLog) throws IOException {
-    Set<RollMember> fragile = ConcurrentHashMap.newKeySet();
+    Set<RollMember> withoutRecovery = ConcurrentHashMap.newKeySet();
     Set<RollMember> refusing = ConcurrentHashMap.newKeySet();
     Map<RollMember, String> obstacles =
         poller.failing(
@@ -106,17 +97,17 @@ final class NodeManagerList {
               if (DaemonProber.probe(member.address).isDown()) {
                 refusing.add(member);
               } else if (!keepsContainers(member)) {
-                fragile.add(member);
+                withoutRecovery.add(member);
               }
             });
-    if (fragile.isEmpty() && refusing.isEmpty()) {
+    if (withoutRecovery.isEmpty() && refusing.isEmpty()) {
       return obstacles;
     }
-    for (NodeReport node : reports(NodeState.RUNNING)) {
+    for (NodeReport node : rpc.nodes(NodeState.RUNNING)) {
       RollMember member = RollMember.at(Role.NODE_MANAGER, "", node.getHttpAddress());
-      if (fragile.contains(member)) {
+      if (withoutRecovery.contains(member)) {
         String reason =
-            DaemonPoller.reasonAgainst(member, same -> requireDrained(member, node, undoLog));
+            DaemonPoller.failureOf(() -> requireDrained(member, node, undoLog));
         if (!reason.isEmpty()) {
           obstacles.put(member, reason);
         }
@@ -151,7 +142,7 @@ final class NodeManagerList {
           .record(
               UNDO_SUBJECT + node.getNodeId(),
               capacity.getMemorySize() + " " + capacity.getVirtualCores());
-      resize(node.getNodeId(), Resource.newInstance(0, 0));
+      rpc.resize(node.getNodeId(), Resource.newInstance(0, 0));
       throw new IOException("it has begun to drain");
     }
     int applications = 0;
@@ -171,56 +162,18 @@ final class NodeManagerList {
   /** A restart has mostly brought the capacity back already, perhaps a new one. */
   void revert(String subject, String formerValue) throws IOException {
     String[] size = formerValue.split(" ", -1);
-    for (NodeReport node : reports(NodeState.RUNNING)) {
+    for (NodeReport node : rpc.nodes(NodeState.RUNNING)) {
       if (subject.equals(UNDO_SUBJECT + node.getNodeId())
           && node.getCapability().getMemorySize() == 0) {
-        resize(
+        rpc.resize(
             node.getNodeId(),
             Resource.newInstance(Long.parseLong(size[0]), Integer.parseInt(size[1])));
       }
     }
   }
 
-  private void resize(NodeId node, Resource capacity) throws IOException {
-    // A negative time lets the containers that exceed it run on.
-    call(
-        ResourceManagerAdministrationProtocol.class,
-        admin ->
-            admin.updateNodeResource(
-                UpdateNodeResourceRequest.newInstance(
-                    Collections.singletonMap(node, ResourceOption.newInstance(capacity, -1)))));
-  }
-
   void check() throws IOException {
-    call(
-        ApplicationClientProtocol.class,
-        client -> client.getNewApplication(GetNewApplicationRequest.newInstance()));
-    Reasons.require(!reports(NodeState.RUNNING).isEmpty(), "no NodeManager is running");
-  }
-
-  private List<NodeReport> reports(NodeState state) throws IOException {
-    return call(
-        ApplicationClientProtocol.class,
-        client ->
-            client
-                .getClusterNodes(GetClusterNodesRequest.newInstance(EnumSet.of(state)))
-                .getNodeReports());
-  }
-
-  private interface Call<P, T> {
-    T sendTo(P protocol) throws IOException, YarnException;
-  }
-
-  private <P, T> T call(Class<P> protocol, Call<P, T> call) throws IOException {
-    YarnConfiguration own = new YarnConfiguration(conf);
-    own.set("hadoop.security.service.user.name.key", conf.get(YarnConfiguration.RM_PRINCIPAL, ""));
-    P proxy = ClientRMProxy.createRMProxy(own, protocol);
-    try {
-      return call.sendTo(proxy);
-    } catch (YarnException e) {
-      throw new IOException(e);
-    } finally {
-      RPC.stopProxy(proxy);
-    }
+    rpc.requestApplicationId();
+    Reasons.require(!rpc.nodes(NodeState.RUNNING).isEmpty(), "no NodeManager is running");
   }
 }

@@ -1,11 +1,10 @@
 package dev.crossfade.roll.hadoop;
+import dev.crossfade.cluster.web.ResourceManagerPages;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cluster.liveness.DaemonProber;
 import dev.crossfade.cluster.liveness.Liveness;
 import dev.crossfade.cluster.topology.Role;
-import dev.crossfade.cluster.web.Endpoint;
-import dev.crossfade.cluster.web.Web;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.run.Reasons;
 import dev.crossfade.roll.run.Ticker;
@@ -45,11 +44,8 @@ final class YarnMasters {
 
   private String stateOf(RollMember manager) {
     try {
-      JsonNode info = masters.web(manager).get("/ws/v1/cluster/info").path("clusterInfo");
-      // Its web server answers before it has recovered its state.
-      return info.path(info.path("state").asText().equals("STARTED") ? "haState" : "state")
-          .asText();
-    } catch (IOException e) {
+      return masters.web(manager).asResourceManager().state();
+} catch (IOException e) {
       return Reasons.of(e);
     }
   }
@@ -59,25 +55,19 @@ final class YarnMasters {
         "ResourceManagers", masters.all(Role.RESOURCE_MANAGER), this::stateOf);
   }
 
-  /** Not the REST list, which fails on stock Hadoop 3 while a 2.7 node is registered. */
+  
   List<JsonNode> nodes() throws IOException {
     List<JsonNode> nodes = new ArrayList<>();
-    Web.embedded(
-            masters
-                .web(active())
-                .attribute("Hadoop:service=ResourceManager,name=RMNMInfo", "LiveNodeManagers"))
-        .forEach(nodes::add);
+    masters.web(active()).asResourceManager().nodeManagers().forEach(nodes::add);
     return nodes;
   }
 
-  static String addressOf(JsonNode node) {
-    return node.path("NodeHTTPAddress").asText();
-  }
+  
 
   void requireServing(RollMember manager) throws IOException {
     String state = stateOf(manager);
     Reasons.require(state.matches("ACTIVE|STANDBY"), state);
-    nodes().forEach(node -> awaited.remove(addressOf(node)));
+    nodes().forEach(node -> awaited.remove(ResourceManagerPages.addressOf(node)));
     // One that cannot be reached is awaited for as long as YARN itself would wait for it.
     boolean isExpired = Ticker.REAL.millis() - awaitedSince > expiryMillis;
     Map<String, Liveness> missing = poller.askAll(awaited, DaemonProber::probe);
@@ -86,7 +76,7 @@ final class YarnMasters {
     awaited.clear();
   }
 
-  void requireSpare(RollMember manager, Collection<RollMember> stopping) throws IOException {
+  void requireSafeToStop(RollMember manager, Collection<RollMember> stopping) throws IOException {
     List<RollMember> others = masters.all(Role.RESOURCE_MANAGER);
     others.remove(manager);
     Reasons.require(
@@ -95,17 +85,12 @@ final class YarnMasters {
                 .anyMatch(
                     other -> !stopping.contains(other) && stateOf(other).matches("ACTIVE|STANDBY")),
         "no other ResourceManager can take over");
-    nodes().forEach(node -> awaited.add(addressOf(node)));
+    nodes().forEach(node -> awaited.add(ResourceManagerPages.addressOf(node)));
     awaitedSince = Ticker.REAL.millis();
   }
 
   long[] jobs(long since) throws IOException {
-    Endpoint web = masters.web(active());
-    return new long[] {
-      web.get("/ws/v1/cluster/metrics").at("/clusterMetrics/appsRunning").asLong(),
-      web.get("/ws/v1/cluster/apps?finalStatus=FAILED&finishedTimeBegin=" + since)
-          .at("/apps/app")
-          .size()
-    };
+    ResourceManagerPages manager = masters.web(active()).asResourceManager();
+return new long[] {manager.runningApplications(), manager.applicationsFailedSince(since)};
   }
 }

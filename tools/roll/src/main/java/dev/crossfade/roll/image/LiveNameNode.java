@@ -1,4 +1,5 @@
 package dev.crossfade.roll.image;
+import dev.crossfade.cluster.rpc.NameNodeRpc;
 
 import dev.crossfade.cluster.conf.EffectiveSettings;
 import dev.crossfade.cluster.topology.Addresses;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A NameNode that the site files name. Its methods ask it afresh. */
 final class LiveNameNode {
-  private static final int RPC_PORT = 8020;
+  
 
   final String nameService;
   private final String id;
@@ -54,16 +55,16 @@ final class LiveNameNode {
   }
 
   InetSocketAddress address() {
-    return NetUtils.createSocketAddr(addresses.nameNodeRpc(nameService, id), RPC_PORT);
+    return NetUtils.createSocketAddr(addresses.nameNodeRpc(nameService, id));
   }
 
-  ServerRpc rpc() {
-    return new ServerRpc(conf, address());
+  NameNodeRpc rpc() {
+return new NameNodeRpc(conf, addresses.nameNodeRpc(nameService, id));
   }
 
   /** Its own value of a key that may have a value for each nameservice or NameNode. */
   String setting(String key) {
-    return addresses.mostSpecific(key, nameService, id);
+    return addresses.nameNodeSetting(key, nameService, id);
   }
 
   Endpoint web() throws IOException {
@@ -71,8 +72,8 @@ final class LiveNameNode {
     for (String address : addresses.nameNodeWeb(nameService, id)) {
       try {
         if (endpoint == null) {
-          Endpoint candidate = addresses.endpoint(web, Role.NAME_NODE, address);
-          stateAt(candidate);
+          Endpoint candidate = web.endpoint( Role.NAME_NODE, address);
+          candidate.asNameNode().state();
           endpoint = candidate;
         }
         return endpoint;
@@ -84,20 +85,16 @@ final class LiveNameNode {
   }
 
   boolean isActive() throws IOException {
-    return stateAt(web()).equals("active");
-  }
-
-  private static String stateAt(Endpoint endpoint) throws IOException {
-    return endpoint.attribute("Hadoop:service=NameNode,name=NameNodeStatus", "State").asText();
+    return web().asNameNode().isActive();
   }
 
   HadoopVersion version() throws IOException {
     return HadoopVersion.of(
-        web().attribute("Hadoop:service=NameNode,name=NameNodeInfo", "SoftwareVersion").asText());
+        web().version(Role.NAME_NODE));
   }
 
   boolean hasAgent() throws IOException {
-    return !web().bean("Crossfade:name=Patches").isMissingNode();
+    return web().hasAgent();
   }
 
   /** What it runs with, but for its own release's defaults. */

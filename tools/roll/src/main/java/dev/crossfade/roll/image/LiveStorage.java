@@ -1,4 +1,9 @@
 package dev.crossfade.roll.image;
+import dev.crossfade.cluster.topology.SharedEdits;
+import org.apache.hadoop.hdfs.protocol.proto.HdfsServerProtos.StorageInfoProto;
+import org.apache.hadoop.hdfs.protocol.proto.HdfsServerProtos.NamespaceInfoProto;
+import org.apache.hadoop.hdfs.protocol.proto.HdfsServerProtos.CheckpointSignatureProto;
+import java.util.Arrays;
 
 import dev.crossfade.cluster.web.Web;
 import dev.crossfade.selector.CrossfadeException;
@@ -17,7 +22,7 @@ import org.apache.hadoop.security.UserGroupInformation;
  * since. They are fetched as a checkpointer does it, from files that no longer change.
  */
 final class LiveStorage implements ImageSource {
-  private static final String SHARED_EDITS = "dfs.namenode.shared.edits.dir";
+  
 
   private final LiveNameNode nameNode;
   private final LiveNameNode active;
@@ -48,16 +53,14 @@ final class LiveStorage implements ImageSource {
   public StorageCopy copy(WorkDirectory work, Path into) throws IOException {
     Download download = new Download(work, into);
     StorageFile image = image(download);
-    ServerRpc.Signature rolled = rollEditLog();
-    Files.write(
-        into.resolve(StorageCopy.VERSION),
-        (nameNode.equals(active) ? rolled.storage : nameNode.rpc().storageInfo()).properties);
+    CheckpointSignatureProto rolled = rollEditLog();
+    Files.write(into.resolve(StorageCopy.VERSION), versionFile(rolled));
 
     // A NameNode copies its nameservice's value to the plain key. A client's files may have none.
     Optional<JournalNodes> journals =
-        JournalNodes.of(active.siteSettings().get(SHARED_EDITS, ""), conf, web);
+        SharedEdits.parse(active.siteSettings().get(SharedEdits.KEY, "")).map(edits -> new JournalNodes(conf, web, edits));
     List<StorageFile> segments = new ArrayList<>();
-    for (long next = image.lastTxId + 1; next <= rolled.lastFinalizedTxId; ) {
+    for (long next = image.lastTxId + 1; next < rolled.getCurSegmentTxId(); ) {
       StorageFile segment =
           journals.isPresent()
               ? journals.get().segmentWith(next, download)
@@ -66,6 +69,24 @@ final class LiveStorage implements ImageSource {
       next = segment.lastTxId + 1;
     }
     return new StorageCopy(into, image, segments);
+  }
+
+  private List<String> versionFile(CheckpointSignatureProto ofActive) throws IOException {
+    if (nameNode.equals(active)) {
+      return versionFile(ofActive.getBlockPoolId(), ofActive.getStorageInfo());
+    }
+    NamespaceInfoProto own = nameNode.rpc().namespaceInfo();
+    return versionFile(own.getBlockPoolID(), own.getStorageInfo());
+  }
+
+  private static List<String> versionFile(String blockPoolId, StorageInfoProto storage) {
+    return Arrays.asList(
+        "storageType=NAME_NODE",
+        "blockpoolID=" + blockPoolId,
+        "layoutVersion=" + storage.getLayoutVersion(),
+        "namespaceID=" + storage.getNamespceID(),
+        "clusterID=" + storage.getClusterID(),
+        "cTime=" + storage.getCTime());
   }
 
   private StorageFile image(Download download) throws IOException {
@@ -84,7 +105,7 @@ final class LiveStorage implements ImageSource {
   }
 
   /** Only a finalized segment is served. A standby asks for the same every two minutes. */
-  private ServerRpc.Signature rollEditLog() throws IOException {
+  private CheckpointSignatureProto rollEditLog() throws IOException {
     try {
       return active.rpc().rollEditLog();
     } catch (RemoteException e) {
@@ -100,7 +121,7 @@ final class LiveStorage implements ImageSource {
   }
 
   private StorageFile segmentOfActive(long txId, Download download) throws IOException {
-    StorageFile segment = active.rpc().nameNodeManifest(txId).segmentWith(txId);
+    StorageFile segment = StorageFile.segmentWith(txId, active.rpc().editLogManifest(txId));
     return download.segment(
         active.web(),
         "/imagetransfer?getedit=1&startTxId=" + segment.firstTxId + "&endTxId=" + segment.lastTxId,

@@ -1,4 +1,5 @@
 package dev.crossfade.roll.image;
+import org.apache.hadoop.hdfs.protocol.proto.HdfsServerProtos.RemoteEditLogManifestProto;
 
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -35,6 +36,14 @@ final class StorageFile {
     return image.matches()
         ? Optional.of(new StorageFile(0, Long.parseLong(image.group(1))))
         : Optional.empty();
+  }
+
+  static StorageFile segmentWith(long txId, RemoteEditLogManifestProto manifest) throws IOException {
+    return manifest.getLogsList().stream()
+        .map(log -> new StorageFile(log.getStartTxId(), log.getEndTxId()))
+        .filter(segment -> segment.holds(txId))
+        .findAny()
+        .orElseThrow(() -> new IOException("no finalized segment holds transaction " + txId));
   }
 
   static Optional<StorageFile> segment(String name) {

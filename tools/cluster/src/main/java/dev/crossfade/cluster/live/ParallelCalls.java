@@ -1,0 +1,31 @@
+package dev.crossfade.cluster.live;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Calls many daemons at once, on a bounded number of threads. */
+public final class ParallelCalls implements AutoCloseable {
+  private static final int THREADS = 32;
+
+  private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+
+  /** The answers, in the order of the daemons. */
+  public <K, V> Map<K, V> askAll(Collection<K> daemons, Function<K, V> question) {
+    Map<K, CompletableFuture<V>> pending = new LinkedHashMap<>();
+    for (K daemon : daemons) {
+      pending.put(daemon, CompletableFuture.supplyAsync(() -> question.apply(daemon), threads));
+    }
+    Map<K, V> answers = new LinkedHashMap<>();
+    pending.forEach((daemon, answer) -> answers.put(daemon, answer.join()));
+    return answers;
+  }
+
+  @Override
+  public void close() {
+    threads.shutdownNow();
+  }
+}

@@ -1,0 +1,82 @@
+package dev.crossfade.cluster.web;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+
+/** A NameNode's JMX beans. Each method asks afresh, and for no more than it returns. */
+public final class NameNodeBeans {
+  private static final String BEANS = "Hadoop:service=NameNode,name=";
+  private static final String INFO = BEANS + "NameNodeInfo";
+
+  private final Endpoint web;
+
+  NameNodeBeans(Endpoint web) {
+    this.web = web;
+  }
+
+  /** Such as {@code active} or {@code standby}. Empty while it loads its image. */
+  public String state() throws IOException {
+    return web.attribute(BEANS + "NameNodeStatus", "State").asText();
+  }
+
+  public boolean isActive() throws IOException {
+    return state().equals("active");
+  }
+
+  String version() throws IOException {
+    return web.attribute(INFO, "SoftwareVersion").asText();
+  }
+
+  /** The whole {@code NameNodeInfo} bean. */
+  public JsonNode info() throws IOException {
+    return web.bean(INFO);
+  }
+
+  /** Why it is in safe mode, or nothing if it is not. */
+  public String safeMode() throws IOException {
+    JsonNode reason = web.attribute(INFO, "Safemode");
+    if (reason.isMissingNode()) {
+      throw new IOException("it has not loaded its namespace yet");
+    }
+    return reason.asText();
+  }
+
+  /** By {@code host:port} of their data transfer. */
+  public JsonNode liveNodes() throws IOException {
+    return JsonPages.embedded(web.attribute(INFO, "LiveNodes"));
+  }
+
+  /** The same, from the result of {@link #info}. */
+  public static JsonNode liveNodesIn(JsonNode info) throws IOException {
+    return JsonPages.embedded(info.path("LiveNodes"));
+  }
+
+  public static JsonNode deadNodesIn(JsonNode info) throws IOException {
+    return JsonPages.embedded(info.path("DeadNodes"));
+  }
+
+  /** One entry for each place where it writes edits. */
+  public JsonNode journals() throws IOException {
+    return JsonPages.embedded(web.attribute(INFO, "NameJournalStatus"));
+  }
+
+  /** A null node if no rolling upgrade is open. */
+  public JsonNode rollingUpgrade() throws IOException {
+    return web.attribute(INFO, "RollingUpgradeStatus");
+  }
+
+  public long missingBlocks() throws IOException {
+    return web.attribute(INFO, "NumberOfMissingBlocks").asLong();
+  }
+
+  public double percentRemaining() throws IOException {
+    return web.attribute(INFO, "PercentRemaining").asDouble();
+  }
+
+  public long filesUnderConstruction() throws IOException {
+    return web.attribute(BEANS + "FSNamesystem", "NumFilesUnderConstruction").asLong();
+  }
+
+  public long erasureCodedBlockGroups() throws IOException {
+    return web.bean(BEANS + "ECBlockGroupsState").path("TotalECBlockGroups").asLong();
+  }
+}
