@@ -84,7 +84,8 @@ public final class ClusterFile {
         existingDirectory("conf")
             .orElseThrow(
                 () ->
-                    document.mistake("conf is missing: the folder with the cluster's site files"));
+                    document.mistake(
+                        "conf is missing: the directory with the cluster's site files"));
     newConf = existingDirectory("new-conf").orElse(conf);
     state =
         directory.resolve(
@@ -124,7 +125,7 @@ public final class ClusterFile {
             node -> {
               Path path = directory.resolve(node.text());
               if (!Files.isDirectory(path)) {
-                throw node.mistake(Printable.quote(path.toString()) + " is not a folder");
+                throw node.mistake(Printable.quote(path.toString()) + " is not a directory");
               }
               return path.normalize();
             });

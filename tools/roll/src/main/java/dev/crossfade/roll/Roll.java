@@ -159,7 +159,7 @@ public final class Roll implements Closeable {
         cluster.unreachable.isEmpty() || file.ignored.contains(FindingType.UNREACHABLE),
         "these daemons are neither up nor proven down: "
             + Reasons.list(cluster.unreachable)
-            + ". Cure that, or list `unreachable` under `ignore` in the cluster file, which leaves"
+            + ". Fix that, or list `unreachable` under `ignore` in the cluster file, which leaves"
             + " such workers as they are");
     if (goal != Goal.UPGRADE && goal != Goal.DOWNGRADE) {
       List<RollMember> down =
@@ -195,7 +195,7 @@ public final class Roll implements Closeable {
     findings.forEach(listener);
     require(
         findings.stream().noneMatch(finding -> finding.severity() == Severity.ERROR),
-        "doctor has found errors. Cure them, or list their ids under `ignore` in the cluster file");
+        "doctor has found errors. Fix them, or list their ids under `ignore` in the cluster file");
   }
 
   /** The caller holds the directory's lock. Returns whether the roll has finished. */

@@ -1,11 +1,11 @@
 package dev.crossfade.sandbox;
-import dev.crossfade.cluster.web.Endpoint;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.cluster.web.Endpoint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

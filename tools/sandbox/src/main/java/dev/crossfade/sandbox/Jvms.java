@@ -67,7 +67,7 @@ public final class Jvms {
     // On a noexec mount, the search would fall through to the system's kill.
     if (!Files.isExecutable(programs.resolve("kill"))) {
       throw new SandboxException(
-          "Programs cannot run from " + directory + ". Choose another folder");
+          "Programs cannot run from " + directory + ". Choose another directory");
     }
     return programs;
   }

@@ -1,8 +1,9 @@
 package dev.crossfade.sandbox;
-import dev.crossfade.cluster.topology.Role;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
+import dev.crossfade.cluster.topology.Role;
 import java.io.IOException;
+import java.util.List;
 
 /** Tells, from Hadoop's own web servers, whether a daemon serves. */
 final class Readiness {
@@ -26,7 +27,8 @@ final class Readiness {
             : isActive(daemon);
       case NODE_MANAGER:
         // The ResourceManager still lists a node that has just restarted, so ask the node's log.
-        return daemon.log().contains("Registered with ResourceManager") && isKnownToResourceManager(daemon);
+        return daemon.log().contains("Registered with ResourceManager")
+            && isKnownToResourceManager(daemon);
       case HISTORY_SERVER:
         return !daemon.web().version(Role.HISTORY_SERVER).isEmpty();
       default:
@@ -43,7 +45,10 @@ final class Readiness {
           .noneMatch(
               node ->
                   node.getKey().endsWith(port)
-                      && node.getValue().path("version").asText().startsWith(dataNode.distribution().version()))) {
+                      && node.getValue()
+                          .path("version")
+                          .asText()
+                          .startsWith(dataNode.distribution().version()))) {
         return false;
       }
     }

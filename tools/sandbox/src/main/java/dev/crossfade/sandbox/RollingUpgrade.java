@@ -18,7 +18,10 @@ final class RollingUpgrade {
     if (!isOpenOn(active)) {
       nameNode.sandbox().awaitWritable();
       dfsadmin(active, "-rollingUpgrade", "prepare");
-      Wait.until("the standby's rollback image", () -> active.web().asNameNode().rollingUpgrade().path("createdRollbackImages").asBoolean());
+      Wait.until(
+          "the standby's rollback image",
+          () ->
+              active.web().asNameNode().rollingUpgrade().path("createdRollbackImages").asBoolean());
     }
   }
 
@@ -32,10 +35,10 @@ final class RollingUpgrade {
   }
 
   private static boolean isOpenOn(Daemon nameNode) throws IOException {
-return !nameNode.web().asNameNode().rollingUpgrade().isNull();
-}
+    return !nameNode.web().asNameNode().rollingUpgrade().isNull();
+  }
 
-private static void dfsadmin(Daemon nameNode, String... command) throws IOException {
+  private static void dfsadmin(Daemon nameNode, String... command) throws IOException {
     nameNode.hdfsTool("DFSAdmin", command).succeed();
   }
 }

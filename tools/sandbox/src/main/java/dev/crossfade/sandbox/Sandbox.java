@@ -59,7 +59,7 @@ public final class Sandbox implements Closeable {
           "Hadoop cannot run in '"
               + absolute
               + "': it puts that path into shell commands unquoted."
-              + " Choose a folder whose path has only letters, digits and . _ + -");
+              + " Choose a directory whose path has only letters, digits and . _ + -");
     }
     return new Sandbox(Files.createDirectories(absolute), javaHome);
   }

@@ -1,6 +1,6 @@
 package dev.crossfade.checks.doctor;
-import dev.crossfade.cluster.topology.NameService;
 
+import dev.crossfade.cluster.topology.NameService;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Printable;

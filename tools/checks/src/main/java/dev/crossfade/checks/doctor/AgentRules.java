@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 
 /** Whether a running daemon has the patches that it needs. */
 final class AgentRules {
-  
+
   static final String SASL_QOP =
       "With SASL on, one 2.10 client that holds a Hadoop 3 token shuts all others out of a stock"
           + " DataNode, and any client can lower its protection.";

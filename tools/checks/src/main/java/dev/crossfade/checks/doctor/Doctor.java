@@ -80,7 +80,7 @@ public final class Doctor {
             Finding.of(
                 FindingType.PROBE,
                 "A probe cannot start: " + Printable.withoutTrace(e),
-                "Run this as a user with a home folder on HDFS."));
+                "Run this as a user with a home directory on HDFS."));
       }
     }
     List<HadoopRuntime> passed = new ArrayList<>();

@@ -1,5 +1,4 @@
 package dev.crossfade.checks.doctor;
-import dev.crossfade.cluster.topology.NameService;
 
 import dev.crossfade.checks.conf.ReadValue;
 import dev.crossfade.checks.conf.Release;
@@ -7,6 +6,7 @@ import dev.crossfade.checks.conf.Secrets;
 import dev.crossfade.checks.conf.Values;
 import dev.crossfade.cluster.conf.EffectiveSettings;
 import dev.crossfade.cluster.conf.Setting;
+import dev.crossfade.cluster.topology.NameService;
 import dev.crossfade.patch.conf.PlainNumbers;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

@@ -65,7 +65,7 @@ final class ExecutorRules {
         && binary.toRealPath().equals(binary)) {
       report(
           "Both Hadoops would run " + binary + ", and its arguments differ between them.",
-          "Remove " + PREFIX + "path, so that each takes the one in its own bin folder.");
+          "Remove " + PREFIX + "path, so that each takes the one in its own bin directory.");
     }
   }
 

@@ -1,10 +1,10 @@
 package dev.crossfade.checks.doctor;
-import dev.crossfade.cluster.topology.NameService;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cluster.conf.EffectiveSettings;
 import dev.crossfade.cluster.live.LiveDaemon;
 import dev.crossfade.cluster.message.ShellWord;
+import dev.crossfade.cluster.topology.NameService;
 import dev.crossfade.selector.Names;
 import java.io.IOException;
 import java.util.function.Consumer;
@@ -50,13 +50,12 @@ final class HdfsRules {
     }
     if (site.older.isHadoop2()
         && nameNode.version().line() > 2
-        && nameNode.endpoint().asNameNode().erasureCodedBlockGroups()
-            > 0) {
+        && nameNode.endpoint().asNameNode().erasureCodedBlockGroups() > 0) {
       found.accept(
           Finding.of(
               FindingType.ERASURE_CODING,
               "Some files are erasure-coded, and jobs on Hadoop 2 cannot read those.",
-              "Run their readers on Hadoop 3, or copy the files to a replicated folder."));
+              "Run their readers on Hadoop 3, or copy the files to a replicated directory."));
     }
   }
 

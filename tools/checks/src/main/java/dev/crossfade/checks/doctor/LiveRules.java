@@ -1,11 +1,11 @@
 package dev.crossfade.checks.doctor;
-import dev.crossfade.cluster.topology.NameService;
 
 import dev.crossfade.cluster.conf.EffectiveSettings;
 import dev.crossfade.cluster.live.LiveCluster;
 import dev.crossfade.cluster.live.LiveDaemon;
 import dev.crossfade.cluster.message.Listing;
 import dev.crossfade.cluster.topology.Addresses;
+import dev.crossfade.cluster.topology.NameService;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Printable;
@@ -128,7 +128,7 @@ final class LiveRules {
     Optional<LiveDaemon> node =
         cluster.all(Role.NODE_MANAGER).stream().filter(answered::contains).findFirst();
     if (!node.isPresent() || cluster.active(Role.NAME_NODE).isEmpty()) {
-      findings.skip("The state folder, which takes an active NameNode and a NodeManager.");
+      findings.skip("The state directory, which takes an active NameNode and a NodeManager.");
       return;
     }
     try {
@@ -137,7 +137,7 @@ final class LiveRules {
       findings.add(
           Finding.of(
               FindingType.UNREACHABLE,
-              "The state folder was not checked: " + Printable.withoutTrace(e),
+              "The state directory was not checked: " + Printable.withoutTrace(e),
               "Run this as a user who may read it."));
     }
   }

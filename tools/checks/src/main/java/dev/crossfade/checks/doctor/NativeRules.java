@@ -32,7 +32,7 @@ final class NativeRules {
       String fix =
           "Put the native libraries of "
               + site.newer
-              + " into a folder of their own, as lib/native in its home or as its runtime's"
+              + " into a directory of their own, as lib/native in its home or as its runtime's"
               + " native-dir.";
       if (!Files.exists(newer)) {
         findings.add(

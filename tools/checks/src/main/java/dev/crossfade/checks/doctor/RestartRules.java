@@ -1,7 +1,7 @@
 package dev.crossfade.checks.doctor;
-import dev.crossfade.cluster.topology.NameService;
 
 import dev.crossfade.cluster.conf.EffectiveSettings;
+import dev.crossfade.cluster.topology.NameService;
 import dev.crossfade.selector.Settings;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import java.util.Arrays;
@@ -68,7 +68,7 @@ final class RestartRules {
               "The NodeManager's recovery state is in /tmp, where the system deletes old files.",
               "In yarn-site.xml, set "
                   + NM
-                  + "recovery.dir to a lasting folder. Drain each node for that restart."));
+                  + "recovery.dir to a lasting directory. Drain each node for that restart."));
     }
   }
 

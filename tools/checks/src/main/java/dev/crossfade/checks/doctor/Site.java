@@ -61,6 +61,4 @@ public final class Site {
   boolean hasWayBackTo27() {
     return hasWayBack() && upgrade.isFrom27();
   }
-
-  
 }

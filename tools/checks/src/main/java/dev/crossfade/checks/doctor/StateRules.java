@@ -30,7 +30,7 @@ final class StateRules {
       findings.add(
           Finding.of(
               FindingType.STATE_FOLDER,
-              "Nodes will refuse the state folder, and fail every container.",
+              "Nodes will refuse the state directory, and fail every container.",
               e.getMessage() + "."));
     }
   }
@@ -59,8 +59,7 @@ final class StateRules {
               node.status().path("HostName").asText());
       return UserGroupInformation.createRemoteUser(principal).getShortUserName();
     }
-    for (JsonNode property :
-        node.endpoint().jvm( "SystemProperties")) {
+    for (JsonNode property : node.endpoint().jvm("SystemProperties")) {
       if (property.path("key").asText().equals("user.name")) {
         return property.path("value").asText();
       }

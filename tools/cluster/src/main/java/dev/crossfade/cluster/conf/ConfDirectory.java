@@ -46,7 +46,7 @@ public final class ConfDirectory {
   /** The directory, or the one that a Hadoop home or a vendor keeps below it. */
   public static ConfDirectory at(Path given) throws IOException {
     if (!Files.isDirectory(given)) {
-      throw new CrossfadeException("the configuration folder " + given + " is not a folder");
+      throw new CrossfadeException("the configuration directory " + given + " is not a directory");
     }
     Path directory =
         Stream.of("", "conf", "etc/hadoop")
@@ -58,7 +58,7 @@ public final class ConfDirectory {
                 () ->
                     new CrossfadeException(
                         given
-                            + " is not a configuration folder: it has none of "
+                            + " is not a configuration directory: it has none of "
                             + String.join(", ", SITE_FILES)));
     ConfDirectory site = new ConfDirectory(directory.toAbsolutePath());
     site.check(SITE_FILES);

@@ -1,6 +1,6 @@
 package dev.crossfade.cluster.conf;
-import dev.crossfade.selector.Names;
 
+import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Settings;
 import java.util.Collections;
 import java.util.List;
@@ -50,11 +50,11 @@ public final class EffectiveSettings {
   }
 
   /** Whether the daemon is set to write Hadoop 3's formats. */
-public boolean isCommitted() {
-return text(Names.FORMATS).equals("hadoop3");
-}
+  public boolean isCommitted() {
+    return text(Names.FORMATS).equals("hadoop3");
+  }
 
-/** The same settings, for code that takes Hadoop's class. */
+  /** The same settings, for code that takes Hadoop's class. */
   public Configuration toConfiguration() {
     Configuration conf = new Configuration(false);
     settings.forEach((key, setting) -> conf.set(key, setting.value()));

@@ -47,7 +47,7 @@ public final class HadoopChoice {
     }
     if (!DistributionCache.isVersion(value)) {
       throw new CrossfadeException(
-          Printable.quote(value) + " is neither a full version, such as 3.3.6, nor a folder");
+          Printable.quote(value) + " is neither a full version, such as 3.3.6, nor a directory");
     }
     return new HadoopChoice(HadoopVersion.of(value), null);
   }

@@ -1,6 +1,4 @@
 package dev.crossfade.cluster.live;
-import dev.crossfade.cluster.web.ResourceManagerPages;
-import dev.crossfade.cluster.web.NameNodeBeans;
 
 import static java.util.stream.Collectors.toList;
 
@@ -9,6 +7,8 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.crossfade.cluster.topology.Addresses;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.cluster.web.Endpoint;
+import dev.crossfade.cluster.web.NameNodeBeans;
+import dev.crossfade.cluster.web.ResourceManagerPages;
 import dev.crossfade.cluster.web.Web;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
@@ -27,7 +27,6 @@ import org.apache.hadoop.conf.Configuration;
 
 /** The masters that the settings name, and the workers that the active ones know. */
 public final class LiveCluster {
-  
 
   private final Web web;
   private final Addresses addresses;
@@ -92,14 +91,12 @@ public final class LiveCluster {
         worker(Role.DATA_NODE, address, node.getValue(), "version");
       }
     }
-    NameNodeBeans.deadNodesIn(leader.status())
-        .fieldNames()
-        .forEachRemaining(deadDataNodes::add);
+    NameNodeBeans.deadNodesIn(leader.status()).fieldNames().forEachRemaining(deadDataNodes::add);
   }
 
   private boolean isActiveNameNode(LiveDaemon nameNode) {
     return answer(nameNode, daemon -> daemon.endpoint().asNameNode().isActive()).orElse(false);
-}
+  }
 
   private void findYarn() throws IOException {
     List<String> managers = addresses.resourceManagers();
@@ -113,13 +110,15 @@ public final class LiveCluster {
     JsonNode nodes =
         leader == null
             ? MissingNode.getInstance()
-            : answer(leader, daemon -> daemon.endpoint().asResourceManager().nodeManagers()).orElse(MissingNode.getInstance());
+            : answer(leader, daemon -> daemon.endpoint().asResourceManager().nodeManagers())
+                .orElse(MissingNode.getInstance());
     if (leader != null && nodes.isArray()) {
       active.add(leader);
-      lostNodeManagers = answer(leader, daemon -> daemon.endpoint().asResourceManager().lostNodeManagers()).orElse(0);
+      lostNodeManagers =
+          answer(leader, daemon -> daemon.endpoint().asResourceManager().lostNodeManagers())
+              .orElse(0);
       for (JsonNode node : nodes) {
-        worker(
-            Role.NODE_MANAGER, ResourceManagerPages.addressOf(node), node, "NodeManagerVersion");
+        worker(Role.NODE_MANAGER, ResourceManagerPages.addressOf(node), node, "NodeManagerVersion");
       }
     } else if (!managers.isEmpty()) {
       leaderless.add("ResourceManager");
@@ -160,10 +159,7 @@ public final class LiveCluster {
     try {
       daemons.add(
           new LiveDaemon(
-              role,
-              web.endpoint(role, address),
-              status.path(versionField).asText(),
-              status));
+              role, web.endpoint(role, address), status.path(versionField).asText(), status));
     } catch (IOException e) {
       unreachable.put(role.title() + " " + address, Printable.withoutTrace(e));
     }
@@ -173,14 +169,15 @@ public final class LiveCluster {
   public <T> Map<LiveDaemon, T> ask(List<LiveDaemon> asked, Question<T> question) {
     try (ParallelCalls calls = new ParallelCalls()) {
       Map<LiveDaemon, T> answers = new LinkedHashMap<>();
-      calls.askAll(asked, daemon -> answer(daemon, question))
+      calls
+          .askAll(asked, daemon -> answer(daemon, question))
           .forEach((daemon, answer) -> answer.ifPresent(value -> answers.put(daemon, value)));
       return answers;
     }
   }
 
   /** A daemon that does not answer joins the unreachable. */
-private <T> Optional<T> answer(LiveDaemon daemon, Question<T> question) {
+  private <T> Optional<T> answer(LiveDaemon daemon, Question<T> question) {
     try {
       return Optional.of(question.putTo(daemon));
     } catch (IOException | CrossfadeException e) {

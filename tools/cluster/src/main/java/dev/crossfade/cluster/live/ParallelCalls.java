@@ -1,11 +1,12 @@
 package dev.crossfade.cluster.live;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
 
 /** Calls many daemons at once, on a bounded number of threads. */
 public final class ParallelCalls implements AutoCloseable {

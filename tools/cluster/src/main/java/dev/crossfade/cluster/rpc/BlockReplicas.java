@@ -1,7 +1,8 @@
 package dev.crossfade.cluster.rpc;
-import org.apache.hadoop.hdfs.protocol.proto.HdfsServerProtos.BlockWithLocationsProto;
-import java.util.function.Predicate;
+
 import java.util.BitSet;
+import java.util.function.Predicate;
+import org.apache.hadoop.hdfs.protocol.proto.HdfsServerProtos.BlockWithLocationsProto;
 
 /** A block, or a group of erasure-coded ones, and the DataNodes that hold it. */
 public final class BlockReplicas {

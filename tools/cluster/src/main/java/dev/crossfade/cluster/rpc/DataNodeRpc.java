@@ -1,11 +1,12 @@
 package dev.crossfade.cluster.rpc;
+
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.DFSUtilClient;
+import org.apache.hadoop.hdfs.client.BlockReportOptions;
 import org.apache.hadoop.hdfs.protocol.ClientDatanodeProtocol;
 import org.apache.hadoop.hdfs.protocol.DatanodeID;
-import org.apache.hadoop.hdfs.client.BlockReportOptions;
-import org.apache.hadoop.hdfs.DFSUtilClient;
 import org.apache.hadoop.ipc.RPC;
-import org.apache.hadoop.conf.Configuration;
-import java.io.IOException;
 
 /** Calls to one DataNode. */
 public final class DataNodeRpc {

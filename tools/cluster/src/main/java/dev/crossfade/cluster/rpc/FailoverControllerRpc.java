@@ -1,8 +1,9 @@
 package dev.crossfade.cluster.rpc;
+
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.ha.protocolPB.ZKFCProtocolClientSideTranslatorPB;
 import org.apache.hadoop.net.NetUtils;
-import org.apache.hadoop.conf.Configuration;
-import java.io.IOException;
 
 /** Calls to a ZKFC. */
 public final class FailoverControllerRpc {

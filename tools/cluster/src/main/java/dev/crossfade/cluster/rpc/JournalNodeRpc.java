@@ -1,11 +1,11 @@
 package dev.crossfade.cluster.rpc;
+
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.qjournal.protocol.QJournalProtocolProtos.GetEditLogManifestRequestProto;
 import org.apache.hadoop.hdfs.qjournal.protocol.QJournalProtocolProtos.GetEditLogManifestResponseProto;
 import org.apache.hadoop.hdfs.qjournal.protocol.QJournalProtocolProtos.JournalIdProto;
 import org.apache.hadoop.hdfs.qjournal.protocolPB.QJournalProtocolPB;
-import org.apache.hadoop.conf.Configuration;
-import java.io.IOException;
-
-import org.apache.hadoop.hdfs.qjournal.protocol.QJournalProtocolProtos.GetEditLogManifestRequestProto;
 
 /** Calls to a JournalNode. */
 public final class JournalNodeRpc {
@@ -19,6 +19,10 @@ public final class JournalNodeRpc {
             .setJid(JournalIdProto.newBuilder().setIdentifier(journalId))
             .setSinceTxId(fromTxId)
             .build();
-    return ProtobufCalls.send(conf, address, QJournalProtocolPB.class, server -> server.getEditLogManifest(null, request));
+    return ProtobufCalls.send(
+        conf,
+        address,
+        QJournalProtocolPB.class,
+        server -> server.getEditLogManifest(null, request));
   }
 }

@@ -1,23 +1,24 @@
 package dev.crossfade.cluster.rpc;
+
 import static java.util.stream.Collectors.toList;
-import org.apache.hadoop.hdfs.protocol.proto.HdfsServerProtos.VersionRequestProto;
-import org.apache.hadoop.hdfs.protocol.proto.HdfsServerProtos.RemoteEditLogManifestProto;
-import org.apache.hadoop.hdfs.protocol.proto.HdfsServerProtos.NamespaceInfoProto;
+
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.protocol.DatanodeID;
 import org.apache.hadoop.hdfs.protocol.proto.HdfsServerProtos.CheckpointSignatureProto;
-import org.apache.hadoop.hdfs.protocol.proto.NamenodeProtocolProtos.RollEditLogRequestProto;
-import org.apache.hadoop.hdfs.protocol.proto.NamenodeProtocolProtos.GetMostRecentCheckpointTxIdRequestProto;
+import org.apache.hadoop.hdfs.protocol.proto.HdfsServerProtos.NamespaceInfoProto;
+import org.apache.hadoop.hdfs.protocol.proto.HdfsServerProtos.RemoteEditLogManifestProto;
+import org.apache.hadoop.hdfs.protocol.proto.HdfsServerProtos.VersionRequestProto;
 import org.apache.hadoop.hdfs.protocol.proto.NamenodeProtocolProtos.GetBlocksRequestProto;
+import org.apache.hadoop.hdfs.protocol.proto.NamenodeProtocolProtos.GetEditLogManifestRequestProto;
+import org.apache.hadoop.hdfs.protocol.proto.NamenodeProtocolProtos.GetMostRecentCheckpointTxIdRequestProto;
+import org.apache.hadoop.hdfs.protocol.proto.NamenodeProtocolProtos.RollEditLogRequestProto;
 import org.apache.hadoop.hdfs.protocolPB.NamenodeProtocolPB;
 import org.apache.hadoop.hdfs.protocolPB.PBHelperClient;
-import org.apache.hadoop.hdfs.protocol.DatanodeID;
-import org.apache.hadoop.hdfs.DistributedFileSystem;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.conf.Configuration;
-import java.util.List;
-import java.net.URI;
-import java.io.IOException;
-
-import org.apache.hadoop.hdfs.protocol.proto.NamenodeProtocolProtos.GetEditLogManifestRequestProto;
 
 /** One NameNode, with the calls that the Balancer and a checkpointer make. */
 public final class NameNodeRpc {
@@ -50,27 +51,37 @@ public final class NameNodeRpc {
             .setSize(Long.MAX_VALUE)
             .setMinBlockSize(0)
             .build();
-    return unlimited.send(server -> server.getBlocks(null, request)).getBlocks().getBlocksList().stream()
+    return unlimited
+        .send(server -> server.getBlocks(null, request))
+        .getBlocks()
+        .getBlocksList()
+        .stream()
         .map(BlockReplicas::new)
         .collect(toList());
   }
 
   /** Without the agent, Hadoop 3.3 gives its own layout here, even while its storage is older. */
   public NamespaceInfoProto namespaceInfo() throws IOException {
-    return send(server -> server.versionRequest(null, VersionRequestProto.getDefaultInstance())).getInfo();
+    return send(server -> server.versionRequest(null, VersionRequestProto.getDefaultInstance()))
+        .getInfo();
   }
 
   public long latestImageTxId() throws IOException {
-    return send(server -> server.getMostRecentCheckpointTxId(null, GetMostRecentCheckpointTxIdRequestProto.getDefaultInstance())).getTxId();
+    return send(server ->
+            server.getMostRecentCheckpointTxId(
+                null, GetMostRecentCheckpointTxIdRequestProto.getDefaultInstance()))
+        .getTxId();
   }
 
   public CheckpointSignatureProto rollEditLog() throws IOException {
-    return send(server -> server.rollEditLog(null, RollEditLogRequestProto.getDefaultInstance())).getSignature();
+    return send(server -> server.rollEditLog(null, RollEditLogRequestProto.getDefaultInstance()))
+        .getSignature();
   }
 
   /** The finalized segments from a transaction on. */
   public RemoteEditLogManifestProto editLogManifest(long fromTxId) throws IOException {
-    GetEditLogManifestRequestProto request = GetEditLogManifestRequestProto.newBuilder().setSinceTxId(fromTxId).build();
+    GetEditLogManifestRequestProto request =
+        GetEditLogManifestRequestProto.newBuilder().setSinceTxId(fromTxId).build();
     return send(server -> server.getEditLogManifest(null, request)).getManifest();
   }
 

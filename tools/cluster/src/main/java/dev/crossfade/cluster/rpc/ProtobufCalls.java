@@ -1,11 +1,12 @@
 package dev.crossfade.cluster.rpc;
-import org.apache.hadoop.thirdparty.protobuf.ServiceException;
-import org.apache.hadoop.ipc.ProtobufRpcEngine2;
+
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.ipc.ProtobufHelper;
+import org.apache.hadoop.ipc.ProtobufRpcEngine2;
 import org.apache.hadoop.ipc.RPC;
 import org.apache.hadoop.net.NetUtils;
-import org.apache.hadoop.conf.Configuration;
-import java.io.IOException;
+import org.apache.hadoop.thirdparty.protobuf.ServiceException;
 
 /** What the calls to HDFS's daemons share. */
 final class ProtobufCalls {
@@ -15,12 +16,17 @@ final class ProtobufCalls {
     T sendTo(P server) throws ServiceException;
   }
 
-  /** With the generated messages, as Hadoop's translators replace a server's layout version by their own. */
+  /**
+   * With the generated messages, as Hadoop's translators replace a server's layout version by their
+   * own.
+   */
   static <P, T> T send(Configuration conf, String address, Class<P> protocol, Call<P, T> call)
       throws IOException {
     Configuration own = new Configuration(conf);
     RPC.setProtocolEngine(own, protocol, ProtobufRpcEngine2.class);
-    P server = RPC.getProxy(protocol, RPC.getProtocolVersion(protocol), NetUtils.createSocketAddr(address), own);
+    P server =
+        RPC.getProxy(
+            protocol, RPC.getProtocolVersion(protocol), NetUtils.createSocketAddr(address), own);
     try {
       return call.sendTo(server);
     } catch (ServiceException e) {

@@ -30,8 +30,6 @@ public final class Addresses {
     return conf.getTrimmed(policy, "").equalsIgnoreCase("HTTPS_ONLY") ? "https" : "http";
   }
 
-  
-
   /** By nameservice, the ids of its NameNodes. Without federation or HA, those names are empty. */
   public Map<String, List<String>> nameNodes() {
     Map<String, List<String>> found = new LinkedHashMap<>();
@@ -46,7 +44,7 @@ public final class Addresses {
   }
 
   /** The host and port, or nothing if the settings name no such NameNode. */
-public String nameNodeRpc(String service, String id) {
+  public String nameNodeRpc(String service, String id) {
     String given = nameNodeSetting("dfs.namenode.rpc-address", service, id);
     URI fileSystem = FileSystem.getDefaultUri(conf);
     if (given.isEmpty() && "hdfs".equals(fileSystem.getScheme())) {

@@ -1,14 +1,16 @@
 package dev.crossfade.cluster.topology;
+
 import static java.util.stream.Collectors.toList;
+
 import dev.crossfade.cluster.conf.EffectiveSettings;
-import org.apache.hadoop.util.StringUtils;
-import org.apache.hadoop.conf.Configuration;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import java.util.function.Function;
-import java.util.Collections;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.util.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** One nameservice of HDFS, whose NameNodes may each have a value of their own for a key. */
 public final class NameService {

@@ -1,10 +1,12 @@
 package dev.crossfade.cluster.topology;
+
 import static java.util.stream.Collectors.toList;
-import org.apache.hadoop.util.StringUtils;
+
+import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.Optional;
-import java.util.List;
+import org.apache.hadoop.util.StringUtils;
 
 /** The JournalNodes that a value of {@code dfs.namenode.shared.edits.dir} names. */
 public final class SharedEdits {

@@ -1,27 +1,28 @@
 package dev.crossfade.cluster.web;
-import dev.crossfade.cluster.topology.Role;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.net.Proxy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cluster.conf.EffectiveSettings;
 import dev.crossfade.cluster.conf.Setting;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.Streams;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.Proxy;
 import java.net.URI;
 import java.net.URLConnection;
 import java.net.URLEncoder;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** One daemon's web server. Each method asks it afresh. */
 public final class Endpoint {
   private static final int ANONYMOUS_MILLIS = 5_000;
-  private static final Pattern COMMON_JAR = Pattern.compile("hadoop-common-(\\d[\\w.-]*?)(-tests)?\\.jar");
+  private static final Pattern COMMON_JAR =
+      Pattern.compile("hadoop-common-(\\d[\\w.-]*?)(-tests)?\\.jar");
 
   private final PageSource source;
   private final URI root;
@@ -35,7 +36,10 @@ public final class Endpoint {
     this.root = root;
   }
 
-  /** Over plain HTTP with no proxy and no login, so it needs and changes nothing of Hadoop's in this JVM. */
+  /**
+   * Over plain HTTP with no proxy and no login, so it needs and changes nothing of Hadoop's in this
+   * JVM.
+   */
   public static Endpoint anonymous(String address) {
     return new Endpoint(Endpoint::requestAnonymously, URI.create("http://" + address + "/"));
   }

@@ -1,13 +1,13 @@
 package dev.crossfade.cluster.web;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.io.InputStream;
-import java.io.IOException;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.InputStream;
 
 /** Parses the JSON of daemons, up to a size. */
 final class JsonPages {

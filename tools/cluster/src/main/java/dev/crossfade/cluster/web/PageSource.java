@@ -1,7 +1,8 @@
 package dev.crossfade.cluster.web;
-import java.net.URLConnection;
-import java.net.URI;
+
 import java.io.IOException;
+import java.net.URI;
+import java.net.URLConnection;
 
 /** A way to connect to daemons' web servers. */
 interface PageSource {

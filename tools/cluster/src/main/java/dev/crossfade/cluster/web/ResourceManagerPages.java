@@ -1,4 +1,5 @@
 package dev.crossfade.cluster.web;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 

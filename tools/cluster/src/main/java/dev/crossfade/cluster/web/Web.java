@@ -1,15 +1,15 @@
 package dev.crossfade.cluster.web;
+
+import dev.crossfade.cluster.conf.Login;
 import dev.crossfade.cluster.topology.Addresses;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.Printable;
-import java.net.URISyntaxException;
-
-import dev.crossfade.cluster.conf.Login;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.net.URLConnection;
 import java.security.PrivilegedExceptionAction;
 import org.apache.hadoop.conf.Configuration;
@@ -17,18 +17,18 @@ import org.apache.hadoop.hdfs.web.URLConnectionFactory;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.security.authentication.client.AuthenticationException;
 
-/** Connects to daemons' web servers. It trusts what {@code ssl-client.xml} does, and answers SPNEGO. */
+/**
+ * Connects to daemons' web servers. It trusts what {@code ssl-client.xml} does, and answers SPNEGO.
+ */
 public final class Web implements Closeable {
   private static final int CONNECT_MILLIS = 5_000;
   private static final int READ_MILLIS = 30_000;
 
-  
-
   private final URLConnectionFactory connections;
-private final Addresses addresses;
+  private final Addresses addresses;
 
   public Web(Configuration conf) {
-addresses = new Addresses(conf);
+    addresses = new Addresses(conf);
     // Hadoop seeks ssl-client.xml through the thread's class loader, and not the configuration's.
     Thread thread = Thread.currentThread();
     ClassLoader before = thread.getContextClassLoader();
@@ -50,8 +50,6 @@ addresses = new Addresses(conf);
     }
   }
 
-  
-
   /** Follows no redirect, as a standby's leads to another daemon. */
   URLConnection request(URI page) throws IOException {
     HttpURLConnection connection = open(page, false);
@@ -65,8 +63,6 @@ addresses = new Addresses(conf);
     }
     return connection;
   }
-
-  
 
   private HttpURLConnection open(URI page, boolean authenticate) throws IOException {
     if (authenticate) {
@@ -90,8 +86,6 @@ addresses = new Addresses(conf);
       throw new InterruptedIOException();
     }
   }
-
-  
 
   @Override
   public void close() {

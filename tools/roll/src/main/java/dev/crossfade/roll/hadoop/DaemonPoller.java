@@ -1,6 +1,6 @@
 package dev.crossfade.roll.hadoop;
-import dev.crossfade.cluster.live.ParallelCalls;
 
+import dev.crossfade.cluster.live.ParallelCalls;
 import dev.crossfade.cluster.topology.Addresses;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.cluster.web.Endpoint;
@@ -19,7 +19,6 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Checks the daemons of a roll, many at a time. */
 final class DaemonPoller implements Closeable {
-  
 
   final Addresses addresses;
   private final Web web;
@@ -41,7 +40,8 @@ final class DaemonPoller implements Closeable {
 
   /** Those that fail the requirement, each with the reason. */
   Map<RollMember, String> failing(Collection<RollMember> members, Requirement requirement) {
-    Map<RollMember, String> reasons = askAll(members, member -> failureOf(() -> requirement.check(member)));
+    Map<RollMember, String> reasons =
+        askAll(members, member -> failureOf(() -> requirement.check(member)));
     reasons.values().removeIf(String::isEmpty);
     return reasons;
   }
@@ -51,9 +51,9 @@ final class DaemonPoller implements Closeable {
   }
 
   /** Why the check fails, or nothing if it passes. */
-static String failureOf(Reasons.Attempt<RuntimeException> check) {
-try {
-check.run();
+  static String failureOf(Reasons.Attempt<RuntimeException> check) {
+    try {
+      check.run();
       return "";
     } catch (IOException e) {
       return Reasons.of(e);
@@ -66,14 +66,11 @@ check.run();
   static void requireTarget(Endpoint daemon, String version, Target target) throws IOException {
     Reasons.require(
         target.isMetBy(version), "it runs Hadoop " + version + ", not " + target.version);
+    Reasons.require(!target.needsAgent || daemon.hasAgent(), "it runs Hadoop 3 without the agent");
     Reasons.require(
-        !target.needsAgent || daemon.hasAgent(),
-        "it runs Hadoop 3 without the agent");
-    Reasons.require(
-        !target.needsCommit || daemon.settings().isCommitted(), "it lacks " + Names.FORMATS + "=hadoop3");
+        !target.needsCommit || daemon.settings().isCommitted(),
+        "it lacks " + Names.FORMATS + "=hadoop3");
   }
-
-  
 
   @Override
   public void close() {

@@ -1,5 +1,4 @@
 package dev.crossfade.roll.hadoop;
-import dev.crossfade.cluster.rpc.DataNodeRpc;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
@@ -7,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cluster.liveness.DaemonProber;
 import dev.crossfade.cluster.liveness.Liveness;
+import dev.crossfade.cluster.rpc.DataNodeRpc;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.cluster.web.Endpoint;
 import dev.crossfade.roll.plan.Inventory;
@@ -30,7 +30,7 @@ import org.apache.hadoop.hdfs.protocol.HdfsConstants.DatanodeReportType;
 
 /** The DataNodes, as the NameNodes list them. */
 final class DataNodeList {
-  
+
   private static final long SHUTDOWN_MILLIS = 15_000;
 
   private final Configuration conf;
@@ -152,7 +152,7 @@ final class DataNodeList {
         member -> {
           DatanodeInfo node = infoOf(member);
           Endpoint web = webOf(node);
-          long uptime = web.jvm( "Uptime").asLong();
+          long uptime = web.jvm("Uptime").asLong();
           long uptimeWhenAsked = uptime - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - asked);
           String version = "";
           for (Map.Entry<RollMember, JsonNode> list : lists.entrySet()) {
@@ -186,6 +186,4 @@ final class DataNodeList {
   void demandBlockReport(RollMember member) throws IOException {
     new DataNodeRpc(conf, infoOf(member)).triggerBlockReport();
   }
-
-  
 }

@@ -8,7 +8,6 @@ import java.io.IOException;
 
 /** What the agent in a Hadoop 3 daemon has found in that daemon's storage. */
 final class DowngradeCheck {
-  
 
   private final JsonNode bean;
 

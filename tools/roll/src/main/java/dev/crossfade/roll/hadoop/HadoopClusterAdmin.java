@@ -1,5 +1,4 @@
 package dev.crossfade.roll.hadoop;
-import dev.crossfade.cluster.web.ResourceManagerPages;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
@@ -9,6 +8,7 @@ import dev.crossfade.cluster.liveness.DaemonProber;
 import dev.crossfade.cluster.liveness.Liveness;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.cluster.web.Endpoint;
+import dev.crossfade.cluster.web.ResourceManagerPages;
 import dev.crossfade.roll.plan.Inventory;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.Target;
@@ -126,7 +126,7 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
         unknown.put(
             worker,
             "its port refuses this host, yet the ResourceManager lists it. If it has just died,"
-                + " that ends within ten minutes");
+                + " the ResourceManager drops it within ten minutes");
       }
     }
     cluster.unreachable.putAll(unknown);

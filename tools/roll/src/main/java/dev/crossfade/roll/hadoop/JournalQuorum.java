@@ -70,7 +70,8 @@ final class JournalQuorum {
 
   /** The NameNode notices that one is gone, or hangs, only some time after its next edit. */
   private boolean takesEdits(RollMember node, RollMember nameNode) {
-    return DaemonPoller.failureOf(() -> {
+    return DaemonPoller.failureOf(
+            () -> {
               requireAnswer(node);
               requireInStep(node, nameNode);
             })
@@ -81,7 +82,7 @@ final class JournalQuorum {
   private long requireAnswer(RollMember node) throws IOException {
     Liveness rpc = DaemonProber.probe(node.address);
     Reasons.require(rpc.isUp(), rpc.isDown() ? "its RPC port is closed" : rpc.toString());
-    return masters.web(node).jvm( "StartTime").asLong();
+    return masters.web(node).jvm("StartTime").asLong();
   }
 
   private List<String> servicesOf(RollMember node) {
@@ -92,7 +93,7 @@ final class JournalQuorum {
 
   private void requireInStep(RollMember node, RollMember nameNode) throws IOException {
     String report = reportOn(node, nameNode);
-    Reasons.require(report.isEmpty(), nameNode + " says of it: " + report);
+    Reasons.require(report.isEmpty(), nameNode + " reports that it takes no edits: " + report);
   }
 
   /** Empty if it has written to the current segment. The list is in the order of the setting. */
@@ -110,6 +111,6 @@ final class JournalQuorum {
         }
       }
     }
-    return "no segment is open";
+    return "no segment of the edit log is open";
   }
 }

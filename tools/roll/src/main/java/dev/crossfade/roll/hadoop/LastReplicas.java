@@ -1,11 +1,11 @@
 package dev.crossfade.roll.hadoop;
-import dev.crossfade.cluster.rpc.BlockReplicas;
-import dev.crossfade.cluster.rpc.NameNodeRpc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.crossfade.cluster.rpc.BlockReplicas;
+import dev.crossfade.cluster.rpc.NameNodeRpc;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.run.ClusterAdmin;
 import dev.crossfade.roll.run.Limits;
@@ -85,7 +85,8 @@ final class LastReplicas {
     Map<RollMember, String> obstacles = new LinkedHashMap<>();
     for (RollMember member : members) {
       String reason =
-          DaemonPoller.failureOf(() -> {
+          DaemonPoller.failureOf(
+              () -> {
                 for (NameNodeView view : views) {
                   if (view.up.contains(member.id) || !nodes.probe(member).isDown()) {
                     requireSafeToStop(member, view, stopping, undoLog);
@@ -124,7 +125,8 @@ final class LastReplicas {
       requireCompleteList(
           member,
           nameNode,
-          blocks.size(), view.liveNodes.path(DataNodeList.addressOf(node)).path("numBlocks").asLong());
+          blocks.size(),
+          view.liveNodes.path(DataNodeList.addressOf(node)).path("numBlocks").asLong());
       if (!sole.isEmpty() && undoLog.isPresent()) {
         copy(nameNode, sole, undoLog.get());
       }
@@ -154,14 +156,15 @@ final class LastReplicas {
       return;
     }
 
-    long open =
-        hdfs.beans(nameNode).filesUnderConstruction();
+    long open = hdfs.beans(nameNode).filesUnderConstruction();
     boolean isExplained = listed + open >= counted;
     Long asked = askedToReport.get(member);
     if (asked == null || (!isExplained && Ticker.REAL.millis() - asked > REPORT_MILLIS)) {
       nodes.demandBlockReport(member);
       askedToReport.put(member, Ticker.REAL.millis());
-      throw new IOException("its block report is under way");
+      throw new IOException(
+          "the roll waits for its block report, as the NameNode's list of its blocks is"
+              + " incomplete");
     }
     Reasons.require(
         isExplained,

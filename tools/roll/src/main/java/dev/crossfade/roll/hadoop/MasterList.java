@@ -1,5 +1,4 @@
 package dev.crossfade.roll.hadoop;
-import dev.crossfade.cluster.topology.SharedEdits;
 
 import static java.util.stream.Collectors.toList;
 
@@ -7,6 +6,7 @@ import dev.crossfade.cluster.liveness.DaemonProber;
 import dev.crossfade.cluster.liveness.Liveness;
 import dev.crossfade.cluster.topology.Addresses;
 import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.cluster.topology.SharedEdits;
 import dev.crossfade.cluster.web.Endpoint;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.run.Reasons;
@@ -25,7 +25,6 @@ import org.apache.hadoop.conf.Configuration;
 
 /** The masters that the site files name, and the web server of each. */
 final class MasterList {
-  
 
   private final Configuration conf;
   private final DaemonPoller poller;
@@ -60,7 +59,8 @@ final class MasterList {
 
   private void addNameService(String service, List<String> ids) {
     for (String id : ids) {
-      RollMember nameNode = RollMember.at(Role.NAME_NODE, service, addresses.nameNodeRpc(service, id));
+      RollMember nameNode =
+          RollMember.at(Role.NAME_NODE, service, addresses.nameNodeRpc(service, id));
       webs.put(nameNode, addresses.nameNodeWeb(service, id));
       if (ids.size() > 1) {
         requireAutomatic("dfs.ha.automatic-failover.enabled", service, false);
@@ -70,7 +70,8 @@ final class MasterList {
                 Role.FAILOVER_CONTROLLER, service, nameNode.host, address, nameNode.id, "", ""),
             Collections.emptyList());
       }
-      SharedEdits.parse(addresses.nameNodeSetting(SharedEdits.KEY, service, id)).ifPresent(edits -> addJournalNodes(service, edits));
+      SharedEdits.parse(addresses.nameNodeSetting(SharedEdits.KEY, service, id))
+          .ifPresent(edits -> addJournalNodes(service, edits));
     }
     if (ids.size() == 1) {
       addresses
@@ -149,7 +150,7 @@ final class MasterList {
     if (candidates == null) {
       throw unknown(master);
     }
-    
+
     boolean hasMoved = candidates.size() > 1 && !DaemonProber.probe(candidates.get(0)).isUp();
     return poller.web(master.role, candidates.get(hasMoved ? 1 : 0));
   }
@@ -161,6 +162,7 @@ final class MasterList {
   /** A ZKFC cannot tell, and counts as its NameNode's. */
   String versionOf(RollMember master) throws IOException {
     return master.role == Role.FAILOVER_CONTROLLER
-? versionOf(pairedWith(master, Role.NAME_NODE)) : web(master).version(master.role);
+        ? versionOf(pairedWith(master, Role.NAME_NODE))
+        : web(master).version(master.role);
   }
 }

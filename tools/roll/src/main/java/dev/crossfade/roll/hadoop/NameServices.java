@@ -1,10 +1,10 @@
 package dev.crossfade.roll.hadoop;
-import dev.crossfade.cluster.rpc.FailoverControllerRpc;
-import dev.crossfade.cluster.rpc.NameNodeRpc;
-import dev.crossfade.cluster.web.NameNodeBeans;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.crossfade.cluster.rpc.FailoverControllerRpc;
+import dev.crossfade.cluster.rpc.NameNodeRpc;
 import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.cluster.web.NameNodeBeans;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.run.ClusterAdmin;
 import dev.crossfade.roll.run.Reasons;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The NameNodes: which is active, their failover, and the rolling upgrade. */
 final class NameServices implements Closeable {
-  
+
   private static final int IMAGE_MILLIS = 3_600_000;
 
   /** Hadoop's own mark for a DataNode that may be down. */
@@ -63,8 +63,8 @@ final class NameServices implements Closeable {
   }
 
   NameNodeBeans beans(RollMember nameNode) throws IOException {
-return masters.web(nameNode).asNameNode();
-}
+    return masters.web(nameNode).asNameNode();
+  }
 
   /** A client of this one NameNode, so that no call waits out a failover. */
   synchronized DistributedFileSystem client(RollMember nameNode) throws IOException {
@@ -109,11 +109,10 @@ return masters.web(nameNode).asNameNode();
     others.removeIf(other -> !stateOf(other).equals("standby"));
     Reasons.require(!others.isEmpty(), "no standby can take over");
     requireServing(others.get(0));
-    FailoverControllerRpc.takeOver(conf, masters.pairedWith(others.get(0), Role.FAILOVER_CONTROLLER).address);
+    FailoverControllerRpc.takeOver(
+        conf, masters.pairedWith(others.get(0), Role.FAILOVER_CONTROLLER).address);
     Reasons.require(!active(nameNode.group).equals(nameNode), "it is still active");
   }
-
-  
 
   void checkpointSnapshots(RollMember nameNode) throws IOException {
     RollMember active = active(nameNode.group);
@@ -189,7 +188,8 @@ return masters.web(nameNode).asNameNode();
       }
       try (FSDataInputStream in = files.open(file)) {
         Reasons.require(
-            in.readUTF().equals(text), nameNode + " gave other bytes than were written");
+            in.readUTF().equals(text),
+            nameNode + " returned a test file with other bytes than were written");
       } finally {
         files.delete(file, false);
       }

@@ -1,6 +1,4 @@
 package dev.crossfade.roll.hadoop;
-import dev.crossfade.cluster.rpc.ResourceManagerRpc;
-import dev.crossfade.cluster.web.ResourceManagerPages;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
@@ -8,8 +6,10 @@ import static java.util.stream.Collectors.groupingBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cluster.conf.EffectiveSettings;
 import dev.crossfade.cluster.liveness.DaemonProber;
+import dev.crossfade.cluster.rpc.ResourceManagerRpc;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.cluster.web.Endpoint;
+import dev.crossfade.cluster.web.ResourceManagerPages;
 import dev.crossfade.roll.plan.Inventory;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.Target;
@@ -69,7 +69,7 @@ final class NodeManagerList {
         members.keySet(),
         member -> {
           Endpoint web = poller.web(Role.NODE_MANAGER, member.address);
-          long start = web.jvm( "StartTime").asLong();
+          long start = web.jvm("StartTime").asLong();
           JsonNode node =
               listed.getOrDefault(member.address, Collections.emptyList()).stream()
                   .filter(entry -> entry.path("LastHealthUpdate").asLong() >= start)
@@ -106,8 +106,7 @@ final class NodeManagerList {
     for (NodeReport node : rpc.nodes(NodeState.RUNNING)) {
       RollMember member = RollMember.at(Role.NODE_MANAGER, "", node.getHttpAddress());
       if (withoutRecovery.contains(member)) {
-        String reason =
-            DaemonPoller.failureOf(() -> requireDrained(member, node, undoLog));
+        String reason = DaemonPoller.failureOf(() -> requireDrained(member, node, undoLog));
         if (!reason.isEmpty()) {
           obstacles.put(member, reason);
         }
@@ -143,7 +142,8 @@ final class NodeManagerList {
               UNDO_SUBJECT + node.getNodeId(),
               capacity.getMemorySize() + " " + capacity.getVirtualCores());
       rpc.resize(node.getNodeId(), Resource.newInstance(0, 0));
-      throw new IOException("it has begun to drain");
+      throw new IOException(
+          "it now takes no new containers, and the roll waits for the running ones to end");
     }
     int applications = 0;
     for (JsonNode application :
@@ -152,7 +152,7 @@ final class NodeManagerList {
     }
     Reasons.require(
         node.getNumContainers() == 0 && applications == 0,
-        "it lacks recovery, and has "
+        "its containers would not survive a restart, as NodeManager recovery is not set up. It has "
             + node.getNumContainers()
             + " containers of "
             + applications

@@ -1,10 +1,10 @@
 package dev.crossfade.roll.hadoop;
-import dev.crossfade.cluster.web.ResourceManagerPages;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cluster.liveness.DaemonProber;
 import dev.crossfade.cluster.liveness.Liveness;
 import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.cluster.web.ResourceManagerPages;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.run.Reasons;
 import dev.crossfade.roll.run.Ticker;
@@ -45,7 +45,7 @@ final class YarnMasters {
   private String stateOf(RollMember manager) {
     try {
       return masters.web(manager).asResourceManager().state();
-} catch (IOException e) {
+    } catch (IOException e) {
       return Reasons.of(e);
     }
   }
@@ -55,14 +55,11 @@ final class YarnMasters {
         "ResourceManagers", masters.all(Role.RESOURCE_MANAGER), this::stateOf);
   }
 
-  
   List<JsonNode> nodes() throws IOException {
     List<JsonNode> nodes = new ArrayList<>();
     masters.web(active()).asResourceManager().nodeManagers().forEach(nodes::add);
     return nodes;
   }
-
-  
 
   void requireServing(RollMember manager) throws IOException {
     String state = stateOf(manager);
@@ -91,6 +88,6 @@ final class YarnMasters {
 
   long[] jobs(long since) throws IOException {
     ResourceManagerPages manager = masters.web(active()).asResourceManager();
-return new long[] {manager.runningApplications(), manager.applicationsFailedSince(since)};
+    return new long[] {manager.runningApplications(), manager.applicationsFailedSince(since)};
   }
 }

@@ -143,7 +143,7 @@ public final class ImageCheck {
                   + " MiB is too small for this namespace. "
                   + (heapBytes > 0
                       ? "Give a larger --heap"
-                      : "This host can spare no more, so run the check on a larger one"),
+                      : "This host has no more free memory, so run the check on a larger one"),
               e);
         }
         work.stopProcesses();

@@ -1,12 +1,11 @@
 package dev.crossfade.roll.image;
-import dev.crossfade.cluster.rpc.JournalNodeRpc;
-import dev.crossfade.cluster.topology.SharedEdits;
-import org.apache.hadoop.hdfs.qjournal.protocol.QJournalProtocolProtos.GetEditLogManifestResponseProto;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.crossfade.cluster.rpc.JournalNodeRpc;
 import dev.crossfade.cluster.topology.Addresses;
 import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.cluster.topology.SharedEdits;
 import dev.crossfade.cluster.web.Web;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
@@ -15,11 +14,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.qjournal.protocol.QJournalProtocolProtos.GetEditLogManifestResponseProto;
 import org.apache.hadoop.ipc.RemoteException;
 
 /** The edits of a nameservice with HA. A NameNode itself has only those that it wrote. */
 final class JournalNodes {
-  
 
   private final Configuration conf;
   private final Web web;
@@ -52,13 +51,13 @@ final class JournalNodes {
             + String.join("; ", failures));
   }
 
-  private StorageFile segmentWith(long txId, String node, Download download)
-      throws IOException {
+  private StorageFile segmentWith(long txId, String node, Download download) throws IOException {
     String host = Addresses.hostOf(node);
     long firstTxId;
     String webAddress;
     try {
-      GetEditLogManifestResponseProto answer = JournalNodeRpc.editLogManifest(conf, node, journalId, txId);
+      GetEditLogManifestResponseProto answer =
+          JournalNodeRpc.editLogManifest(conf, node, journalId, txId);
       firstTxId = StorageFile.segmentWith(txId, answer.getManifest()).firstTxId;
       webAddress = host + ":" + answer.getHttpPort();
     } catch (RemoteException e) {
@@ -75,6 +74,4 @@ final class JournalNodes {
             + firstTxId,
         txId);
   }
-
-  
 }

@@ -1,7 +1,7 @@
 package dev.crossfade.roll.image;
-import dev.crossfade.cluster.rpc.NameNodeRpc;
 
 import dev.crossfade.cluster.conf.EffectiveSettings;
+import dev.crossfade.cluster.rpc.NameNodeRpc;
 import dev.crossfade.cluster.topology.Addresses;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.cluster.web.Endpoint;
@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A NameNode that the site files name. Its methods ask it afresh. */
 final class LiveNameNode {
-  
 
   final String nameService;
   private final String id;
@@ -59,7 +58,7 @@ final class LiveNameNode {
   }
 
   NameNodeRpc rpc() {
-return new NameNodeRpc(conf, addresses.nameNodeRpc(nameService, id));
+    return new NameNodeRpc(conf, addresses.nameNodeRpc(nameService, id));
   }
 
   /** Its own value of a key that may have a value for each nameservice or NameNode. */
@@ -72,7 +71,7 @@ return new NameNodeRpc(conf, addresses.nameNodeRpc(nameService, id));
     for (String address : addresses.nameNodeWeb(nameService, id)) {
       try {
         if (endpoint == null) {
-          Endpoint candidate = web.endpoint( Role.NAME_NODE, address);
+          Endpoint candidate = web.endpoint(Role.NAME_NODE, address);
           candidate.asNameNode().state();
           endpoint = candidate;
         }
@@ -89,8 +88,7 @@ return new NameNodeRpc(conf, addresses.nameNodeRpc(nameService, id));
   }
 
   HadoopVersion version() throws IOException {
-    return HadoopVersion.of(
-        web().version(Role.NAME_NODE));
+    return HadoopVersion.of(web().version(Role.NAME_NODE));
   }
 
   boolean hasAgent() throws IOException {

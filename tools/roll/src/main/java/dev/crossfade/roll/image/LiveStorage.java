@@ -1,19 +1,19 @@
 package dev.crossfade.roll.image;
-import dev.crossfade.cluster.topology.SharedEdits;
-import org.apache.hadoop.hdfs.protocol.proto.HdfsServerProtos.StorageInfoProto;
-import org.apache.hadoop.hdfs.protocol.proto.HdfsServerProtos.NamespaceInfoProto;
-import org.apache.hadoop.hdfs.protocol.proto.HdfsServerProtos.CheckpointSignatureProto;
-import java.util.Arrays;
 
+import dev.crossfade.cluster.topology.SharedEdits;
 import dev.crossfade.cluster.web.Web;
 import dev.crossfade.selector.CrossfadeException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.protocol.proto.HdfsServerProtos.CheckpointSignatureProto;
+import org.apache.hadoop.hdfs.protocol.proto.HdfsServerProtos.NamespaceInfoProto;
+import org.apache.hadoop.hdfs.protocol.proto.HdfsServerProtos.StorageInfoProto;
 import org.apache.hadoop.ipc.RemoteException;
 import org.apache.hadoop.security.UserGroupInformation;
 
@@ -22,7 +22,6 @@ import org.apache.hadoop.security.UserGroupInformation;
  * since. They are fetched as a checkpointer does it, from files that no longer change.
  */
 final class LiveStorage implements ImageSource {
-  
 
   private final LiveNameNode nameNode;
   private final LiveNameNode active;
@@ -58,7 +57,8 @@ final class LiveStorage implements ImageSource {
 
     // A NameNode copies its nameservice's value to the plain key. A client's files may have none.
     Optional<JournalNodes> journals =
-        SharedEdits.parse(active.siteSettings().get(SharedEdits.KEY, "")).map(edits -> new JournalNodes(conf, web, edits));
+        SharedEdits.parse(active.siteSettings().get(SharedEdits.KEY, ""))
+            .map(edits -> new JournalNodes(conf, web, edits));
     List<StorageFile> segments = new ArrayList<>();
     for (long next = image.lastTxId + 1; next < rolled.getCurSegmentTxId(); ) {
       StorageFile segment =

@@ -16,8 +16,8 @@ import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 
 /**
- * The proof itself. The source Hadoop loads the copy. The target loads it too, and saves it. A new
- * JVM of the target loads what was saved. All three must list the same namespace.
+ * Compares three loads. The source Hadoop loads the copy. The target loads it too, and saves it. A
+ * new JVM of the target loads what was saved. All three must list the same namespace.
  */
 final class LoadComparison {
   private final String source;

@@ -1,5 +1,4 @@
 package dev.crossfade.roll.image;
-import org.apache.hadoop.hdfs.protocol.proto.HdfsServerProtos.RemoteEditLogManifestProto;
 
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -12,6 +11,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.hadoop.hdfs.protocol.proto.HdfsServerProtos.RemoteEditLogManifestProto;
 
 /** An image or a segment of edits, as its file's name describes it. */
 final class StorageFile {
@@ -38,7 +38,8 @@ final class StorageFile {
         : Optional.empty();
   }
 
-  static StorageFile segmentWith(long txId, RemoteEditLogManifestProto manifest) throws IOException {
+  static StorageFile segmentWith(long txId, RemoteEditLogManifestProto manifest)
+      throws IOException {
     return manifest.getLogsList().stream()
         .map(log -> new StorageFile(log.getStartTxId(), log.getEndTxId()))
         .filter(segment -> segment.holds(txId))

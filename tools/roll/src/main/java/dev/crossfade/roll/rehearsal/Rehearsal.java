@@ -34,7 +34,7 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** The story of a rehearsal: which work runs while which roll goes on. */
+/** The steps of a rehearsal: which work runs while which roll goes on. */
 final class Rehearsal {
   private final RehearsalCluster stage;
   private final Sandbox sandbox;

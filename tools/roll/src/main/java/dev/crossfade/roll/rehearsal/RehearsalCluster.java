@@ -43,7 +43,7 @@ public final class RehearsalCluster implements Closeable {
   final Distribution older;
   final Distribution newer;
   final Optional<PluginInstaller> plugin;
-  private final SandboxControlServer switchboard;
+  private final SandboxControlServer controlServer;
   private @Nullable Kdc kdc;
 
   /** Starts nothing yet. */
@@ -54,7 +54,7 @@ public final class RehearsalCluster implements Closeable {
     this.older = older;
     this.newer = newer;
     this.plugin = plugin;
-    this.switchboard = new SandboxControlServer(sandbox, Arrays.asList(older, newer));
+    this.controlServer = new SandboxControlServer(sandbox, Arrays.asList(older, newer));
   }
 
   public void start(boolean ha, boolean secure) throws IOException {
@@ -222,7 +222,7 @@ public final class RehearsalCluster implements Closeable {
 
   @Override
   public void close() throws IOException {
-    switchboard.close();
+    controlServer.close();
     try {
       if (kdc != null) {
         kdc.close();

@@ -42,7 +42,7 @@ public final class LivenessWatch {
   public boolean poll(long now) {
     notUp.putAll(admin.probe(notUp.keySet()));
     notUp.values().removeIf(Liveness::isUp);
-    // A ResourceManager lists a dead node for ten minutes, and so is no witness.
+    // A ResourceManager lists a dead node for ten minutes, so its list proves nothing.
     List<RollMember> dataNodes =
         down().stream().filter(member -> member.role == Role.DATA_NODE).collect(toList());
     if (!dataNodes.isEmpty()) {

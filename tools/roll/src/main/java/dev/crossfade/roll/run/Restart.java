@@ -127,7 +127,8 @@ final class Restart {
     } else if (now - lastAnswer > limits.start.toMillis()) {
       fail(
           liveness.isDown()
-              ? "it stays down. Its own log says why, unless a firewall rejects this host"
+              ? "it stays down. See its log for the cause, or check that no firewall rejects this"
+                  + " host"
               : liveness.toString());
     }
   }
@@ -145,7 +146,8 @@ final class Restart {
     if (now - stageSince > limits.start.toMillis()) {
       fail(
           liveness.isUp()
-              ? "it still runs, as " + (complaint.isEmpty() ? "stop has not ended it" : complaint)
+              ? "it still runs, as "
+                  + (complaint.isEmpty() ? "it still runs after the stop command" : complaint)
               : liveness.toString());
     }
   }

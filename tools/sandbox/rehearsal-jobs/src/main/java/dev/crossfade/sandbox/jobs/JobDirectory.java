@@ -16,7 +16,7 @@ import org.apache.hadoop.util.VersionInfo;
 
 /** The directory on HDFS through which a rehearsal feeds, holds and checks one application. */
 public final class JobDirectory {
-  static final String KEY = "rehearsal.folder";
+  static final String KEY = "rehearsal.directory";
 
   private final FileSystem files;
   private final Path root;

@@ -96,7 +96,7 @@ public final class PlainWordCount {
 
   /** The ApplicationMaster. */
   public static final class Master {
-    static final String DIRECTORY_VARIABLE = "JOB_FOLDER";
+    static final String DIRECTORY_VARIABLE = "JOB_DIRECTORY";
 
     private Master() {}
 
