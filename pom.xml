@@ -49,6 +49,9 @@
     <slf4j.version>1.7.36</slf4j.version>
     <surefire.version>3.5.6</surefire.version>
 
+    <!-- A test's JVM ends before the optimizing compiler would pay. .mvn does the same for Maven. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+
     <!-- Apart, or a later full build would find these classes up to date and not check them. -->
     <classes.folder>unchecked-classes</classes.folder>
   </properties>

@@ -40,6 +40,12 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.4.1</version>
+      <scope>test</scope>
+    </dependency>
     <!-- To compile the programs that run on a Hadoop of the sandbox. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>
@@ -144,7 +150,7 @@
                 <include>**/mini/${only}IT.java</include>
               </includes>
               <reportNameSuffix>mini-old</reportNameSuffix>
-              <argLine>${in-process.options}</argLine>
+              <argLine>${argLine} ${in-process.options}</argLine>
               <classpathDependencyExcludes>org.apache.hadoop:*</classpathDependencyExcludes>
               <additionalClasspathElements>${distribution}/lib/crossfade-nodemanager.jar</additionalClasspathElements>
               <additionalClasspathDependencies>
@@ -177,7 +183,7 @@
                 <include>**/mini/${only}IT.java</include>
               </includes>
               <reportNameSuffix>mini-new</reportNameSuffix>
-              <argLine>${in-process.options}</argLine>
+              <argLine>${argLine} ${in-process.options}</argLine>
               <classpathDependencyExcludes>org.apache.hadoop:*</classpathDependencyExcludes>
               <additionalClasspathElements>${distribution}/lib/crossfade-nodemanager.jar</additionalClasspathElements>
               <additionalClasspathDependencies>

@@ -10,6 +10,7 @@ import dev.crossfade.it.programs.ReadSettings;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Java;
+import dev.crossfade.it.support.NoCluster;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The shaded agent in JVMs of its own, on each Hadoop. */
+@NoCluster
 class AgentIT {
   private static final String LOAD = LoadClasses.class.getName();
   private static final String READ = ReadSettings.class.getName();

@@ -9,6 +9,7 @@ import dev.crossfade.it.programs.LoadClasses;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Java;
+import dev.crossfade.it.support.NoCluster;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a real NameNode does when a patch of each group does not fit, or is turned off. */
+@NoCluster
 class PatchGroupsIT {
   private static final String CONFIGURATION = "org.apache.hadoop.conf.Configuration";
   private static final String NAME_NODE = "org.apache.hadoop.hdfs.server.namenode.";

@@ -7,6 +7,7 @@ import dev.crossfade.it.clients.Scan;
 import dev.crossfade.it.programs.WriteSettings;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Java;
+import dev.crossfade.it.support.NoCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The patches for a quick start skip work, and give what stock Hadoop gives. */
+@NoCluster
 class StartPatchesIT {
   @Nested
   class On33 extends Contract {
@@ -104,7 +106,8 @@ class StartPatchesIT {
 
     @Test
     @Tag("extended")
-    void aJarsDefaultsAreReadOnceAndADirectoriesEachTime(@TempDir Path directory) throws Exception {
+    void defaultsInAJarAreReadOnceAndThoseInADirectoryEachTime(@TempDir Path directory)
+        throws Exception {
       assertThat(readAroundASwap(stock, directory)).isEqualTo("first\nsecond\n");
       assertThat(readAroundASwap(patched, directory)).isEqualTo("first\nfirst\n");
 

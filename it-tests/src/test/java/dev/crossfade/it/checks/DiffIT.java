@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.crossfade.cluster.conf.SiteXml;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.NoCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code crossfade diff} on directories, with the real jars of each version. */
+@NoCluster
 class DiffIT {
   private static final String OLD = "--home=" + Hadoops.OLD.home();
   private static final String NEW = "--home=" + Hadoops.NEW.home();

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.crossfade.it.support.Cli;
+import dev.crossfade.it.support.NoCluster;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** {@code crossfade doctor --offline}, from the distribution. */
+@NoCluster
 class DoctorCommandIT extends CorrectSite {
   @Test
   void theCommandPrintsXmlAndEditsNothing() throws Exception {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.checks.doctor.FindingType;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.NoCluster;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.Test;
 
 /** Doctor's rules on other homes than the main pair, each of which takes seconds to load. */
 @Tag("extended")
+@NoCluster
 class DoctorHomesIT extends CorrectSite {
   @Test
   void stock210NeedsMoreThan27AndAllowsMore() throws IOException {

@@ -12,17 +12,16 @@ import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.checks.job.Greet;
 import dev.crossfade.it.checks.job.Shout;
 import dev.crossfade.it.support.Cli;
+import dev.crossfade.it.support.Federation;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.KeyStores;
 import dev.crossfade.it.support.SubmittedJob;
-import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.FreePorts;
 import dev.crossfade.sandbox.JavaProcess;
+import dev.crossfade.sandbox.Ports;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -63,15 +62,10 @@ class FederatedChecksIT {
   void start(@TempDir Path directory) throws Exception {
     sandbox = Sandbox.in(directory);
     String keys = KeyStores.create(directory, "key");
+    Federation federation = new Federation(sandbox, "old", "new");
     sandbox
-        .set("dfs.nameservices", "old,new")
-        // On one host, a daemon cannot tell its nameservice by its address.
-        .set("dfs.nameservice.id", "${service}")
+        .set(Federation.OWN_NAMESERVICE, "${service}")
         .set("dfs.namenode.checkpoint.dir", "${hadoop.tmp.dir}/checkpoints-${service}")
-        .set("dfs.namenode.rpc-address.old", URI.create(setting("fs.defaultFS")).getAuthority())
-        .set("dfs.namenode.http-address.old", setting("dfs.namenode.http-address"))
-        .set("dfs.namenode.rpc-address.new", "localhost:" + FreePorts.next())
-        .set("dfs.namenode.http-address.new", "localhost:" + FreePorts.next())
         .set("dfs.namenode.redundancy.considerLoad", "false")
         .set("dfs.encryption.key.provider.uri", keys);
     Daemon nameNode =
@@ -97,8 +91,8 @@ class FederatedChecksIT {
             .installOn(sandbox.add(Role.NODE_MANAGER, Hadoops.OLD))
             .javaOptions(Hadoops.AGENT);
     sandbox.start();
-    older = connect("old");
-    newer = connect("new");
+    older = federation.newClient("old");
+    newer = federation.newClient("new");
     await().ignoreExceptions().until(() -> newer.getDataNodeStats().length == 2);
     write(older, "/in/lines");
     shout = JobCommand.of(Shout.class, Hadoops.OLD, sandbox);
@@ -122,11 +116,6 @@ class FederatedChecksIT {
         .run(SERVERS + name, arguments);
   }
 
-  private DistributedFileSystem connect(String service) throws IOException {
-    URI address = URI.create("hdfs://" + setting("dfs.namenode.rpc-address." + service));
-    return (DistributedFileSystem) FileSystem.newInstance(address, WordCountRun.confOf(sandbox));
-  }
-
   private static void write(FileSystem files, String file) throws IOException {
     try (OutputStream out = files.create(path(file))) {
       out.write("one\ntwo\n".getBytes(UTF_8));
@@ -140,7 +129,7 @@ class FederatedChecksIT {
 
   @Test
   @Order(1)
-  void eachNameServicesFaultsAreFoundAndTheirFixesFixThem() throws Exception {
+  void eachNameServicesFaultsAreFoundAndTheirFixesWork() throws Exception {
     write(older, "/lost");
     older
         .getClient()
@@ -203,7 +192,7 @@ class FederatedChecksIT {
   @Order(2)
   void aSecondaryNameNodeNeedsTheAgentOnHadoop3() throws Exception {
     for (String service : List.of("old", "new")) {
-      sandbox.set(SECONDARY + service, "localhost:" + FreePorts.next());
+      sandbox.set(SECONDARY + service, Ports.nextAddress());
     }
     String[] addresses = {
       "-D" + SECONDARY + "old=" + setting(SECONDARY + "old"),

@@ -25,7 +25,7 @@ class ClientTrackingIT {
   private static final String CONTEXT = "HIVE_QUERY_ID:7";
 
   /** A client, and the versions of its three calls on a NameNode of Hadoop 2 and of Hadoop 3. */
-  private record Visitor(String name, Caller caller, List<String> on2, List<String> on3) {}
+  private record AuditedClient(String name, Caller caller, List<String> on2, List<String> on3) {}
 
   @Test
   void theMainPair(@TempDir Path directory) throws Exception {
@@ -44,47 +44,47 @@ class ClientTrackingIT {
       throws Exception {
     try (Sandbox clients = Sandbox.in(directory.resolve("clients"))) {
       clients.start();
-      List<Visitor> visitors = new ArrayList<>();
+      List<AuditedClient> audited = new ArrayList<>();
       for (String version : withAgent) {
         List<String> exact = Collections.nCopies(3, version);
         Caller caller = Caller.start(clients, Hadoops.release(version), Hadoops.AGENT);
-        visitors.add(new Visitor("agent-" + version, caller, exact, exact));
+        audited.add(new AuditedClient("agent-" + version, caller, exact, exact));
       }
       for (String version : stock) {
         List<String> unknown = Collections.nCopies(3, "unknown");
         List<String> on3 = version.startsWith("3") ? List.of("unknown", "3.x", "3.x") : unknown;
         Caller caller = Caller.start(clients, Hadoops.release(version));
-        visitors.add(new Visitor("stock-" + version, caller, unknown, on3));
+        audited.add(new AuditedClient("stock-" + version, caller, unknown, on3));
       }
       assertAll(
           nameNodes.stream()
-              .map(version -> () -> checkNameNode(directory.resolve(version), version, visitors)));
+              .map(version -> () -> checkNameNode(directory.resolve(version), version, audited)));
     }
   }
 
-  private static void checkNameNode(Path directory, String version, List<Visitor> visitors)
+  private static void checkNameNode(Path directory, String version, List<AuditedClient> audited)
       throws Exception {
     try (Sandbox sandbox = Sandbox.in(directory)) {
       sandbox.set("dfs.permissions.enabled", "false").set("hadoop.caller.context.enabled", "true");
       sandbox.set("hadoop.proxyuser.hive.hosts", "*").set("hadoop.proxyuser.hive.users", "*");
       Daemon nameNode = sandbox.add(Role.NAME_NODE, Hadoops.release(version));
       sandbox.start();
-      String stock = visitAll(nameNode, visitors, "/before");
+      String stock = visitAll(nameNode, audited, "/before");
       assertThat(stock).doesNotContainPattern("(?m)\tversion=[^9]").contains("\nsecond\033line");
       nameNode.javaOptions(Hadoops.AGENT).restart();
       sandbox.awaitWritable();
-      String patched = visitAll(nameNode, visitors, "/after");
+      String patched = visitAll(nameNode, audited, "/after");
 
-      for (Visitor visitor : visitors) {
-        List<String> versions = version.startsWith("2") ? visitor.on2() : visitor.on3();
-        List<String> before = linesAbout("/before/" + visitor.name() + " x", stock);
-        assertThat(linesAbout("/after/" + visitor.name() + " x", patched))
-            .as("%s on %s", visitor.name(), version)
+      for (AuditedClient client : audited) {
+        List<String> versions = version.startsWith("2") ? client.on2() : client.on3();
+        List<String> before = linesAbout("/before/" + client.name() + " x", stock);
+        assertThat(linesAbout("/after/" + client.name() + " x", patched))
+            .as("%s on %s", client.name(), version)
             .containsExactlyElementsOf(
                 IntStream.range(0, 3)
                     .mapToObj(i -> before.get(i) + "\tversion=" + versions.get(i))
                     .toList());
-        assertThat(linesAbout("/after/" + visitor.name() + ".txt", patched))
+        assertThat(linesAbout("/after/" + client.name() + ".txt", patched))
             .isNotEmpty()
             .allMatch(line -> line.endsWith("\tversion=" + versions.get(2)));
       }
@@ -93,22 +93,22 @@ class ClientTrackingIT {
       assertThat(linesAbout("/after/web", patched))
           .isNotEmpty()
           .allMatch(line -> line.matches(".*\tproto=webhdfs.*\tversion=unknown"));
-      checkReport(patched, visitors.size());
+      checkReport(patched, audited.size());
     }
   }
 
   /** Returns the audit lines, and whatever else a client's text has made of them. */
-  private static String visitAll(Daemon nameNode, List<Visitor> visitors, String root)
+  private static String visitAll(Daemon nameNode, List<AuditedClient> audited, String root)
       throws Exception {
     String hdfs = nameNode.setting("fs.defaultFS");
-    for (Visitor visitor : visitors) {
-      String path = root + "/" + visitor.name();
-      visitor.caller().visit(hdfs, "alice via hive", path + " x", CONTEXT);
-      visitor.caller().create(hdfs, "bob", path + ".txt");
-      visitor.caller().visit(hdfs, Caller.ODD, path + Caller.ODD, Caller.ODD);
+    for (AuditedClient client : audited) {
+      String path = root + "/" + client.name();
+      client.caller().visit(hdfs, "alice via hive", path + " x", CONTEXT);
+      client.caller().create(hdfs, "bob", path + ".txt");
+      client.caller().visit(hdfs, Caller.ODD, path + Caller.ODD, Caller.ODD);
     }
-    visitors
-        .get(visitors.size() - 1)
+    audited
+        .get(audited.size() - 1)
         .caller()
         .visit(
             "webhdfs://" + nameNode.setting("dfs.namenode.http-address"), "bob", root + "/web", "");
@@ -127,7 +127,7 @@ class ClientTrackingIT {
         .toList();
   }
 
-  private static void checkReport(String log, int visitors) throws Exception {
+  private static void checkReport(String log, int audited) throws Exception {
     assertThat(log.lines())
         .allMatch(line -> line.matches("\\d{4}-.*audit: allowed=true(\t\\w+=[^\t\033]*){8,9}"))
         .noneMatch(line -> line.contains("\tversion=9.9"));
@@ -147,6 +147,6 @@ class ClientTrackingIT {
                 .filter(cells -> cells[2].equals("a\\tversion=9.9\\nsecond\\u001Bline"))
                 .mapToInt(cells -> Integer.parseInt(cells[4])))
         .satisfies(
-            calls -> assertThat(calls.stream().mapToInt(n -> n).sum()).isEqualTo(3 * visitors));
+            calls -> assertThat(calls.stream().mapToInt(n -> n).sum()).isEqualTo(3 * audited));
   }
 }

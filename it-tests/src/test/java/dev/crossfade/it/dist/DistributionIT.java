@@ -3,6 +3,7 @@ package dev.crossfade.it.dist;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.NoCluster;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the distribution ships. */
+@NoCluster
 class DistributionIT {
   private static final int JAVA_8 = 52;
 

@@ -10,6 +10,7 @@ import dev.crossfade.cluster.home.MavenRepository;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Java;
+import dev.crossfade.it.support.NoCluster;
 import dev.crossfade.it.support.SubmittedJob;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,6 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Code that was built for Hadoop 2.7, on Hadoop 3, with no cluster. */
+@NoCluster
 class LinkageIT {
   private static final List<Path> OLD = Java.jarsOf(Hadoops.OLD.home());
   private static final String OPEN = "--add-opens=java.base/java.lang=ALL-UNNAMED";

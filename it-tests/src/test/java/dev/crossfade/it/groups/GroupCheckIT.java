@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.NoCluster;
 import dev.crossfade.sandbox.Sandbox;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A NameNode with hashed groups answers as a stock one does. */
+@NoCluster
 class GroupCheckIT {
   @Test
   void everyAnswerIsStockHadoops(@TempDir Path directory) throws Exception {

@@ -177,11 +177,11 @@ class DataNodeDisksIT {
     /** Returns once the DataNode has obeyed the NameNode's command. */
     private void writeAndDelete(int blocks) throws IOException {
       for (int i = 0; i < blocks; i++) {
-        try (OutputStream out = hdfs.create(path("/doomed/" + i))) {
+        try (OutputStream out = hdfs.create(path("/deleted/" + i))) {
           out.write(new byte[100_000]);
         }
       }
-      hdfs.delete(path("/doomed"), true);
+      hdfs.delete(path("/deleted"), true);
       await().ignoreExceptions().until(() -> files("/current/finalized/.*blk_.*") == 0);
     }
 

@@ -191,8 +191,8 @@ class DowngradeIT {
       // What Hadoop 3 has loaded from an image, it saves in another way than what it has made.
       hdfs.checkpoint();
       hdfs.move(hdfs.nameNode(), newer);
-      hdfs.write("/doomed", "soon in the trash");
-      files.delete(path("/doomed"), false);
+      hdfs.write("/deleted", "soon in the trash");
+      files.delete(path("/deleted"), false);
       await().until(() -> !hdfs.find(hdfs.dataNode(), "/trash/.*/blk_\\d+").isEmpty());
       hdfs.finalizeUpgrade();
       await().until(() -> hdfs.find(hdfs.dataNode(), "/trash").isEmpty());

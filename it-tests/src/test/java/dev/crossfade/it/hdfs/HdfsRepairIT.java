@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** HDFS's daemons start on Hadoop 3 without the agent, then with it, and end on stock 2.7.3. */
+@Tag("extended")
 class HdfsRepairIT {
   private static final String ROOT = "/kept";
   private static final String TEXT = "several blocks\n".repeat(600);
@@ -57,7 +58,6 @@ class HdfsRepairIT {
   }
 
   @Test
-  @Tag("extended")
   void whatHadoop2CannotHoldIsNamedAndKeptUntilItIsRemoved() throws IOException {
     Distribution newer = Hadoops.release(LATEST);
     Daemon nameNode = convertNameNode(newer);
@@ -86,7 +86,6 @@ class HdfsRepairIT {
   }
 
   @Test
-  @Tag("extended")
   void anImageOrEditsFromAnOpenRollingUpgradeAreCovered() throws IOException {
     hdfs.start(Hadoops.OLD).write(ROOT + "/before", TEXT);
     hdfs.prepare();
@@ -129,7 +128,6 @@ class HdfsRepairIT {
   }
 
   @Test
-  @Tag("extended")
   void aConvertedDataNodeIsConvertedBackAndCanStillRollBack() throws IOException {
     hdfs.start(Hadoops.OLD).skipEarlyBlockIds();
     hdfs.write(ROOT + "/stays", TEXT);
@@ -156,7 +154,6 @@ class HdfsRepairIT {
   }
 
   @Test
-  @Tag("extended")
   void aDataNodesMarkerOutlastsTheCopyThatHadoopKeeps() throws IOException {
     Distribution newer = Hadoops.release(LATEST);
     hdfs.sandbox().add(Role.NAME_NODE, Hadoops.OLD);
@@ -175,7 +172,6 @@ class HdfsRepairIT {
   }
 
   @Test
-  @Tag("extended")
   void aPairAndItsJournalsReturnAfterOneNameNodeWasActiveWithoutTheAgent() throws IOException {
     Sandbox sandbox = hdfs.sandbox().set("dfs.namenode.checkpoint.check.period", "1");
     sandbox.addHaHdfs(Hadoops.OLD);
@@ -222,7 +218,6 @@ class HdfsRepairIT {
   }
 
   @Test
-  @Tag("extended")
   void aCheckpointThatWasMadeWithoutTheAgentIsRefused() throws IOException {
     hdfs.sandbox().set("dfs.namenode.secondary.http-address", "localhost:0");
     hdfs.sandbox().set("dfs.namenode.checkpoint.txns", "1");

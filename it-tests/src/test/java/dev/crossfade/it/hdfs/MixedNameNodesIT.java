@@ -38,16 +38,16 @@ class MixedNameNodesIT {
       Sandbox sandbox = hdfs.sandbox();
       sandbox.addHaHdfs(older);
       Daemon old = sandbox.first(Role.NAME_NODE);
-      Daemon young = sandbox.all(Role.NAME_NODE).get(1);
+      Daemon upgraded = sandbox.all(Role.NAME_NODE).get(1);
       // Every image is Hadoop 3's, and 2.10 takes one only when it is due.
       old.set("dfs.namenode.checkpoint.txns", "1").set("dfs.ha.standby.checkpoints", "false");
       hdfs.start();
-      young.set("dfs.namenode.checkpoint.txns", "1");
-      young.javaOptions(Hadoops.AGENT, KeyStores.FILTER).upgradeTo(newer);
+      upgraded.set("dfs.namenode.checkpoint.txns", "1");
+      upgraded.javaOptions(Hadoops.AGENT, KeyStores.FILTER).upgradeTo(newer);
 
       // With JournalNodes of Hadoop 2, each tails the other.
       new Features(hdfs, ROOT + "/old").common();
-      assertKeptByFailOver(hdfs, young);
+      assertKeptByFailOver(hdfs, upgraded);
       new Features(hdfs, ROOT + "/new").common().newer();
       assertKeptByFailOver(hdfs, old);
 
@@ -57,17 +57,17 @@ class MixedNameNodesIT {
         hdfs.files().rollEdits();
       }
       sandbox.finalizeUpgrade();
-      replaceStorage(hdfs, young, newer);
+      replaceStorage(hdfs, upgraded, newer);
       long last = hdfs.files().rollEdits() - 1;
       await().until(() -> newestImageOf(hdfs, old) >= last);
-      assertKeptByFailOver(hdfs, young);
+      assertKeptByFailOver(hdfs, upgraded);
 
       new Features(hdfs, ROOT + "/finalized").common().newer();
       old.restart();
       assertThat(old.log()).doesNotContain("Failed to load image");
       assertThat(old.log()).contains("Loaded image for txid " + newestImageOf(hdfs, old));
       assertKeptByFailOver(hdfs, old);
-      assertThat(hdfs.layoutsOf(young)).containsExactly("-63");
+      assertThat(hdfs.layoutsOf(upgraded)).containsExactly("-63");
     }
   }
 

@@ -13,6 +13,7 @@ import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Jars;
 import dev.crossfade.it.support.Java;
+import dev.crossfade.it.support.NoCluster;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Old Hive's choice of shims, and each of its calls that Hadoop 3 broke, with no cluster. */
+@NoCluster
 class HiveIT {
   private static final String PICK = PickShims.class.getName();
   private static final String REFUSAL = "Unrecognized Hadoop major version number: ";

@@ -8,6 +8,7 @@ import dev.crossfade.cluster.home.MavenRepository;
 import dev.crossfade.it.programs.ReadSettings;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Java;
+import dev.crossfade.it.support.NoCluster;
 import dev.crossfade.it.support.SubmittedJob;
 import java.io.IOException;
 import java.nio.file.FileSystems;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code crossfade patch-jar}. HiveIT runs the whole of a patched Hive. */
+@NoCluster
 class PatchJarIT {
   private static final Path SHIMS =
       MavenRepository.jar("org.apache.hive.shims:hive-shims-common:1.2.1");

@@ -36,8 +36,8 @@ class ImageCheckHaIT {
       Checker checker = new Checker(directory, "--conf=" + sandbox.confDirectory());
       try (var files = hdfs.newClient()) {
         files.mkdirs(path("/before the failover"));
-        Daemon young = sandbox.standby(Role.NAME_NODE);
-        young.javaOptions(Hadoops.AGENT, KeyStores.FILTER).upgradeTo(NEW);
+        Daemon upgraded = sandbox.standby(Role.NAME_NODE);
+        upgraded.javaOptions(Hadoops.AGENT, KeyStores.FILTER).upgradeTo(NEW);
         sandbox.failOver(Role.NAME_NODE);
         sandbox.awaitWritable();
         files.mkdirs(path("/in the open segment"));

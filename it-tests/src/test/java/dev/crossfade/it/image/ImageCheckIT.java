@@ -20,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code check-image} against a running NameNode without HA. */
+@Tag("extended")
 class ImageCheckIT {
   @Test
   void aHistoryThatCorruptsHadoop2Fails(@TempDir Path directory) throws Exception {
@@ -43,7 +44,6 @@ class ImageCheckIT {
     }
   }
 
-  @Tag("extended")
   @ParameterizedTest
   @CsvSource({"2.7.3, 3.3.6", "2.10.2, 3.4.1", "2.7.3, 3.5.0"})
   void aRichNamespacePassesBothWays(String from, String to, @TempDir Path directory)

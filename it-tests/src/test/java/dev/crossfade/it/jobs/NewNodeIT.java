@@ -108,7 +108,7 @@ class NewNodeIT {
             yarn,
             Hadoops.OLD,
             options(
-                "-D" + ReportingJob.MISHAPS + "=true",
+                "-D" + ReportingJob.FAILURES + "=true",
                 "-Dmapreduce.job.maxtaskfailures.per.tracker=100"));
     return job.awaitLog("given task: " + hangingAttemptOf(job));
   }

@@ -156,9 +156,9 @@ class UntouchedNodeIT {
       patched =
           withNewMaster(
               options(
-                  "-D" + ReportingJob.MISHAPS + "=true", SubmittedJob.shippingLibrary(sandbox)));
+                  "-D" + ReportingJob.FAILURES + "=true", SubmittedJob.shippingLibrary(sandbox)));
 
-      assertSurvivesMishaps(patched);
+      assertSurvivesFailures(patched);
       assertThat(patched.output())
           .contains(
               "map on " + older + ", library loaded", "reduce on " + older + ", library loaded");
@@ -209,9 +209,9 @@ class UntouchedNodeIT {
               sandbox,
               yarn,
               older,
-              options(oldMaster, newTasks, "-D" + ReportingJob.MISHAPS + "=true"));
+              options(oldMaster, newTasks, "-D" + ReportingJob.FAILURES + "=true"));
 
-      assertSurvivesMishaps(job);
+      assertSurvivesFailures(job);
       assertThat(job.output()).contains("map on " + newer, "reduce on " + newer);
       assertThat(job.logs()).contains("master on " + older);
     }
@@ -255,7 +255,7 @@ class UntouchedNodeIT {
     }
 
     /** Failures, progress, pings and a kill cross the bridge, and then counters and the commit. */
-    private static void assertSurvivesMishaps(SubmittedJob submitted) throws Exception {
+    private static void assertSurvivesFailures(SubmittedJob submitted) throws Exception {
       String hanging = submitted.jobId().replace("job", "attempt") + "_m_000000_2";
       submitted.awaitLog("Ping from " + hanging);
       Job running = submitted.job();

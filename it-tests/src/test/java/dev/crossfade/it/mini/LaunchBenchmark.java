@@ -7,6 +7,7 @@ import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Figures;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Sample;
 import dev.crossfade.it.support.Yarn;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.selector.state.PinStore;
@@ -240,6 +241,8 @@ class LaunchBenchmark {
   }
 
   private static double percentile(long[] nanos, int percent) {
-    return Arrays.stream(nanos).sorted().toArray()[nanos.length * percent / 100] / 1e6;
+    Sample millis = new Sample();
+    Arrays.stream(nanos).forEach(each -> millis.add(each / 1e6));
+    return millis.quantile(percent / 100.0);
   }
 }

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.speed.OneNode;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.SubmittedJob;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -32,9 +33,9 @@ import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /** An archive of classes changes how soon a task starts, and nothing else. */
-@Tag("extended")
 class ClassSharingIT {
   @Nested
+  @Tag("extended")
   class OnAnOldNode extends Contract {
     OnAnOldNode() {
       super(Hadoops.OLD);
@@ -57,6 +58,7 @@ class ClassSharingIT {
 
     private final Distribution hadoop;
     private OneNode cluster;
+    private LoadedClasses loaded;
     private Path archive;
     private String withoutArchive;
     private String ownFile;
@@ -69,7 +71,8 @@ class ClassSharingIT {
     void start(@TempDir Path directory) throws Exception {
       cluster = new OneNode(directory, hadoop, Optional.of(Hadoops.PLUGIN));
       ownFile = Files.writeString(directory.resolve("log4j.properties"), "").toString();
-      withoutArchive = runOne(false, "-files", ownFile);
+      loaded = new LoadedClasses(directory);
+      withoutArchive = runOne(false, loaded.jobOptions(), "-files", ownFile);
       cluster.runJobsUntilArchived(hadoop);
       archive = latestArchive();
     }
@@ -77,6 +80,12 @@ class ClassSharingIT {
     @AfterAll
     void stop() throws IOException {
       cluster.close();
+    }
+
+    @Test
+    @Order(1)
+    void thePluginsListHasTheClassesThatContainersLoad() throws IOException {
+      loaded.assertListed();
     }
 
     @Test
@@ -95,6 +104,7 @@ class ClassSharingIT {
 
     @Test
     @Order(2)
+    @Tag("extended")
     void aJobWhoseClassesMayComeFirstGetsNone() throws Exception {
       runOne(false, "-Dmapreduce.job.user.classpath.first=true");
       runOne(false, "-files", "file://" + ownFile + "#org");
@@ -105,6 +115,7 @@ class ClassSharingIT {
      */
     @Test
     @Order(2)
+    @Tag("extended")
     void aShippedDirectoryCountsByItsEntries() throws Exception {
       assumeThat(hadoop).isEqualTo(Hadoops.NEW);
       Path directory = Path.of(ownFile).getParent();
@@ -116,6 +127,7 @@ class ClassSharingIT {
 
     @Test
     @Order(3)
+    @Tag("extended")
     void aCorruptOneCostsOnlySpeedAndIsMadeAgain() throws Exception {
       runOne(true);
       // A JVM that has the file mapped would see the damage.
@@ -141,6 +153,7 @@ class ClassSharingIT {
 
     @Test
     @Order(4)
+    @Tag("extended")
     void aChangedJarBringsANewOne() throws Exception {
       for (File file : archive.getParent().getParent().toFile().listFiles(File::isFile)) {
         Files.setLastModifiedTime(file.toPath(), FileTime.fromMillis(0));
@@ -158,6 +171,7 @@ class ClassSharingIT {
 
     @Test
     @Order(5)
+    @Tag("extended")
     void aLostOneCostsOnlySpeed() throws Exception {
       FileUtil.fullyDelete(latestArchive().getParent().toFile());
 
@@ -167,6 +181,7 @@ class ClassSharingIT {
 
     @Test
     @Order(3)
+    @Tag("extended")
     void anEmptiedClassPathJarCostsOnlySpeedAndIsMadeAgain() throws Exception {
       Path front = archive.resolveSibling(".crossfade-classpath");
       assertThat(front.toFile().setWritable(true)).isTrue();
@@ -179,7 +194,8 @@ class ClassSharingIT {
 
     /** Returns where the task finds its resources. */
     private String runOne(boolean archived, Object... options) throws IOException {
-      Map<String, List<String>> facts = cluster.run(hadoop, 1, RESOLVE, List.of(options));
+      Map<String, List<String>> facts =
+          cluster.run(hadoop, 1, RESOLVE, SubmittedJob.options(options));
       assertThat(facts.get("archive")).containsExactly(String.valueOf(archived));
       return facts.get("found").get(0);
     }

@@ -190,14 +190,14 @@ class RuntimeHoldsIT extends MixedNodes {
   @Test
   void whenTheNameNodeRestartsALaunchWaits() throws Exception {
     ScriptedAppMaster application = yarn.submit(ContainerSpec.requesting("hadoop2"));
-    Daemon stranger = otherThan(nodeOf(application.master()));
-    Container kept = application.allocate(stranger.nodeId());
-    Container dropped = application.allocate(stranger.nodeId());
+    Daemon otherNode = otherThan(nodeOf(application.master()));
+    Container kept = application.allocate(otherNode.nodeId());
+    Container dropped = application.allocate(otherNode.nodeId());
 
     nameNode.kill();
     Probe waiting = application.start(kept, new ContainerSpec());
     Probe killed = application.start(dropped, new ContainerSpec());
-    awaitWaiting(application, stranger);
+    awaitWaiting(application, otherNode);
     application.stop(dropped);
     int exitStatus = application.awaitRefusal(killed).getExitStatus();
     startNameNode();
@@ -209,13 +209,13 @@ class RuntimeHoldsIT extends MixedNodes {
   @Test
   void inSafeModeRunningApplicationsGoOnAndNewOnesWait() throws Exception {
     ScriptedAppMaster running = yarn.submit(ContainerSpec.requesting("hadoop2"));
-    Daemon stranger = otherThan(nodeOf(running.master()));
+    Daemon otherNode = otherThan(nodeOf(running.master()));
     awaitBothDecide(ContainerSpec::new, "default");
 
     safeMode("enter");
     ScriptedAppMaster fresh;
     try {
-      running.worker(stranger.nodeId()).assertRanOn(Hadoops.OLD);
+      running.worker(otherNode.nodeId()).assertRanOn(Hadoops.OLD);
       fresh = yarn.submit(ContainerSpec.requesting("hadoop3"));
       awaitWaiting(fresh, oldNode, newNode);
     } finally {
@@ -248,9 +248,9 @@ class RuntimeHoldsIT extends MixedNodes {
   @Test
   void aLongOutageEndsInAClearFailureAndNeverInAnotherRuntime() throws Exception {
     ScriptedAppMaster application = yarn.submit(ContainerSpec.requesting("hadoop2"));
-    Daemon stranger = otherThan(nodeOf(application.master()));
-    stranger.set("crossfade.launch-timeout", "3s").restart();
-    Container container = application.allocate(stranger.nodeId());
+    Daemon otherNode = otherThan(nodeOf(application.master()));
+    otherNode.set("crossfade.launch-timeout", "3s").restart();
+    Container container = application.allocate(otherNode.nodeId());
 
     nameNode.kill();
     try {
@@ -261,10 +261,10 @@ class RuntimeHoldsIT extends MixedNodes {
           .contains("still unknown after 3 s (crossfade.launch-timeout)", "Connection refused");
     } finally {
       startNameNode();
-      stranger.set("crossfade.launch-timeout", "5m").restart();
+      otherNode.set("crossfade.launch-timeout", "5m").restart();
     }
 
-    application.worker(stranger.nodeId()).assertRanOn(Hadoops.OLD);
+    application.worker(otherNode.nodeId()).assertRanOn(Hadoops.OLD);
   }
 
   @Test

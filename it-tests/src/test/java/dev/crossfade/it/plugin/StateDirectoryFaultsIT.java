@@ -60,10 +60,10 @@ class StateDirectoryFaultsIT extends MixedNodes {
     awaitBothDecide(ContainerSpec::new, "runtime hadoop3");
     ScriptedAppMaster application = yarn.submit(new ContainerSpec());
     Daemon holder = nodeOf(application.master().assertRanOn(Hadoops.NEW));
-    Daemon stranger = otherThan(holder);
-    Container container = application.allocate(stranger.nodeId());
-    stranger.stop();
-    Path data = Path.of(stranger.setting("hadoop.tmp.dir"));
+    Daemon otherNode = otherThan(holder);
+    Container container = application.allocate(otherNode.nodeId());
+    otherNode.stop();
+    Path data = Path.of(otherNode.setting("hadoop.tmp.dir"));
     assertThat(data.resolve("yarn-nm-recovery/nm-aux-services/crossfade")).isNotEmptyDirectory();
     FileUtil.fullyDelete(data.resolve("yarn-nm-recovery/nm-aux-services/crossfade").toFile());
     ProcessHandle paused =
@@ -72,15 +72,15 @@ class StateDirectoryFaultsIT extends MixedNodes {
             .findFirst()
             .orElseThrow();
     Probe waiting;
-    // So the stranger is the first to come upon the new directory.
+    // So the otherNode is the first to come upon the new directory.
     Machine.signal("STOP", paused);
     try {
       hdfs.delete(STATE, true);
       createDirectory();
-      stranger.start();
+      otherNode.start();
       waiting = application.start(container, new ContainerSpec());
       await()
-          .until(() -> waiting.hasRun() || stranger.log().contains("newer than the application"));
+          .until(() -> waiting.hasRun() || otherNode.log().contains("newer than the application"));
     } finally {
       Machine.signal("CONT", paused);
     }
@@ -122,15 +122,15 @@ class StateDirectoryFaultsIT extends MixedNodes {
     dfs().setSafeMode(SafeModeAction.SAFEMODE_ENTER);
     try {
       common = yarn.submit(new ContainerSpec());
-      Daemon stranger = otherThan(nodeOf(common.master().assertRanOn(Hadoops.OLD)));
+      Daemon otherNode = otherThan(nodeOf(common.master().assertRanOn(Hadoops.OLD)));
       assertThat(yarn.submit(ContainerSpec.requesting("hadoop3")).refusal())
           .contains("HDFS is in safe mode");
       ScriptedAppMaster other = yarn.submit(new ContainerSpec());
       other.worker(otherThan(nodeOf(other.master())).nodeId()).assertRanOn(Hadoops.OLD);
       dissenting =
-          common.start(common.allocate(stranger.nodeId()), ContainerSpec.requesting("hadoop3"));
+          common.start(common.allocate(otherNode.nodeId()), ContainerSpec.requesting("hadoop3"));
       await()
-          .until(() -> stranger.log().contains("Waiting to learn the runtime of " + common.id()));
+          .until(() -> otherNode.log().contains("Waiting to learn the runtime of " + common.id()));
     } finally {
       dfs().setSafeMode(SafeModeAction.SAFEMODE_LEAVE);
     }

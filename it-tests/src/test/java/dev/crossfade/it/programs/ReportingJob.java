@@ -25,7 +25,7 @@ import org.apache.hadoop.yarn.server.nodemanager.Context;
 /** A job whose output tells what its containers saw. The client submits it and exits. */
 public final class ReportingJob extends Configured implements Tool {
   /** The map throws, then dies of an error, then hangs, and succeeds at its fourth attempt. */
-  public static final String MISHAPS = "reporting.mishaps";
+  public static final String FAILURES = "reporting.failures";
 
   public static final long MARK = 1L << 50;
 
@@ -67,7 +67,7 @@ public final class ReportingJob extends Configured implements Tool {
     @Override
     protected void map(LongWritable offset, Text line, Context context)
         throws IOException, InterruptedException {
-      if (context.getConfiguration().getBoolean(MISHAPS, false)) {
+      if (context.getConfiguration().getBoolean(FAILURES, false)) {
         switch (context.getTaskAttemptID().getId()) {
           case 0 -> throw new IOException("a plain failure");
           case 1 -> throw new LinkageError("a fatal failure");

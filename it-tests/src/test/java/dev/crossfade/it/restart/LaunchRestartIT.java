@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A NodeManager stops with one container at each step of a launch. */
+@Tag("extended")
 class LaunchRestartIT {
   @TempDir Path directory;
 
@@ -22,32 +23,27 @@ class LaunchRestartIT {
   }
 
   @Test
-  @Tag("extended")
   void eachRunsOnceUnderTheDefaultExecutor() throws Exception {
     assertEachRunsOnce(
         Executor.DEFAULT, "2.7.3 ORDERLY 2.7.3 KILL 3.3.6 ORDERLY 3.3.6 KILL 2.7.3 ORDERLY 3.3.6");
   }
 
   @Test
-  @Tag("extended")
   void eachRunsOnceUnderTheLinuxExecutor() throws Exception {
     assertEachRunsOnce(Executor.LINUX, "2.7.3 KILL 2.7.3 ORDERLY 3.3.6 KILL 3.3.6 ORDERLY 2.7.3");
   }
 
   @Test
-  @Tag("extended")
   void eachRunsOnceOnTheOtherReleaseLines() throws Exception {
     assertEachRunsOnce(Executor.DEFAULT, "2.10.2 ORDERLY 3.4.1 KILL 3.5.0 ORDERLY 2.10.2");
   }
 
   @Test
-  @Tag("extended")
   void eachRunsOnceUnderTheLinuxExecutorOfTheOtherReleaseLines() throws Exception {
     assertEachRunsOnce(Executor.LINUX, "2.10.2 KILL 3.5.0 ORDERLY 3.4.1 KILL 2.10.2");
   }
 
   @Test
-  @Tag("extended")
   void stockHadoopLosesThem() throws Exception {
     List<Map<LaunchStep, String>> outcomes = run(Executor.STOCK, "2.7.3 KILL 3.3.6 KILL 3.3.6");
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.crossfade.it.programs.BrokenConnection;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Java;
+import dev.crossfade.it.support.NoCluster;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -12,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A request to start a container, whose connection the NodeManager's stop breaks. */
+@NoCluster
 class StartRetryIT {
   @Test
   void isRepeated() throws Exception {

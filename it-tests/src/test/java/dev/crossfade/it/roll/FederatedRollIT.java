@@ -4,16 +4,12 @@ import static dev.crossfade.it.support.Hadoops.path;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.it.support.Federation;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Operator;
-import dev.crossfade.roll.rehearsal.WordCountRun;
-import dev.crossfade.sandbox.Ports;
 import dev.crossfade.sandbox.Sandbox;
-import java.io.IOException;
 import java.io.OutputStream;
-import java.net.URI;
 import java.nio.file.Path;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.HdfsConstants.RollingUpgradeAction;
 import org.junit.jupiter.api.Tag;
@@ -23,19 +19,17 @@ import org.junit.jupiter.api.io.TempDir;
 /** A roll of two nameservices that share their DataNodes. */
 @Tag("extended")
 class FederatedRollIT {
-  private static final String RPC = "dfs.namenode.rpc-address";
-  private static final String WEB = "dfs.namenode.http-address";
-  private static final String SERVICE = "dfs.nameservice.id";
-
   @Test
   void bothGoUpAndDownWithTheirLastReplicas(@TempDir Path directory) throws Exception {
     try (Operator operator = new Operator(directory)) {
       Sandbox sandbox = operator.sandbox;
-      String address = addSecondNameService(sandbox);
+      Federation federation = new Federation(sandbox, "a", "b");
+      federation.assign(sandbox.add(Role.NAME_NODE, Hadoops.OLD), "b");
+      sandbox
+          .set(Federation.OWN_NAMESERVICE, "a")
+          .set(Federation.RPC_ADDRESS, federation.rpcAddressOf("a"));
       operator.start(false);
-      DistributedFileSystem second =
-          (DistributedFileSystem)
-              FileSystem.newInstance(URI.create("hdfs://" + address), WordCountRun.confOf(sandbox));
+      DistributedFileSystem second = federation.newClient("b");
       try (OutputStream out = second.create(path("/single"), (short) 1)) {
         out.write(1);
       }
@@ -60,21 +54,5 @@ class FederatedRollIT {
       assertThat(second.rollingUpgrade(RollingUpgradeAction.QUERY)).isNull();
       assertThat(second.open(path("/single"))).hasBinaryContent(new byte[] {1});
     }
-  }
-
-  private static String addSecondNameService(Sandbox sandbox) throws IOException {
-    String first = sandbox.settings().get("fs.defaultFS").replace("hdfs://", "");
-    String rpc = Ports.nextAddress();
-    String web = Ports.nextAddress();
-    sandbox.add(Role.NAME_NODE, Hadoops.OLD).set(SERVICE, "b").set(RPC, rpc).set(WEB, web);
-    sandbox
-        .set("dfs.nameservices", "a,b")
-        .set(SERVICE, "a")
-        .set(RPC, first)
-        .set(RPC + ".a", first)
-        .set(WEB + ".a", sandbox.settings().get(WEB))
-        .set(RPC + ".b", rpc)
-        .set(WEB + ".b", web);
-    return rpc;
   }
 }

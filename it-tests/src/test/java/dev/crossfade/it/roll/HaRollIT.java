@@ -1,79 +1,65 @@
 package dev.crossfade.it.roll;
 
-import static dev.crossfade.it.support.Hadoops.path;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.home.OwnJars;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Operator;
 import dev.crossfade.roll.rehearsal.WordCountRun;
-import dev.crossfade.sandbox.Daemon;
+import dev.crossfade.sandbox.JavaProcess;
 import dev.crossfade.sandbox.Sandbox;
+import dev.crossfade.sandbox.jobs.PairedWordCount;
+import dev.crossfade.sandbox.jobs.SteadyClient;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.hdfs.DistributedFileSystem;
-import org.junit.jupiter.api.Tag;
+import java.util.EnumSet;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A roll of pairs that loses its active NameNode and its own process, and turns back half way. */
-@Tag("extended")
+/** Every daemon of an HA cluster goes up and down, under a Hadoop 2 job and a Hadoop 2 client. */
 class HaRollIT {
+  private static final String BOTH_IMAGES_PASS = "(?s)(has passed the image check.*){2}";
+
   @Test
-  void itRidesThroughBothAndDowngradesFromThere(@TempDir Path directory) throws Exception {
+  void noCallFailsNoWriteIsLostAndTheJobSucceeds(@TempDir Path directory) throws Exception {
     try (Operator operator = new Operator(directory)) {
       operator.start(true);
       Sandbox sandbox = operator.sandbox;
-      DistributedFileSystem hdfs =
-          (DistributedFileSystem) FileSystem.newInstance(WordCountRun.confOf(sandbox));
-      hdfs.mkdirs(path("/past"));
-      hdfs.allowSnapshot(path("/past"));
-      Daemon active = sandbox.active(Role.NAME_NODE);
-      Daemon dead = sandbox.all(Role.DATA_NODE).get(3);
-      dead.kill();
-      assertThat(operator.roll("safe-to-stop", "localhost", "--role", "journalnode").out())
-          .contains("no, only 0 of 3 JournalNodes");
-      assertThat(operator.roll("safe-to-stop", active.setting("dfs.namenode.rpc-address")).out())
-          .contains("no, it is the active NameNode");
-      Daemon unheard = sandbox.all(Role.NODE_MANAGER).get(3);
-      unheard.kill();
-      String web = unheard.setting("yarn.nodemanager.webapp.address");
-      assertThat(operator.roll("safe-to-stop", web).out()).contains("no, its port refuses");
-      assertThat(operator.roll("plan").fail()).contains("neither up nor proven down", web);
-      operator.edit("ignore: \\[", "ignore: [unreachable, ");
-      assertThat(operator.roll("plan").succeed())
-          .contains(
-              "Dead, and left as they are: datanode",
-              "Unreachable, and left as they are: nodemanager " + web);
+      Path stop = operator.file("stop-the-client");
+      JavaProcess client =
+          sandbox
+              .client(Hadoops.OLD)
+              .addJar(OwnJars.jarOf(SteadyClient.class))
+              .run(SteadyClient.class.getName(), stop.toString());
+      WordCountRun job =
+          WordCountRun.submitHeld(
+              sandbox,
+              PairedWordCount.class,
+              Hadoops.OLD,
+              "-D" + PairedWordCount.ORDINARY + "=true");
+      job.awaitFirstMaps();
+      await().until(() -> client.output().contains(SteadyClient.READY));
 
-      Process roll = operator.begin("run");
-      operator.awaitCommand(roll, "start namenode");
-      active.kill();
-      operator.awaitCommand(roll, "start resourcemanager");
-      roll.destroyForcibly().waitFor();
+      assertThat(operator.roll("run").succeed()).containsPattern(BOTH_IMAGES_PASS);
+      assertAllRunOn(Hadoops.NEW, sandbox);
+      assertThat(operator.roll("downgrade").succeed()).containsPattern(BOTH_IMAGES_PASS);
+      assertAllRunOn(Hadoops.OLD, sandbox);
 
-      assertThat(sandbox.all(Role.NAME_NODE))
-          .allMatch(node -> node.isRunning() && node.distribution().equals(Hadoops.NEW));
-      hdfs.createSnapshot(path("/past"), "meanwhile");
-      assertThat(operator.file("roll.out")).content().contains("has passed the image check");
-      assertThat(operator.roll("healthy", "localhost", "--role", "namenode").succeed())
-          .contains(": yes");
-
-      operator.edit("commands:\n", "commands:\n  check-image: echo \\$from_home \\$home; false\n");
-      assertThat(operator.roll("downgrade").out())
-          .contains("Paused, as the image check", Hadoops.NEW.home() + " " + Hadoops.OLD.home());
-      assertThat(sandbox.all(Role.NAME_NODE))
-          .allMatch(node -> node.distribution().equals(Hadoops.NEW));
-      operator.edit("  check-image: .*\n", "");
-      assertThat(operator.roll("resume").succeed())
-          .containsPattern("(?s)(has passed the image check.*){2}");
-      assertThat(operator.roll("healthy", "localhost", "--on", "2.7").out().lines())
-          .filteredOn(line -> !line.startsWith("nodemanager " + web))
-          .hasSize(15)
-          .allMatch(line -> line.endsWith(": yes"));
-      assertThat(hdfs.exists(path("/past/.snapshot/meanwhile"))).isTrue();
-      assertThat(operator.count("stop datanode")).isZero();
-      assertThat(dead.isRunning()).isFalse();
+      Files.createFile(stop);
+      assertThat(job.finish("job", Optional.of(Hadoops.OLD)).fault()).isEmpty();
+      assertThat(client.succeed())
+          .containsPattern("\n0 of \\d{2,} calls .* and 0 of \\d{2,} writes were lost");
     }
+  }
+
+  private static void assertAllRunOn(Distribution hadoop, Sandbox sandbox) {
+    assertThat(EnumSet.complementOf(EnumSet.of(Role.ZOOKEEPER)))
+        .flatMap(sandbox::all)
+        .isNotEmpty()
+        .allMatch(daemon -> daemon.isRunning() && daemon.distribution().equals(hadoop));
   }
 }

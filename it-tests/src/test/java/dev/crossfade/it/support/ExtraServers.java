@@ -4,6 +4,7 @@ import dev.crossfade.cluster.home.MavenRepository;
 import dev.crossfade.sandbox.Client;
 import dev.crossfade.sandbox.FreePorts;
 import dev.crossfade.sandbox.JavaProcess;
+import dev.crossfade.sandbox.Ports;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.Wait;
 import java.io.IOException;
@@ -59,7 +60,7 @@ public final class ExtraServers {
       Sandbox sandbox, boolean defaultNameService, String mountPoint, String target)
       throws IOException {
     Path directory = Files.createTempDirectory(sandbox.directory(), "router");
-    String address = "localhost:" + FreePorts.next();
+    String address = Ports.nextAddress();
     Map<String, String> site = new HashMap<>();
     site.put("dfs.nameservices", "ns0");
     site.put(
@@ -67,7 +68,7 @@ public final class ExtraServers {
         sandbox.settings().get("fs.defaultFS").replace("hdfs://", ""));
     site.put("dfs.namenode.http-address.ns0", sandbox.settings().get("dfs.namenode.http-address"));
     site.put(ROUTER + "rpc-address", address);
-    site.put(ROUTER + "admin-address", "localhost:" + FreePorts.next());
+    site.put(ROUTER + "admin-address", Ports.nextAddress());
     site.put(ROUTER + "monitor.namenode", "ns0");
     site.put(ROUTER + "default.nameserviceId", "ns0");
     site.put(ROUTER + "default.nameservice.enable", String.valueOf(defaultNameService));

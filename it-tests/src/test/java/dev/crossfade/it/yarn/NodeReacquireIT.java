@@ -6,6 +6,7 @@ import dev.crossfade.it.programs.InterruptedCheck;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Java;
+import dev.crossfade.it.support.NoCluster;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
  * next start on an InterruptedException. In a daemon the record races with the shutdown, so this
  * asks the executor alone.
  */
+@NoCluster
 class NodeReacquireIT {
   @TempDir Path directory;
 

@@ -15,10 +15,12 @@ import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Sandbox;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A NodeManager starts on Hadoop 3 without the agent, then with it, and ends on stock 2.7.3. */
+@Tag("extended")
 class NodeRepairIT {
   @Test
   void itsContainersLiveThroughAllOfIt(@TempDir Path directory) throws Exception {

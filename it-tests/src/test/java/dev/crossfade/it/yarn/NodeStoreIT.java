@@ -8,6 +8,7 @@ import dev.crossfade.it.programs.WriteNodeState;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Java;
+import dev.crossfade.it.support.NoCluster;
 import dev.crossfade.sandbox.LevelDb;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Every kind of container key, through the real state stores of two Hadoops. */
+@NoCluster
 class NodeStoreIT {
   private static final String BUSY = "container_1_0001_01_000001";
 

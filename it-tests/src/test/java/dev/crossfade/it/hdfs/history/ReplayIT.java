@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.crossfade.it.hdfs.Hdfs;
 import dev.crossfade.it.hdfs.history.Downgrade.Failure;
+import dev.crossfade.it.support.NoCluster;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
  * A stock Hadoop 2 finds in Hadoop 3's edits, and in its image, the same namespace and the same
  * bytes. {@code -Dseeds=500} plays more random histories, from {@code -DfirstSeed} on.
  */
+@NoCluster
 class ReplayIT {
   private static final int CALLS = 100;
 
@@ -42,7 +44,7 @@ class ReplayIT {
     }
 
     @BeforeAll
-    void startWithoutTheFixs() throws IOException {
+    void startWithoutThePatches() throws IOException {
       String patches = "concat,diff-order,directory-moves,overwrite,renamed-delete,reserved-paths";
       unpatched = jvms.downgrade(jvms.newWithout(patches), jvms.stockOld());
     }
