@@ -17,7 +17,7 @@ public final class Agent {
       String off = System.getenv().getOrDefault(Names.PATCHES_OFF_VARIABLE, "");
       AgentOptions options = AgentOptions.parse(argument == null ? "" : argument);
       if (transformer == null) {
-        transformer = new Transformer(Host.ofThisJvm(), instrumentation);
+        transformer = new Transformer(ProcessType.ofThisJvm(), instrumentation);
         instrumentation.addTransformer(transformer);
       }
       transformer.add(options);

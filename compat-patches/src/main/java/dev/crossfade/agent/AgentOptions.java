@@ -50,7 +50,7 @@ public final class AgentOptions {
 
   /** Lets the format patches run on a release line, such as 3.6, that they were not tested on. */
   public static AgentOptions accepting(String line) {
-    if (!line.matches("\\d+\\.\\d+|" + FormatCheck.UNKNOWN_LINE)) {
+    if (!line.matches("\\d+\\.\\d+|" + ReleaseLineCheck.UNKNOWN_LINE)) {
       throw new PatchException(
           "accept takes one release line, such as 3.6, not " + Printable.quote(line));
     }

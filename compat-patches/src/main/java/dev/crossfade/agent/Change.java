@@ -18,7 +18,7 @@ public final class Change {
   final @Nullable String method;
 
   final Class<?> advice;
-  final Set<Host> hosts = EnumSet.allOf(Host.class);
+  final Set<ProcessType> hosts = EnumSet.allOf(ProcessType.class);
   private final List<Sign> conditions = new ArrayList<>();
   private final List<Sign> assumptions = new ArrayList<>();
 
@@ -47,7 +47,7 @@ public final class Change {
         + type.replace('.', '/');
   }
 
-  public Change in(Host... only) {
+  public Change in(ProcessType... only) {
     hosts.retainAll(Arrays.asList(only));
     return this;
   }
@@ -71,11 +71,12 @@ public final class Change {
   }
 
   /** A client may embed any daemon whose jar it has. */
-  boolean runsIn(Host host, ClassFiles hadoop) {
-    if (host != Host.CLIENT) {
-      return hosts.contains(host) && (hosts.contains(Host.CLIENT) || host.isInstalledIn(hadoop));
+  boolean runsIn(ProcessType host, ClassFiles hadoop) {
+    if (host != ProcessType.CLIENT) {
+      return hosts.contains(host)
+          && (hosts.contains(ProcessType.CLIENT) || host.isInstalledIn(hadoop));
     }
-    for (Host embedded : hosts) {
+    for (ProcessType embedded : hosts) {
       if (embedded.isInstalledIn(hadoop)) {
         return true;
       }

@@ -12,21 +12,26 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The class files that a class loader sees. None is loaded, and the loader is not kept alive. */
-final class ClassFiles {
+public final class ClassFiles {
   private final WeakReference<ClassLoader> loader;
 
   /** Many changes share a landmark, and a search for one that is absent opens every jar. */
   private final Map<String, Boolean> present = new ConcurrentHashMap<>();
 
-  ClassFiles(ClassLoader loader) {
+  public ClassFiles(ClassLoader loader) {
     this.loader = new WeakReference<>(loader);
+  }
+
+  /** Whether this internal name is of Hadoop itself. Hive lives in Hadoop's package, too. */
+  public static boolean isHadoops(String file) {
+    return file.startsWith("org/apache/hadoop/") && !file.startsWith("org/apache/hadoop/hive/");
   }
 
   ClassLoader loader() {
     return requireNonNull(loader.get());
   }
 
-  boolean has(String type) {
+  public boolean has(String type) {
     Boolean known = present.get(type);
     if (known == null) {
       known = loader().getResource(type + ".class") != null;
@@ -46,7 +51,7 @@ final class ClassFiles {
     return true;
   }
 
-  byte[] read(String type) {
+  public byte[] read(String type) {
     try (InputStream in = loader().getResourceAsStream(type + ".class")) {
       if (in == null) {
         throw new PatchException("there is no class " + type);

@@ -10,30 +10,30 @@ import java.util.Set;
 /** What a patch says of itself. The engine acts on it, and the manual's tables are made from it. */
 public final class Declaration {
   final String id;
-  final Group group;
+  final PatchGroup group;
   Set<ReleaseLine> lines = EnumSet.allOf(ReleaseLine.class);
   List<String> dependencies = Collections.emptyList();
   List<String> upstream = Collections.emptyList();
   String symptom = "";
 
-  private Declaration(String id, Group group) {
+  private Declaration(String id, PatchGroup group) {
     this.id = id;
     this.group = group;
   }
 
-  /** Declares a patch of {@link Group#FORMATS}. */
+  /** Declares a patch of {@link PatchGroup#FORMATS}. */
   public static Declaration format(String id) {
-    return new Declaration(id, Group.FORMATS);
+    return new Declaration(id, PatchGroup.FORMATS);
   }
 
-  /** Declares a patch of {@link Group#INTEROP}. */
+  /** Declares a patch of {@link PatchGroup#INTEROP}. */
   public static Declaration interop(String id) {
-    return new Declaration(id, Group.INTEROP);
+    return new Declaration(id, PatchGroup.INTEROP);
   }
 
-  /** Declares a patch of {@link Group#EXTRAS}. */
+  /** Declares a patch of {@link PatchGroup#EXTRAS}. */
   public static Declaration extra(String id) {
-    return new Declaration(id, Group.EXTRAS);
+    return new Declaration(id, PatchGroup.EXTRAS);
   }
 
   /** Of Apache's release lines, only these need it. By default, all do. */

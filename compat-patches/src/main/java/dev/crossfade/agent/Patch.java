@@ -18,7 +18,7 @@ public abstract class Patch {
     return declaration.id;
   }
 
-  public final Group group() {
+  public final PatchGroup group() {
     return declaration.group;
   }
 

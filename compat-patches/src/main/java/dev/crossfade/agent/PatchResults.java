@@ -60,7 +60,7 @@ public final class PatchResults {
   private synchronized Map<String, String> reasons(boolean ofExtras) {
     Map<String, String> some = new LinkedHashMap<>();
     for (Map.Entry<String, String> patch : reasons.entrySet()) {
-      if ((Patches.withId(patch.getKey()).group() == Group.EXTRAS) == ofExtras) {
+      if ((Patches.withId(patch.getKey()).group() == PatchGroup.EXTRAS) == ofExtras) {
         some.put(patch.getKey(), patch.getValue());
       }
     }

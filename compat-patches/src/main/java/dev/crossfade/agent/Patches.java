@@ -1,20 +1,5 @@
 package dev.crossfade.agent;
 
-import dev.crossfade.patch.clients.ClientPatches;
-import dev.crossfade.patch.conf.ConfigurationPatches;
-import dev.crossfade.patch.datanode.DataNodePatches;
-import dev.crossfade.patch.distcp.DistCpPatches;
-import dev.crossfade.patch.hdfs.HdfsClientPatches;
-import dev.crossfade.patch.linkage.LinkagePatches;
-import dev.crossfade.patch.logs.LogPatches;
-import dev.crossfade.patch.mapreduce.MapReducePatches;
-import dev.crossfade.patch.namenode.NameNodePatches;
-import dev.crossfade.patch.restart.RestartPatches;
-import dev.crossfade.patch.rpc.RpcPatches;
-import dev.crossfade.patch.security.SecurityPatches;
-import dev.crossfade.patch.start.ContainerStartPatches;
-import dev.crossfade.patch.storage.StoragePatches;
-import dev.crossfade.patch.yarn.YarnPatches;
 import dev.crossfade.selector.Printable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,26 +10,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** Every patch. */
+/** Finds the patches of the {@link PatchList} by their ids, groups and dependencies. */
 public final class Patches {
-  private static final Map<String, Patch> BY_ID =
-      byId(
-          ClientPatches.ALL,
-          ConfigurationPatches.ALL,
-          ContainerStartPatches.ALL,
-          DataNodePatches.ALL,
-          DistCpPatches.ALL,
-          HdfsClientPatches.ALL,
-          LinkagePatches.ALL,
-          LogPatches.ALL,
-          MapReducePatches.ALL,
-          NameNodePatches.ALL,
-          RestartPatches.ALL,
-          RpcPatches.ALL,
-          SecurityPatches.ALL,
-          StoragePatches.ALL,
-          YarnPatches.ALL,
-          ofModule("dev.crossfade.hive.HivePatches"));
+  private static final Map<String, Patch> BY_ID = byId(PatchList.load());
 
   /** In the order of their ids. */
   public static final List<Patch> ALL =
@@ -52,28 +20,10 @@ public final class Patches {
 
   private Patches() {}
 
-  /**
-   * The patches of a module that is built after this one. It goes by name, as a ServiceLoader would
-   * open every jar of the class path.
-   */
-  @SuppressWarnings("unchecked")
-  private static List<Patch> ofModule(String list) {
-    try {
-      return (List<Patch>) Class.forName(list).getField("ALL").get(null);
-    } catch (ClassNotFoundException notInThisBuild) {
-      return Collections.emptyList();
-    } catch (ReflectiveOperationException e) {
-      throw new PatchException("cannot read the patches of " + list + ": " + e);
-    }
-  }
-
-  @SafeVarargs
-  private static Map<String, Patch> byId(List<Patch>... areas) {
+  private static Map<String, Patch> byId(List<Patch> patches) {
     Map<String, Patch> all = new TreeMap<>();
-    for (List<Patch> area : areas) {
-      for (Patch patch : area) {
-        all.put(patch.id(), patch);
-      }
+    for (Patch patch : patches) {
+      all.put(patch.id(), patch);
     }
     return all;
   }
@@ -115,7 +65,7 @@ public final class Patches {
   }
 
   /** The classes that some patch may change. */
-  static Set<String> changedTypes() {
+  public static Set<String> changedTypes() {
     Set<String> types = new HashSet<>();
     for (Patch patch : ALL) {
       for (Change change : patch.changes()) {
@@ -127,7 +77,7 @@ public final class Patches {
 
   /**
    * Reads ids between commas or spaces, or plus signs, as MapReduce's settings for variables split
-   * at commas. The name of a {@link Group} stands for all of its patches.
+   * at commas. The name of a {@link PatchGroup} stands for all of its patches.
    *
    * @throws PatchException if one is unknown
    */

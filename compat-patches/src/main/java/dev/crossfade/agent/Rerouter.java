@@ -41,7 +41,7 @@ final class Rerouter extends MethodVisitor {
               }
             },
             0);
-    return Graft.helpersInto(writer.toByteArray(), change.type);
+    return HelperInliner.helpersInto(writer.toByteArray(), change.type);
   }
 
   private static Helper standInFor(String method, String standIns) {

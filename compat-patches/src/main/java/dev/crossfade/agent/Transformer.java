@@ -20,16 +20,17 @@ final class Transformer implements ClassFileTransformer {
       Arrays.asList(
           "javax/management/MBeanServerFactory", "org/apache/hadoop/metrics2/util/MBeans");
 
-  private final Host host;
+  private final ProcessType host;
   private final Instrumentation instrumentation;
   private final Set<String> watched = new HashSet<>(JMX_IN_USE);
-  private final Map<ClassLoader, Survey> surveys = Collections.synchronizedMap(new WeakHashMap<>());
+  private final Map<ClassLoader, PatchPlan> surveys =
+      Collections.synchronizedMap(new WeakHashMap<>());
   private final Outcomes outcomes = new Outcomes();
   private volatile @Nullable String wovenJar = System.getProperty(WovenJar.PROPERTY);
   private volatile AgentOptions options = AgentOptions.NONE;
   private boolean configured;
 
-  Transformer(Host host, Instrumentation instrumentation) {
+  Transformer(ProcessType host, Instrumentation instrumentation) {
     this.host = host;
     this.instrumentation = instrumentation;
     watched.addAll(Patches.changedTypes());
@@ -68,7 +69,7 @@ final class Transformer implements ClassFileTransformer {
   }
 
   private byte @Nullable [] patch(ClassLoader loader, String type, byte[] original) {
-    Survey survey = surveyOf(loader, type);
+    PatchPlan survey = surveyOf(loader, type);
     if (!survey.changes(type)) {
       return null;
     }
@@ -82,13 +83,14 @@ final class Transformer implements ClassFileTransformer {
   }
 
   /** Takes no lock while it reads, as the loader's own locks may be held by other threads. */
-  private Survey surveyOf(ClassLoader loader, String firstType) {
-    Survey known = surveys.get(loader);
+  private PatchPlan surveyOf(ClassLoader loader, String firstType) {
+    PatchPlan known = surveys.get(loader);
     if (known != null) {
       return known;
     }
-    Survey survey =
-        new Survey(SharedHadoop.viewOf(loader, firstType), host, options, patchesFor(loader));
+    PatchPlan survey =
+        new PatchPlan(
+            SharedHadoopView.viewOf(loader, firstType), host, options, patchesFor(loader));
     for (Class<?> loaded : instrumentation.getInitiatedClasses(loader)) {
       String type = loaded.getName().replace('.', '/');
       if (loaded.getClassLoader() == loader && survey.changes(type)) {
@@ -111,11 +113,11 @@ final class Transformer implements ClassFileTransformer {
       return Patches.ALL;
     }
     List<Patch> patches = new ArrayList<>(Patches.ALL);
-    patches.removeIf(patch -> patch.group() == Group.FORMATS);
+    patches.removeIf(patch -> patch.group() == PatchGroup.FORMATS);
     return patches;
   }
 
-  private void report(Survey survey) {
+  private void report(PatchPlan survey) {
     if (!outcomes.add(survey.results())) {
       return;
     }
@@ -124,7 +126,7 @@ final class Transformer implements ClassFileTransformer {
       Agent.log("warning: the patch " + id + " does not fit this Hadoop, which runs without it");
     }
     if (host.isDaemon()) {
-      DaemonStart.refusal(survey).ifPresent(Agent::stop);
+      DaemonStartCheck.refusal(survey).ifPresent(Agent::stop);
     }
   }
 

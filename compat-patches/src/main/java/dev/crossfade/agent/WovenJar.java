@@ -48,8 +48,8 @@ public final class WovenJar {
    * @throws PatchException if an id is unknown or a patch fails
    */
   public static String write(List<Path> jars, String off, ZipOutputStream out) throws IOException {
-    try (URLClassLoader loader = Survey.loaderOf(jars)) {
-      Survey survey = new Survey(loader, Host.CONTAINER, Patches.idsIn(off));
+    try (URLClassLoader loader = PatchPlan.loaderOf(jars)) {
+      PatchPlan survey = new PatchPlan(loader, ProcessType.CONTAINER, Patches.idsIn(off));
       out.putNextEntry(new ZipEntry(TOOLS));
       for (WovenClass woven : survey.weaveAll()) {
         ZipEntry entry = new ZipEntry(entryOf(woven.type));

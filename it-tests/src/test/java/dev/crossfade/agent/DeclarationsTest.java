@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -25,6 +28,40 @@ class DeclarationsTest {
       assertThat(page).containsOnlyOnce("\n| `" + patch.id() + "` |");
       assertThat(patch.declaration().symptom).as(patch.id()).endsWith(".");
     }
+  }
+
+  @Test
+  void eachPatchLiesInThePackageOfItsGroup() {
+    for (Patch patch : Patches.ALL) {
+      assertThat(patch.getClass().getPackageName())
+          .as(patch.id())
+          .startsWith(PatchList.PACKAGE + patch.group() + ".");
+    }
+  }
+
+  @Test
+  void eachPatchClassIsRegisteredUnderAnIdOfItsOwn() throws IOException {
+    assertThat(Patches.ALL.stream().map(patch -> patch.getClass().getSimpleName() + ".java"))
+        .containsExactlyInAnyOrderElementsOf(
+            patchSources().stream().filter(name -> name.endsWith("Patch.java")).toList());
+  }
+
+  /** A helper's copy in a patched class is named after its class, without the package. */
+  @Test
+  void noTwoClassesOfThePatchesShareAName() throws IOException {
+    assertThat(patchSources()).doesNotHaveDuplicates();
+  }
+
+  private static List<String> patchSources() throws IOException {
+    List<String> names = new ArrayList<>();
+    for (String module : List.of("compat-patches", "hive-shim-fix")) {
+      try (Stream<Path> files =
+          Files.walk(Path.of("..", module, "src/main/java/dev/crossfade/patch"))) {
+        files.map(file -> file.getFileName().toString()).forEach(names::add);
+      }
+    }
+    names.removeIf(name -> !name.endsWith(".java") || name.equals("package-info.java"));
+    return names;
   }
 
   @Test

@@ -47,7 +47,7 @@ class PatchFitTest {
 
   @BeforeAll
   static void open() throws IOException {
-    hadoop3 = Survey.loaderOf(jarsOf("3.3.6"));
+    hadoop3 = PatchPlan.loaderOf(jarsOf("3.3.6"));
   }
 
   @AfterAll
@@ -61,8 +61,8 @@ class PatchFitTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"NAME_NODE", "DATA_NODE", "RESOURCE_MANAGER", "NODE_MANAGER"})
-  void noPatchOfADaemonAppliesWithoutOneOfItsClasses(Host host) {
-    Survey whole = survey(hadoop3, host, "");
+  void noPatchOfADaemonAppliesWithoutOneOfItsClasses(ProcessType host) {
+    PatchPlan whole = survey(hadoop3, host, "");
     SoftAssertions softly = new SoftAssertions();
     // Without its main class there is no daemon.
     for (String type : whole.types()) {
@@ -74,7 +74,7 @@ class PatchFitTest {
               .assertThat(outcomes.get(id))
               .as("%s without %s", id, type)
               .isIn(
-                  Patches.withId(id).group() == Group.FORMATS
+                  Patches.withId(id).group() == PatchGroup.FORMATS
                       ? Set.of(Outcome.FAILED)
                       : Set.of(Outcome.FAILED, Outcome.NOT_NEEDED));
         }
@@ -91,8 +91,8 @@ class PatchFitTest {
     List<Path> jars = new ArrayList<>(matching(all, "(?!hadoop-(common|hdfs|yarn|mapreduce)).*"));
     for (String module : MODULES) {
       jars.addAll(matching(all, module + "-[\\d.]+jar"));
-      try (URLClassLoader loader = Survey.loaderOf(jars)) {
-        for (Host host : List.of(Host.CLIENT, Host.CONTAINER)) {
+      try (URLClassLoader loader = PatchPlan.loaderOf(jars)) {
+        for (ProcessType host : List.of(ProcessType.CLIENT, ProcessType.CONTAINER)) {
           assertThat(survey(loader, host, "").toString())
               .as("in %s with the jars up to %s", host, module)
               .contains("applied: ")
@@ -109,7 +109,7 @@ class PatchFitTest {
   @Test
   void aClassThatLoadsFirstGetsNoPartOfAPatchThatFailsInAnother() {
     ClassLoader vendor = renaming(NAME_NODE + "FSImageFormatPBINode$Saver", "buildXAttrs");
-    Survey survey = survey(vendor, Host.CLIENT, "");
+    PatchPlan survey = survey(vendor, ProcessType.CLIENT, "");
     ClassFiles files = new ClassFiles(vendor);
 
     // The first is changed by a patch that depends on fsimage, the second by fsimage itself.
@@ -127,11 +127,11 @@ class PatchFitTest {
     String type = "org/apache/hadoop/conf/Configuration";
     ClassLoader vendor = renaming(type, "writeXml");
     byte[] original = new ClassFiles(vendor).read(type);
-    Survey survey = survey(vendor, Host.CONTAINER, "");
+    PatchPlan survey = survey(vendor, ProcessType.CONTAINER, "");
 
     assertThat(survey.weave(type, original))
         .isNotEqualTo(original)
-        .isEqualTo(survey(vendor, Host.CONTAINER, "off=job-xml").weave(type, original));
+        .isEqualTo(survey(vendor, ProcessType.CONTAINER, "off=job-xml").weave(type, original));
     assertThat(survey.results().warnings()).containsOnlyKeys("job-xml");
     assertThat(survey.failures()).isEmpty();
   }
@@ -142,11 +142,11 @@ class PatchFitTest {
     ClassLoader other = claimingToBe(version, hadoop3);
 
     for (String argument : List.of("", "accept=3.3", "accept=3.7")) {
-      Survey refused = survey(other, Host.NODE_MANAGER, argument);
+      PatchPlan refused = survey(other, ProcessType.NODE_MANAGER, argument);
       assertThat(refused.failures().get("nm-state")).endsWith("accept=" + line);
       assertThat(refused.results().outcomes()).containsEntry("log-layout", Outcome.APPLIED);
     }
-    assertThat(survey(other, Host.NODE_MANAGER, "accept=" + line).results().outcomes())
+    assertThat(survey(other, ProcessType.NODE_MANAGER, "accept=" + line).results().outcomes())
         .containsEntry("nm-state", Outcome.APPLIED)
         .doesNotContainValue(Outcome.FAILED);
   }
@@ -156,12 +156,12 @@ class PatchFitTest {
     String landmark = "org/apache/hadoop/hdfs/server/datanode/erasurecode/ErasureCodingWorker";
     ClassLoader later = claimingToBe("4.0.0", replacing(landmark + ".class", bytes -> null));
 
-    assertThat(survey(later, Host.DATA_NODE, "").failures().get("replica-cache"))
+    assertThat(survey(later, ProcessType.DATA_NODE, "").failures().get("replica-cache"))
         .endsWith("accept=4.0");
   }
 
-  private static Survey survey(ClassLoader loader, Host host, String argument) {
-    return new Survey(loader, host, AgentOptions.parse(argument), Patches.ALL);
+  private static PatchPlan survey(ClassLoader loader, ProcessType host, String argument) {
+    return new PatchPlan(loader, host, AgentOptions.parse(argument), Patches.ALL);
   }
 
   private static ClassLoader claimingToBe(String version, ClassLoader hadoop) {

@@ -36,8 +36,8 @@ final class PatchTables {
   }
 
   private static String areaOf(Patch patch) {
-    return patch.group() == Group.FORMATS
-        ? Group.FORMATS.toString()
+    return patch.group() == PatchGroup.FORMATS
+        ? PatchGroup.FORMATS.toString()
         : patch.getClass().getPackageName().replaceFirst(".*\\.", "");
   }
 
@@ -59,8 +59,8 @@ final class PatchTables {
   }
 
   private static String jvmsOf(Patch patch) {
-    Set<Host> hosts = EnumSet.noneOf(Host.class);
+    Set<ProcessType> hosts = EnumSet.noneOf(ProcessType.class);
     patch.changes().forEach(change -> hosts.addAll(change.hosts));
-    return Host.describe(hosts);
+    return ProcessType.describe(hosts);
   }
 }

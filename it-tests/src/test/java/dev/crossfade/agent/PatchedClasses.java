@@ -10,7 +10,7 @@ import java.util.Map;
 
 /** Opens the engine's declarations and its list of classes to the tests. */
 public final class PatchedClasses {
-  public static final String MARK = Graft.MARK;
+  public static final String MARK = HelperInliner.MARK;
 
   private PatchedClasses() {}
 
@@ -29,7 +29,7 @@ public final class PatchedClasses {
 
   /** The names of the classes that the patches change in these jars. */
   public static List<String> in(List<Path> jars) throws IOException {
-    return Survey.of(jars, AgentOptions.NONE).types().stream()
+    return PatchPlan.of(jars, AgentOptions.NONE).types().stream()
         .map(type -> type.replace('/', '.'))
         .toList();
   }

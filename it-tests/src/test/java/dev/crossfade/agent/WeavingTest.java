@@ -102,8 +102,8 @@ class WeavingTest {
   /** Returns each patch's outcome, by its id. */
   private static Map<String, String> weaveAndVerify(List<Path> jars, List<Patch> patches)
       throws IOException, ClassNotFoundException {
-    try (URLClassLoader stock = Survey.loaderOf(jars)) {
-      Survey survey = new Survey(stock, Host.CLIENT, AgentOptions.NONE, patches);
+    try (URLClassLoader stock = PatchPlan.loaderOf(jars)) {
+      PatchPlan survey = new PatchPlan(stock, ProcessType.CLIENT, AgentOptions.NONE, patches);
       List<WovenClass> woven = survey.weaveAll();
       assertThat(survey.failures()).isEmpty();
       assertThat(survey.results().warnings()).isEmpty();

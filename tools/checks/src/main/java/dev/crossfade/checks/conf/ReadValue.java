@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.crossfade.cluster.conf.Setting;
-import dev.crossfade.patch.conf.PlainNumbers;
+import dev.crossfade.patch.interop.conf.PlainNumbers;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package dev.crossfade.checks.conf;
 
-import dev.crossfade.patch.conf.PlainNumbers;
+import dev.crossfade.patch.interop.conf.PlainNumbers;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;

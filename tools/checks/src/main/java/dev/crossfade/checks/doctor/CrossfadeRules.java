@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.crossfade.cluster.conf.Setting;
 import dev.crossfade.cluster.topology.Role;
-import dev.crossfade.patch.conf.Formats;
-import dev.crossfade.patch.conf.OldRelease;
-import dev.crossfade.patch.datanode.TrashSetting;
+import dev.crossfade.patch.common.Formats;
+import dev.crossfade.patch.common.OldRelease;
+import dev.crossfade.patch.extras.datanode.TrashSetting;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Settings;

@@ -7,7 +7,7 @@ import dev.crossfade.checks.conf.Values;
 import dev.crossfade.cluster.conf.EffectiveSettings;
 import dev.crossfade.cluster.conf.Setting;
 import dev.crossfade.cluster.topology.NameService;
-import dev.crossfade.patch.conf.PlainNumbers;
+import dev.crossfade.patch.interop.conf.PlainNumbers;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Locale;

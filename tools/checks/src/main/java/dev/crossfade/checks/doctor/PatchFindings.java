@@ -1,8 +1,8 @@
 package dev.crossfade.checks.doctor;
 
 import dev.crossfade.agent.AgentOptions;
-import dev.crossfade.agent.Group;
 import dev.crossfade.agent.PatchException;
+import dev.crossfade.agent.PatchGroup;
 import dev.crossfade.agent.Patches;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.runtime.HadoopHome;
@@ -13,13 +13,16 @@ final class PatchFindings {
   private PatchFindings() {}
 
   static Finding unfit(String id, HadoopHome home, String reason) {
-    Group group = Patches.withId(id).group();
+    PatchGroup group = Patches.withId(id).group();
     return Finding.of(
-        group == Group.EXTRAS ? FindingType.EXTRA_PATCH : FindingType.PATCH_FAILED,
+        group == PatchGroup.EXTRAS ? FindingType.EXTRA_PATCH : FindingType.PATCH_FAILED,
         String.format(
             "The patch %s does not fit %s, so a daemon that needs it %s: %s.",
-            id, home.root(), group == Group.EXTRAS ? "runs without it" : "will not start", reason),
-        group == Group.INTEROP
+            id,
+            home.root(),
+            group == PatchGroup.EXTRAS ? "runs without it" : "will not start",
+            reason),
+        group == PatchGroup.INTEROP
             ? "Use Apache's build of that release, or do without the patch as patches.md describes."
             : "Use Apache's build of that release.");
   }
@@ -49,7 +52,7 @@ final class PatchFindings {
     try {
       for (String id : AgentOptions.parse(argument).turnedOff()) {
         found.accept(
-            keepsFormats && Patches.withId(id).group() == Group.FORMATS
+            keepsFormats && Patches.withId(id).group() == PatchGroup.FORMATS
                 ? Finding.of(
                     FindingType.BAD_SETTING,
                     String.format(

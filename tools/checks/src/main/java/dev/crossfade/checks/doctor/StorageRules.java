@@ -3,7 +3,7 @@ package dev.crossfade.checks.doctor;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cluster.live.LiveDaemon;
 import dev.crossfade.cluster.topology.Role;
-import dev.crossfade.patch.storage.StorageMarker;
+import dev.crossfade.patch.common.storage.StorageMarker;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.crossfade.checks.doctor;
 
 import dev.crossfade.agent.AgentOptions;
+import dev.crossfade.agent.PatchPlan;
 import dev.crossfade.agent.PatchResults;
-import dev.crossfade.agent.Survey;
 import dev.crossfade.checks.conf.Release;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.runtime.HadoopHome;
@@ -47,7 +47,7 @@ public final class Upgrade {
 
   private static PatchResults weave(List<Path> jars) {
     try {
-      return Survey.of(jars, AgentOptions.NONE).results();
+      return PatchPlan.of(jars, AgentOptions.NONE).results();
     } catch (IOException e) {
       throw new CrossfadeException("cannot read Hadoop's jars: " + e, e);
     }

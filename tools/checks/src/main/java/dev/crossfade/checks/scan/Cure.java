@@ -2,8 +2,8 @@ package dev.crossfade.checks.scan;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.crossfade.agent.Host;
-import dev.crossfade.agent.PatchPreview;
+import dev.crossfade.agent.ProcessType;
+import dev.crossfade.agent.offline.PatchPreview;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,8 @@ final class Cure {
   /** The patches that the job's JVMs can have. */
   static List<Cure> allFor(Move move, ClassLoader loader) {
     return PatchPreview.allOn(loader).stream()
-        .filter(patch -> patch.appliesIn(Host.CONTAINER) || patch.appliesIn(Host.CLIENT))
+        .filter(
+            patch -> patch.appliesIn(ProcessType.CONTAINER) || patch.appliesIn(ProcessType.CLIENT))
         .map(patch -> new Cure(patch, move))
         .collect(toList());
   }

@@ -1,7 +1,7 @@
 package dev.crossfade.checks.scan;
 
-import dev.crossfade.agent.Host;
-import dev.crossfade.agent.PatchPreview;
+import dev.crossfade.agent.ProcessType;
+import dev.crossfade.agent.offline.PatchPreview;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -33,7 +33,7 @@ public final class Finding {
     this.owner = Signatures.dotted(owner);
     member = fault.member.isEmpty() ? null : fault.member;
     patch = cure == null ? null : cure.id();
-    patchedInContainers = cure != null && cure.appliesIn(Host.CONTAINER);
+    patchedInContainers = cure != null && cure.appliesIn(ProcessType.CONTAINER);
   }
 
   /** The uncovered ones first. */

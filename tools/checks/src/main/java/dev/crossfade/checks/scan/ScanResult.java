@@ -1,6 +1,6 @@
 package dev.crossfade.checks.scan;
 
-import dev.crossfade.agent.PatchPreview;
+import dev.crossfade.agent.offline.PatchPreview;
 import dev.crossfade.cluster.home.HadoopChoice;
 import dev.crossfade.selector.runtime.HadoopHome;
 import dev.crossfade.selector.runtime.HadoopVersion;

@@ -3,8 +3,8 @@ package dev.crossfade.cli.patches;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
-import dev.crossfade.agent.JarPatcher;
 import dev.crossfade.agent.Patches;
+import dev.crossfade.agent.offline.JarPatcher;
 import dev.crossfade.cluster.home.Directories;
 import dev.crossfade.cluster.home.OwnJars;
 import dev.crossfade.selector.CrossfadeException;

@@ -1,10 +1,10 @@
 package dev.crossfade.cli.patches;
 
 import dev.crossfade.agent.AgentOptions;
-import dev.crossfade.agent.Host;
+import dev.crossfade.agent.ProcessType;
 import dev.crossfade.agent.PatchResults;
 import dev.crossfade.agent.Patches;
-import dev.crossfade.agent.Survey;
+import dev.crossfade.agent.PatchPlan;
 import dev.crossfade.cli.print.Table;
 import dev.crossfade.selector.runtime.HadoopHome;
 import java.io.IOException;
@@ -51,7 +51,7 @@ public final class PatchesCommand implements Callable<Integer> {
         AgentOptions.off(Patches.idsIn(off))
             .and(accepted == null ? AgentOptions.NONE : AgentOptions.accepting(accepted));
     HadoopHome hadoop = HadoopHome.at(home);
-    Survey survey = Survey.of(hadoop.jarsOn(hadoop.classPath()), options);
+    PatchPlan survey = PatchPlan.of(hadoop.jarsOn(hadoop.classPath()), options);
     PatchResults results = survey.results();
     Map<String, String> reasons = new HashMap<>(results.failures());
     reasons.putAll(results.warnings());
@@ -66,7 +66,7 @@ public final class PatchesCommand implements Callable<Integer> {
                     patch.getKey(),
                     patch.getValue().toString(),
                     reasons.getOrDefault(
-                        patch.getKey(), Host.describe(survey.hostsOf(patch.getKey())))),
+                        patch.getKey(), ProcessType.describe(survey.hostsOf(patch.getKey())))),
             out);
     out.flush();
     for (String id : results.warnings().keySet()) {

@@ -1,0 +1,105 @@
+package dev.crossfade.agent;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import net.bytebuddy.description.ByteCodeElement;
+import net.bytebuddy.description.type.TypeDefinition;
+import net.bytebuddy.description.type.TypeDescription;
+import net.bytebuddy.jar.asm.ClassVisitor;
+import net.bytebuddy.jar.asm.Handle;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.pool.TypePool;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks that all which advice and its helpers call exists in the Hadoop at hand. A vendor's build
+ * may differ, and must fail the patch rather than some later call.
+ */
+final class LinkageCheck extends MethodVisitor {
+  private final TypePool types;
+  private final String target;
+  private final Set<String> seen = new HashSet<>();
+
+  LinkageCheck(TypePool types, String target) {
+    super(Opcodes.ASM9);
+    this.types = types;
+    this.target = target;
+  }
+
+  void checkCodeOf(String advice) {
+    Helper.visit(
+        advice,
+        new ClassVisitor(Opcodes.ASM9) {
+          @Override
+          public @Nullable MethodVisitor visitMethod(
+              int access, String name, String descriptor, String signature, String[] thrown) {
+            return (access & Opcodes.ACC_STATIC) == 0 ? null : LinkageCheck.this;
+          }
+        });
+  }
+
+  @Override
+  public void visitMethodInsn(
+      int opcode, String owner, String name, String descriptor, boolean ofInterface) {
+    if (!seen.add(owner + "." + name + descriptor)) {
+      return;
+    }
+    if (!Helper.isOurs(owner)) {
+      require(owner, name, descriptor, ofInterface);
+      return;
+    }
+    if (opcode != Opcodes.INVOKESTATIC) {
+      throw new PatchException("advice cannot use an instance of " + owner);
+    }
+    check(new Helper(owner, name, descriptor));
+  }
+
+  void check(Helper helper) {
+    if ((helper.visitMethod(this) & Opcodes.ACC_NATIVE) == 0) {
+      return;
+    }
+    if (helper.isInstanceStandIn()) {
+      require(target, helper.ownName(), helper.instanceDescriptor(), false);
+    } else {
+      require(target, helper.name, helper.descriptor, false);
+    }
+  }
+
+  @Override
+  public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
+    if (!Helper.isOurs(owner)) {
+      require(owner, name, descriptor, null);
+    }
+  }
+
+  @Override
+  public void visitInvokeDynamicInsn(
+      String name, String descriptor, Handle bootstrap, Object... arguments) {
+    throw new PatchException("advice cannot use a lambda");
+  }
+
+  private void require(
+      String owner, String name, String descriptor, @Nullable Boolean ofInterface) {
+    if (owner.startsWith("java/") || owner.startsWith("[")) {
+      return;
+    }
+    TypeDescription type = types.describe(owner.replace('/', '.')).resolve();
+    if ((ofInterface != null && ofInterface != type.isInterface())
+        || !has(type, name + descriptor)) {
+      throw new PatchException(type.getName() + " has no " + name + descriptor);
+    }
+  }
+
+  private static boolean has(TypeDescription type, String member) {
+    List<ByteCodeElement> members = new ArrayList<>(type.getDeclaredMethods());
+    members.addAll(type.getDeclaredFields());
+    TypeDefinition parent = type.getSuperClass();
+    return members.stream()
+            .anyMatch(own -> member.equals(own.getInternalName() + own.getDescriptor()))
+        || (parent != null && has(parent.asErasure(), member))
+        || type.getInterfaces().asErasures().stream().anyMatch(other -> has(other, member));
+  }
+}

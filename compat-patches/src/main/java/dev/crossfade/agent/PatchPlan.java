@@ -1,0 +1,243 @@
+package dev.crossfade.agent;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The changes that one Hadoop needs. It weaves all of a patch's changes, or none. */
+public final class PatchPlan {
+  /** Held here, as nothing else keeps it alive. */
+  @SuppressWarnings({"unused", "FieldCanBeLocal"})
+  private final @Nullable ClassLoader view;
+
+  private final ClassFiles hadoop;
+  private final PatchResults results = new PatchResults();
+
+  /** By class, each change with the id of its patch. */
+  private final Map<String, Map<Change, String>> needed = new TreeMap<>();
+
+  private final Set<String> formatsTurnedOff = new TreeSet<>();
+
+  /** The classes that have been woven once, so that any failure in them is known. */
+  private final Set<String> tried = ConcurrentHashMap.newKeySet();
+
+  private final Map<String, WovenClass> wovenAhead = new ConcurrentHashMap<>();
+
+  /** Only looks. Byte Buddy does not start until a class is woven. */
+  public PatchPlan(
+      ClassLoader loader, ProcessType host, AgentOptions options, List<Patch> patches) {
+    view = loader instanceof SharedHadoopView ? loader : null;
+    hadoop = new ClassFiles(loader);
+    ReleaseLineCheck formats = new ReleaseLineCheck(hadoop, options);
+    Map<String, String> unfit = new LinkedHashMap<>();
+    for (Patch patch : patches) {
+      try {
+        results.put(patch.id(), plan(patch, host, options, formats));
+      } catch (PatchException e) {
+        results.put(patch.id(), Outcome.FAILED);
+        unfit.put(patch.id(), String.valueOf(e.getMessage()));
+      }
+    }
+    for (Map.Entry<String, String> patch : unfit.entrySet()) {
+      fail(patch.getKey(), patch.getValue());
+    }
+  }
+
+  public PatchPlan(ClassLoader loader, ProcessType host, Set<String> off) {
+    this(loader, host, AgentOptions.off(off), Patches.ALL);
+  }
+
+  private Outcome plan(
+      Patch patch, ProcessType host, AgentOptions options, ReleaseLineCheck formats) {
+    boolean isFormat = patch.group() == PatchGroup.FORMATS;
+    boolean runsHere = false;
+    List<Change> changes = new ArrayList<>();
+    for (Change change : patch.changes()) {
+      if (change.runsIn(host, hadoop)) {
+        runsHere = true;
+        if (change.isNeededBy(hadoop)) {
+          changes.add(change);
+        }
+      }
+    }
+    if (options.turnedOff().contains(patch.id())) {
+      if (isFormat && !changes.isEmpty()) {
+        formatsTurnedOff.add(patch.id());
+      }
+      return Outcome.OFF;
+    }
+    if (isFormat && runsHere) {
+      formats.check(patch, !changes.isEmpty());
+    }
+    for (Change change : changes) {
+      if (!hadoop.has(change.type)) {
+        throw new PatchException("there is no class " + change.type.replace('/', '.'));
+      }
+    }
+    for (Change change : changes) {
+      needed.putIfAbsent(change.type, new LinkedHashMap<>());
+      requireNonNull(needed.get(change.type)).put(change, patch.id());
+    }
+    return changes.isEmpty() ? Outcome.NOT_NEEDED : Outcome.APPLIED;
+  }
+
+  /** Weaves every patch into a Hadoop on disk, in memory, to learn the outcomes. */
+  public static PatchPlan of(List<Path> jars, AgentOptions options) throws IOException {
+    try (URLClassLoader loader = loaderOf(jars)) {
+      PatchPlan survey = new PatchPlan(loader, ProcessType.CLIENT, options, Patches.ALL);
+      survey.weaveAhead(survey.needed.keySet());
+      return survey;
+    }
+  }
+
+  /** A loader that sees the JDK and these jars, and not the Hadoop of this JVM. */
+  public static URLClassLoader loaderOf(List<Path> jars) throws IOException {
+    List<URL> urls = new ArrayList<>();
+    for (Path jar : jars) {
+      urls.add(jar.toUri().toURL());
+    }
+    return new URLClassLoader(
+        urls.toArray(new URL[0]), ClassLoader.getSystemClassLoader().getParent());
+  }
+
+  List<WovenClass> weaveAll() {
+    weaveAhead(types());
+    List<WovenClass> woven = new ArrayList<>();
+    for (String type : types()) {
+      byte[] original = hadoop.read(type);
+      woven.add(new WovenClass(type, original, weave(type, original)));
+    }
+    return woven;
+  }
+
+  /**
+   * The class with each patch that fits this Hadoop whole. A class that has been loaded cannot be
+   * taken back, so the other classes of those patches are woven first.
+   */
+  public byte[] weave(String type, byte[] original) {
+    Set<String> others = typesOf(Patches.withDependencies(patchesOf(type)));
+    others.remove(type);
+    weaveAhead(others);
+    WovenClass ahead = wovenAhead.remove(type);
+    return ahead != null && ahead.origin.equals(WovenClass.fingerprint(original))
+        ? ahead.bytes
+        : weaveAlone(type, original, new ChangeWeaver(hadoop));
+  }
+
+  private Set<String> typesOf(Set<String> ids) {
+    Set<String> types = new TreeSet<>();
+    for (Map.Entry<String, Map<Change, String>> type : needed.entrySet()) {
+      if (!Collections.disjoint(type.getValue().values(), ids)) {
+        types.add(type.getKey());
+      }
+    }
+    return types;
+  }
+
+  /** Finds out whether the changes to these classes fit, and keeps the results until they load. */
+  void weaveAhead(Set<String> types) {
+    ChangeWeaver weavers = new ChangeWeaver(hadoop);
+    for (String type : types) {
+      if (!tried.contains(type)) {
+        byte[] original = hadoop.read(type);
+        wovenAhead.put(type, new WovenClass(type, original, weaveAlone(type, original, weavers)));
+      }
+    }
+  }
+
+  private byte[] weaveAlone(String type, byte[] original, ChangeWeaver weavers) {
+    byte[] bytes = original;
+    // The agent may meet the launcher's woven classes.
+    if (!new String(original, ISO_8859_1).contains(HelperInliner.MARK)) {
+      for (Map.Entry<Change, String> change : changesTo(type).entrySet()) {
+        try {
+          bytes = weavers.apply(change.getKey(), bytes);
+        } catch (RuntimeException | LinkageError e) {
+          fail(change.getValue(), e instanceof PatchException ? "" + e.getMessage() : e.toString());
+          return weaveAlone(type, original, weavers);
+        }
+      }
+    }
+    tried.add(type);
+    return bytes;
+  }
+
+  void failAllOf(String type, String reason) {
+    for (String id : patchesOf(type)) {
+      fail(id, reason);
+    }
+  }
+
+  private void fail(String id, String reason) {
+    results.fail(id, reason);
+    // They may hold a part of that patch.
+    wovenAhead.clear();
+  }
+
+  /** Those of the patches that have not failed. */
+  private Map<Change, String> changesTo(String type) {
+    Map<Change, String> changes =
+        new LinkedHashMap<>(needed.getOrDefault(type, Collections.emptyMap()));
+    changes.values().retainAll(results.applied());
+    return changes;
+  }
+
+  /** The internal names of the classes that some patch needs to change. */
+  public Set<String> types() {
+    return Collections.unmodifiableSet(needed.keySet());
+  }
+
+  public boolean changes(String type) {
+    return needed.containsKey(type);
+  }
+
+  /** The ids of the patches that change this class. */
+  public Set<String> patchesOf(String type) {
+    return new TreeSet<>(changesTo(type).values());
+  }
+
+  /** The format patches that this JVM needs, and that are off. */
+  Set<String> formatsTurnedOff() {
+    return Collections.unmodifiableSet(formatsTurnedOff);
+  }
+
+  /** The JVMs in which this Hadoop needs the patch. */
+  public Set<ProcessType> hostsOf(String id) {
+    Set<ProcessType> hosts = EnumSet.noneOf(ProcessType.class);
+    for (Map<Change, String> changes : needed.values()) {
+      changes.forEach(
+          (change, patch) ->
+              hosts.addAll(patch.equals(id) ? change.hosts : Collections.emptySet()));
+    }
+    return hosts;
+  }
+
+  public PatchResults results() {
+    return results;
+  }
+
+  /** As {@link PatchResults#failures}. */
+  public Map<String, String> failures() {
+    return results.failures();
+  }
+
+  @Override
+  public String toString() {
+    return results.toString();
+  }
+}

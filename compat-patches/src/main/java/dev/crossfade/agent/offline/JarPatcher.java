@@ -1,0 +1,156 @@
+package dev.crossfade.agent.offline;
+
+import dev.crossfade.agent.ClassFiles;
+import dev.crossfade.agent.PatchException;
+import dev.crossfade.agent.PatchPlan;
+import dev.crossfade.agent.Patches;
+import dev.crossfade.agent.ProcessType;
+import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.Streams;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URLClassLoader;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+
+/** Writes copies of jars with the agent's patches woven in. A copy needs no class of ours. */
+public final class JarPatcher {
+  private static final Pattern SIGNATURE = Pattern.compile("(?i)META-INF/[^/]+\\.SF");
+
+  /** Far above any real class. An entry may inflate without end. */
+  private static final int MAX_CLASS_BYTES = 16 << 20;
+
+  private final List<Path> hadoop;
+  private final boolean isHome;
+  private final Set<String> off;
+
+  private JarPatcher(List<Path> hadoop, boolean isHome, Set<String> off) {
+    this.hadoop = hadoop;
+    this.isHome = isHome;
+    this.off = off;
+  }
+
+  /** For jars that run on this Hadoop, or belong to it. */
+  public static JarPatcher forHome(List<Path> home, Set<String> off) {
+    return new JarPatcher(home, true, off);
+  }
+
+  /** For jars that hold no part of Hadoop. The sample stands for every Hadoop 3. */
+  public static JarPatcher forAnyHadoop3(List<Path> sample, Set<String> off) {
+    return new JarPatcher(sample, false, off);
+  }
+
+  /**
+   * Writes the copy, and returns the ids of the patches that it gained.
+   *
+   * @throws PatchException if the jar cannot be patched in full
+   */
+  public Set<String> copy(Path jar, Path copy) throws IOException {
+    Map<String, byte[]> classes = new TreeMap<>();
+    boolean signed;
+    try (ZipFile zip = new ZipFile(jar.toFile())) {
+      for (String type : Patches.changedTypes()) {
+        ZipEntry entry = zip.getEntry(type + ".class");
+        if (entry != null) {
+          byte[] bytes = Streams.readUpTo(zip.getInputStream(entry), MAX_CLASS_BYTES);
+          if (bytes.length == MAX_CLASS_BYTES) {
+            throw refusal(jar, "holds a class of 16 MB or more: " + type);
+          }
+          classes.put(type, bytes);
+        }
+      }
+      signed = zip.stream().anyMatch(entry -> SIGNATURE.matcher(entry.getName()).matches());
+    } catch (ZipException e) {
+      throw refusal(jar, "is not a jar: " + e.getMessage());
+    }
+    Set<String> ids = classes.isEmpty() ? Collections.emptySet() : weave(jar, classes);
+    if (signed && !ids.isEmpty()) {
+      throw refusal(jar, "is signed, and a patch would break that. Use the agent");
+    }
+    write(jar, classes, copy);
+    return ids;
+  }
+
+  /** Leaves only the classes that have changed, and returns their patches. */
+  private Set<String> weave(Path jar, Map<String, byte[]> classes) throws IOException {
+    checkHadoopsClasses(jar, classes);
+    List<Path> classPath = new ArrayList<>(hadoop);
+    classPath.add(0, jar);
+    Set<String> ids = new TreeSet<>();
+    try (URLClassLoader loader = PatchPlan.loaderOf(classPath)) {
+      PatchPlan survey = new PatchPlan(loader, ProcessType.CLIENT, off);
+      for (Map.Entry<String, byte[]> original : new TreeMap<>(classes).entrySet()) {
+        String type = original.getKey();
+        byte[] bytes = original.getValue();
+        byte[] woven = survey.changes(type) ? survey.weave(type, bytes) : bytes;
+        if (Arrays.equals(woven, bytes)) {
+          classes.remove(type);
+        } else {
+          classes.put(type, woven);
+          ids.addAll(survey.patchesOf(type));
+        }
+      }
+      if (!survey.failures().isEmpty()) {
+        throw refusal(
+            jar, "does not fit these patches, which --off leaves out: " + survey.failures());
+      }
+    }
+    return ids;
+  }
+
+  /** What a class of Hadoop needs depends on the rest of that very Hadoop. */
+  private void checkHadoopsClasses(Path jar, Map<String, byte[]> classes) throws IOException {
+    try (URLClassLoader loader = PatchPlan.loaderOf(hadoop)) {
+      ClassFiles home = new ClassFiles(loader);
+      for (Map.Entry<String, byte[]> file : classes.entrySet()) {
+        String type = file.getKey();
+        if (!ClassFiles.isHadoops(type)) {
+          continue;
+        }
+        if (!isHome) {
+          throw refusal(jar, "holds classes of Hadoop. Name that Hadoop with --home");
+        }
+        if (!home.has(type) || !Arrays.equals(home.read(type), file.getValue())) {
+          throw refusal(jar, "holds classes of another Hadoop than that in --home");
+        }
+      }
+    }
+  }
+
+  private static PatchException refusal(Path jar, String reason) {
+    return new PatchException(Printable.line(jar + " " + reason));
+  }
+
+  /** Other entries keep their bytes, and all keep their times. */
+  private static void write(Path jar, Map<String, byte[]> woven, Path copy) throws IOException {
+    // Not a plain copy, which would be as read-only as the original.
+    try (InputStream in = Files.newInputStream(jar)) {
+      Files.copy(in, copy);
+    }
+    if (woven.isEmpty()) {
+      return;
+    }
+    try (FileSystem zip = FileSystems.newFileSystem(copy, (ClassLoader) null)) {
+      for (Map.Entry<String, byte[]> entry : woven.entrySet()) {
+        Path file = zip.getPath(entry.getKey() + ".class");
+        FileTime time = Files.getLastModifiedTime(file);
+        Files.setLastModifiedTime(Files.write(file, entry.getValue()), time);
+      }
+    }
+  }
+}

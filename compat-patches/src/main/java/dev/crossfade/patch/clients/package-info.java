@@ -1,2 +1,0 @@
-/** Carries a client's Hadoop version to the NameNode's audit log. */
-package dev.crossfade.patch.clients;

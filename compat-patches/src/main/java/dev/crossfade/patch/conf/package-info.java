@@ -1,2 +1,0 @@
-/** Patches to how one version reads the settings and defaults of the other. */
-package dev.crossfade.patch.conf;

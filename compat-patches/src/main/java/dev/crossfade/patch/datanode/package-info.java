@@ -1,2 +1,0 @@
-/** Patches to the DataNode. */
-package dev.crossfade.patch.datanode;

@@ -1,2 +1,0 @@
-/** The patch that lets DistCp run for each pairing of client and runtime. */
-package dev.crossfade.patch.distcp;

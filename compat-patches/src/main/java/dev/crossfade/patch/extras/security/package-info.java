@@ -1,0 +1,2 @@
+/** Speeds up the NameNode's permission checks. */
+package dev.crossfade.patch.extras.security;

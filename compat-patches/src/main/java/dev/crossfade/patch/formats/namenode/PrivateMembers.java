@@ -1,0 +1,69 @@
+package dev.crossfade.patch.formats.namenode;
+
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+
+/** Reaches members of the NameNode's classes that the compiler keeps from advice. */
+final class PrivateMembers {
+  private PrivateMembers() {}
+
+  static Object get(Class<?> type, Object owner, String getter) throws IOException {
+    try {
+      Method method = type.getDeclaredMethod(getter);
+      method.setAccessible(true);
+      return method.invoke(owner);
+    } catch (ReflectiveOperationException e) {
+      throw new IOException("Cannot call " + type.getName() + "." + getter, e);
+    }
+  }
+
+  /** Calls the method that has this name and this many parameters. */
+  static @Nullable Object call(
+      Class<?> type, @Nullable Object owner, String name, Object... arguments) throws IOException {
+    for (Method method : type.getDeclaredMethods()) {
+      if (method.getName().equals(name) && method.getParameterCount() == arguments.length) {
+        return invoke(method, owner, arguments);
+      }
+    }
+    throw new IOException("Cannot find " + type.getName() + "." + name);
+  }
+
+  private static @Nullable Object invoke(Method method, @Nullable Object owner, Object[] arguments)
+      throws IOException {
+    try {
+      method.setAccessible(true);
+      return method.invoke(owner, arguments);
+    } catch (IllegalAccessException | InvocationTargetException e) {
+      if (e.getCause() instanceof IOException) {
+        throw (IOException) e.getCause();
+      }
+      throw new IOException("Cannot call " + method, e);
+    }
+  }
+
+  static Object read(Class<?> type, Object owner, String name) throws IOException {
+    try {
+      return field(type, name).get(owner);
+    } catch (ReflectiveOperationException e) {
+      throw new IOException("Cannot read " + type.getName() + "." + name, e);
+    }
+  }
+
+  static void write(Class<?> type, Object owner, String name, @Nullable Object value)
+      throws IOException {
+    try {
+      field(type, name).set(owner, value);
+    } catch (ReflectiveOperationException e) {
+      throw new IOException("Cannot write " + type.getName() + "." + name, e);
+    }
+  }
+
+  private static Field field(Class<?> type, String name) throws NoSuchFieldException {
+    Field field = type.getDeclaredField(name);
+    field.setAccessible(true);
+    return field;
+  }
+}

@@ -1,0 +1,2 @@
+/** Lets a MapReduce job of either version run on either runtime. */
+package dev.crossfade.patch.interop.mapreduce;

@@ -1,0 +1,2 @@
+/** Lets the versions accept each other's block tokens and protected data transfers. */
+package dev.crossfade.patch.interop.security;

@@ -1,2 +1,0 @@
-/** Patches that keep aggregated logs in one place, where both versions find and expire them. */
-package dev.crossfade.patch.logs;

@@ -1,2 +1,0 @@
-/** Patches that let a job of either version run on either runtime. */
-package dev.crossfade.patch.mapreduce;

@@ -1,4 +1,0 @@
-/**
- * Patches that keep a NodeManager's containers through its own restart, or its ResourceManager's.
- */
-package dev.crossfade.patch.restart;

@@ -1,2 +1,0 @@
-/** Patches to what travels between the versions, whichever service sends it. */
-package dev.crossfade.patch.rpc;

@@ -1,2 +1,0 @@
-/** Patches for secured clusters: block tokens, the protection of data transfers, and groups. */
-package dev.crossfade.patch.security;

@@ -1,2 +1,0 @@
-/** Patches to the ResourceManager and the NodeManager. */
-package dev.crossfade.patch.yarn;
