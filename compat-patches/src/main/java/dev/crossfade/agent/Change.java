@@ -8,8 +8,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Advice for one method of Hadoop, or new members for one class, with the signs that a Hadoop needs
- * them. Class names are given without {@code org.apache.hadoop.}.
+ * Advice for one method of Hadoop, or new members for one class, with the conditions under which a
+ * Hadoop needs them. Class names are given without {@code org.apache.hadoop.}.
  */
 public final class Change {
   final String type;
@@ -18,12 +18,12 @@ public final class Change {
   final @Nullable String method;
 
   final Class<?> advice;
-  final Set<ProcessType> hosts = EnumSet.allOf(ProcessType.class);
-  private final List<Sign> conditions = new ArrayList<>();
-  private final List<Sign> assumptions = new ArrayList<>();
+  final Set<ProcessType> processes = EnumSet.allOf(ProcessType.class);
+  private final List<ClassCondition> conditions = new ArrayList<>();
+  private final List<ClassCondition> assumptions = new ArrayList<>();
 
   /**
-   * A change for every JVM. Where its signs hold and the class is missing, its patch fails.
+   * A change for every JVM. Where its conditions hold and the class is missing, its patch fails.
    *
    * @param method a name with the simple names of its parameters: {@code getInt(String,int)}
    */
@@ -48,35 +48,35 @@ public final class Change {
   }
 
   public Change in(ProcessType... only) {
-    hosts.retainAll(Arrays.asList(only));
+    processes.retainAll(Arrays.asList(only));
     return this;
   }
 
   /** Needed only if Hadoop has this class, and its class file holds these names. */
   public Change when(String landmark, String... names) {
-    conditions.add(new Sign(internalName(landmark), names, true));
+    conditions.add(new ClassCondition(internalName(landmark), names, true));
     return this;
   }
 
   /** Not needed if Hadoop has this class, and its class file holds these names. */
   public Change unless(String landmark, String... names) {
-    conditions.add(new Sign(internalName(landmark), names, false));
+    conditions.add(new ClassCondition(internalName(landmark), names, false));
     return this;
   }
 
   /** Fails without these names, which the advice reaches by reflection. */
   public Change assuming(String landmark, String... names) {
-    assumptions.add(new Sign(internalName(landmark), names, true));
+    assumptions.add(new ClassCondition(internalName(landmark), names, true));
     return this;
   }
 
   /** A client may embed any daemon whose jar it has. */
-  boolean runsIn(ProcessType host, ClassFiles hadoop) {
-    if (host != ProcessType.CLIENT) {
-      return hosts.contains(host)
-          && (hosts.contains(ProcessType.CLIENT) || host.isInstalledIn(hadoop));
+  boolean runsIn(ProcessType process, ClassFiles hadoop) {
+    if (process != ProcessType.CLIENT) {
+      return processes.contains(process)
+          && (processes.contains(ProcessType.CLIENT) || process.isInstalledIn(hadoop));
     }
-    for (ProcessType embedded : hosts) {
+    for (ProcessType embedded : processes) {
       if (embedded.isInstalledIn(hadoop)) {
         return true;
       }
@@ -85,7 +85,7 @@ public final class Change {
   }
 
   boolean isNeededBy(ClassFiles hadoop) {
-    for (Sign condition : conditions) {
+    for (ClassCondition condition : conditions) {
       if (!condition.holdsIn(hadoop)) {
         return false;
       }
@@ -94,19 +94,19 @@ public final class Change {
   }
 
   void checkAssumptions(ClassFiles hadoop) {
-    for (Sign assumption : assumptions) {
+    for (ClassCondition assumption : assumptions) {
       if (!assumption.holdsIn(hadoop)) {
         throw new PatchException(assumption.type + " lacks one of " + assumption.names);
       }
     }
   }
 
-  private static final class Sign {
+  private static final class ClassCondition {
     private final String type;
     private final List<String> names;
     private final boolean wanted;
 
-    Sign(String type, String[] names, boolean wanted) {
+    ClassCondition(String type, String[] names, boolean wanted) {
       this.type = type;
       this.names = Arrays.asList(names);
       this.wanted = wanted;

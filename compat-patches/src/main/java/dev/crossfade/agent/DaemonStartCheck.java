@@ -11,29 +11,29 @@ final class DaemonStartCheck {
   private DaemonStartCheck() {}
 
   /** Why it may not, and what the operator can do. */
-  static Optional<String> refusal(PatchPlan survey) {
-    Set<String> failed = survey.failures().keySet();
+  static Optional<String> refusal(PatchPlan plan) {
+    Set<String> failed = plan.failures().keySet();
     for (String id : failed) {
       if (Patches.withId(id).group() == PatchGroup.FORMATS) {
         return Optional.of(
             "this daemon stops before it opens its storage, because the patch "
                 + id
                 + " failed: "
-                + survey.failures().get(id)
+                + plan.failures().get(id)
                 + ". Without it, the daemon would write what Hadoop 2 cannot read. Start it on a"
                 + " Hadoop that passes 'crossfade patches'. Only a cluster that has committed, with"
                 + " "
                 + COMMITTED
-                + ", can do without the patches of the group formats.");
+                + ", can run without the patches of the group formats.");
       }
     }
     if (!failed.isEmpty()) {
       return Optional.of(
-          "a daemon does not run with a failed patch. To do without, end the -javaagent option"
-              + " with =off="
+          "a daemon does not run with a failed patch. To run without it, end the"
+              + " -javaagent option with =off="
               + String.join(",", failed));
     }
-    Set<String> off = survey.formatsTurnedOff();
+    Set<String> off = plan.formatsTurnedOff();
     if (!off.isEmpty() && !CoreSiteReader.of(Names.FORMATS).equals("hadoop3")) {
       return Optional.of(
           "this daemon stops before it opens its storage, because these patches are off: "

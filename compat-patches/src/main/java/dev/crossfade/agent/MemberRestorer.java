@@ -99,8 +99,8 @@ final class MemberRestorer extends MemberAddingVisitor {
     }
     // Tools that read getters must not see two that differ only in their return type.
     String call = member.name + member.descriptor.substring(0, member.descriptor.indexOf(')') + 1);
-    boolean twin = present.stream().anyMatch(other -> other.startsWith(call));
-    int access = member.access | (twin ? Opcodes.ACC_BRIDGE | Opcodes.ACC_SYNTHETIC : 0);
+    boolean isOverload = present.stream().anyMatch(other -> other.startsWith(call));
+    int access = member.access | (isOverload ? Opcodes.ACC_BRIDGE | Opcodes.ACC_SYNTHETIC : 0);
     member.source.visitMethod(
         new CodeOnly(visitMethod(access, member.name, member.descriptor, null, member.thrown)));
   }

@@ -14,17 +14,17 @@ final class Outcomes implements OutcomesMBean, Runnable {
 
   /** Returns whether these tell anything new. A failure in any loader stays a failure. */
   synchronized boolean add(PatchResults results) {
-    boolean news = false;
+    boolean changed = false;
     for (Map.Entry<String, Outcome> patch : results.outcomes().entrySet()) {
       Outcome before = byPatch.get(patch.getKey());
       Outcome now = patch.getValue();
       if (before == null
           || (now != before && before != Outcome.FAILED && now != Outcome.NOT_NEEDED)) {
         byPatch.put(patch.getKey(), now);
-        news = true;
+        changed = true;
       }
     }
-    return news;
+    return changed;
   }
 
   /** On its own thread, as the caller is in the middle of loading JMX. */

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 
-/** The cure for one fault. It must not mention a Hadoop type outside its advice. */
+/** The fix for one fault. It must not mention a Hadoop type outside its advice. */
 public abstract class Patch {
   private final Declaration declaration;
   private final List<Change> changes;

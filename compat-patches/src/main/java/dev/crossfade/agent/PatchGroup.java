@@ -6,14 +6,14 @@ import java.util.Locale;
 public enum PatchGroup {
   /**
    * Keeps a daemon's storage readable by Hadoop 2. A daemon runs with all of these or stops, and
-   * they take no release line on trust.
+   * they refuse an untested release line.
    */
   FORMATS,
 
   /** Lets the two versions work together. A daemon stops unless the operator turns it off. */
   INTEROP,
 
-  /** Speeds Hadoop up, adds to it or cures one of its own bugs. Without it, Hadoop is as it was. */
+  /** Speeds Hadoop up, adds to it or fixes one of its own bugs. Without it, Hadoop is as it was. */
   EXTRAS;
 
   @Override

@@ -40,14 +40,14 @@ public final class PatchPlan {
 
   /** Only looks. Byte Buddy does not start until a class is woven. */
   public PatchPlan(
-      ClassLoader loader, ProcessType host, AgentOptions options, List<Patch> patches) {
+      ClassLoader loader, ProcessType process, AgentOptions options, List<Patch> patches) {
     view = loader instanceof SharedHadoopView ? loader : null;
     hadoop = new ClassFiles(loader);
     ReleaseLineCheck formats = new ReleaseLineCheck(hadoop, options);
     Map<String, String> unfit = new LinkedHashMap<>();
     for (Patch patch : patches) {
       try {
-        results.put(patch.id(), plan(patch, host, options, formats));
+        results.put(patch.id(), outcomeOf(patch, process, options, formats));
       } catch (PatchException e) {
         results.put(patch.id(), Outcome.FAILED);
         unfit.put(patch.id(), String.valueOf(e.getMessage()));
@@ -58,17 +58,17 @@ public final class PatchPlan {
     }
   }
 
-  public PatchPlan(ClassLoader loader, ProcessType host, Set<String> off) {
-    this(loader, host, AgentOptions.off(off), Patches.ALL);
+  public PatchPlan(ClassLoader loader, ProcessType process, Set<String> off) {
+    this(loader, process, AgentOptions.off(off), Patches.ALL);
   }
 
-  private Outcome plan(
-      Patch patch, ProcessType host, AgentOptions options, ReleaseLineCheck formats) {
+  private Outcome outcomeOf(
+      Patch patch, ProcessType process, AgentOptions options, ReleaseLineCheck formats) {
     boolean isFormat = patch.group() == PatchGroup.FORMATS;
     boolean runsHere = false;
     List<Change> changes = new ArrayList<>();
     for (Change change : patch.changes()) {
-      if (change.runsIn(host, hadoop)) {
+      if (change.runsIn(process, hadoop)) {
         runsHere = true;
         if (change.isNeededBy(hadoop)) {
           changes.add(change);
@@ -99,9 +99,9 @@ public final class PatchPlan {
   /** Weaves every patch into a Hadoop on disk, in memory, to learn the outcomes. */
   public static PatchPlan of(List<Path> jars, AgentOptions options) throws IOException {
     try (URLClassLoader loader = loaderOf(jars)) {
-      PatchPlan survey = new PatchPlan(loader, ProcessType.CLIENT, options, Patches.ALL);
-      survey.weaveAhead(survey.needed.keySet());
-      return survey;
+      PatchPlan plan = new PatchPlan(loader, ProcessType.CLIENT, options, Patches.ALL);
+      plan.weaveAhead(plan.needed.keySet());
+      return plan;
     }
   }
 
@@ -151,25 +151,25 @@ public final class PatchPlan {
 
   /** Finds out whether the changes to these classes fit, and keeps the results until they load. */
   void weaveAhead(Set<String> types) {
-    ChangeWeaver weavers = new ChangeWeaver(hadoop);
+    ChangeWeaver weaver = new ChangeWeaver(hadoop);
     for (String type : types) {
       if (!tried.contains(type)) {
         byte[] original = hadoop.read(type);
-        wovenAhead.put(type, new WovenClass(type, original, weaveAlone(type, original, weavers)));
+        wovenAhead.put(type, new WovenClass(type, original, weaveAlone(type, original, weaver)));
       }
     }
   }
 
-  private byte[] weaveAlone(String type, byte[] original, ChangeWeaver weavers) {
+  private byte[] weaveAlone(String type, byte[] original, ChangeWeaver weaver) {
     byte[] bytes = original;
     // The agent may meet the launcher's woven classes.
     if (!new String(original, ISO_8859_1).contains(HelperInliner.MARK)) {
       for (Map.Entry<Change, String> change : changesTo(type).entrySet()) {
         try {
-          bytes = weavers.apply(change.getKey(), bytes);
+          bytes = weaver.apply(change.getKey(), bytes);
         } catch (RuntimeException | LinkageError e) {
           fail(change.getValue(), e instanceof PatchException ? "" + e.getMessage() : e.toString());
-          return weaveAlone(type, original, weavers);
+          return weaveAlone(type, original, weaver);
         }
       }
     }
@@ -217,14 +217,14 @@ public final class PatchPlan {
   }
 
   /** The JVMs in which this Hadoop needs the patch. */
-  public Set<ProcessType> hostsOf(String id) {
-    Set<ProcessType> hosts = EnumSet.noneOf(ProcessType.class);
+  public Set<ProcessType> processesOf(String id) {
+    Set<ProcessType> processes = EnumSet.noneOf(ProcessType.class);
     for (Map<Change, String> changes : needed.values()) {
       changes.forEach(
           (change, patch) ->
-              hosts.addAll(patch.equals(id) ? change.hosts : Collections.emptySet()));
+              processes.addAll(patch.equals(id) ? change.processes : Collections.emptySet()));
     }
-    return hosts;
+    return processes;
   }
 
   public PatchResults results() {

@@ -47,17 +47,17 @@ public enum ProcessType {
   static ProcessType ofThisJvm() {
     String main = System.getProperty("sun.java.command", "").split(" ", 2)[0];
     if (main.startsWith("org.apache.hadoop.")) {
-      for (ProcessType host : values()) {
-        if (host.mainClasses.contains(main.substring(main.lastIndexOf('.') + 1))) {
-          return host;
+      for (ProcessType process : values()) {
+        if (process.mainClasses.contains(main.substring(main.lastIndexOf('.') + 1))) {
+          return process;
         }
       }
     }
     // Under jsvc or a site's own main class, only the mark of Hadoop's scripts tells a daemon.
-    for (ProcessType host : values()) {
-      for (String daemon : host.mainClasses) {
+    for (ProcessType process : values()) {
+      for (String daemon : process.mainClasses) {
         if (System.getProperty("proc_" + daemon.toLowerCase(Locale.ROOT)) != null) {
-          return host;
+          return process;
         }
       }
     }
@@ -73,10 +73,10 @@ public enum ProcessType {
   }
 
   /** Such as {@code NameNode, DataNode}. */
-  public static String describe(Set<ProcessType> hosts) {
-    return hosts.size() == values().length
+  public static String describe(Set<ProcessType> processes) {
+    return processes.size() == values().length
         ? "every JVM"
-        : hosts.stream().map(ProcessType::toString).collect(joining(", "));
+        : processes.stream().map(ProcessType::toString).collect(joining(", "));
   }
 
   @Override

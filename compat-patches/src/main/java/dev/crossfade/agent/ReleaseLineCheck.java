@@ -9,8 +9,8 @@ import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a format patch to its declared release lines. Signs in the class files are not enough for
- * these: a later Hadoop may take every change, and still store something new.
+ * Holds a format patch to its declared release lines. Landmarks in the class files are not enough
+ * for these: a later Hadoop may take every change, and still store something new.
  */
 final class ReleaseLineCheck {
   static final String UNKNOWN_LINE = "unknown";
@@ -25,7 +25,7 @@ final class ReleaseLineCheck {
   }
 
   /**
-   * Throws if the patch cannot vouch for this Hadoop's storage.
+   * Throws if the patch is not known to protect this Hadoop's storage.
    *
    * @param needed whether the class files show a need for any of its changes
    */
@@ -35,14 +35,17 @@ final class ReleaseLineCheck {
     if (tested.isPresent() && patch.declaration().lines.contains(tested.get())) {
       if (!needed) {
         throw new PatchException(
-            "Hadoop " + line + " needs it, but this build lacks the classes that show where");
+            "Hadoop "
+                + line
+                + " needs it, but this build of Hadoop lacks the classes that the patch"
+                + " looks for");
       }
     } else if ((needed || !(tested.isPresent() || line.startsWith("2.")))
         && !options.accepts(line)) {
       throw new PatchException(
           String.format(
-              "it is tested on Hadoop %s, and this is %s; to run it all the same, give the agent"
-                  + " accept=%s",
+              "it is tested on Hadoop %s, and this is %s; to run it anyway, give the"
+                  + " agent accept=%s",
               ReleaseLine.join(patch.declaration().lines), Printable.line(version()), line));
     }
   }

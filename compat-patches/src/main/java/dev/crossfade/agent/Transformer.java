@@ -20,18 +20,18 @@ final class Transformer implements ClassFileTransformer {
       Arrays.asList(
           "javax/management/MBeanServerFactory", "org/apache/hadoop/metrics2/util/MBeans");
 
-  private final ProcessType host;
+  private final ProcessType process;
   private final Instrumentation instrumentation;
   private final Set<String> watched = new HashSet<>(JMX_IN_USE);
-  private final Map<ClassLoader, PatchPlan> surveys =
+  private final Map<ClassLoader, PatchPlan> plans =
       Collections.synchronizedMap(new WeakHashMap<>());
   private final Outcomes outcomes = new Outcomes();
   private volatile @Nullable String wovenJar = System.getProperty(WovenJar.PROPERTY);
   private volatile AgentOptions options = AgentOptions.NONE;
   private boolean configured;
 
-  Transformer(ProcessType host, Instrumentation instrumentation) {
-    this.host = host;
+  Transformer(ProcessType process, Instrumentation instrumentation) {
+    this.process = process;
     this.instrumentation = instrumentation;
     watched.addAll(Patches.changedTypes());
   }
@@ -69,47 +69,51 @@ final class Transformer implements ClassFileTransformer {
   }
 
   private byte @Nullable [] patch(ClassLoader loader, String type, byte[] original) {
-    PatchPlan survey = surveyOf(loader, type);
-    if (!survey.changes(type)) {
+    PatchPlan plan = planOf(loader, type);
+    if (!plan.changes(type)) {
       return null;
     }
     String jar = wovenJar;
     byte[] woven = jar == null ? null : WovenJar.find(jar, type, original);
     if (woven == null) {
-      woven = survey.weave(type, original);
-      report(survey);
+      woven = plan.weave(type, original);
+      report(plan);
     }
     return woven;
   }
 
   /** Takes no lock while it reads, as the loader's own locks may be held by other threads. */
-  private PatchPlan surveyOf(ClassLoader loader, String firstType) {
-    PatchPlan known = surveys.get(loader);
+  private PatchPlan planOf(ClassLoader loader, String firstType) {
+    PatchPlan known = plans.get(loader);
     if (known != null) {
       return known;
     }
-    PatchPlan survey =
+    PatchPlan plan =
         new PatchPlan(
-            SharedHadoopView.viewOf(loader, firstType), host, options, patchesFor(loader));
+            SharedHadoopView.viewOf(loader, firstType), process, options, patchesFor(loader));
     for (Class<?> loaded : instrumentation.getInitiatedClasses(loader)) {
       String type = loaded.getName().replace('.', '/');
-      if (loaded.getClassLoader() == loader && survey.changes(type)) {
-        survey.failAllOf(type, type + " was loaded too early; list this agent before others");
+      if (loaded.getClassLoader() == loader && plan.changes(type)) {
+        plan.failAllOf(
+            type,
+            type
+                + " was loaded too early; put Crossfade's -javaagent option before those"
+                + " of other agents");
       }
     }
-    if (host.isDaemon()) {
+    if (process.isDaemon()) {
       // A failure must show at the start, and not at some call weeks later.
-      survey.weaveAhead(survey.types());
+      plan.weaveAhead(plan.types());
     }
-    known = surveys.putIfAbsent(loader, survey);
-    report(survey);
-    return known == null ? survey : known;
+    known = plans.putIfAbsent(loader, plan);
+    report(plan);
+    return known == null ? plan : known;
   }
 
   /** A daemon's plugin may have a loader with another Hadoop, which does not keep its storage. */
   private List<Patch> patchesFor(ClassLoader loader) {
     ClassLoader system = ClassLoader.getSystemClassLoader();
-    if (!host.isDaemon() || loader == system || !host.isInstalledIn(new ClassFiles(system))) {
+    if (!process.isDaemon() || loader == system || !process.isInstalledIn(new ClassFiles(system))) {
       return Patches.ALL;
     }
     List<Patch> patches = new ArrayList<>(Patches.ALL);
@@ -117,21 +121,21 @@ final class Transformer implements ClassFileTransformer {
     return patches;
   }
 
-  private void report(PatchPlan survey) {
-    if (!outcomes.add(survey.results())) {
+  private void report(PatchPlan plan) {
+    if (!outcomes.add(plan.results())) {
       return;
     }
-    Agent.log(survey.toString());
-    for (String id : survey.results().warnings().keySet()) {
+    Agent.log(plan.toString());
+    for (String id : plan.results().warnings().keySet()) {
       Agent.log("warning: the patch " + id + " does not fit this Hadoop, which runs without it");
     }
-    if (host.isDaemon()) {
-      DaemonStartCheck.refusal(survey).ifPresent(Agent::stop);
+    if (process.isDaemon()) {
+      DaemonStartCheck.refusal(plan).ifPresent(Agent::stop);
     }
   }
 
   private void refuse(String reason) {
-    if (host.isDaemon()) {
+    if (process.isDaemon()) {
       Agent.stop(reason);
     }
     Agent.log(reason);

@@ -22,8 +22,8 @@ public final class WovenJar {
   static final String PROPERTY = "crossfade.internal.woven-jar";
 
   /**
-   * The folder for classes of Hadoop's tools. A job ships its own copy of a tool, and one class of
-   * the runtime's must not be mixed into that.
+   * The directory for classes of Hadoop's tools. A job ships its own copy of a tool, and one class
+   * of the runtime's must not be mixed into that.
    */
   public static final String TOOLS = "crossfade-tools/";
 
@@ -49,18 +49,18 @@ public final class WovenJar {
    */
   public static String write(List<Path> jars, String off, ZipOutputStream out) throws IOException {
     try (URLClassLoader loader = PatchPlan.loaderOf(jars)) {
-      PatchPlan survey = new PatchPlan(loader, ProcessType.CONTAINER, Patches.idsIn(off));
+      PatchPlan plan = new PatchPlan(loader, ProcessType.CONTAINER, Patches.idsIn(off));
       out.putNextEntry(new ZipEntry(TOOLS));
-      for (WovenClass woven : survey.weaveAll()) {
+      for (WovenClass woven : plan.weaveAll()) {
         ZipEntry entry = new ZipEntry(entryOf(woven.type));
         entry.setComment(woven.origin);
         out.putNextEntry(entry);
         out.write(woven.bytes);
       }
-      if (!survey.failures().isEmpty()) {
-        throw new PatchException(survey.toString());
+      if (!plan.failures().isEmpty()) {
+        throw new PatchException(plan.toString());
       }
-      return survey.toString();
+      return plan.toString();
     }
   }
 

@@ -17,14 +17,16 @@ import net.bytebuddy.dynamic.ClassFileLocator;
 
 /**
  * An agent in which some patches change nothing. The real one lets no daemon do without a format
- * patch, and a test must still show the fault that each of them cures.
+ * patch, and a test must still show the fault that each of them fixes.
  */
 public final class PartialAgent {
   private PartialAgent() {}
 
-  /** Writes such a copy of the agent's jar into a folder, and returns the JVM's option for it. */
-  public static String without(String ids, Path agentJar, Path folder) throws IOException {
-    Path copy = Files.createTempDirectory(folder, "agent").resolve(agentJar.getFileName());
+  /**
+   * Writes such a copy of the agent's jar into a directory, and returns the JVM's option for it.
+   */
+  public static String without(String ids, Path agentJar, Path directory) throws IOException {
+    Path copy = Files.createTempDirectory(directory, "agent").resolve(agentJar.getFileName());
     try (FileSystem zip = FileSystems.newFileSystem(Files.copy(agentJar, copy))) {
       Path file = zip.getPath(Patch.class.getName().replace('.', '/') + ".class");
       Files.write(

@@ -61,14 +61,14 @@ class PatchFitTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"NAME_NODE", "DATA_NODE", "RESOURCE_MANAGER", "NODE_MANAGER"})
-  void noPatchOfADaemonAppliesWithoutOneOfItsClasses(ProcessType host) {
-    PatchPlan whole = survey(hadoop3, host, "");
+  void noPatchOfADaemonAppliesWithoutOneOfItsClasses(ProcessType process) {
+    PatchPlan whole = plan(hadoop3, process, "");
     SoftAssertions softly = new SoftAssertions();
     // Without its main class there is no daemon.
     for (String type : whole.types()) {
       ClassLoader partial = replacing(type + ".class", bytes -> null);
-      if (host.isInstalledIn(new ClassFiles(partial))) {
-        Map<String, Outcome> outcomes = survey(partial, host, "").results().outcomes();
+      if (process.isInstalledIn(new ClassFiles(partial))) {
+        Map<String, Outcome> outcomes = plan(partial, process, "").results().outcomes();
         for (String id : whole.patchesOf(type)) {
           softly
               .assertThat(outcomes.get(id))
@@ -92,9 +92,9 @@ class PatchFitTest {
     for (String module : MODULES) {
       jars.addAll(matching(all, module + "-[\\d.]+jar"));
       try (URLClassLoader loader = PatchPlan.loaderOf(jars)) {
-        for (ProcessType host : List.of(ProcessType.CLIENT, ProcessType.CONTAINER)) {
-          assertThat(survey(loader, host, "").toString())
-              .as("in %s with the jars up to %s", host, module)
+        for (ProcessType process : List.of(ProcessType.CLIENT, ProcessType.CONTAINER)) {
+          assertThat(plan(loader, process, "").toString())
+              .as("in %s with the jars up to %s", process, module)
               .contains("applied: ")
               .doesNotContain("failed: ");
         }
@@ -109,17 +109,17 @@ class PatchFitTest {
   @Test
   void aClassThatLoadsFirstGetsNoPartOfAPatchThatFailsInAnother() {
     ClassLoader vendor = renaming(NAME_NODE + "FSImageFormatPBINode$Saver", "buildXAttrs");
-    PatchPlan survey = survey(vendor, ProcessType.CLIENT, "");
+    PatchPlan plan = plan(vendor, ProcessType.CLIENT, "");
     ClassFiles files = new ClassFiles(vendor);
 
     // The first is changed by a patch that depends on fsimage, the second by fsimage itself.
     for (String type : List.of("NNStorage", "FSImageFormatProtobuf$Saver")) {
       byte[] original = files.read(NAME_NODE + type);
-      assertThat(survey.changes(NAME_NODE + type)).isTrue();
-      assertThat(survey.weave(NAME_NODE + type, original)).as(type).isEqualTo(original);
+      assertThat(plan.changes(NAME_NODE + type)).isTrue();
+      assertThat(plan.weave(NAME_NODE + type, original)).as(type).isEqualTo(original);
     }
-    assertThat(survey.failures().get("fsimage")).contains("has no method buildXAttrs");
-    assertThat(survey.failures()).containsEntry("namenode-layout", "it depends on fsimage");
+    assertThat(plan.failures().get("fsimage")).contains("has no method buildXAttrs");
+    assertThat(plan.failures()).containsEntry("namenode-layout", "it depends on fsimage");
   }
 
   @Test
@@ -127,13 +127,13 @@ class PatchFitTest {
     String type = "org/apache/hadoop/conf/Configuration";
     ClassLoader vendor = renaming(type, "writeXml");
     byte[] original = new ClassFiles(vendor).read(type);
-    PatchPlan survey = survey(vendor, ProcessType.CONTAINER, "");
+    PatchPlan plan = plan(vendor, ProcessType.CONTAINER, "");
 
-    assertThat(survey.weave(type, original))
+    assertThat(plan.weave(type, original))
         .isNotEqualTo(original)
-        .isEqualTo(survey(vendor, ProcessType.CONTAINER, "off=job-xml").weave(type, original));
-    assertThat(survey.results().warnings()).containsOnlyKeys("job-xml");
-    assertThat(survey.failures()).isEmpty();
+        .isEqualTo(plan(vendor, ProcessType.CONTAINER, "off=job-xml").weave(type, original));
+    assertThat(plan.results().warnings()).containsOnlyKeys("job-xml");
+    assertThat(plan.failures()).isEmpty();
   }
 
   @ParameterizedTest
@@ -142,11 +142,11 @@ class PatchFitTest {
     ClassLoader other = claimingToBe(version, hadoop3);
 
     for (String argument : List.of("", "accept=3.3", "accept=3.7")) {
-      PatchPlan refused = survey(other, ProcessType.NODE_MANAGER, argument);
+      PatchPlan refused = plan(other, ProcessType.NODE_MANAGER, argument);
       assertThat(refused.failures().get("nm-state")).endsWith("accept=" + line);
       assertThat(refused.results().outcomes()).containsEntry("log-layout", Outcome.APPLIED);
     }
-    assertThat(survey(other, ProcessType.NODE_MANAGER, "accept=" + line).results().outcomes())
+    assertThat(plan(other, ProcessType.NODE_MANAGER, "accept=" + line).results().outcomes())
         .containsEntry("nm-state", Outcome.APPLIED)
         .doesNotContainValue(Outcome.FAILED);
   }
@@ -156,12 +156,12 @@ class PatchFitTest {
     String landmark = "org/apache/hadoop/hdfs/server/datanode/erasurecode/ErasureCodingWorker";
     ClassLoader later = claimingToBe("4.0.0", replacing(landmark + ".class", bytes -> null));
 
-    assertThat(survey(later, ProcessType.DATA_NODE, "").failures().get("replica-cache"))
+    assertThat(plan(later, ProcessType.DATA_NODE, "").failures().get("replica-cache"))
         .endsWith("accept=4.0");
   }
 
-  private static PatchPlan survey(ClassLoader loader, ProcessType host, String argument) {
-    return new PatchPlan(loader, host, AgentOptions.parse(argument), Patches.ALL);
+  private static PatchPlan plan(ClassLoader loader, ProcessType process, String argument) {
+    return new PatchPlan(loader, process, AgentOptions.parse(argument), Patches.ALL);
   }
 
   private static ClassLoader claimingToBe(String version, ClassLoader hadoop) {

@@ -17,7 +17,8 @@ final class PatchTables {
   private static final Pattern TABLE =
       Pattern.compile("(?m)^(<!-- Generated from the patches of: (.+) -->\n\n)(\\|.*\n)*");
   private static final String HEAD =
-      "| Id | Symptom, and cure | Group | Hadoop | JVM | Upstream |\n|---|---|---|---|---|---|\n";
+      "| Id | Symptom and fix | Group | Hadoop | JVM | Upstream"
+          + " |\n|---|---|---|---|---|---|\n";
 
   private PatchTables() {}
 
@@ -59,8 +60,8 @@ final class PatchTables {
   }
 
   private static String jvmsOf(Patch patch) {
-    Set<ProcessType> hosts = EnumSet.noneOf(ProcessType.class);
-    patch.changes().forEach(change -> hosts.addAll(change.hosts));
-    return ProcessType.describe(hosts);
+    Set<ProcessType> processes = EnumSet.noneOf(ProcessType.class);
+    patch.changes().forEach(change -> processes.addAll(change.processes));
+    return ProcessType.describe(processes);
   }
 }

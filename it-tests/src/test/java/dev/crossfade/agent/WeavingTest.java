@@ -103,14 +103,14 @@ class WeavingTest {
   private static Map<String, String> weaveAndVerify(List<Path> jars, List<Patch> patches)
       throws IOException, ClassNotFoundException {
     try (URLClassLoader stock = PatchPlan.loaderOf(jars)) {
-      PatchPlan survey = new PatchPlan(stock, ProcessType.CLIENT, AgentOptions.NONE, patches);
-      List<WovenClass> woven = survey.weaveAll();
-      assertThat(survey.failures()).isEmpty();
-      assertThat(survey.results().warnings()).isEmpty();
+      PatchPlan plan = new PatchPlan(stock, ProcessType.CLIENT, AgentOptions.NONE, patches);
+      List<WovenClass> woven = plan.weaveAll();
+      assertThat(plan.failures()).isEmpty();
+      assertThat(plan.results().warnings()).isEmpty();
       verify(
           stock,
           woven.stream().collect(toMap(type -> type.type.replace('/', '.'), type -> type.bytes)));
-      return survey.results().outcomes().entrySet().stream()
+      return plan.results().outcomes().entrySet().stream()
           .collect(toMap(Map.Entry::getKey, patch -> patch.getValue().toString()));
     }
   }

@@ -80,7 +80,8 @@ public final class JarPatcher {
     }
     Set<String> ids = classes.isEmpty() ? Collections.emptySet() : weave(jar, classes);
     if (signed && !ids.isEmpty()) {
-      throw refusal(jar, "is signed, and a patch would break that. Use the agent");
+      throw refusal(
+          jar, "is signed, and patching would break its signature. Use the agent" + " instead");
     }
     write(jar, classes, copy);
     return ids;
@@ -93,21 +94,22 @@ public final class JarPatcher {
     classPath.add(0, jar);
     Set<String> ids = new TreeSet<>();
     try (URLClassLoader loader = PatchPlan.loaderOf(classPath)) {
-      PatchPlan survey = new PatchPlan(loader, ProcessType.CLIENT, off);
+      PatchPlan plan = new PatchPlan(loader, ProcessType.CLIENT, off);
       for (Map.Entry<String, byte[]> original : new TreeMap<>(classes).entrySet()) {
         String type = original.getKey();
         byte[] bytes = original.getValue();
-        byte[] woven = survey.changes(type) ? survey.weave(type, bytes) : bytes;
+        byte[] woven = plan.changes(type) ? plan.weave(type, bytes) : bytes;
         if (Arrays.equals(woven, bytes)) {
           classes.remove(type);
         } else {
           classes.put(type, woven);
-          ids.addAll(survey.patchesOf(type));
+          ids.addAll(plan.patchesOf(type));
         }
       }
-      if (!survey.failures().isEmpty()) {
+      if (!plan.failures().isEmpty()) {
         throw refusal(
-            jar, "does not fit these patches, which --off leaves out: " + survey.failures());
+            jar,
+            "does not fit these patches, which you can leave out with --off: " + plan.failures());
       }
     }
     return ids;

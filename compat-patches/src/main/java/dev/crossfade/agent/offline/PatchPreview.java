@@ -16,12 +16,12 @@ import java.util.Set;
 public final class PatchPreview {
   private final String id;
   private final ClassFiles files;
-  private final PatchPlan survey;
+  private final PatchPlan plan;
 
   private PatchPreview(Patch patch, ClassLoader loader) {
     id = patch.id();
     files = new ClassFiles(loader);
-    survey =
+    plan =
         new PatchPlan(
             loader, ProcessType.CLIENT, AgentOptions.NONE, Collections.singletonList(patch));
   }
@@ -37,15 +37,15 @@ public final class PatchPreview {
 
   /** The internal names of the classes that it changes there. */
   public Set<String> types() {
-    return survey.types();
+    return plan.types();
   }
 
-  public boolean appliesIn(ProcessType host) {
-    return survey.hostsOf(id).contains(host);
+  public boolean appliesIn(ProcessType process) {
+    return plan.processesOf(id).contains(process);
   }
 
   /** One of its {@link #types}, unchanged if the patch does not fit. */
   public byte[] weave(String type) {
-    return survey.weave(type, files.read(type));
+    return plan.weave(type, files.read(type));
   }
 }

@@ -23,8 +23,8 @@ public final class Formats {
             Names.FORMATS
                 + " must be hadoop2 or hadoop3, not '"
                 + value
-                + "'. To name the line that unmarked storage came from, give hadoop2.7 or"
-                + " hadoop2.10");
+                + "'. If the storage has no Crossfade marker, and you want to say which"
+                + " release line it came from, give hadoop2.7 or hadoop2.10");
     }
   }
 

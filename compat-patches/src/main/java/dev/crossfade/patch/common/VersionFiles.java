@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Properties;
 
-/** Reads the layout of an HDFS storage folder before Hadoop has opened it, for advice. */
+/** Reads the layout of an HDFS storage directory before Hadoop has opened it, for advice. */
 public final class VersionFiles {
   public static final String LAYOUT = "layoutVersion";
   public static final int NONE = 0;
@@ -14,18 +14,18 @@ public final class VersionFiles {
   private VersionFiles() {}
 
   /** A missing or broken file gives {@link #NONE}. Hadoop reports it when it gets there. */
-  public static int layoutIn(File folder) {
+  public static int layoutIn(File directory) {
     try {
-      return Integer.parseInt(valueIn(folder, LAYOUT));
+      return Integer.parseInt(valueIn(directory, LAYOUT));
     } catch (NumberFormatException e) {
       return NONE;
     }
   }
 
   /** Empty if the file or the key is missing. */
-  public static String valueIn(File folder, String key) {
+  public static String valueIn(File directory, String key) {
     Properties version = new Properties();
-    try (InputStream in = new FileInputStream(new File(folder, "VERSION"))) {
+    try (InputStream in = new FileInputStream(new File(directory, "VERSION"))) {
       version.load(in);
       return version.getProperty(key, "");
     } catch (IOException | IllegalArgumentException e) {

@@ -114,7 +114,7 @@ class DataNodeDisksIT {
       dataNode.set(LIMIT, " 450 KB\n").restart();
       writeAndDelete(3);
       await().untilAsserted(() -> assertThat(files("/trash/.*blk_.*")).isEqualTo(2 * 4));
-      assertThat(dataNode.log()).containsOnlyOnce("A rollback would lose them");
+      assertThat(dataNode.log()).containsOnlyOnce("A rollback could not restore them");
 
       finalizeUpgrade();
       beginUpgrade();

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 /** Applications, tokens and node labels through a ResourceManager's upgrade and downgrade. */
 class ManagerStateIT {
   private static final String STORES = "org.apache.hadoop.yarn.server.resourcemanager.recovery.";
-  private static final String REFUSAL = "fit for Hadoop 2.7, which cannot recover ";
+  private static final String REFUSAL = "readable by Hadoop 2.7, which cannot recover ";
 
   @Nested
   class MainPair extends Managers {

@@ -33,9 +33,9 @@ final class AuditVersionPatch extends Patch {
     super(
         Declaration.extra("audit-version")
             .symptom(
-                "The audit log does not say which Hadoop a caller runs. Each line now ends with"
-                    + " [`version=`](clients.md), and control characters in a client's text are"
-                    + " escaped."),
+                "The NameNode's audit log does not say which Hadoop version a client"
+                    + " runs. With the patch, each line ends with [`version=`](clients.md),"
+                    + " and control characters in text from a client are escaped."),
         change(CONNECTION, "authorizeConnection()", KeepVersion.class),
         proof("create(RpcController,CreateRequestProto)", CreateProves.class),
         proof("mkdirs(RpcController,MkdirsRequestProto)", MkdirsProves.class),

@@ -19,7 +19,9 @@ final class ClientVersionPatch extends Patch {
   ClientVersionPatch() {
     super(
         Declaration.extra("client-version")
-            .symptom("No client tells its version. It now does, once for each connection."),
+            .symptom(
+                "A Hadoop client does not tell servers its version. With the patch, it"
+                    + " sends its version once for each connection."),
         new Change(
             "util.ProtoUtil",
             "makeIpcConnectionContext(String,UserGroupInformation,AuthMethod)",

@@ -20,8 +20,9 @@ final class DataNodeTrashPatch extends Patch {
     super(
         Declaration.extra("datanode-trash")
             .symptom(
-                "Deleted blocks fill the disks until the upgrade is finalized."
-                    + " `crossfade.datanode.trash-limit` caps them."),
+                "Until a rolling upgrade is finalized, a DataNode keeps deleted blocks,"
+                    + " which can fill its disks. With the patch,"
+                    + " `crossfade.datanode.trash-limit` limits the space that they take."),
         new Change(
                 "hdfs.server.datanode.DataNode",
                 "makeInstance(Collection,Configuration,SecureResources)",
@@ -44,18 +45,18 @@ final class DataNodeTrashPatch extends Patch {
   /** On the disk's own threads, so no heartbeat or reader waits for it. */
   static final class Cap {
     @Advice.OnMethodEnter
-    static @Nullable AtomicLong enter(@Advice.FieldValue("trashDirectory") String folder) {
-      return TrashLimit.usageOf(folder);
+    static @Nullable AtomicLong enter(@Advice.FieldValue("trashDirectory") String directory) {
+      return TrashLimit.usageOf(directory);
     }
 
     @Advice.OnMethodExit
     static void exit(
         @Advice.Enter @Nullable AtomicLong usage,
-        @Advice.FieldValue("trashDirectory") String folder,
+        @Advice.FieldValue("trashDirectory") String directory,
         @Advice.FieldValue("block") ExtendedBlock block,
         @Advice.Return(readOnly = false) boolean done) {
       if (usage != null && done) {
-        done = TrashLimit.keepOrDelete(block, folder, usage);
+        done = TrashLimit.keepOrDelete(block, directory, usage);
       }
     }
   }

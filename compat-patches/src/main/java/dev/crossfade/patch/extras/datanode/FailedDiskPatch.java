@@ -34,8 +34,9 @@ final class FailedDiskPatch extends Patch {
         Declaration.extra("failed-disk")
             .upstream("HDFS-8893")
             .symptom(
-                "During a rolling upgrade, one failed disk makes a DataNode drop the NameNode's"
-                    + " commands. It now carries on with the other disks."),
+                "During a rolling upgrade, one failed disk makes a DataNode ignore the"
+                    + " NameNode's commands. With the patch, it carries on with its other"
+                    + " disks."),
         new Change(STORAGE, SET + "(String)", DiskByDisk.class).in(ProcessType.DATA_NODE),
         new Change(STORAGE, "clearRollingUpgradeMarker(String)", DiskByDisk.class)
             .in(ProcessType.DATA_NODE));

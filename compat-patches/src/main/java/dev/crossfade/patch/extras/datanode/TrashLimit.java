@@ -19,7 +19,10 @@ import org.slf4j.LoggerFactory;
 
 /** Counts the bytes in the trash of each disk and block pool. */
 final class TrashLimit {
-  /** A system property, as each patched class has its own copy of our fields. */
+  /**
+   * A system property, because each patched class has its own copy of our fields and links to no
+   * class of ours. The DataNode reads the setting, and its deletion tasks have no field for it.
+   */
   private static final String BYTES = "crossfade.internal.trash-bytes";
 
   private static final long UNKNOWN = -1;
@@ -49,12 +52,12 @@ final class TrashLimit {
         : TraditionalBinaryPrefix.string2long(size.group(1) + size.group(2));
   }
 
-  /** The count of the trash that holds this folder, or null if there is no limit. */
-  static @Nullable AtomicLong usageOf(String folder) {
+  /** The count of the trash that holds this directory, or null if there is no limit. */
+  static @Nullable AtomicLong usageOf(String directory) {
     if (Long.getLong(BYTES) == null) {
       return null;
     }
-    File trash = new File(folder.replaceFirst("^(.*/BP-[^/]+/trash)/.*", "$1"));
+    File trash = new File(directory.replaceFirst("^(.*/BP-[^/]+/trash)/.*", "$1"));
     AtomicLong usage = counterOf(trash.getPath());
     synchronized (usage) {
       // A restart finds the trash as it was, and a finalize removes it.
@@ -74,11 +77,11 @@ final class TrashLimit {
   }
 
   /** Takes a block that has just entered the trash. Returns false if it should go, and cannot. */
-  static boolean keepOrDelete(ExtendedBlock block, String folder, AtomicLong usage) {
-    File data = new File(folder, block.getBlockName());
+  static boolean keepOrDelete(ExtendedBlock block, String directory, AtomicLong usage) {
+    File data = new File(directory, block.getBlockName());
     File meta =
         new File(
-            folder, DatanodeUtil.getMetaName(block.getBlockName(), block.getGenerationStamp()));
+            directory, DatanodeUtil.getMetaName(block.getBlockName(), block.getGenerationStamp()));
     long size = data.length() + meta.length();
     synchronized (usage) {
       if (usage.get() + size <= Long.getLong(BYTES)) {
@@ -90,8 +93,8 @@ final class TrashLimit {
       warned = true;
       LoggerFactory.getLogger(DataNode.class)
           .warn(
-              "Crossfade: the trash has reached {}, and deleted blocks are now dropped. A rollback"
-                  + " would lose them. A downgrade loses nothing.",
+              "Crossfade: the trash has reached {}, and deleted blocks are no longer"
+                  + " kept. A rollback could not restore them. A downgrade loses nothing.",
               Names.TRASH_LIMIT);
     }
     return data.delete() && meta.delete();

@@ -27,9 +27,10 @@ final class SnapshotDeletePatch extends Patch {
         Declaration.extra("snapshot-delete")
             .since(ReleaseLine.V2_10)
             .symptom(
-                "Deleting the last snapshot of a file that was truncated, then deleted with its"
-                    + " folder, can throw a `NullPointerException` in `updateReplicationFactor`."
-                    + " The snapshot is gone from memory, but the edit is never logged."),
+                "Deleting the last snapshot of a file that was truncated, and then"
+                    + " deleted with its directory, can throw a `NullPointerException` in"
+                    + " `updateReplicationFactor`. The snapshot is then gone from memory, but"
+                    + " the edit is never logged. With the patch, the deletion succeeds."),
         new Change(TREE, "updateReplicationFactor(Collection)", Update.class)
             .in(ProcessType.NAME_NODE)
             .when(TREE, "updateReplicationFactor"));

@@ -20,7 +20,9 @@ final class NmReacquirePatch extends Patch {
         Declaration.extra("nm-reacquire")
             .on(ReleaseLine.V2_7)
             .symptom(
-                "An orderly stop can record a recovered container as lost, with exit code 154."),
+                "When a NodeManager is stopped in an orderly way, it can record a"
+                    + " running container that it had recovered as lost, with exit code 154."
+                    + " The patch prevents that."),
         new Change(
                 "yarn.server.nodemanager.ContainerExecutor",
                 "reacquireContainer(String,ContainerId)",

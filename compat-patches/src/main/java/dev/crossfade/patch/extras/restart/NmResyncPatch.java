@@ -10,8 +10,8 @@ import net.bytebuddy.asm.Advice;
 /**
  * After a ResourceManager's restart or failover, a Hadoop 2 NodeManager registers again, starts a
  * new heartbeat thread, and only then clears the flag that ends that thread. If the thread is
- * quicker, the node falls silent, and loses its containers ten minutes later. Now the flag is
- * cleared first, as in Hadoop 3.
+ * quicker, the node sends no heartbeats, and loses its containers ten minutes later. Now the flag
+ * is cleared first, as in Hadoop 3.
  */
 final class NmResyncPatch extends Patch {
   private static final String UPDATER = "yarn.server.nodemanager.NodeStatusUpdaterImpl";
@@ -21,8 +21,9 @@ final class NmResyncPatch extends Patch {
         Declaration.extra("nm-resync")
             .on(ReleaseLine.V2_7, ReleaseLine.V2_10)
             .symptom(
-                "After a ResourceManager's restart or failover, a node can stop its heartbeats for"
-                    + " good, and then loses its containers. 2.7.1 is spared."),
+                "After a ResourceManager's restart or failover, a NodeManager can stop"
+                    + " sending heartbeats permanently, and then loses its containers. With"
+                    + " the patch, the heartbeats continue. 2.7.1 does not have this bug."),
         new Change(UPDATER, "registerWithRM()", Resume.class)
             .in(ProcessType.NODE_MANAGER)
             // The order changed when 2.7.3 added this lock.

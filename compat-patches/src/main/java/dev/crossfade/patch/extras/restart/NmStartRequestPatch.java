@@ -28,7 +28,10 @@ final class NmStartRequestPatch extends Patch {
     super(
         Declaration.extra("nm-start-request")
             .since(ReleaseLine.V2_7)
-            .symptom("A request to start a container fails if it meets the node's restart."),
+            .symptom(
+                "A request to start a container fails if it arrives while the"
+                    + " NodeManager restarts. With the patch, the caller is told to try"
+                    + " again, and a repeated request succeeds."),
         new Change(MANAGER, "recoverContainer(RecoveredContainerState)", Recover.class)
             .in(ProcessType.NODE_MANAGER),
         new Change(MANAGER, "startContainers(StartContainersRequest)", Start.class)

@@ -25,8 +25,9 @@ final class StartRetryPatch extends Patch {
         Declaration.extra("start-retry")
             .since(ReleaseLine.V2_7)
             .symptom(
-                "A request to start a container is not repeated if the node's stop breaks its"
-                    + " connection."),
+                "A request to start a container is not repeated if the NodeManager"
+                    + " resets the connection as it stops. With the patch, the caller tries"
+                    + " again."),
         new Change(CLIENT, "startContainers(StartContainersRequest)", Retry.class)
             .in(ProcessType.CONTAINER, ProcessType.RESOURCE_MANAGER)
             .when(CLIENT));

@@ -13,9 +13,9 @@ import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.thirdparty.com.google.common.collect.ImmutableSet;
 
 /**
- * A 3.3 NameNode searches the list of a user's groups once for each call, and again for each folder
- * and ACL entry on the path (HDFS-10711); 3.4 keeps a set (HADOOP-17079). Now the list that Hadoop
- * caches has a hash table behind it. There is no second cache to go stale.
+ * A 3.3 NameNode searches the list of a user's groups once for each call, and again for each
+ * directory and ACL entry on the path (HDFS-10711); 3.4 keeps a set (HADOOP-17079). Now the list
+ * that Hadoop caches has a hash table behind it. There is no second cache to go stale.
  */
 final class GroupCheckPatch extends Patch {
   private static final String GROUPS = "security.Groups";
@@ -26,8 +26,9 @@ final class GroupCheckPatch extends Patch {
             .on(ReleaseLine.V3_3)
             .upstream("HDFS-10711")
             .symptom(
-                "Permission checks are [slow for a user in many"
-                    + " groups](performance.md#permission-checks)."),
+                "The NameNode's permission checks are [slow for a user in many"
+                    + " groups](performance.md#permission-checks). With the patch, it finds a"
+                    + " group by a hash look-up."),
         change(GROUPS + "$GroupCacheLoader", "load(String)", IndexLoaded.class),
         change(GROUPS, "parseStaticMapping(Configuration)", IndexOverrides.class));
   }

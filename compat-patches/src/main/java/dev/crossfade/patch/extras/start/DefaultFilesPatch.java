@@ -26,9 +26,10 @@ final class DefaultFilesPatch extends Patch {
         Declaration.extra("default-files")
             .since(ReleaseLine.V3_3)
             .symptom(
-                "Each new `Configuration` parses `core-default.xml` and its three siblings again. A"
-                    + " JVM now parses those in jars once, and so misses a jar that is replaced"
-                    + " while it runs."),
+                "Each new `Configuration` parses `core-default.xml` and the three other"
+                    + " default files again. With the patch, a JVM parses those that lie in"
+                    + " jars only once, and so does not notice a jar that is replaced while"
+                    + " it runs."),
         new Change("conf.Configuration$Parser", "parse()", ParseOnce.class)
             .in(ProcessType.CONTAINER)
             .when("conf.Configuration", "Configuration$Parser"));

@@ -29,8 +29,8 @@ final class JobXmlPatch extends Patch {
         Declaration.extra("job-xml")
             .since(ReleaseLine.V3_3)
             .symptom(
-                "Each task starts XSLT only to write its `job.xml`. Settings in plain ASCII are now"
-                    + " written directly."),
+                "Each task starts an XSLT engine only to write its `job.xml`. With the"
+                    + " patch, settings in plain ASCII are written directly."),
         new Change(CONFIGURATION, "writeXml(OutputStream)", WriteDirectly.class)
             .in(ProcessType.CONTAINER)
             .when(CONFIGURATION + "$Parser"));

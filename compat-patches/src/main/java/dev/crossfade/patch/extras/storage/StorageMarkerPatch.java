@@ -31,8 +31,9 @@ final class StorageMarkerPatch extends Patch {
         Declaration.extra("storage-marker")
             .on(ReleaseLine.V2_7, ReleaseLine.V2_10)
             .symptom(
-                "After a first start on Hadoop 3 without the agent, nothing shows that a daemon's"
-                    + " storage came from Hadoop 2. A Hadoop 2 daemon now marks its storage."),
+                "If a daemon's first start on Hadoop 3 is without the agent, nothing"
+                    + " shows afterwards that its storage came from Hadoop 2. With the patch,"
+                    + " a Hadoop 2 daemon leaves a marker in its storage."),
         change(
             ProcessType.NAME_NODE,
             "hdfs.server.namenode.FSImage",
@@ -60,8 +61,8 @@ final class StorageMarkerPatch extends Patch {
                 RmStoreVersion.CURRENT));
   }
 
-  private static Change change(ProcessType host, String type, String method, Class<?> advice) {
-    return new Change(type, method, advice).in(host).unless(HADOOP_3);
+  private static Change change(ProcessType process, String type, String method, Class<?> advice) {
+    return new Change(type, method, advice).in(process).unless(HADOOP_3);
   }
 
   static String ownLine() {

@@ -10,9 +10,9 @@ import org.apache.hadoop.hdfs.protocol.Block;
 import org.apache.hadoop.hdfs.server.common.Storage;
 
 /**
- * A block pool's folder that a DataNode without the agent has converted from 2.7's layout. Hadoop's
- * own conversion takes it back: that links each block to the path that this patch gives, and every
- * version recovers from a crash in its middle. These are the steps before and after it.
+ * A block pool's directory that a DataNode without the agent has converted from 2.7's layout.
+ * Hadoop's own conversion takes it back: that links each block to the path that this patch gives,
+ * and every version recovers from a crash in its middle. These are the steps before and after it.
  */
 final class ConvertedBlockPool {
   private static final String CURRENT = "current";
@@ -70,10 +70,10 @@ final class ConvertedBlockPool {
 
   private static boolean holds(File current, long block) {
     String name = Block.BLOCK_FILE_PREFIX + block;
-    File folder =
+    File directory =
         DataNodeLayoutTarget.directoryOf(
             block, new File(current, FINALIZED), DataNodeLayoutTarget.LATER_LAYOUT);
-    return new File(folder, name).exists()
+    return new File(directory, name).exists()
         || new File(new File(current, BEING_WRITTEN), name).exists();
   }
 
@@ -84,9 +84,9 @@ final class ConvertedBlockPool {
   static void dropConvertedCopy(File root) throws IOException {
     if (isConverted(root, PREVIOUS) && isOfSameState(root)) {
       // Under this name, Hadoop goes on deleting it after a crash.
-      File doomed = new File(root, Storage.STORAGE_TMP_FINALIZED);
-      Storage.rename(new File(root, PREVIOUS), doomed);
-      Storage.deleteDir(doomed);
+      File toDelete = new File(root, Storage.STORAGE_TMP_FINALIZED);
+      Storage.rename(new File(root, PREVIOUS), toDelete);
+      Storage.deleteDir(toDelete);
     }
   }
 

@@ -27,10 +27,11 @@ import org.apache.hadoop.hdfs.server.protocol.NamespaceInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hadoop 3 moves a 2.7 DataNode's blocks to a new layout of folders (HDFS-8791), on which 2.7 does
- * not start. Now the blocks stay where they are, and new blocks and new disks follow them. Only the
- * VERSION files and the path of a block are translated, so Hadoop finds nothing to convert. A disk
- * that was converted without the agent is {@linkplain ConvertedBlockPool converted back}.
+ * Hadoop 3 moves a 2.7 DataNode's blocks to a new layout of directories (HDFS-8791), on which 2.7
+ * does not start. Now the blocks stay where they are, and new blocks and new disks follow them.
+ * Only the VERSION files and the path of a block are translated, so Hadoop finds nothing to
+ * convert. A disk that was converted without the agent is {@linkplain ConvertedBlockPool converted
+ * back}.
  */
 final class DataNodeLayoutPatch extends Patch {
   private static final String DISKS = "DataStorage";
@@ -44,7 +45,10 @@ final class DataNodeLayoutPatch extends Patch {
             .since(ReleaseLine.V3_3)
             .dependsOn("replica-cache", "namenode-layout")
             .upstream("HDFS-8791")
-            .symptom("Hadoop 3 converts a 2.7 DataNode's disks, and 2.7 then refuses them."),
+            .symptom(
+                "A Hadoop 3 DataNode converts 2.7's block directories to a new layout,"
+                    + " on which 2.7 does not start. With the patch, the disks keep 2.7's"
+                    + " layout."),
         change(
             DISKS,
             "addStorageLocations(DataNode,NamespaceInfo,Collection,StartupOption)",
@@ -107,7 +111,7 @@ final class DataNodeLayoutPatch extends Patch {
       if (root == null) {
         return;
       }
-      if (DataNodeLayoutTarget.leadsTo27()) {
+      if (DataNodeLayoutTarget.is27()) {
         MarkerFiles.write(new File(root, MarkerFiles.KEPT), StorageMarker.V2_7);
         ConvertedBlockPool.dropConvertedCopy(root);
         if (option != StartupOption.ROLLBACK) {
@@ -122,7 +126,7 @@ final class DataNodeLayoutPatch extends Patch {
   static final class Finish {
     @Advice.OnMethodExit
     static void exit(@Advice.Argument(1) StorageDirectory pool) throws IOException {
-      if (DataNodeLayoutTarget.leadsTo27()) {
+      if (DataNodeLayoutTarget.is27()) {
         ConvertedBlockPool.dropConvertedCopy(pool.getRoot());
       }
     }
@@ -132,7 +136,7 @@ final class DataNodeLayoutPatch extends Patch {
   static final class ReadPool {
     @Advice.OnMethodExit
     static void exit(@Advice.This StorageInfo pool) {
-      if (!DataNodeLayoutTarget.leadsTo27()) {
+      if (!DataNodeLayoutTarget.is27()) {
         return;
       }
       if (pool.layoutVersion == DataNodeLayoutTarget.LAYOUT_OF_2_7) {
@@ -147,7 +151,7 @@ final class DataNodeLayoutPatch extends Patch {
     @Advice.OnMethodExit
     static void exit(@Advice.This StorageInfo storage) {
       if (storage.layoutVersion == DataNodeLayoutTarget.LAYOUT_OF_2_7
-          && DataNodeLayoutTarget.leadsTo27()) {
+          && DataNodeLayoutTarget.is27()) {
         storage.layoutVersion = DataNodeLayoutTarget.LATER_LAYOUT;
       }
     }
@@ -156,7 +160,7 @@ final class DataNodeLayoutPatch extends Patch {
   static final class Write {
     @Advice.OnMethodExit
     static void exit(@Advice.Argument(0) Properties version) {
-      if (DataNodeLayoutTarget.leadsTo27()) {
+      if (DataNodeLayoutTarget.is27()) {
         version.setProperty(
             VersionFiles.LAYOUT, String.valueOf(DataNodeLayoutTarget.LAYOUT_OF_2_7));
       }
@@ -166,7 +170,7 @@ final class DataNodeLayoutPatch extends Patch {
   static final class Locate {
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
     static boolean enter() {
-      return DataNodeLayoutTarget.leadsTo27();
+      return DataNodeLayoutTarget.is27();
     }
 
     @Advice.OnMethodExit
@@ -174,9 +178,10 @@ final class DataNodeLayoutPatch extends Patch {
         @Advice.Enter boolean old,
         @Advice.Argument(0) File root,
         @Advice.Argument(1) long block,
-        @Advice.Return(readOnly = false) File folder) {
+        @Advice.Return(readOnly = false) File directory) {
       if (old) {
-        folder = DataNodeLayoutTarget.directoryOf(block, root, DataNodeLayoutTarget.LAYOUT_OF_2_7);
+        directory =
+            DataNodeLayoutTarget.directoryOf(block, root, DataNodeLayoutTarget.LAYOUT_OF_2_7);
       }
     }
   }

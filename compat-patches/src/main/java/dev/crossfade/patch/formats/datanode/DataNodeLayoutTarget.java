@@ -26,28 +26,32 @@ import org.jspecify.annotations.Nullable;
  * block pool, as Hadoop has one layout for the whole process.
  */
 final class DataNodeLayoutTarget {
-  /** 256 x 256 folders of blocks. */
+  /** 256 x 256 directories of blocks. */
   static final int LAYOUT_OF_2_7 = -56;
 
-  /** 32 x 32 folders, since 2.8. */
+  /** 32 x 32 directories, since 2.8. */
   static final int LATER_LAYOUT = -57;
 
   private static final String TO_2_7 = StorageMarker.V2_7;
   private static final String TO_2_10 = StorageMarker.V2_10;
   private static final String NONE = StorageMarker.NONE;
 
-  /** Each patched class has its own copy of a field, so they share the decision by a property. */
+  /**
+   * A system property, because each patched class has its own copy of our fields and links to no
+   * class of ours. The static DatanodeUtil.idToBlockDir needs the decision too, and has no
+   * configuration or other object of the DataNode at hand.
+   */
   private static final String PROPERTY = "crossfade.datanode.way-back";
 
   private static @Nullable String decision;
 
   private DataNodeLayoutTarget() {}
 
-  static boolean leadsTo27() {
+  static boolean is27() {
     return TO_2_7.equals(decision());
   }
 
-  static boolean leadsTo210() {
+  static boolean is210() {
     return TO_2_10.equals(decision());
   }
 
@@ -58,7 +62,7 @@ final class DataNodeLayoutTarget {
     return decision;
   }
 
-  /** The folder of a finalized block. */
+  /** The directory of a finalized block. */
   static File directoryOf(long block, File finalized, int layout) {
     int mask = layout == LAYOUT_OF_2_7 ? 0xFF : 0x1F;
     return new File(
@@ -87,7 +91,7 @@ final class DataNodeLayoutTarget {
     boolean from27 = OldRelease.is27(conf);
     List<File> roots = rootsOf(pool.getBlockPoolID(), disks);
     Set<Integer> own = layoutsOf(roots);
-    // Other pools count only for a new one, as their folders may be left over from long ago.
+    // Other pools count only for a new one, as their directories may be left over from long ago.
     Set<Integer> found = own.isEmpty() ? layoutsOf(rootsOf(null, disks)) : own;
     boolean for27 =
         found.isEmpty()
@@ -129,29 +133,30 @@ final class DataNodeLayoutTarget {
       reason =
           "The disks were converted in an `hdfs namenode -upgrade`, which can still be rolled back."
               + " Run `hdfs dfsadmin -finalizeUpgrade`, and restart the DataNode.";
-    } else if (leadsTo27() && layoutsOf(roots).contains(LATER_LAYOUT)) {
+    } else if (is27() && layoutsOf(roots).contains(LATER_LAYOUT)) {
       reason =
           "A disk could not be converted back to 2.7's block layout. Correct the fault that the"
               + " DataNode's log names, and restart it.";
-    } else if (!leadsTo27() && !leadsTo210()) {
+    } else if (!is27() && !is210()) {
       reason =
-          "The NameNode was in Hadoop 3's layout when this DataNode started. Restart the DataNode"
-              + " once the NameNode can go back.";
+          "The NameNode was in Hadoop 3's layout when this DataNode started."
+              + " Restart the DataNode once the NameNode reports that it can be"
+              + " downgraded.";
     }
     StorageReports.ofPart(pool.getBlockPoolID(), reason);
     StorageReports.ofPart(StorageReports.WHOLE, StorageReports.CAN_GO_BACK);
   }
 
-  /** The folders of one block pool, or of all. */
+  /** The directories of one block pool, or of all. */
   private static List<File> rootsOf(@Nullable String pool, Collection<StorageLocation> disks) {
     List<File> roots = new ArrayList<>();
     for (StorageLocation disk : disks) {
       URI root = disk.getUri();
-      File[] folders =
+      File[] directories =
           "file".equals(root.getScheme()) ? new File(root.getPath(), "current").listFiles() : null;
-      for (File folder : folders == null ? new File[0] : folders) {
-        if (pool == null || pool.equals(folder.getName())) {
-          roots.add(folder);
+      for (File directory : directories == null ? new File[0] : directories) {
+        if (pool == null || pool.equals(directory.getName())) {
+          roots.add(directory);
         }
       }
     }

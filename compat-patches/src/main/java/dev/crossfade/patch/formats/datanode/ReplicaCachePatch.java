@@ -11,7 +11,7 @@ import org.apache.hadoop.fs.FileUtil;
 
 /**
  * A DataNode that is shut down for an upgrade lists its blocks in a file, and trusts that list for
- * five minutes. 2.7 neither reads nor deletes the file, so a quick step down and up again hides the
+ * five minutes. 2.7 neither reads nor deletes the file, so a quick downgrade and upgrade hides the
  * blocks that 2.7 wrote. Now a DataNode keeps no list that the old release would overlook.
  */
 final class ReplicaCachePatch extends Patch {
@@ -22,7 +22,10 @@ final class ReplicaCachePatch extends Patch {
         Declaration.format("replica-cache")
             .since(ReleaseLine.V3_3)
             .dependsOn("datanode-layout")
-            .symptom("A quick step down and up hides the blocks that 2.7 wrote."),
+            .symptom(
+                "If a DataNode is downgraded to 2.7 and upgraded again within five"
+                    + " minutes, it trusts an outdated list of its replicas, and misses the"
+                    + " blocks that 2.7 wrote. With the patch, it keeps no such list."),
         change(SLICE, "saveReplicas(BlockListAsLongs)", Bypass.class),
         change(SLICE, "readReplicasFromCache(ReplicaMap,RamDiskReplicaTracker)", Bypass.class));
   }
@@ -36,8 +39,8 @@ final class ReplicaCachePatch extends Patch {
         @Advice.FieldValue("currentDir") File usual,
         @Advice.FieldValue("replicaCacheDir") File configured) {
       boolean overlooked =
-          DataNodeLayoutTarget.leadsTo27()
-              || (DataNodeLayoutTarget.leadsTo210() && !configured.equals(usual));
+          DataNodeLayoutTarget.is27()
+              || (DataNodeLayoutTarget.is210() && !configured.equals(usual));
       if (overlooked) {
         // From here on it is stale, for whichever release finds it next.
         FileUtil.fullyDelete(new File(usual, FILE));

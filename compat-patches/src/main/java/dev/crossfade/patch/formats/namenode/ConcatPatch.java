@@ -30,8 +30,10 @@ final class ConcatPatch extends Patch {
         Declaration.format("concat")
             .since(ReleaseLine.V3_3)
             .symptom(
-                "After 2.7 replays a concat in a directory that is in a snapshot, it cannot list"
-                    + " the snapshot, and its next image loads on no release."),
+                "After 2.7 replays a concat in a directory that is in a snapshot, it"
+                    + " cannot list the snapshot, and no release can load its next image."
+                    + " With the patch, the concat is logged in a form that 2.7 replays"
+                    + " correctly."),
         NameNodeChanges.staged(
                 CONCAT,
                 "verifySrcFiles(FSDirectory,String[],INodesInPath,FSPermissionChecker)",

@@ -24,8 +24,10 @@ final class DiffOrderPatch extends Patch {
         Declaration.format("diff-order")
             .since(ReleaseLine.V3_3)
             .symptom(
-                "On Hadoop 2, after it loads an image with a file that was truncated and deleted,"
-                    + " deleting one snapshot erases blocks that another still needs."),
+                "If Hadoop 2 loads an image with a file that was truncated and then"
+                    + " deleted, deleting one snapshot erases blocks that another still"
+                    + " needs. With the patch, the image lists its snapshot diffs in an order"
+                    + " that Hadoop 2 loads correctly."),
         Reroute.of(
                 NameNodeChanges.PACKAGE + "snapshot.FSImageFormatPBSnapshot$Saver",
                 "org/apache/hadoop/hdfs/server/namenode/INodeMap.getMapIterator(",

@@ -27,9 +27,11 @@ final class DirectoryMovesPatch extends Patch {
         Declaration.format("directory-moves")
             .since(ReleaseLine.V3_3)
             .symptom(
-                "A move into a directory that has left a snapshot changes that snapshot, and a"
-                    + " replay does not. After a directory moves below its former child, a replay"
-                    + " on Hadoop 2 can end in a `StackOverflowError`."),
+                "A move into a directory that was itself moved out of a snapshot"
+                    + " changes that snapshot, but a replay of the edit does not. The patch"
+                    + " makes the two agree. It also refuses to move a directory below its"
+                    + " former child, after which a replay on Hadoop 2 can end in a"
+                    + " `StackOverflowError`."),
         NameNodeChanges.storage(
                 RENAME, "dstForRenameTo(INodesInPath,INodesInPath)", Destination.class)
             .assuming(PACKAGE + "INodesInPath", "resolve"),

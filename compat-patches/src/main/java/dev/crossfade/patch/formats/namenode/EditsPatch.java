@@ -33,8 +33,10 @@ final class EditsPatch extends Patch {
         Declaration.format("edits")
             .since(ReleaseLine.V3_3)
             .symptom(
-                "A new cache pool or a moved nested zone stops a Hadoop 2 NameNode that replays"
-                    + " it."),
+                "The edit for a new cache pool, or for the move of a nested encryption"
+                    + " zone, stops a Hadoop 2 NameNode that replays it. With the patch, such"
+                    + " an edit is logged in a form that Hadoop 2 reads, or the request is"
+                    + " refused."),
         request(NAMESYSTEM, "addCachePool(CachePoolInfo,boolean)", AddPool.class),
         request(NAMESYSTEM, "modifyCachePool(CachePoolInfo,boolean)", ModifyPool.class),
         request("FSEditLog", "logAddCachePool(CachePoolInfo,boolean)", LogPool.class),

@@ -36,8 +36,9 @@ final class FsimagePatch extends Patch {
             .since(ReleaseLine.V3_3)
             .upstream("HDFS-14831")
             .symptom(
-                "After a Hadoop 3 checkpoint, a 2.7 NameNode dies with"
-                    + " `ArrayIndexOutOfBoundsException`."),
+                "After a checkpoint on Hadoop 3, a 2.7 NameNode fails to load the image"
+                    + " with `ArrayIndexOutOfBoundsException`. With the patch, images are"
+                    + " written in Hadoop 2's format."),
         storage(INODES, "<init>(Saver,Builder)", Begin.class),
         storage(INODES, "buildPermissionStatus(INodeAttributes)", Owners.class),
         storage(INODES, "buildAclEntries(AclFeature)", Acls.class),
@@ -84,13 +85,15 @@ final class FsimagePatch extends Patch {
     }
   }
 
-  /** Loading a snapshot's copy of a folder turns each unset quota into 0, which limits nothing. */
+  /**
+   * Loading a snapshot's copy of a directory turns each unset quota into 0, which limits nothing.
+   */
   static final class Quotas {
     @Advice.OnMethodExit
     static void exit(
-        @Advice.Argument(0) INodeDirectoryAttributes folder,
+        @Advice.Argument(0) INodeDirectoryAttributes directory,
         @Advice.Return INodeSection.INodeDirectory.Builder saved) {
-      if (saved.hasTypeQuotas() && !(folder instanceof INode) && LegacyStringTable.isInUse()) {
+      if (saved.hasTypeQuotas() && !(directory instanceof INode) && LegacyStringTable.isInUse()) {
         INodeSection.QuotaByStorageTypeFeatureProto.Builder quotas = saved.getTypeQuotasBuilder();
         for (int i = quotas.getQuotasCount() - 1; i >= 0; i--) {
           INodeSection.QuotaByStorageTypeEntryProto quota = quotas.getQuotas(i);
@@ -146,7 +149,7 @@ final class FsimagePatch extends Patch {
         INode found = path.startsWith("/") ? tree.getINode(path) : null;
         return found != null && found.getId() == file.getId();
       } catch (IOException e) {
-        // A file or a link has taken the name of a folder on the way.
+        // A file or a link has taken the name of a directory on the way.
         return false;
       }
     }

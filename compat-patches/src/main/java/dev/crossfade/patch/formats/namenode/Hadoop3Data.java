@@ -51,11 +51,11 @@ final class Hadoop3Data {
       }
       // With this setting, 2.10 numbers names as Hadoop 3 does.
       return !conf.getBoolean("dfs.image.string-tables.expanded", false)
-          && hasNewNameTable(file, summary, conf);
+          && hasNewStringTable(file, summary, conf);
     }
   }
 
-  private static boolean hasNewNameTable(
+  private static boolean hasNewStringTable(
       RandomAccessFile file, FileSummary summary, Configuration conf) throws IOException {
     for (FileSummary.Section section : summary.getSectionsList()) {
       if (SectionName.fromString(section.getName()) == SectionName.STRING_TABLE) {
@@ -73,7 +73,7 @@ final class Hadoop3Data {
   }
 
   /** Whether Hadoop 2 cannot replay this edit, which the agent would have refused or rewritten. */
-  static boolean isCuredByImage(FSEditLogOp edit, FSNamesystem namesystem) throws IOException {
+  static boolean isFixedByCheckpoint(FSEditLogOp edit, FSNamesystem namesystem) throws IOException {
     FSEditLogOpCodes kind = edit.opCode;
     if (kind == FSEditLogOpCodes.OP_CREATE_SNAPSHOT
         || kind == FSEditLogOpCodes.OP_RENAME_SNAPSHOT

@@ -43,10 +43,10 @@ final class LegacyLayout {
   static UnsupportedActionException refusal(String what) {
     return new UnsupportedActionException(
         what
-            + " is refused while HDFS keeps Hadoop 2's formats, which cannot hold it. To give up"
-            + " the way back to Hadoop 2, set "
+            + " is refused while HDFS keeps Hadoop 2's formats, which cannot hold it."
+            + " To allow it, and give up the downgrade to Hadoop 2, set "
             + Names.FORMATS
-            + "=hadoop3 in a rolling upgrade, and finalize that.");
+            + "=hadoop3 in a rolling upgrade, and finalize that upgrade.");
   }
 
   static UnsupportedActionException refusalFor27(String what) {

@@ -16,13 +16,13 @@ import org.apache.hadoop.hdfs.server.namenode.NNStorage;
 import org.apache.hadoop.hdfs.server.protocol.NamespaceInfo;
 import org.jspecify.annotations.Nullable;
 
-/** A NameNode's storage folders in Hadoop 2's layout. */
+/** A NameNode's storage directories in Hadoop 2's layout. */
 final class LegacyStorage {
   private LegacyStorage() {}
 
   static boolean isFoundIn(NNStorage storage) {
-    for (StorageDirectory folder : storage.dirIterable(null)) {
-      if (VersionFiles.layoutIn(folder.getCurrentDir()) == LegacyLayout.VERSION) {
+    for (StorageDirectory directory : storage.dirIterable(null)) {
+      if (VersionFiles.layoutIn(directory.getCurrentDir()) == LegacyLayout.VERSION) {
         return true;
       }
     }
@@ -30,15 +30,16 @@ final class LegacyStorage {
   }
 
   /** Returns the option under which Hadoop loads the old layout and leaves it as it is. */
-  static StartupOption admit(StartupOption option, Configuration conf) throws IOException {
+  static StartupOption startupOptionFor(StartupOption option, Configuration conf)
+      throws IOException {
     if (option == StartupOption.METADATAVERSION || option == StartupOption.IMPORT) {
       return option;
     }
     if (option == StartupOption.UPGRADE || option == StartupOption.UPGRADEONLY) {
       throw new IOException(
           option.getName()
-              + " would convert the storage, and end the way back to Hadoop 2. Use -rollingUpgrade"
-              + " started, or set "
+              + " would convert the storage, and make a downgrade to Hadoop 2"
+              + " impossible. Use -rollingUpgrade started, or set "
               + Names.FORMATS
               + "=hadoop3.");
     }
@@ -67,41 +68,41 @@ final class LegacyStorage {
     return null;
   }
 
-  /** As Hadoop does, but with the version that was found. A folder that fails is set aside. */
+  /** As Hadoop does, but with the version that was found. A directory that fails is set aside. */
   static void writeVersionFiles(NNStorage storage) throws IOException {
-    // Hadoop's iterator would skip the folder after one that is set aside.
-    List<StorageDirectory> folders = new ArrayList<>();
-    for (StorageDirectory folder : storage.dirIterable(null)) {
-      folders.add(folder);
+    // Hadoop's iterator would skip the directory after one that is set aside.
+    List<StorageDirectory> directories = new ArrayList<>();
+    for (StorageDirectory directory : storage.dirIterable(null)) {
+      directories.add(directory);
     }
-    for (StorageDirectory folder : folders) {
-      writeVersionFile(storage, folder);
+    for (StorageDirectory directory : directories) {
+      writeVersionFile(storage, directory);
     }
   }
 
-  /** Gives each VERSION file the old layout. A new folder gets none, as it has no image yet. */
-  static void restamp(NNStorage storage) throws IOException {
+  /** Gives each VERSION file the old layout. A new directory gets none, as it has no image yet. */
+  static void resetLayoutVersion(NNStorage storage) throws IOException {
     storage.layoutVersion = LegacyLayout.VERSION;
-    List<StorageDirectory> folders = new ArrayList<>();
-    for (StorageDirectory folder : storage.dirIterable(null)) {
-      if (VersionFiles.layoutIn(folder.getCurrentDir()) < LegacyLayout.VERSION) {
-        folders.add(folder);
+    List<StorageDirectory> directories = new ArrayList<>();
+    for (StorageDirectory directory : storage.dirIterable(null)) {
+      if (VersionFiles.layoutIn(directory.getCurrentDir()) < LegacyLayout.VERSION) {
+        directories.add(directory);
       }
     }
-    for (StorageDirectory folder : folders) {
-      writeVersionFile(storage, folder);
+    for (StorageDirectory directory : directories) {
+      writeVersionFile(storage, directory);
     }
   }
 
-  private static void writeVersionFile(NNStorage storage, StorageDirectory folder)
+  private static void writeVersionFile(NNStorage storage, StorageDirectory directory)
       throws IOException {
     try {
-      storage.writeProperties(folder);
+      storage.writeProperties(directory);
     } catch (IOException e) {
-      FSImage.LOG.warn("Cannot write {}", folder.getVersionFile(), e);
-      storage.reportErrorOnFile(folder.getVersionFile());
+      FSImage.LOG.warn("Cannot write {}", directory.getVersionFile(), e);
+      storage.reportErrorOnFile(directory.getVersionFile());
       if (storage.getNumStorageDirs() == 0) {
-        throw new IOException("No storage folder is left", e);
+        throw new IOException("No storage directory is left", e);
       }
     }
   }
@@ -112,19 +113,19 @@ final class LegacyStorage {
         new NamespaceInfo(
             info.getNamespaceID(), info.getClusterID(), info.getBlockPoolID(), info.getCTime()));
     storage.layoutVersion = LegacyLayout.VERSION;
-    for (StorageDirectory folder : storage.dirIterable(null)) {
-      storage.writeProperties(folder);
+    for (StorageDirectory directory : storage.dirIterable(null)) {
+      storage.writeProperties(directory);
     }
   }
 
-  static void passOn(int layout, NamespaceInfo info) {
+  static void copyLegacyLayout(int layout, NamespaceInfo info) {
     if (layout == LegacyLayout.VERSION) {
       info.layoutVersion = layout;
     }
   }
 
   /** Once the namespace may hold what only Hadoop 3 can, an old image would drop that. */
-  static void giveUp(FSNamesystem namesystem) throws IOException {
+  static void leaveLegacyLayout(FSNamesystem namesystem) throws IOException {
     if (LegacyLayout.isWrittenBy(namesystem)) {
       FSImage.LOG.warn(
           "Crossfade leaves Hadoop 2's formats, as this namespace already has an image or edits in"

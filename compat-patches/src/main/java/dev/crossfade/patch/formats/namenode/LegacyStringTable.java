@@ -33,7 +33,7 @@ final class LegacyStringTable {
 
   private static final int MODE_MASK = (1 << GROUP_SHIFT) - 1;
 
-  /** Each storage folder's image is saved by a thread of its own. */
+  /** Each storage directory's image is saved by a thread of its own. */
   private static @Nullable ThreadLocal<@Nullable Map<String, Integer>> idsOfThread;
 
   private LegacyStringTable() {}

@@ -23,9 +23,9 @@ import org.apache.hadoop.hdfs.server.protocol.NamespaceInfo;
 
 /**
  * Hadoop 3 writes Hadoop 2's layout version only during a rolling upgrade. Finalizing, which frees
- * the DataNodes' trash, also ends the way back. Now a NameNode that finds that version keeps it, in
- * edits, images and VERSION files, until {@code crossfade.formats} is {@code hadoop3}. Only {@link
- * NameNodeRepairPatch} returns to it from a newer one.
+ * the DataNodes' trash, also rules out a downgrade. Now a NameNode that finds that version keeps
+ * it, in edits, images and VERSION files, until {@code crossfade.formats} is {@code hadoop3}. Only
+ * {@link NameNodeRepairPatch} returns to it from a newer one.
  */
 final class NameNodeLayoutPatch extends Patch {
   static final String APPLY_EDIT = "applyEditLogOp(FSEditLogOp,FSDirectory,StartupOption,int,long)";
@@ -40,7 +40,10 @@ final class NameNodeLayoutPatch extends Patch {
         Declaration.format("namenode-layout")
             .since(ReleaseLine.V3_3)
             .dependsOn("fsimage", "edits", "snapshot-blocks", "new-enums", "namenode-repair")
-            .symptom("Finalizing moves the NameNode to a layout version that Hadoop 2 refuses."),
+            .symptom(
+                "Finalizing the rolling upgrade moves the NameNode to a layout version"
+                    + " that Hadoop 2 refuses. With the patch, it keeps Hadoop 2's layout"
+                    + " version until the commit."),
         request(
             "FSImage",
             "recoverTransitionRead(StartupOption,FSNamesystem,MetaRecoveryContext)",
@@ -56,7 +59,7 @@ final class NameNodeLayoutPatch extends Patch {
         request("NameNodeRpcServer", "rollingUpgrade(RollingUpgradeAction)", Commit.class),
         request(NAMESYSTEM, "unprotectedGetNamespaceInfo()", Announce.class),
         request("NNStorage", "getNamespaceInfo()", AnnounceToJournals.class),
-        new Change("hdfs.protocolPB.PBHelper", "convert(NamespaceInfoProto)", Hear.class)
+        new Change("hdfs.protocolPB.PBHelper", "convert(NamespaceInfoProto)", ReceiveLayout.class)
             .in(ProcessType.NAME_NODE, ProcessType.DATA_NODE)
             .when(NameNodeChanges.FEATURES, "ERASURE_CODING"),
         request(BOOTSTRAP, "checkLayoutVersion(NamespaceInfo)", Accept.class)
@@ -77,7 +80,7 @@ final class NameNodeLayoutPatch extends Patch {
         @Advice.Argument(value = 0, readOnly = false) StartupOption option)
         throws IOException {
       if (Formats.areOld(conf) && LegacyStorage.isFoundIn(image.getStorage())) {
-        option = LegacyStorage.admit(option, conf);
+        option = LegacyStorage.startupOptionFor(option, conf);
       }
     }
   }
@@ -120,7 +123,7 @@ final class NameNodeLayoutPatch extends Patch {
         @Advice.FieldValue("fsNamesys") FSNamesystem namesystem, @Advice.Argument(3) int layout)
         throws IOException {
       if (layout < LegacyLayout.VERSION) {
-        LegacyStorage.giveUp(namesystem);
+        LegacyStorage.leaveLegacyLayout(namesystem);
       }
     }
   }
@@ -129,7 +132,7 @@ final class NameNodeLayoutPatch extends Patch {
   static final class FollowImage {
     @Advice.OnMethodEnter
     static void enter(@Advice.FieldValue("fsn") FSNamesystem namesystem) throws IOException {
-      LegacyStorage.giveUp(namesystem);
+      LegacyStorage.leaveLegacyLayout(namesystem);
     }
   }
 
@@ -159,22 +162,22 @@ final class NameNodeLayoutPatch extends Patch {
   static final class Announce {
     @Advice.OnMethodExit
     static void exit(@Advice.This FSNamesystem namesystem, @Advice.Return NamespaceInfo info) {
-      LegacyStorage.passOn(namesystem.getFSImage().getLayoutVersion(), info);
+      LegacyStorage.copyLegacyLayout(namesystem.getFSImage().getLayoutVersion(), info);
     }
   }
 
   static final class AnnounceToJournals {
     @Advice.OnMethodExit
     static void exit(@Advice.This NNStorage storage, @Advice.Return NamespaceInfo info) {
-      LegacyStorage.passOn(storage.getLayoutVersion(), info);
+      LegacyStorage.copyLegacyLayout(storage.getLayoutVersion(), info);
     }
   }
 
-  static final class Hear {
+  static final class ReceiveLayout {
     @Advice.OnMethodExit
     static void exit(
         @Advice.Argument(0) NamespaceInfoProto sent, @Advice.Return NamespaceInfo info) {
-      LegacyStorage.passOn(sent.getStorageInfo().getLayoutVersion(), info);
+      LegacyStorage.copyLegacyLayout(sent.getStorageInfo().getLayoutVersion(), info);
     }
   }
 

@@ -27,7 +27,7 @@ final class NameNodeRepair {
     boolean isOld = LegacyStorage.isFoundIn(storage);
     if (isOld && Formats.areOld(conf)) {
       // A crash may have left them with different versions, on which Hadoop does not start.
-      LegacyStorage.restamp(storage);
+      LegacyStorage.resetLayoutVersion(storage);
     }
     String shown =
         isOld || MarkerFiles.has(storage, MarkerFiles.KEPT)
@@ -75,7 +75,7 @@ final class NameNodeRepair {
           FSImage.LOG.warn(
               "Crossfade returns this storage to Hadoop 2's formats, after a NameNode without the"
                   + " agent has written to it");
-          LegacyStorage.restamp(storage);
+          LegacyStorage.resetLayoutVersion(storage);
         } else {
           FSImage.LOG.warn("Crossfade cannot return to Hadoop 2's formats: {}", whyNot(storage));
         }

@@ -40,7 +40,9 @@ final class NameNodeRepairPatch extends Patch {
             .since(ReleaseLine.V3_3)
             .dependsOn("namenode-layout")
             .symptom(
-                "One start of a NameNode without the agent leaves storage that Hadoop 2 refuses."),
+                "If a Hadoop 3 NameNode starts even once without the agent, it leaves"
+                    + " storage that Hadoop 2 refuses. With the patch, the next start with"
+                    + " the agent repairs the storage."),
         request(IMAGE, "loadFSImage(FSNamesystem,StartupOption,MetaRecoveryContext)", Load.class)
             .assuming(NameNodeChanges.PACKAGE + "NNStorage", "conf"),
         request(NAMESYSTEM, "loadFSImage(StartupOption)", SaveAtStart.class),
@@ -121,7 +123,7 @@ final class NameNodeRepairPatch extends Patch {
       }
       if (Hadoop3Data.addsFeature(edit, namesystem)) {
         NameNodeRepair.noteNewerFeature(namesystem);
-      } else if (Hadoop3Data.isCuredByImage(edit, namesystem)) {
+      } else if (Hadoop3Data.isFixedByCheckpoint(edit, namesystem)) {
         NameNodeRepair.noteNewerEdit(namesystem, edit.getTransactionId());
       } else if (edit.opCode == FSEditLogOpCodes.OP_START_LOG_SEGMENT
           && namesystem.getFSImage().getLayoutVersion() != LegacyLayout.VERSION
@@ -224,11 +226,11 @@ final class NameNodeRepairPatch extends Patch {
     @Advice.OnMethodExit
     static void exit(@Advice.FieldValue("checkpointImage") FSImage image) {
       String reason = StorageReports.CAN_GO_BACK;
-      for (StorageDirectory folder : image.getStorage().dirIterable(null)) {
-        if (VersionFiles.layoutIn(folder.getCurrentDir()) < LegacyLayout.VERSION) {
+      for (StorageDirectory directory : image.getStorage().dirIterable(null)) {
+        if (VersionFiles.layoutIn(directory.getCurrentDir()) < LegacyLayout.VERSION) {
           reason =
-              "The last checkpoint is in Hadoop 3's layout. The next one repairs that, if the"
-                  + " NameNode can go back.";
+              "The last checkpoint is in Hadoop 3's layout. The next checkpoint"
+                  + " repairs that, if the NameNode itself can be downgraded.";
         }
       }
       StorageReports.ofWhole(StorageMarker.NONE, reason);

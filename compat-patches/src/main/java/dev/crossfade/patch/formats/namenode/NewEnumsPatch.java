@@ -29,8 +29,10 @@ final class NewEnumsPatch extends Patch {
         Declaration.format("new-enums")
             .since(ReleaseLine.V3_3)
             .symptom(
-                "A quota for a new storage type stops Hadoop 2. Under the old layout, a Hadoop 3"
-                    + " client cannot submit a job."),
+                "A quota for a storage type that is new in Hadoop 3 stops a Hadoop 2"
+                    + " NameNode, and a Hadoop 3 client cannot submit a job while HDFS has"
+                    + " the old layout version. With the patch, such quotas are refused, and"
+                    + " jobs can be submitted."),
         request(NAMESYSTEM, "setQuota(String,long,long,StorageType)", Quota.class),
         request(NAMESYSTEM, "setStoragePolicy(String,String)", Policy.class),
         request(
@@ -128,7 +130,7 @@ final class NewEnumsPatch extends Patch {
     }
   }
 
-  /** A folder's policy is an extended attribute, which Hadoop 2 keeps without reading it. */
+  /** A directory's policy is an extended attribute, which Hadoop 2 keeps without reading it. */
   static final class Striping {
     @Advice.OnMethodEnter
     static void enter(

@@ -22,9 +22,11 @@ final class OverwritePatch extends Patch {
         Declaration.format("overwrite")
             .since(ReleaseLine.V3_3)
             .symptom(
-                "An overwrite that a quota stops has deleted the old file, but logs no edit. A"
-                    + " replay brings the file back without its blocks. After 2.7 replays a rename"
-                    + " onto an open file, it keeps that file's lease, and may hang at its start."),
+                "An overwrite that fails on a quota deletes the old file but logs no"
+                    + " edit, so a replay brings the file back without its blocks. After 2.7"
+                    + " replays a rename onto an open file, it keeps that file's lease, and"
+                    + " may hang when it starts. With the patch, the old file's deletion is"
+                    + " logged in both cases."),
         NameNodeChanges.request(
                 "FSDirWriteFileOp",
                 "startFile(FSNamesystem,INodesInPath,PermissionStatus,String,String,EnumSet,boolean,"

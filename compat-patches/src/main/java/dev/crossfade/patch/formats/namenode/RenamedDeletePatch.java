@@ -28,8 +28,10 @@ final class RenamedDeletePatch extends Patch {
         Declaration.format("renamed-delete")
             .since(ReleaseLine.V3_3)
             .symptom(
-                "After 2.7 replays the deletion of a path that was renamed since a snapshot, it"
-                    + " waits in safe mode for blocks that no file has."),
+                "After 2.7 replays the deletion of a path that was renamed since a"
+                    + " snapshot, it waits in safe mode for blocks that no file has. With the"
+                    + " patch, the deletion is logged in a form that makes 2.7 free those"
+                    + " blocks."),
         NameNodeChanges.staged(
                 "FSDirDeleteOp",
                 "delete(FSDirectory,INodesInPath,BlocksMapUpdateInfo,List,List,long)",
@@ -61,10 +63,10 @@ final class RenamedDeletePatch extends Patch {
 
     static @Nullable INodeDirectory stagingFor(INodesInPath path, FSDirectory tree)
         throws IOException {
-      INode doomed = path.getLastINode();
-      if (doomed == null
-          || !doomed.isReference()
-          || doomed.isInLatestSnapshot(path.getLatestSnapshotId())
+      INode toDelete = path.getLastINode();
+      if (toDelete == null
+          || !toDelete.isReference()
+          || toDelete.isInLatestSnapshot(path.getLatestSnapshotId())
           || !DowngradeTarget.is27(LegacyLayout.namesystemOf(tree))) {
         return null;
       }

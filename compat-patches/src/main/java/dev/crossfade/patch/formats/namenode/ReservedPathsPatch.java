@@ -26,8 +26,10 @@ final class ReservedPathsPatch extends Patch {
         Declaration.format("reserved-paths")
             .since(ReleaseLine.V3_3)
             .symptom(
-                "A quota, a snapshot, a re-encryption or `-satisfyStoragePolicy` by a path below"
-                    + " `/.reserved` stops a NameNode that replays it."),
+                "Setting a quota, taking a snapshot, re-encrypting or running"
+                    + " `-satisfyStoragePolicy` by a path below `/.reserved` logs an edit"
+                    + " that stops the NameNode that replays it. With the patch, the edit"
+                    + " holds the real path."),
         request(
             "FSDirAttrOp",
             "setQuota(FSDirectory,FSPermissionChecker,String,long,long,StorageType,boolean)",

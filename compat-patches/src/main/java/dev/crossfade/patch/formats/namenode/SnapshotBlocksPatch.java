@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * loads that list from an image, an append leaves it pointing at a block that no DataNode has.
  *
  * <p>Now the list is made only at the truncation, which is refused until the commit. The listed
- * blocks also stay if the file has left the snapshot's folder, where stock Hadoop 3 deletes them.
+ * blocks also stay if the file has left the snapshot's directory, where stock Hadoop 3 deletes
+ * them.
  */
 final class SnapshotBlocksPatch extends Patch {
   private static final String RENAME = NameNodeChanges.PACKAGE + "FSDirRenameOp$RenameOperation";
@@ -34,9 +35,11 @@ final class SnapshotBlocksPatch extends Patch {
         Declaration.format("snapshot-blocks")
             .since(ReleaseLine.V3_3)
             .symptom(
-                "A snapshot loses blocks on Hadoop 2 if Hadoop 3 renamed their file, which was then"
-                    + " truncated, or appended to on 2.7. Hadoop 3 itself loses them if the file"
-                    + " was moved out of the snapshot's folder and truncated."),
+                "On Hadoop 2, a snapshot loses the blocks of a file that Hadoop 3"
+                    + " renamed, if the file was then truncated, or appended to on 2.7."
+                    + " Hadoop 3 itself loses them if the file was moved out of the"
+                    + " snapshot's directory and truncated. With the patch, the blocks are"
+                    + " kept, and such a truncation is refused until the commit."),
         rename("<init>(FSDirectory,INodesInPath,INodesInPath)").unless(RENAME, SINCE_3_5),
         rename("<init>(FSDirectory,INodesInPath,INodesInPath,Pair)").when(RENAME, SINCE_3_5),
         NameNodeChanges.storage(

@@ -140,9 +140,10 @@ final class ContainerKeys {
   }
 
   /**
-   * By name, as a scan would wade through deleted keys. Assigned devices are left to {@link #tidy}.
+   * By name, as a scan would have to skip deleted keys. Assigned devices are left to {@link
+   * #cleanUp}.
    */
-  static void forget(Service store, DB db, ContainerId container) throws IOException {
+  static void removeAsideKeys(Service store, DB db, ContainerId container) throws IOException {
     if (Formats.areOld(store.getConfig())) {
       Map<String, byte @Nullable []> changes = new HashMap<>();
       for (String suffix :
@@ -185,7 +186,7 @@ final class ContainerKeys {
   /**
    * Drops the keys of containers that are gone, and after the commit moves the rest to their place.
    */
-  static void tidy(Service store, DB db) throws IOException {
+  static void cleanUp(Service store, DB db) throws IOException {
     NmStateDb.deleteAll(store, db, JOINED);
     Map<String, byte @Nullable []> changes = new HashMap<>();
     for (Map.Entry<String, byte[]> entry : NmStateDb.read(db, ASIDE).entrySet()) {

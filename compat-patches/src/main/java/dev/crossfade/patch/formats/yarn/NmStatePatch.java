@@ -35,8 +35,10 @@ final class NmStatePatch extends Patch {
             .since(ReleaseLine.V3_3)
             .upstream("YARN-5547")
             .symptom(
-                "Back on 2.7, a NodeManager dies with `Unexpected container state key`. 2.10 kills"
-                    + " each container that was retried."),
+                "After a downgrade to 2.7, a NodeManager fails to start with"
+                    + " `Unexpected container state key`. After one to 2.10, it kills each"
+                    + " container that was retried. With the patch, Hadoop 3 stores its new"
+                    + " keys where Hadoop 2 does not read them."),
         change("checkVersion()", Open.class).assuming(STORE, NmStateDb.MARK_UNHEALTHY),
         change("dbStoreVersion(Version)", KeepVersion.class),
         change("loadContainerState(LeveldbIterator,String)", Load.class),
@@ -69,7 +71,7 @@ final class NmStatePatch extends Patch {
       if (NmStateDb.open(store, db)) {
         ContainerKeys.repair(store, db);
       }
-      ContainerKeys.tidy(store, db);
+      ContainerKeys.cleanUp(store, db);
       return NmStateDb.isKeptFor27(store, db);
     }
   }
@@ -211,7 +213,7 @@ final class NmStatePatch extends Patch {
         @Advice.FieldValue("db") DB db,
         @Advice.Argument(0) ContainerId container)
         throws IOException {
-      ContainerKeys.forget(store, db, container);
+      ContainerKeys.removeAsideKeys(store, db, container);
     }
   }
 }

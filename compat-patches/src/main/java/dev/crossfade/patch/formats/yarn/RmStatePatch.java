@@ -49,8 +49,10 @@ final class RmStatePatch extends Patch {
             .since(ReleaseLine.V3_3)
             .upstream("YARN-3480")
             .symptom(
-                "Back on Hadoop 2, an application whose queue is a path is killed. 2.7 dies on one"
-                    + " whose early attempts were removed."),
+                "After a downgrade, the ResourceManager kills an application whose"
+                    + " queue is stored as a full path, and 2.7 fails to start if an"
+                    + " application's early attempts were removed. With the patch, the state"
+                    + " store holds only what Hadoop 2 can recover."),
         change(STORE, "checkVersion()", Open.class)
             .assuming(STORE, RmStoreVersion.LOAD, RmStoreVersion.STORE, RmStoreVersion.CURRENT),
         change("yarn.server.resourcemanager.ResourceManager", "recover(RMState)", Repair.class)
@@ -58,7 +60,7 @@ final class RmStatePatch extends Patch {
         change(
                 "yarn.server.resourcemanager.ResourceTrackerService",
                 "registerNodeManager(RegisterNodeManagerRequest)",
-                Adopt.class)
+                MarkFromNode.class)
             .assuming(STORE, RmStateRepair.WRITE_LOCK),
         change(STORE, "removeApplicationAttempt(ApplicationAttemptId)", KeepAttempt.class),
         change(STORE, "handleStoreEvent(RMStateStoreEvent)", Store.class),
@@ -99,14 +101,14 @@ final class RmStatePatch extends Patch {
     }
   }
 
-  static final class Adopt {
+  static final class MarkFromNode {
     @Advice.OnMethodExit
     static void exit(
         @Advice.FieldValue("rmContext") RMContext manager,
         @Advice.Argument(0) RegisterNodeManagerRequest request,
         @Advice.Return RegisterNodeManagerResponse response) {
       if (response.getNodeAction() == NodeAction.NORMAL) {
-        RmStateRepair.adopt(manager, request.getNMVersion());
+        RmStateRepair.markFromNodeVersion(manager, request.getNMVersion());
       }
     }
   }

@@ -120,7 +120,7 @@ final class RmStateRepair {
    * A Hadoop 2 NodeManager shows where an unmarked store came from. That is all there is to go by
    * if this ResourceManager never had the agent before its first start on Hadoop 3.
    */
-  static void adopt(RMContext manager, @Nullable String nodeVersion) {
+  static void markFromNodeVersion(RMContext manager, @Nullable String nodeVersion) {
     String line = StorageMarker.lineOf(nodeVersion);
     RMStateStore store = manager.getStateStore();
     if (line.equals(StorageMarker.NONE) || !RmStateTarget.awaitsLine(store.getConfig())) {

@@ -87,11 +87,12 @@ final class RmStateTarget {
   }
 
   static String refusal(String what, String remedy) {
-    return "Crossfade keeps this cluster's state fit for Hadoop 2.7, which cannot recover "
+    return "Crossfade keeps this cluster's state readable by Hadoop 2.7, which"
+        + " cannot recover "
         + what
         + ". "
         + remedy
-        + ", or give up the way back with "
+        + ", or give up the downgrade by setting "
         + Names.FORMATS
         + "=hadoop3";
   }

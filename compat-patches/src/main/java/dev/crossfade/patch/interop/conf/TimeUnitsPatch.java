@@ -23,8 +23,9 @@ final class TimeUnitsPatch extends Patch {
             .on(ReleaseLine.V2_7, ReleaseLine.V2_10)
             .upstream("HDFS-9847")
             .symptom(
-                "`For input string: \"30s\"`. Hadoop 2 now converts a time or size to the unit of"
-                    + " that key, and rounds times up."),
+                "Hadoop 2 fails with `For input string: \"30s\"` on a value with a"
+                    + " unit, which Hadoop 3 accepts. With the patch, Hadoop 2 converts a"
+                    + " time or size to the unit of that property, and rounds times up."),
         new Change(CONFIGURATION, "getInt(String,int)", AsInt.class).unless(HADOOP_3),
         new Change(CONFIGURATION, "getLong(String,long)", AsLong.class).unless(HADOOP_3));
   }

@@ -26,8 +26,9 @@ final class BlockReportPatch extends Patch {
         Declaration.interop("block-report")
             .since(ReleaseLine.V3_3)
             .symptom(
-                "A Hadoop 3 DataNode never reports its blocks to a 2.7 NameNode, which stays in"
-                    + " safe mode."),
+                "A Hadoop 3 DataNode never sends a full block report to a 2.7 NameNode,"
+                    + " which therefore stays in safe mode. With the patch, it sends each"
+                    + " report when it is due."),
         change(ACTOR, "sendHeartBeat(boolean)", Grant.class),
         change(ACTOR, "blockReport(long)", Report.class));
   }

@@ -26,8 +26,9 @@ final class DistCpPatch extends Patch {
         Declaration.interop("distcp")
             .upstream("HADOOP-11794")
             .symptom(
-                "DistCp fails on another release than its client's. Its containers now run the"
-                    + " runtime's DistCp, which reads both formats of the listing."),
+                "DistCp fails when its job runs on another release than its client."
+                    + " With the patch, the job's containers use the runtime's DistCp, which"
+                    + " reads the file listing of either version."),
         new Change(APPS, "createJobClassLoader(Configuration)", Load.class)
             .in(ProcessType.CONTAINER)
             .when(APPS),

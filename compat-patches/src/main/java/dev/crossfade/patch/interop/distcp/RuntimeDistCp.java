@@ -84,11 +84,11 @@ final class RuntimeDistCp {
   /** Apache keeps it among the tools, and vendors beside MapReduce. */
   private static @Nullable File find() {
     File mapReduce = new File(ClassUtil.findContainingJar(Job.class)).getParentFile();
-    for (File folder : new File[] {new File(mapReduce, "../tools/lib"), mapReduce}) {
-      String[] names = folder.list();
+    for (File directory : new File[] {new File(mapReduce, "../tools/lib"), mapReduce}) {
+      String[] names = directory.list();
       for (String name : names == null ? new String[0] : names) {
         if (name.matches("hadoop-distcp-\\d.*(?<!-tests|-sources)\\.jar")) {
-          return new File(folder, name);
+          return new File(directory, name);
         }
       }
     }

@@ -23,8 +23,9 @@ final class AclPatch extends Patch {
             .since(ReleaseLine.V3_3)
             .upstream("HDFS-6984")
             .symptom(
-                "An old client's `getfacl` hides entries, `ls` shows no `+`, and copies lose ACLs."
-                    + " The permission has its ACL and encryption bits again."),
+                "On a Hadoop 2 client, `getfacl` hides ACL entries, `ls` shows no `+`,"
+                    + " and copies lose their ACLs. With the patch, the NameNode again sends"
+                    + " the ACL and encryption bits with a file's permission."),
         new Change(CONVERTER, "convert(FsPermission)", RestoreBits.class)
             .in(ProcessType.NAME_NODE)
             .when("hdfs.protocol.LocatedStripedBlock")

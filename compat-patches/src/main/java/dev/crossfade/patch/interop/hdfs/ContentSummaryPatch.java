@@ -26,8 +26,9 @@ final class ContentSummaryPatch extends Patch {
             .since(ReleaseLine.V3_3)
             .upstream("HDFS-15660")
             .symptom(
-                "`-count` under a storage policy fails with `missing required fields`. Old clients"
-                    + " now skip the storage types that they lack."),
+                "On a Hadoop 2 client, `hdfs dfs -count` fails with `missing required"
+                    + " fields` for a path that has a storage policy. With the patch, the"
+                    + " client skips the storage types that it does not know."),
         new Change("hdfs.protocolPB.PBHelperClient", "getBuilder(QuotaUsage)", NewTypesFirst.class)
             .in(ProcessType.NAME_NODE)
             .when(TYPES, "PROVIDED"),

@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A Hadoop 2 client takes a striped block group for a plain block. It reports a missing block, a
- * positioned read gives it wrong bytes, and what it writes into an erasure-coded folder is corrupt.
- * Now its reads fail with the cause and the way out, and the files that it creates are replicated.
+ * positioned read gives it wrong bytes, and what it writes into an erasure-coded directory is
+ * corrupt. Now its reads fail with the cause and the remedy, and the files that it creates are
+ * replicated.
  */
 final class ErasureCodingPatch extends Patch {
   private static final String STRIPED = "hdfs.protocol.LocatedStripedBlock";
@@ -26,9 +27,11 @@ final class ErasureCodingPatch extends Patch {
         Declaration.interop("erasure-coding")
             .since(ReleaseLine.V3_3)
             .symptom(
-                "An old client reports a missing block in a striped file, and what it writes into"
-                    + " such a folder is corrupt. It now gets right bytes, or an error that names"
-                    + " erasure coding and the way out. Its new files are replicated."),
+                "A Hadoop 2 client reports a missing block in an erasure-coded file,"
+                    + " and the files that it writes into an erasure-coded directory are"
+                    + " corrupt. With the patch, it reads either the right bytes or an error"
+                    + " that names erasure coding and says what to do. The files that it"
+                    + " creates are replicated."),
         new Change(
                 "hdfs.protocolPB.ClientNamenodeProtocolServerSideTranslatorPB",
                 "getBlockLocations(RpcController,GetBlockLocationsRequestProto)",

@@ -19,8 +19,9 @@ final class InotifyPatch extends Patch {
         Declaration.interop("inotify")
             .since(ReleaseLine.V3_3)
             .symptom(
-                "A truncation stops a 2.7 client's event stream for good. It now reads the event as"
-                    + " a close."),
+                "When a file is truncated, a 2.7 client's inotify stream stops"
+                    + " permanently. With the patch, the client sees the truncation as a"
+                    + " close event."),
         EnumFallback.writing(EVENT).in(ProcessType.NAME_NODE),
         EnumFallback.sizing(EVENT).in(ProcessType.NAME_NODE));
   }

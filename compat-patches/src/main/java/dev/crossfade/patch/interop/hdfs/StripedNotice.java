@@ -20,8 +20,9 @@ import org.apache.hadoop.thirdparty.protobuf.ByteString;
 final class StripedNotice {
   /** With no slash, which a node's name must not have. */
   private static final String TEXT =
-      "This file uses erasure coding, which a Hadoop 2 client cannot read. Use a Hadoop 3 client or"
-          + " runtime, or have one copy the file to a replicated folder";
+      "This file uses erasure coding, which a Hadoop 2 client cannot read."
+          + " Use a Hadoop 3 client or runtime, or have one copy the file to a"
+          + " replicated directory";
 
   private static final byte NO_PART = Byte.MAX_VALUE;
 

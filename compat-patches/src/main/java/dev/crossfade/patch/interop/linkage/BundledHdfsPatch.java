@@ -25,16 +25,17 @@ final class BundledHdfsPatch extends Patch {
         Declaration.interop("bundled-hdfs")
             .on(ReleaseLine.V3_3, ReleaseLine.V3_4)
             .symptom(
-                "A jar that bundles Hadoop 2's HDFS dies with `IllegalAccessError` at"
-                    + " `HftpFileSystem`. That file system is now skipped."),
-        new Change("fs.FileSystem", "loadFileSystems()", SearchOn.class)
+                "A jar that bundles Hadoop 2's HDFS classes fails with"
+                    + " `IllegalAccessError` at `HftpFileSystem`. With the patch, Hadoop"
+                    + " skips that file system."),
+        new Change("fs.FileSystem", "loadFileSystems()", ContinueSearch.class)
             .in(ProcessType.CONTAINER)
             .when(LinkageChanges.HADOOP_3)
             // Hadoop 3.5 catches the error itself.
             .unless("fs.FileSystem", "java/lang/LinkageError"));
   }
 
-  static final class SearchOn {
+  static final class ContinueSearch {
     @Advice.OnMethodExit(onThrowable = LinkageError.class)
     static void exit(
         @Advice.Thrown(readOnly = false) @Nullable Throwable thrown,

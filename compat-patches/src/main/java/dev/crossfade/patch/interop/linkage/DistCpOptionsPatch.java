@@ -27,8 +27,9 @@ final class DistCpOptionsPatch extends Patch {
         Declaration.interop("distcp-options")
             .since(ReleaseLine.V3_3)
             .symptom(
-                "Old code cannot construct or set `DistCpOptions`. The constructors and most"
-                    + " setters are back."),
+                "Code that was built for Hadoop 2 cannot construct `DistCpOptions` or"
+                    + " call its setters. The patch restores the constructors and most"
+                    + " setters."),
         Change.restoring(OPTIONS, Setters.class)
             .in(ProcessType.CLIENT)
             .when(OPTIONS, "DistCpOptions$Builder"));
@@ -58,12 +59,12 @@ final class DistCpOptionsPatch extends Patch {
 
     @Restored.Instance
     static void setAppend(DistCpOptions options, boolean on) {
-      become(options, edit(options).withAppend(on));
+      replaceWith(options, edit(options).withAppend(on));
     }
 
     @Restored.Instance
     static void setAtomicCommit(DistCpOptions options, boolean on) {
-      become(options, edit(options).withAtomicCommit(on));
+      replaceWith(options, edit(options).withAtomicCommit(on));
     }
 
     @Restored.Instance
@@ -73,83 +74,83 @@ final class DistCpOptionsPatch extends Patch {
 
     @Restored.Instance
     static void setBlocking(DistCpOptions options, boolean on) {
-      become(options, edit(options).withBlocking(on));
+      replaceWith(options, edit(options).withBlocking(on));
     }
 
     @Restored.Instance
     static void setBlocksPerChunk(DistCpOptions options, int blocks) {
-      become(options, edit(options).withBlocksPerChunk(blocks));
+      replaceWith(options, edit(options).withBlocksPerChunk(blocks));
     }
 
     @Restored.Instance
     static void setCopyBufferSize(DistCpOptions options, int bytes) {
-      become(options, edit(options).withCopyBufferSize(bytes));
+      replaceWith(options, edit(options).withCopyBufferSize(bytes));
     }
 
     @Restored.Instance
     static void setCopyStrategy(DistCpOptions options, String strategy) {
-      become(options, edit(options).withCopyStrategy(strategy));
+      replaceWith(options, edit(options).withCopyStrategy(strategy));
     }
 
     @Restored.Instance
     static void setDeleteMissing(DistCpOptions options, boolean on) {
-      become(options, edit(options).withDeleteMissing(on));
+      replaceWith(options, edit(options).withDeleteMissing(on));
     }
 
     @Restored.Instance
     static void setFiltersFile(DistCpOptions options, String file) {
-      become(options, edit(options).withFiltersFile(file));
+      replaceWith(options, edit(options).withFiltersFile(file));
     }
 
     @Restored.Instance
     static void setIgnoreFailures(DistCpOptions options, boolean on) {
-      become(options, edit(options).withIgnoreFailures(on));
+      replaceWith(options, edit(options).withIgnoreFailures(on));
     }
 
     @Restored.Instance
     static void setLogPath(DistCpOptions options, Path path) {
-      become(options, edit(options).withLogPath(path));
+      replaceWith(options, edit(options).withLogPath(path));
     }
 
     @Restored.Instance
     static void setMapBandwidth(DistCpOptions options, int megabytes) {
-      become(options, edit(options).withMapBandwidth(megabytes));
+      replaceWith(options, edit(options).withMapBandwidth(megabytes));
     }
 
     @Restored.Instance
     static void setMaxMaps(DistCpOptions options, int maps) {
-      become(options, edit(options).maxMaps(maps));
+      replaceWith(options, edit(options).maxMaps(maps));
     }
 
     @Restored.Instance
     static void setNumListstatusThreads(DistCpOptions options, int threads) {
-      become(options, edit(options).withNumListstatusThreads(threads));
+      replaceWith(options, edit(options).withNumListstatusThreads(threads));
     }
 
     @Restored.Instance
     static void setOverwrite(DistCpOptions options, boolean on) {
-      become(options, edit(options).withOverwrite(on));
+      replaceWith(options, edit(options).withOverwrite(on));
     }
 
     @Restored.Instance
     @SuppressWarnings("deprecation") // Early 3.3 releases have only this name.
     static void setSkipCRC(DistCpOptions options, boolean on) {
-      become(options, edit(options).withCRC(on));
+      replaceWith(options, edit(options).withCRC(on));
     }
 
     @Restored.Instance
     static void setSyncFolder(DistCpOptions options, boolean on) {
-      become(options, edit(options).withSyncFolder(on));
+      replaceWith(options, edit(options).withSyncFolder(on));
     }
 
     @Restored.Instance
     static void setVerboseLog(DistCpOptions options, boolean on) {
-      become(options, edit(options).withVerboseLog(on));
+      replaceWith(options, edit(options).withVerboseLog(on));
     }
 
     @Restored.Instance
     static void preserve(DistCpOptions options, FileAttribute attribute) {
-      become(options, edit(options).preserve(attribute));
+      replaceWith(options, edit(options).preserve(attribute));
     }
 
     static DistCpOptions.Builder edit(DistCpOptions options) {
@@ -159,7 +160,7 @@ final class DistCpOptionsPatch extends Patch {
       return builder;
     }
 
-    static void become(DistCpOptions options, DistCpOptions.Builder builder) {
+    static void replaceWith(DistCpOptions options, DistCpOptions.Builder builder) {
       copyFields(builder.build(), options);
     }
 

@@ -35,8 +35,9 @@ final class FileMethodsPatch extends Patch {
         Declaration.interop("file-methods")
             .since(ReleaseLine.V3_3)
             .symptom(
-                "Old code dies with `NoSuchMethodError` at `copyMerge`, `sync` and other methods of"
-                    + " the file system. They are back."),
+                "Code that was built for Hadoop 2 fails with `NoSuchMethodError` at"
+                    + " `copyMerge`, `sync` and other methods of the file system API. The"
+                    + " patch restores them."),
         restoring("fs.FileUtil", OfFileUtil.class),
         restoring("fs.Syncable", OfSyncable.class),
         restoring("fs.FSDataOutputStream", OfOutputStream.class),
@@ -49,19 +50,19 @@ final class FileMethodsPatch extends Patch {
     @Restored.Static
     static boolean copyMerge(
         FileSystem from,
-        Path folder,
+        Path directory,
         FileSystem to,
         Path target,
         boolean deleteSource,
         Configuration conf,
         @Nullable String afterEach)
         throws IOException {
-      Path merged = checkDest(folder.getName(), to, target, false);
-      if (!from.getFileStatus(folder).isDirectory()) {
+      Path merged = checkDest(directory.getName(), to, target, false);
+      if (!from.getFileStatus(directory).isDirectory()) {
         return false;
       }
       try (OutputStream out = to.create(merged)) {
-        FileStatus[] parts = from.listStatus(folder);
+        FileStatus[] parts = from.listStatus(directory);
         Arrays.sort(parts);
         for (FileStatus part : parts) {
           if (part.isFile()) {
@@ -74,7 +75,7 @@ final class FileMethodsPatch extends Patch {
           }
         }
       }
-      return !deleteSource || from.delete(folder, true);
+      return !deleteSource || from.delete(directory, true);
     }
 
     static native Path checkDest(String name, FileSystem files, Path target, boolean overwrite)

@@ -38,8 +38,9 @@ final class JobMethodsPatch extends Patch {
         Declaration.interop("job-methods")
             .since(ReleaseLine.V3_3)
             .symptom(
-                "Old code dies with `NoSuchMethodError` at methods of MapReduce and YARN. They are"
-                    + " back."),
+                "Code that was built for Hadoop 2 fails with `NoSuchMethodError` at"
+                    + " methods that MapReduce and YARN have removed. The patch restores"
+                    + " them."),
         restoring("mapred.Counters", OfCounters.class),
         restoring("mapreduce.lib.partition.TotalOrderPartitioner", OfPartitioner.class),
         restoring("util.JvmPauseMonitor", OfPauseMonitor.class),

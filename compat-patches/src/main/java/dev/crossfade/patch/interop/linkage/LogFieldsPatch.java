@@ -20,8 +20,9 @@ final class LogFieldsPatch extends Patch {
         Declaration.interop("log-fields")
             .since(ReleaseLine.V3_3)
             .symptom(
-                "An old subclass, such as Streaming's XML reader, dies with `NoSuchFieldError:"
-                    + " LOG`. The old field now stands beside the new."),
+                "A subclass that was built for Hadoop 2, such as Streaming's XML"
+                    + " reader, fails with `NoSuchFieldError: LOG`. The patch adds the old"
+                    + " field beside the new one."),
         logOf("fs.FileContext"),
         logOf("fs.FileSystem"),
         logOf("fs.ftp.FTPFileSystem"),

@@ -11,7 +11,7 @@ import org.apache.hadoop.hdfs.protocol.ClientProtocol;
 /**
  * A stock Hadoop 3 {@code yarn logs} looks for older logs in {@code logs-tfile/APP}, where Hadoop 2
  * never put any. If that path does not exist, the NameNode now answers reads of it from {@code
- * logs/APP}, under that folder's permissions. The alternative is to store every log twice.
+ * logs/APP}, under that directory's permissions. The alternative is to store every log twice.
  */
 final class LogAliasPatch extends Patch {
   private static final String SERVER = "hdfs.server.namenode.NameNodeRpcServer";
@@ -21,9 +21,10 @@ final class LogAliasPatch extends Patch {
         Declaration.interop("log-alias")
             .upstream("YARN-6929")
             .symptom(
-                "A stock Hadoop 3 `yarn logs` seeks older logs in `logs-tfile/APP`. If that is"
-                    + " absent, the NameNode now answers from `logs/APP`, under that folder's"
-                    + " permissions."),
+                "A stock Hadoop 3 `yarn logs` looks for older logs in `logs-tfile/APP`,"
+                    + " but Hadoop 2 writes them to `logs/APP`. With the patch, if the first"
+                    + " path does not exist, the NameNode answers from the second, under that"
+                    + " directory's permissions."),
         new Change(SERVER, "getFileInfo(String)", Redirect.class).in(ProcessType.NAME_NODE),
         new Change(SERVER, "getListing(String,byte[],boolean)", Redirect.class)
             .in(ProcessType.NAME_NODE),

@@ -5,8 +5,8 @@ import java.util.List;
 import org.apache.hadoop.fs.Path;
 
 /**
- * The layouts of aggregated logs below a user's folder. Hadoop 2 has {@code logs/APP}. Hadoop 3 has
- * {@code bucket-logs-tfile/NNNN/APP} (YARN-6929), and also reads {@code logs-tfile/APP}.
+ * The layouts of aggregated logs below a user's directory. Hadoop 2 has {@code logs/APP}. Hadoop 3
+ * has {@code bucket-logs-tfile/NNNN/APP} (YARN-6929), and also reads {@code logs-tfile/APP}.
  */
 final class LogDirectories {
   static final String BUCKET = "bucket-";
@@ -16,26 +16,26 @@ final class LogDirectories {
 
   private LogDirectories() {}
 
-  /** Hadoop 2's name for the folder that Hadoop 3 calls by this suffix. */
+  /** Hadoop 2's name for the directory that Hadoop 3 calls by this suffix. */
   static String oldSuffix(String suffix) {
     return suffix.endsWith(FORMAT)
         ? suffix.substring(0, suffix.length() - FORMAT.length())
         : suffix;
   }
 
-  /** Where Hadoop 2 has this file or folder of Hadoop 3's layout. */
+  /** Where Hadoop 2 has this file or directory of Hadoop 3's layout. */
   static Path inOldLayout(Path path, String suffix) {
     List<String> below = new ArrayList<>();
-    Path folder = path;
-    while (folder != null && !folder.getName().equals(BUCKET + suffix)) {
-      below.add(0, folder.getName());
-      folder = folder.getParent();
+    Path directory = path;
+    while (directory != null && !directory.getName().equals(BUCKET + suffix)) {
+      below.add(0, directory.getName());
+      directory = directory.getParent();
     }
-    if (folder == null) {
+    if (directory == null) {
       return path;
     }
     String old = oldSuffix(suffix);
-    Path result = old.isEmpty() ? folder.getParent() : new Path(folder.getParent(), old);
+    Path result = old.isEmpty() ? directory.getParent() : new Path(directory.getParent(), old);
     for (int afterNumber = 1; afterNumber < below.size(); afterNumber++) {
       result = new Path(result, below.get(afterNumber));
     }

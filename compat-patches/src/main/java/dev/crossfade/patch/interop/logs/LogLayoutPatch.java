@@ -25,10 +25,11 @@ final class LogLayoutPatch extends Patch {
             .since(ReleaseLine.V3_3)
             .upstream("YARN-6929")
             .symptom(
-                "Each version's tools miss the logs of the other's nodes. Hadoop 3 now writes"
-                    + " Hadoop 2's layout, and reads both."),
-        writer("checkExists(FileSystem,Path,FsPermission)", MoveFolder.class),
-        writer("createDir(FileSystem,Path,FsPermission)", MoveFolder.class),
+                "The tools of each version do not find the aggregated logs that the"
+                    + " other version's NodeManagers wrote. With the patch, Hadoop 3 writes"
+                    + " Hadoop 2's directory layout, and reads both layouts."),
+        writer("checkExists(FileSystem,Path,FsPermission)", MoveDirectory.class),
+        writer("createDir(FileSystem,Path,FsPermission)", MoveDirectory.class),
         writer("getRemoteNodeLogFileForApp(ApplicationId,String,NodeId)", MoveFile.class),
         new Change(
                 LogDirectories.UTILS,
@@ -45,14 +46,14 @@ final class LogLayoutPatch extends Patch {
         .when(LogDirectories.UTILS, LogDirectories.HAS_BUCKETS);
   }
 
-  static final class MoveFolder {
+  static final class MoveDirectory {
     @Advice.OnMethodEnter
     static void enter(
-        @Advice.Argument(value = 1, readOnly = false) Path folder,
+        @Advice.Argument(value = 1, readOnly = false) Path directory,
         @Advice.FieldValue("conf") Configuration conf,
         @Advice.FieldValue("remoteRootLogDirSuffix") String suffix) {
       if (LogAggregationUtils.isOlderPathEnabled(conf)) {
-        folder = LogDirectories.inOldLayout(folder, suffix);
+        directory = LogDirectories.inOldLayout(directory, suffix);
       }
     }
   }

@@ -25,7 +25,10 @@ final class LogRetentionPatch extends Patch {
     super(
         Declaration.interop("log-retention")
             .upstream("YARN-6929")
-            .symptom("Logs in the other layout never expire. Now both do."),
+            .symptom(
+                "A history server never deletes aggregated logs that are in the other"
+                    + " version's directory layout. With the patch, logs expire in both"
+                    + " layouts."),
         new Change(
                 "yarn.logaggregation.AggregatedLogDeletionService$LogDeletionTask",
                 "run()",
@@ -43,8 +46,8 @@ final class LogRetentionPatch extends Patch {
         @Advice.FieldValue("retentionMillis") long retention,
         @Advice.FieldValue("rmClient") ApplicationClientProtocol yarn) {
       long cutoff = System.currentTimeMillis() - retention;
-      for (FileStatus user : foldersIn(root, conf, task)) {
-        for (FileStatus layout : foldersIn(user.getPath(), conf, task)) {
+      for (FileStatus user : directoriesIn(root, conf, task)) {
+        for (FileStatus layout : directoriesIn(user.getPath(), conf, task)) {
           if (isOther(layout.getPath().getName(), ownLayout, conf)) {
             expire(layout, cutoff, conf, yarn, task);
           }
@@ -68,7 +71,9 @@ final class LogRetentionPatch extends Patch {
         String log) {
       boolean hasBuckets = layout.getPath().getName().startsWith(LogDirectories.BUCKET);
       for (FileStatus parent :
-          hasBuckets ? foldersIn(layout.getPath(), conf, log) : Collections.singletonList(layout)) {
+          hasBuckets
+              ? directoriesIn(layout.getPath(), conf, log)
+              : Collections.singletonList(layout)) {
         try {
           deleteOldLogDirsFrom(
               parent.getPath(), cutoff, parent.getPath().getFileSystem(conf), yarn);
@@ -79,18 +84,18 @@ final class LogRetentionPatch extends Patch {
       }
     }
 
-    static List<FileStatus> foldersIn(Path parent, Configuration conf, String log) {
-      List<FileStatus> folders = new ArrayList<>();
+    static List<FileStatus> directoriesIn(Path parent, Configuration conf, String log) {
+      List<FileStatus> directories = new ArrayList<>();
       try {
         for (FileStatus child : parent.getFileSystem(conf).listStatus(parent)) {
           if (child.isDirectory()) {
-            folders.add(child);
+            directories.add(child);
           }
         }
       } catch (IOException e) {
         LoggerFactory.getLogger(log).warn("Cannot list " + parent + ": " + e);
       }
-      return folders;
+      return directories;
     }
 
     static native void deleteOldLogDirsFrom(

@@ -25,9 +25,10 @@ final class AddOpensPatch extends Patch {
             .since(ReleaseLine.V3_4)
             .upstream("MAPREDUCE-7449")
             .symptom(
-                "`ADD_OPENS: No such file or directory` on a node without the plugin. The"
-                    + " ApplicationMaster now writes these options out, behind"
-                    + " `-XX:+IgnoreUnrecognizedVMOptions` for Java 8."),
+                "Tasks fail with `ADD_OPENS: No such file or directory` on an older"
+                    + " NodeManager without the plugin. With the patch, the ApplicationMaster"
+                    + " writes the `--add-opens` options out itself, after"
+                    + " `-XX:+IgnoreUnrecognizedVMOptions` so that Java 8 accepts them."),
         new Change(
                 "mapred.MapReduceChildJVM",
                 "getVMCommand(InetSocketAddress,Task,JVMId)",

@@ -9,7 +9,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsAction;
 
-/** Replaces each wildcard among a job's cache files by the files of its folder. */
+/** Replaces each wildcard among a job's cache files by the files of its directory. */
 final class CacheWildcards {
   private static final String FILES = "mapreduce.job.cache.files";
 
@@ -45,8 +45,9 @@ final class CacheWildcards {
   }
 
   private static void addFilesOf(
-      Path folder, boolean isPublic, Configuration conf, List<String[]> rows) throws IOException {
-    for (FileStatus file : folder.getFileSystem(conf).listStatus(folder)) {
+      Path directory, boolean isPublic, Configuration conf, List<String[]> rows)
+      throws IOException {
+    for (FileStatus file : directory.getFileSystem(conf).listStatus(directory)) {
       FsAction needed = file.isDirectory() ? FsAction.READ_EXECUTE : FsAction.READ;
       rows.add(
           new String[] {

@@ -28,9 +28,11 @@ final class JobDefaultsPatch extends Patch {
         Declaration.interop("job-defaults")
             .upstream("MAPREDUCE-5785", "MAPREDUCE-6336", "HIVE-24707")
             .symptom(
-                "A task asks for -1 MB, or a job gets output committer 2 by changing its runtime."
-                    + " Hadoop 2 now derives the size from the heap. On Hadoop 3, code that has a"
-                    + " default size of its own gets that, and the default committer is 1."),
+                "A task asks YARN for -1 MB, or a job gets output committer algorithm 2"
+                    + " only because its runtime changed. With the patch, Hadoop 2 derives a"
+                    + " task's memory from its heap size. On Hadoop 3, code that has its own"
+                    + " default for the memory gets that default, and the default committer"
+                    + " algorithm is 1."),
         MapReduceJobs.atMasterInit(DeriveMemory.class).unless(JOB_CONF, DERIVES_MEMORY),
         new Change(CONFIGURATION, "getInt(String,int)", CallersMemory.class)
             .in(ProcessType.CONTAINER, ProcessType.CLIENT)

@@ -11,8 +11,8 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Since 2.9, a client ships {@code -libjars} as one folder with the link name {@code libjars/*}
- * (MAPREDUCE-6719). Now a 2.7 NodeManager links the folder's files, as later ones do. And the
+ * Since 2.9, a client ships {@code -libjars} as one directory with the link name {@code libjars/*}
+ * (MAPREDUCE-6719). Now a 2.7 NodeManager links the directory's files, as later ones do. And the
  * ApplicationMaster lists the files for its tasks, which a 2.7 one needs for itself, and a later
  * one for nodes without this patch.
  */
@@ -24,9 +24,9 @@ final class LibJarsPatch extends Patch {
         Declaration.interop("libjars")
             .upstream("MAPREDUCE-6719")
             .symptom(
-                "A newer client ships `-libjars` as `libjars/*`, which 2.7 takes for a file. The"
-                    + " NodeManager now links each jar, and the ApplicationMaster lists them for"
-                    + " its tasks."),
+                "A client from 2.9 on ships `-libjars` as `libjars/*`, which 2.7 takes"
+                    + " for the name of one file. With the patch, the NodeManager links each"
+                    + " jar, and the ApplicationMaster lists the jars for its tasks."),
         new Change(
                 "yarn.server.nodemanager.containermanager.launcher.ContainerLaunch$ShellScriptBuilder",
                 "symlink(Path,Path)",
@@ -37,11 +37,11 @@ final class LibJarsPatch extends Patch {
         MapReduceJobs.atMasterInit(ListForOldNodes.class).when(KNOWS_WILDCARDS));
   }
 
-  /** The script does the listing, as only the job's user may read the folder. */
+  /** The script does the listing, as only the job's user may read the directory. */
   static final class LinkEachFile {
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
     static boolean enter(
-        @Advice.Argument(0) Path folder,
+        @Advice.Argument(0) Path directory,
         @Advice.Argument(1) Path link,
         @Advice.FieldValue("sb") StringBuilder script) {
       if (!link.getName().equals("*")) {
@@ -49,7 +49,7 @@ final class LibJarsPatch extends Patch {
       }
       script
           .append("find '")
-          .append(folder.toUri().getPath().replace("'", "'\\''"))
+          .append(directory.toUri().getPath().replace("'", "'\\''"))
           .append("' -mindepth 1 -maxdepth 1 -exec sh -c 'ln -sf \"$@\" .' sh {} + || exit\n");
       return true;
     }

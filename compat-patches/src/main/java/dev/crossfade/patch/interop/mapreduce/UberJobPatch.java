@@ -20,7 +20,10 @@ final class UberJobPatch extends Patch {
     super(
         Declaration.interop("uber-job")
             .since(ReleaseLine.V2_10)
-            .symptom("Under a 2.7 ResourceManager, an uber job on a later runtime never ends."),
+            .symptom(
+                "Under a 2.7 ResourceManager, an uber job on a later runtime never"
+                    + " ends, because it is told no priority. With the patch, it uses the"
+                    + " default priority."),
         new Change(ANSWER, "getApplicationPriority()", DefaultIfUnknown.class)
             .in(ProcessType.CONTAINER)
             .when(ANSWER, "getApplicationPriority"));

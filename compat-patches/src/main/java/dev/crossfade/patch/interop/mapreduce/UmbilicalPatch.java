@@ -28,9 +28,9 @@ final class UmbilicalPatch extends Patch {
             .since(ReleaseLine.V3_3)
             .upstream("MAPREDUCE-5189", "MAPREDUCE-7022")
             .symptom(
-                "Tasks die with `TaskUmbilicalProtocol version mismatch`. The Hadoop 3 side now"
-                    + " speaks protocol 19 to a Hadoop 2 task or ApplicationMaster, and renumbers"
-                    + " counters."),
+                "Tasks fail with `TaskUmbilicalProtocol version mismatch`. With the"
+                    + " patch, the Hadoop 3 side uses protocol version 19 with a Hadoop 2"
+                    + " task or ApplicationMaster, and renumbers the counters."),
         onProtocol21(
             new Change(
                 ENGINE + "Server$WritableRpcInvoker",

@@ -20,8 +20,10 @@ final class NmSupervisedPatch extends Patch {
             .since(ReleaseLine.V2_10)
             .upstream("YARN-2331")
             .symptom(
-                "An orderly stop kills all containers. With recovery on,"
-                    + " `yarn.nodemanager.recovery.supervised` now defaults to `true`."),
+                "An orderly stop of a NodeManager kills all its containers, where 2.7"
+                    + " leaves them running. With the patch,"
+                    + " `yarn.nodemanager.recovery.supervised` defaults to `true` if recovery"
+                    + " is on."),
         new Change(
                 "yarn.server.nodemanager.NodeManager",
                 "serviceInit(Configuration)",

@@ -32,11 +32,11 @@ final class RpcEnginePatch extends Patch {
             .since(ReleaseLine.V2_10)
             .upstream("HADOOP-17046")
             .symptom(
-                "An old client's job dies with `cannot be cast to class"
-                    + " com.google.protobuf.Message`. On 2.10, a new client's dies with"
-                    + " `ProtobufRpcEngine2 not found`. The stale `rpc.engine.*` setting is now"
-                    + " dropped, also from the `job.xml` that a Hadoop 3 ApplicationMaster gives"
-                    + " its tasks."),
+                "On Hadoop 3, the job of a Hadoop 2 client fails with `cannot be cast"
+                    + " to class com.google.protobuf.Message`. On 2.10, the job of a Hadoop 3"
+                    + " client fails with `ProtobufRpcEngine2 not found`. The patch drops the"
+                    + " client's `rpc.engine.*` setting that causes this, also from the"
+                    + " `job.xml` that a Hadoop 3 ApplicationMaster gives its tasks."),
         new Change("ipc.RPC", SET, DropOldEngine.class)
             .in(ProcessType.CONTAINER, ProcessType.CLIENT)
             .when(HAS_NEW_ENGINE),
@@ -48,7 +48,7 @@ final class RpcEnginePatch extends Patch {
         new Change(
                 "mapreduce.v2.app.job.impl.TaskAttemptImpl",
                 "configureJobConf(Configuration,Map,JobID)",
-                SpareOldTasks.class)
+                DropFromTaskJobXml.class)
             .in(ProcessType.CONTAINER)
             .when("mapreduce.v2.app.MRAppMaster")
             .when(HAS_NEW_ENGINE));
@@ -73,7 +73,7 @@ final class RpcEnginePatch extends Patch {
     }
   }
 
-  static final class SpareOldTasks {
+  static final class DropFromTaskJobXml {
     @Advice.OnMethodExit
     static void exit(
         @Advice.Argument(0) Configuration conf,

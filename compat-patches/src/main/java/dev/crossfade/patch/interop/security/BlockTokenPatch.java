@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Hadoop 3 adds the block's storages to a token. A 2.7 DataNode checks the signature without them,
  * and so refuses every token (HDFS-14509); 2.10 takes them for a SASL setting (HDFS-16644). Until
- * the commit, the NameNode, DataNodes and the Balancer mint tokens as Hadoop 2 does, which every
+ * the commit, the NameNode, DataNodes and the Balancer issue tokens as Hadoop 2 does, which every
  * version accepts. No check of a token changes.
  */
 final class BlockTokenPatch extends Patch {
@@ -43,8 +43,9 @@ final class BlockTokenPatch extends Patch {
             .since(ReleaseLine.V3_3)
             .upstream("HDFS-14509")
             .symptom(
-                "A 2.7 DataNode refuses every token that Hadoop 3 mints, so all reads and writes"
-                    + " fail."),
+                "A 2.7 DataNode refuses every block token that Hadoop 3 issues, so all"
+                    + " reads and writes fail. With the patch, Hadoop 3 issues tokens in"
+                    + " Hadoop 2's format until the commit."),
         change(
                 IDENTIFIER,
                 "<init>(String,String,long,EnumSet," + STORAGES + ",boolean)",
@@ -54,19 +55,19 @@ final class BlockTokenPatch extends Patch {
             .in(ProcessType.NAME_NODE),
         change(BLOCKS, "registerDatanode(DatanodeRegistration)", DataNodeJoins.class)
             .in(ProcessType.NAME_NODE),
-        change(BLOCKS, "setBlockToken(LocatedBlock,AccessMode)", NameNodeMints.class)
+        change(BLOCKS, "setBlockToken(LocatedBlock,AccessMode)", NameNodeIssues.class)
             .in(ProcessType.NAME_NODE),
         change(
                 "hdfs.server.datanode.DataNode",
                 "getBlockAccessToken(ExtendedBlock,EnumSet," + STORAGES + ")",
-                DataNodeMints.class)
+                DataNodeIssues.class)
             .in(ProcessType.DATA_NODE),
         change(
                 BALANCER,
                 "<init>(String,NamenodeProtocol,boolean,Configuration)",
                 BalancerStarts.class)
             .in(ProcessType.CLIENT),
-        change(BALANCER, "getAccessToken(ExtendedBlock," + STORAGES + ")", BalancerMints.class)
+        change(BALANCER, "getAccessToken(ExtendedBlock," + STORAGES + ")", BalancerIssues.class)
             .in(ProcessType.CLIENT));
   }
 
@@ -109,7 +110,7 @@ final class BlockTokenPatch extends Patch {
     }
   }
 
-  static final class NameNodeMints {
+  static final class NameNodeIssues {
 
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
     static boolean enter(
@@ -138,7 +139,7 @@ final class BlockTokenPatch extends Patch {
   }
 
   /** A DataNode and the Balancer hold the keys, so storages in their own tokens restrain no one. */
-  static final class DataNodeMints {
+  static final class DataNodeIssues {
     @Advice.OnMethodEnter
     static void enter(
         @Advice.This DataNode node, @Advice.Argument(value = 3, readOnly = false) String[] ids) {
@@ -157,7 +158,7 @@ final class BlockTokenPatch extends Patch {
     }
   }
 
-  static final class BalancerMints {
+  static final class BalancerIssues {
     @Advice.OnMethodEnter
     static void enter(@Advice.Argument(value = 2, readOnly = false) String[] ids) {
       if (BalancerStarts.formatsAreOld) {

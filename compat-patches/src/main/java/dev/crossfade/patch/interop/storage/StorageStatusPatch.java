@@ -36,8 +36,8 @@ final class StorageStatusPatch extends Patch {
         Declaration.interop("storage-status")
             .since(ReleaseLine.V3_3)
             .symptom(
-                "Nothing says whether Hadoop 2 can still start on a daemon's storage. The JMX bean"
-                    + " `Crossfade:name=Storage` now does."),
+                "A Hadoop 3 daemon does not say whether Hadoop 2 can still start on its"
+                    + " storage. With the patch, the JMX bean `Crossfade:name=Storage` does."),
         change(ProcessType.RESOURCE_MANAGER, RmStoreVersion.OWNER, INIT, Begin.class),
         change(
             ProcessType.NODE_MANAGER,
@@ -55,8 +55,8 @@ final class StorageStatusPatch extends Patch {
             NewSegment.class));
   }
 
-  private static Change change(ProcessType host, String type, String method, Class<?> advice) {
-    return new Change(type, method, advice).in(host).when(HADOOP_3);
+  private static Change change(ProcessType process, String type, String method, Class<?> advice) {
+    return new Change(type, method, advice).in(process).when(HADOOP_3);
   }
 
   /** A ResourceManager also comes here each time that it stands by, and so closes its store. */

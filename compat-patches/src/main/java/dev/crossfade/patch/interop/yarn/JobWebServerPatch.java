@@ -24,10 +24,11 @@ final class JobWebServerPatch extends Patch {
         Declaration.interop("job-web-server")
             .since(ReleaseLine.V3_3)
             .symptom(
-                "An ApplicationMaster that ships an older Jetty, as [Tez 0.9](hive.md#tez) does,"
-                    + " dies with `NoSuchMethodError` in Hadoop's web server. It now runs without"
-                    + " its web pages, and logs why."),
-        onHadoop3("yarn.webapp.WebApps$Builder", "start(WebApp)", GoOn.class),
+                "An ApplicationMaster that ships an older Jetty, as [Tez"
+                    + " 0.9](hive.md#tez) does, fails with `NoSuchMethodError` in Hadoop's"
+                    + " web server. With the patch, it runs without its web pages, and logs"
+                    + " why."),
+        onHadoop3("yarn.webapp.WebApps$Builder", "start(WebApp)", RunWithoutPages.class),
         onHadoop3(WEB_APP, "getListenerAddress()", SkipIfNeverBuilt.class),
         onHadoop3(WEB_APP, "port()", SkipIfNeverBuilt.class),
         onHadoop3(WEB_APP, "stop()", SkipIfNeverBuilt.class));
@@ -40,7 +41,7 @@ final class JobWebServerPatch extends Patch {
         .when("org.eclipse.jetty.server.Handler");
   }
 
-  static final class GoOn {
+  static final class RunWithoutPages {
     @Advice.OnMethodExit(onThrowable = Throwable.class)
     static void exit(
         @Advice.Argument(0) @Nullable Object pages,

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  * Hive misreads two of Hadoop 3's defaults. A value from any other source still counts.
  *
  * <p>ACLs are now on. Hive takes that to mean that the file system has them, and where it does not,
- * new tables and partitions silently stop inheriting their folder's permissions.
+ * new tables and partitions silently stop inheriting their directory's permissions.
  *
- * <p>A map's memory is now -1, which Hive on Tez asks YARN for (HIVE-24707). The agent cures that
+ * <p>A map's memory is now -1, which Hive on Tez asks YARN for (HIVE-24707). The agent fixes that
  * in Hadoop too, but a patched Hive may run without it.
  */
 final class HiveDefaultsPatch extends Patch {
@@ -28,7 +28,10 @@ final class HiveDefaultsPatch extends Patch {
         Declaration.interop("hive-defaults")
             .since(ReleaseLine.V3_3)
             .upstream("HIVE-24707")
-            .symptom("New tables stop inheriting permissions, and Hive on Tez asks for -1 MB."),
+            .symptom(
+                "Because Hadoop 3 changed two defaults, new tables stop inheriting"
+                    + " their directory's permissions, and Hive on Tez asks YARN for -1 MB."
+                    + " With the patch, Hive does not see these new defaults."),
         readingAcls("hive.shims.Hadoop23Shims"),
         // A later Hive, as in Spark 3, may have relied on Hadoop 3's default all along.
         OldHive.only(readingAcls("hive.io.HdfsUtils")),

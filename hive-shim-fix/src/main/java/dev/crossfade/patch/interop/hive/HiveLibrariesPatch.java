@@ -31,7 +31,9 @@ final class HiveLibrariesPatch extends Patch {
     super(
         Declaration.interop("hive-libraries")
             .since(ReleaseLine.V3_3)
-            .symptom("Hive's and Hadoop's Guava, Avro, Jackson and Commons CLI clash."),
+            .symptom(
+                "Hive and Hadoop 3 bring incompatible releases of Guava, Avro, Jackson"
+                    + " and Commons CLI. The patch replaces the calls that fail."),
         call("hive.ql.exec.FetchOperator", EMPTY_ITERATOR, Guava.class),
         call(
             "hive.ql.optimizer.calcite.stats.HiveRelMdPredicates"
@@ -124,7 +126,7 @@ final class HiveLibrariesPatch extends Patch {
   }
 
   /**
-   * Avro 1.8 gave each method with a type of Jackson 1 a plain twin, and 1.9 kept only the twins.
+   * Avro 1.8 gave each method with a type of Jackson 1 a plain equivalent, and 1.9 kept only those.
    */
   static final class Avro {
     private static @Nullable Method readProperty;

@@ -21,7 +21,10 @@ final class HiveQueuePatch extends Patch {
     super(
         Declaration.interop("hive-queue")
             .since(ReleaseLine.V3_3)
-            .symptom("Under the Fair Scheduler, HiveServer2 opens no session."),
+            .symptom(
+                "Under the Fair Scheduler, HiveServer2 cannot open a session, because"
+                    + " it cannot look up the user's queue. With the patch, it finds the"
+                    + " queue by the rules in the allocation file."),
         new Change(SHIM, "refreshDefaultQueue(Configuration,String)", Place.class)
             .when(OldHive.HADOOP_3)
             .when(SHIM, "assignAppToQueue"));

@@ -22,7 +22,9 @@ final class HiveShimsPatch extends Patch {
     super(
         Declaration.interop("hive-shims")
             .since(ReleaseLine.V3_3)
-            .symptom("Hive's calls to Hadoop do not link."),
+            .symptom(
+                "Hive calls methods that Hadoop 3 has removed or changed, and fails"
+                    + " with linkage errors. The patch replaces those calls."),
         call(SHIMS, OPTIONS + "<init>(Ljava/util/List;", NoOptions.class),
         call(SHIMS, OPTIONS + "setSyncFolder(", NoOptions.class),
         call(SHIMS, OPTIONS + "setSkipCRC(", NoOptions.class),

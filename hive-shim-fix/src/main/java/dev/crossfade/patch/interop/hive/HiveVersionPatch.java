@@ -15,7 +15,9 @@ final class HiveVersionPatch extends Patch {
         Declaration.interop("hive-version")
             .since(ReleaseLine.V3_3)
             .upstream("HIVE-16081")
-            .symptom("`Unrecognized Hadoop major version number`."),
+            .symptom(
+                "Hive fails with `Unrecognized Hadoop major version number`. With the"
+                    + " patch, it uses its shims for Hadoop 2."),
         OldHive.only(
             OldHive.call(OldHive.SHIM_LOADER, "java/lang/Integer.parseInt(", MajorVersion.class)));
   }

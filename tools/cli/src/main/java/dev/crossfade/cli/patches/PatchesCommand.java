@@ -1,10 +1,10 @@
 package dev.crossfade.cli.patches;
 
 import dev.crossfade.agent.AgentOptions;
-import dev.crossfade.agent.ProcessType;
+import dev.crossfade.agent.PatchPlan;
 import dev.crossfade.agent.PatchResults;
 import dev.crossfade.agent.Patches;
-import dev.crossfade.agent.PatchPlan;
+import dev.crossfade.agent.ProcessType;
 import dev.crossfade.cli.print.Table;
 import dev.crossfade.selector.runtime.HadoopHome;
 import java.io.IOException;
@@ -66,7 +66,7 @@ public final class PatchesCommand implements Callable<Integer> {
                     patch.getKey(),
                     patch.getValue().toString(),
                     reasons.getOrDefault(
-                        patch.getKey(), ProcessType.describe(survey.hostsOf(patch.getKey())))),
+                        patch.getKey(), ProcessType.describe(survey.processesOf(patch.getKey())))),
             out);
     out.flush();
     for (String id : results.warnings().keySet()) {
