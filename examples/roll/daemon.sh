@@ -1,6 +1,7 @@
 #!/bin/bash
-# Stops, switches or starts one role on this host, with the scripts of the Hadoop that it is on.
-# ~/hadoop-ROLE is a link to that Hadoop. Create it, to the old home, before the first roll.
+# Stops, switches or starts one daemon on this host, with the scripts of the Hadoop that it runs.
+# ~/hadoop-ROLE is a symbolic link to that Hadoop. Before the first roll, create it for each role:
+#   ln -s /opt/hadoop-2.7.3 ~/hadoop-datanode
 set -eu
 verb=$1 role=$2
 shift 2

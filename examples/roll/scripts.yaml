@@ -1,4 +1,5 @@
-# For hosts that use Hadoop's own scripts. Copy daemon.sh, beside this file, along with it.
+# A cluster file for hosts that use Hadoop's own scripts. Keep daemon.sh in the same directory.
+# docs/roll.md explains each field.
 conf: /etc/hadoop/conf
 old-home: /opt/hadoop-2.7.3
 new-home: /opt/hadoop-3.3.6
@@ -16,12 +17,12 @@ roles:
   nodemanager: *yarn
   historyserver: *yarn
 
-# These restart after Hadoop's daemons, and in a downgrade before them. KMS, HttpFS, the timeline
-# server and Oozie take the form of the first.
+# An upgrade restarts these services after Hadoop's daemons, and a downgrade before them.
+# For the KMS, HttpFS, the timeline server or Oozie, copy the entry for HiveServer2.
 services:
   - name: hiveserver2
     hosts: [hive1.example.com, hive2.example.com]
-    # In place and on the same port, so that no client needs a new address.
+    # It restarts on the same host and port, so that no client needs a new address.
     restart: ssh -o BatchMode=yes -- "$host" sudo systemctl restart hiveserver2
     probe: beeline -u "jdbc:hive2://$host:10000" -e 'show databases'
 
@@ -29,12 +30,12 @@ services:
     hosts: [hbase1.example.com, hbase2.example.com, hbase3.example.com]
     drain: hbase org.jruby.Main /opt/hbase/bin/region_mover.rb -f "regions-$host" unload "$host"
     restart: ssh -o BatchMode=yes -- "hbase@$host" /opt/hbase/bin/hbase-daemon.sh restart regionserver
-    # This fails until the server is back, and then returns its regions.
+    # This fails until the server is up again, and then moves its regions back to it.
     probe: hbase org.jruby.Main /opt/hbase/bin/region_mover.rb -f "regions-$host" load "$host"
 
   - name: storm
     hosts: [nimbus.example.com]
-    # Keeps the list of topologies, for you to submit them again, and kills each.
+    # Saves the list of topologies, so that you can submit them again, and then kills each one.
     drain: |
       api="http://$host:8080/api/v1/topology"
       curl -fsS "$api/summary" | tee -a storm-topologies.json | jq -r '.topologies[].id | @uri' |
@@ -43,7 +44,7 @@ services:
     restart: ssh -o BatchMode=yes -- "$host" sudo systemctl restart storm-nimbus storm-ui
     probe: curl -fsS "http://$host:8080/api/v1/cluster/summary"
 
-# Only `crossfade roll clients` touches these.
+# Only `crossfade roll clients` changes these hosts.
 clients:
   hosts: [edge1.example.com, edge2.example.com]
   refresh: ssh -o BatchMode=yes -- "$host" sudo ln -sfn "${home@Q}" /opt/hadoop/client

@@ -1,20 +1,21 @@
-# For hosts that run each role as the unit hadoop@ROLE of hadoop@.service, beside this file.
+# A cluster file for hosts that run each daemon as the systemd unit hadoop@ROLE. The unit's template
+# is hadoop@.service, in this directory. docs/roll.md explains each field.
 conf: /etc/hadoop/conf
 old-home: /opt/hadoop-2.7.3
 new-home: /opt/hadoop-3.3.6
 
 commands:
   stop: ssh -o BatchMode=yes -- "$host" sudo systemctl stop "hadoop@$role"
-  # A link for each role, as the roles of a host do not all move at once.
+  # Each role has its own link, because the daemons on a host change versions at different times.
   switch: ssh -o BatchMode=yes -- "$host" sudo ln -sfn "${home@Q}" "/opt/hadoop/$role"
   start: |
     echo "ARGS=$args" | ssh -o BatchMode=yes -- "$host" sudo tee "/run/hadoop-$role.args"
     ssh -o BatchMode=yes -- "$host" sudo systemctl start "hadoop@$role"
-  # Optional. Without it, a NameNode's image is checked on this host, which needs that much memory.
+  # Optional. Without it, images are checked on this host, which needs as much memory as a NameNode.
   check-image: |
     ssh -o BatchMode=yes -- hdfs@spare.example.com crossfade check-image --conf /etc/hadoop/conf \
       --namenode "${address@Q}" --from "${from_home@Q}" --to "${home@Q}" --work-dir /data/tmp
-  # After each phase, beside the built-in check.
+  # Optional. It runs after each phase, in addition to the built-in check.
   check: sudo -u smoketest /usr/local/bin/hadoop-smoke-test
 
 limits:
