@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>dist</artifactId>
-  <description>The agent's jar, and the distribution as a folder and a tar.gz.</description>
+  <description>The agent's jar, and the distribution as a directory and a tar.gz.</description>
 
   <dependencies>
     <dependency>

@@ -43,7 +43,7 @@
       <outputDirectory>lib</outputDirectory>
       <outputFileNameMapping>crossfade-nodemanager.jar</outputFileNameMapping>
     </dependencySet>
-    <!-- Apart from lib, whose jars are meant for Hadoop's class path. -->
+    <!-- Kept out of lib itself, whose jars are meant for Hadoop's class path. -->
     <dependencySet>
       <scope>runtime</scope>
       <useProjectArtifact>false</useProjectArtifact>
