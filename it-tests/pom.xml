@@ -14,6 +14,8 @@
   <properties>
     <distribution>${project.basedir}/../dist/target/crossfade/crossfade-${project.version}</distribution>
     <excluded.tags>extended</excluded.tags>
+    <!-- LinuxExecutorIT has the same tests on that version, so only the extended profile runs it. -->
+    <mini-new.phase>none</mini-new.phase>
     <!-- -Donly=RuntimeHolds runs that one class, under the class path that it needs. -->
     <only>*</only>
     <in-process.options>
@@ -175,6 +177,7 @@
           </execution>
           <execution>
             <id>mini-new</id>
+            <phase>${mini-new.phase}</phase>
             <goals>
               <goal>integration-test</goal>
             </goals>
@@ -232,6 +235,7 @@
       <id>extended</id>
       <properties>
         <excluded.tags/>
+        <mini-new.phase>integration-test</mini-new.phase>
       </properties>
     </profile>
     <profile>
