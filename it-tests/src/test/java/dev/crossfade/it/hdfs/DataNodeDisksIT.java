@@ -1,5 +1,6 @@
 package dev.crossfade.it.hdfs;
 
+import dev.crossfade.it.support.Sandboxes;
 import static dev.crossfade.it.support.Hadoops.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -84,7 +85,7 @@ class DataNodeDisksIT {
 
     @BeforeAll
     void start(@TempDir Path directory) throws IOException {
-      sandbox = Sandbox.in(directory);
+      sandbox = Sandboxes.withQuickCloses(directory);
       sandbox.set("dfs.namenode.replication.interval", "1");
       disk = directory.resolve("disk");
       sandbox.add(Role.NAME_NODE, hadoop);

@@ -1,5 +1,6 @@
 package dev.crossfade.it.hdfs;
 
+import dev.crossfade.it.support.Sandboxes;
 import static dev.crossfade.it.support.Hadoops.path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -49,15 +50,13 @@ public final class Hdfs implements Closeable {
   /** Starts nothing yet. */
   public Hdfs(Path directory) throws IOException {
     sandbox =
-        Sandbox.in(directory)
+        Sandboxes.withQuickCloses(directory)
             .set("dfs.blocksize", "" + BLOCK_SIZE)
             .set("dfs.namenode.fs-limits.min-block-size", "0")
             .set("dfs.namenode.acls.enabled", "true")
             .set("dfs.namenode.delegation.token.always-use", "true")
             .set("dfs.namenode.replication.interval", "1")
             .set("dfs.namenode.safemode.threshold-pct", "1")
-            .set("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "10")
-            .set("dfs.client.block.write.locateFollowingBlock.retries", "12")
             .set("dfs.encryption.key.provider.uri", KeyStores.create(directory, "outer", "inner"));
   }
 

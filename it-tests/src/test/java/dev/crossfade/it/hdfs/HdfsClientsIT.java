@@ -1,5 +1,6 @@
 package dev.crossfade.it.hdfs;
 
+import dev.crossfade.it.support.Sandboxes;
 import static dev.crossfade.it.programs.HdfsClientReport.LENGTH;
 import static dev.crossfade.it.programs.HdfsClientReport.content;
 import static dev.crossfade.it.support.Hadoops.path;
@@ -92,7 +93,7 @@ class HdfsClientsIT {
 
     @BeforeAll
     void look(@TempDir Path directory) throws IOException {
-      sandbox = Sandbox.in(directory);
+      sandbox = Sandboxes.withQuickCloses(directory);
       sandbox
           .set("dfs.client.retry.window.base", "1")
           .set("dfs.namenode.redundancy.considerLoad", "false");

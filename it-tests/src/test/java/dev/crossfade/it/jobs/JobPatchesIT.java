@@ -1,5 +1,6 @@
 package dev.crossfade.it.jobs;
 
+import dev.crossfade.it.support.Sandboxes;
 import static dev.crossfade.it.support.Hadoops.path;
 import static dev.crossfade.it.support.SubmittedJob.options;
 import static dev.crossfade.it.support.SubmittedJob.without;
@@ -80,7 +81,7 @@ class JobPatchesIT {
 
     @BeforeAll
     void start(@TempDir Path directory) throws IOException {
-      sandbox = Sandbox.in(directory);
+      sandbox = Sandboxes.withQuickCloses(directory);
       sandbox.set("yarn.nodemanager.resource.memory-mb", "4096");
       sandbox
           .set("mapreduce.map.maxattempts", "1")

@@ -1,5 +1,6 @@
 package dev.crossfade.it.jobs;
 
+import dev.crossfade.it.support.Sandboxes;
 import static dev.crossfade.it.support.Hadoops.path;
 import static dev.crossfade.it.support.SubmittedJob.options;
 import static dev.crossfade.it.support.SubmittedJob.without;
@@ -95,7 +96,7 @@ class UntouchedNodeIT {
 
     @BeforeAll
     void start(@TempDir Path directory) throws IOException {
-      sandbox = Sandbox.in(directory);
+      sandbox = Sandboxes.withQuickCloses(directory);
       sandbox
           .set("yarn.log-aggregation-enable", "true")
           .set("yarn.nodemanager.delete.debug-delay-sec", "3600");

@@ -1,5 +1,6 @@
 package dev.crossfade.it.plugin;
 
+import dev.crossfade.it.support.Sandboxes;
 import static dev.crossfade.it.support.Hadoops.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -51,7 +52,7 @@ class InstallIT {
 
   @BeforeAll
   void start(@TempDir Path directory) throws IOException {
-    sandbox = Sandbox.in(directory);
+    sandbox = Sandboxes.withQuickCloses(directory);
     sandbox.addMasters(Hadoops.OLD);
     first = sandbox.add(Role.NODE_MANAGER, Hadoops.OLD);
     second = sandbox.add(Role.NODE_MANAGER, Hadoops.OLD);

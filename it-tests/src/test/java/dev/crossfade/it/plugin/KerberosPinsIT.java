@@ -1,5 +1,6 @@
 package dev.crossfade.it.plugin;
 
+import dev.crossfade.it.support.Sandboxes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.awaitility.Awaitility.await;
@@ -57,7 +58,7 @@ class KerberosPinsIT {
 
   @BeforeAll
   void start(@TempDir Path directory) throws Exception {
-    sandbox = Sandbox.in(directory);
+    sandbox = Sandboxes.withQuickCloses(directory);
     kerberos = new Kerberos(sandbox);
     sandbox
         .set("yarn.nodemanager.resource.memory-mb", "6144")

@@ -1,5 +1,6 @@
 package dev.crossfade.it.plugin;
 
+import dev.crossfade.it.support.Sandboxes;
 import static dev.crossfade.it.support.Hadoops.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -64,7 +65,7 @@ class StateDirectoryIT {
 
   @BeforeAll
   void start(@TempDir Path directory) throws IOException {
-    sandbox = Sandbox.in(directory).set("dfs.namenode.acls.enabled", "true");
+    sandbox = Sandboxes.withQuickCloses(directory).set("dfs.namenode.acls.enabled", "true");
     sandbox.add(Role.NAME_NODE, Hadoops.NEW);
     sandbox.add(Role.DATA_NODE, Hadoops.NEW);
     sandbox.start();

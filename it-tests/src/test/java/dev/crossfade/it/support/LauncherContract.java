@@ -60,7 +60,7 @@ public abstract class LauncherContract {
     directory = temporary;
     own = nodeVersion().startsWith("2") ? Hadoops.OLD : Hadoops.NEW;
     other = own == Hadoops.OLD ? Hadoops.NEW : Hadoops.OLD;
-    sandbox = Sandbox.in(directory);
+    sandbox = Sandboxes.withQuickCloses(directory);
     String away = Probe.runtimeOf(other);
     Map<String, String> settings = new HashMap<>(Hadoops.PLUGIN.settings());
     // As people type them.

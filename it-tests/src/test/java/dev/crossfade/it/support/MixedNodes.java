@@ -41,7 +41,7 @@ public abstract class MixedNodes {
 
   @BeforeAll
   void start(@TempDir Path directory) throws Exception {
-    sandbox = Sandbox.in(directory);
+    sandbox = Sandboxes.withQuickCloses(directory);
     sandbox.set("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", "100");
     sandbox.addMasters(Hadoops.OLD);
     nameNode = sandbox.first(Role.NAME_NODE);
