@@ -1,6 +1,5 @@
 package dev.crossfade.it.hdfs;
 
-import dev.crossfade.it.support.Sandboxes;
 import static dev.crossfade.it.support.Hadoops.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Sandboxes;
 import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Sandbox;

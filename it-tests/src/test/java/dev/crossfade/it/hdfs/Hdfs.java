@@ -1,6 +1,5 @@
 package dev.crossfade.it.hdfs;
 
-import dev.crossfade.it.support.Sandboxes;
 import static dev.crossfade.it.support.Hadoops.path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,6 +10,7 @@ import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.KeyStores;
+import dev.crossfade.it.support.Sandboxes;
 import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Sandbox;

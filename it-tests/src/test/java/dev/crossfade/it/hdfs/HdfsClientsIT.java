@@ -1,6 +1,5 @@
 package dev.crossfade.it.hdfs;
 
-import dev.crossfade.it.support.Sandboxes;
 import static dev.crossfade.it.programs.HdfsClientReport.LENGTH;
 import static dev.crossfade.it.programs.HdfsClientReport.content;
 import static dev.crossfade.it.support.Hadoops.path;
@@ -12,6 +11,7 @@ import dev.crossfade.cluster.home.OwnJars;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.programs.HdfsClientReport;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Sandboxes;
 import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Sandbox;

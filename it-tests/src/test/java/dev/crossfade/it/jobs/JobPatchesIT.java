@@ -1,6 +1,5 @@
 package dev.crossfade.it.jobs;
 
-import dev.crossfade.it.support.Sandboxes;
 import static dev.crossfade.it.support.Hadoops.path;
 import static dev.crossfade.it.support.SubmittedJob.options;
 import static dev.crossfade.it.support.SubmittedJob.without;
@@ -13,6 +12,7 @@ import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Sandboxes;
 import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.it.support.Yarn;
 import dev.crossfade.roll.rehearsal.PluginInstaller;

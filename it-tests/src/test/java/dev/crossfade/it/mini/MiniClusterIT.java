@@ -13,7 +13,10 @@ import org.apache.hadoop.util.VersionInfo;
 import org.apache.hadoop.yarn.server.MiniYARNCluster;
 import org.junit.jupiter.api.AfterAll;
 
-/** The launcher's contract in a MiniYARNCluster. It runs on 2.7.3, and in the extended profile also on 3.3.6. */
+/**
+ * The launcher's contract in a MiniYARNCluster. It runs on 2.7.3, and in the extended profile also
+ * on 3.3.6.
+ */
 class MiniClusterIT extends LauncherContract {
   private MiniYARNCluster cluster;
 

@@ -1,6 +1,5 @@
 package dev.crossfade.it.plugin;
 
-import dev.crossfade.it.support.Sandboxes;
 import static dev.crossfade.it.support.Hadoops.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,6 +10,7 @@ import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.MixedNodes;
 import dev.crossfade.it.support.Probe;
+import dev.crossfade.it.support.Sandboxes;
 import dev.crossfade.it.support.ScriptedAppMaster;
 import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.it.support.Yarn;

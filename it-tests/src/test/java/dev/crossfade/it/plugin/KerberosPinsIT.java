@@ -1,6 +1,5 @@
 package dev.crossfade.it.plugin;
 
-import dev.crossfade.it.support.Sandboxes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.awaitility.Awaitility.await;
@@ -15,6 +14,7 @@ import dev.crossfade.it.secured.YarnUser;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Kerberos;
 import dev.crossfade.it.support.Remote;
+import dev.crossfade.it.support.Sandboxes;
 import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.sandbox.Client;
 import dev.crossfade.sandbox.Daemon;

@@ -28,7 +28,7 @@ class FederatedRollIT {
       sandbox
           .set(Federation.OWN_NAMESERVICE, "a")
           .set(Federation.RPC_ADDRESS, federation.rpcAddressOf("a"));
-      operator.start(false);
+      operator.start(false, 2);
       DistributedFileSystem second = federation.newClient("b");
       try (OutputStream out = second.create(path("/single"), (short) 1)) {
         out.write(1);

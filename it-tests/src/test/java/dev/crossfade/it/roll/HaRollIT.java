@@ -27,7 +27,7 @@ class HaRollIT {
   @Test
   void noCallFailsNoWriteIsLostAndTheJobSucceeds(@TempDir Path directory) throws Exception {
     try (Operator operator = new Operator(directory)) {
-      operator.start(true);
+      operator.start(true, 2);
       Sandbox sandbox = operator.sandbox;
       Path stop = operator.file("stop-the-client");
       JavaProcess client =

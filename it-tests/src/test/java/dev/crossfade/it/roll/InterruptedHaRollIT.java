@@ -22,7 +22,7 @@ class InterruptedHaRollIT {
   @Test
   void itRidesThroughBothAndDowngradesFromThere(@TempDir Path directory) throws Exception {
     try (Operator operator = new Operator(directory)) {
-      operator.start(true);
+      operator.start(true, 4);
       Sandbox sandbox = operator.sandbox;
       DistributedFileSystem hdfs =
           (DistributedFileSystem) FileSystem.newInstance(WordCountRun.confOf(sandbox));

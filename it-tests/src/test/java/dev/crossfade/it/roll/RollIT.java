@@ -44,7 +44,7 @@ class RollIT {
   @BeforeAll
   void start(@TempDir Path directory) throws Exception {
     operator = new Operator(directory);
-    operator.start(false);
+    operator.start(false, 2);
     operator.edit("  start: 1m", "  start: 20s\n  command: 15s\n  failures: 0");
     operator.edit(
         "\\z",

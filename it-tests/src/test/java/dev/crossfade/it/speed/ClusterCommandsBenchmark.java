@@ -53,7 +53,7 @@ class ClusterCommandsBenchmark {
       sandbox
           .set("dfs.namenode.fs-limits.min-block-size", "0")
           .set("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "10");
-      operator.start(false);
+      operator.start(false, 2);
       hdfs = FileSystem.get(WordCountRun.confOf(sandbox));
       conf = "--conf=" + sandbox.first(Role.NODE_MANAGER).confDirectory();
       timeCompare();

@@ -27,8 +27,8 @@ public final class Operator implements AutoCloseable {
     cluster = new RehearsalCluster(sandbox, Hadoops.OLD, Hadoops.NEW, Optional.of(Hadoops.PLUGIN));
   }
 
-  public void start(boolean ha) throws IOException {
-    cluster.start(ha, false);
+  public void start(boolean ha, int workers) throws IOException {
+    cluster.start(ha, false, workers);
     edit("bash sandboxctl (\\w+)", WITH_FAULTS);
   }
 

@@ -9,8 +9,8 @@ public final class Sandboxes {
   private Sandboxes() {}
 
   /**
-   * About every third close of a file comes before the DataNode's report, and the client then sleeps
-   * for 400 ms. Here it asks again sooner and more often. Hadoop 2.7 has no such setting.
+   * About every third close of a file comes before the DataNode's report, and the client then
+   * sleeps for 400 ms. Here it asks again sooner and more often. Hadoop 2.7 has no such setting.
    */
   public static Sandbox withQuickCloses(Path directory) throws IOException {
     return Sandbox.in(directory)

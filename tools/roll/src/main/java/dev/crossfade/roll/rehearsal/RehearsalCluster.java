@@ -58,16 +58,23 @@ public final class RehearsalCluster implements Closeable {
   }
 
   public void start(boolean ha, boolean secure) throws IOException {
+    start(ha, secure, ha ? 4 : 2);
+  }
+
+  /** Each worker is a DataNode and a NodeManager. With HA, all but two are in a second rack. */
+  public void start(boolean ha, boolean secure, int workers) throws IOException {
     sandbox.set("dfs.replication", "2").set("dfs.namenode.replication.interval", "1");
     // HDFS also sends copies to a DataNode that is down, and by default retries after 5 minutes.
     sandbox.set("dfs.namenode.replication.pending.timeout-sec", "3");
     // A node that has just come back is idle, and the others are not overloaded for that.
     sandbox.set("dfs.namenode.replication.considerLoad", "false");
     if (ha) {
-      addPairs();
+      addPairs(workers);
     } else {
       sandbox.addMasters(older);
-      sandbox.add(Role.DATA_NODE, older);
+      for (int i = 2; i <= workers; i++) {
+        sandbox.add(Role.DATA_NODE, older);
+      }
       // Clients then wait for a NameNode that restarts.
       sandbox
           .set("dfs.client.retry.policy.enabled", "true")
@@ -110,9 +117,9 @@ public final class RehearsalCluster implements Closeable {
   /**
    * NodeManagers take their name from their address, so only DataNodes can be in the second rack.
    */
-  private void addPairs() throws IOException {
+  private void addPairs(int workers) throws IOException {
     sandbox.addHaMasters(older);
-    for (int i = 2; i <= 4; i++) {
+    for (int i = 2; i <= workers; i++) {
       Daemon node = sandbox.add(Role.DATA_NODE, older);
       if (i > 2) {
         node.set("dfs.datanode.hostname", TwoRacks.HOST_IN_SECOND);
