@@ -65,6 +65,6 @@ public final class ClientSettings {
 
   private static CrossfadeException unnamed() {
     return new CrossfadeException(
-        "name the cluster's configuration folder, with --conf or HADOOP_CONF_DIR");
+        "name the cluster's configuration directory, with --conf or HADOOP_CONF_DIR");
   }
 }

@@ -1,0 +1,170 @@
+package dev.crossfade.checks.doctor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.crossfade.cluster.RecordedCluster;
+import dev.crossfade.cluster.conf.ConfDirectory;
+import dev.crossfade.cluster.home.DistributionCache;
+import dev.crossfade.cluster.live.LiveCluster;
+import dev.crossfade.cluster.web.Web;
+import dev.crossfade.selector.Names;
+import dev.crossfade.selector.runtime.HadoopHome;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Doctor's rules for a running cluster, on the recorded replies of real daemons. */
+class LiveRulesTest {
+  /** The findings that come from beans. The others come from settings, as they do for files. */
+  private static final Set<FindingType> LIVE =
+      EnumSet.of(
+          FindingType.UNREACHABLE,
+          FindingType.AGENT,
+          FindingType.PATCH_FAILED,
+          FindingType.PATCH_OFF,
+          FindingType.HDFS_HEALTH,
+          FindingType.FAILED_DISK,
+          FindingType.DISK_HEADROOM,
+          FindingType.BROKEN_RUNTIME,
+          FindingType.PLUGIN_JAR,
+          FindingType.EARLY_COMMIT,
+          FindingType.STORAGE,
+          FindingType.ERASURE_CODING);
+
+  private static Site site;
+  private RecordedCluster cluster;
+
+  @BeforeAll
+  static void readSite(@TempDir Path directory) throws IOException {
+    DistributionCache cache = DistributionCache.ofUser();
+    Upgrade upgrade =
+        new Upgrade(
+            HadoopHome.at(cache.get("2.7.3").home()), HadoopHome.at(cache.get("3.3.6").home()));
+    try (RecordedCluster recorded = new RecordedCluster("2.7.3")) {
+      ConfDirectory conf = ConfDirectory.at(recorded.writeSiteFiles(directory));
+      site = new Site(upgrade, conf, conf, Map.of());
+    }
+  }
+
+  @AfterEach
+  void stop() throws IOException {
+    cluster.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2.7.3", "3.3.6"})
+  void aSoundClusterHasNoFindings(String version) throws IOException {
+    cluster = new RecordedCluster(version);
+
+    assertThat(examine()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2.7.3", "3.3.6"})
+  void theStateOfHdfsIsTheActiveNameNodes(String version) throws IOException {
+    cluster = new RecordedCluster(version);
+    cluster.bean("namenode-2", "NameNodeInfo").put("Safemode", "Safe mode is ON.");
+    cluster
+        .bean("namenode-1", "NameNodeInfo")
+        .put("NumberOfMissingBlocks", 1)
+        .put("UpgradeFinalized", false);
+    cluster.replace(
+        "namenode-1", "NameNodeInfo", "LiveNodes", "\"remaining\":\\d+", "\"remaining\":0");
+
+    assertThat(examine())
+        .satisfiesExactly(
+            finding ->
+                assertFinding(finding, "hdfs-health: HDFS has an earlier upgrade", "namenode-1"),
+            finding -> assertFinding(finding, "hdfs-health: HDFS is missing blocks", "namenode-1"),
+            finding -> assertFinding(finding, "disk-headroom: ", "datanode-1", "datanode-2"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2.7.3", "3.3.6"})
+  void aDaemonThatDoesNotAnswerIsNeverPassed(String version) throws IOException {
+    cluster = new RecordedCluster(version);
+    cluster.stop("datanode-2");
+    cluster.stop("resourcemanager-1");
+
+    assertThat(examine())
+        .satisfiesExactly(
+            finding ->
+                assertFinding(
+                    finding,
+                    "unreachable: A daemon does not answer",
+                    "datanode-2",
+                    "resourcemanager-1"),
+            finding -> assertFinding(finding, "unreachable: No ResourceManager answers as active"));
+  }
+
+  @Test
+  void onHadoop2NodeManagersAndFailedDisksNeedTheAgentAndACommitIsEarly() throws IOException {
+    cluster = new RecordedCluster("2.7.3");
+    cluster.beans("nodemanager-1").remove("Crossfade:name=Patches");
+    cluster.replace("namenode-1", "NameNodeInfo", "LiveNodes", "\"volfails\":0", "\"volfails\":1");
+    cluster.settings("namenode-2").put(Names.FORMATS, "hadoop3");
+
+    assertThat(examine())
+        .satisfiesExactly(
+            finding ->
+                assertFinding(
+                    finding, "agent: A Hadoop 2 NodeManager has no agent", "nodemanager-1"),
+            finding -> assertFinding(finding, "failed-disk: ", "datanode-1", "datanode-2"),
+            finding -> assertFinding(finding, "early-commit: ", "namenode-2"));
+  }
+
+  @Test
+  void onHadoop3EachDaemonNeedsTheAgentAndStorageThatHadoop2CanOpen() throws IOException {
+    cluster = new RecordedCluster("3.3.6");
+    cluster.beans("datanode-1").remove(List.of("Crossfade:name=Patches", "Crossfade:name=Storage"));
+    cluster.bean("datanode-2", "Storage").put("KeptFor", "2.10");
+    cluster.bean("namenode-2", "Storage").put("CanGoBack", false).put("Reason", "Committed.");
+    cluster.bean("namenode-1", "ECBlockGroupsState").put("TotalECBlockGroups", 1);
+
+    assertThat(examine())
+        .satisfiesExactly(
+            finding ->
+                assertFinding(finding, "agent: A Hadoop 3 daemon has no agent", "datanode-1"),
+            finding ->
+                assertFinding(
+                    finding,
+                    "storage: A daemon cannot go back to Hadoop 2. Committed.",
+                    "namenode-2"),
+            finding ->
+                assertFinding(
+                    finding, "storage: A daemon's storage is kept for 2.10", "datanode-2"),
+            finding -> assertFinding(finding, "erasure-coding: ", "namenode-1"));
+  }
+
+  private List<Finding> examine() throws IOException {
+    Findings findings = new Findings();
+    Configuration conf = cluster.conf();
+    try (Web web = new Web(conf)) {
+      // One percent, so that the disk that the replies were recorded on does not matter.
+      new LiveRules(site, LiveCluster.find(conf, web), 1, findings).check(conf);
+    }
+    return findings.all().stream()
+        .filter(finding -> LIVE.contains(finding.id()))
+        // The recording has no files, so only the cluster tests check the state directory.
+        .filter(finding -> !finding.problem().contains("getFileInfo was not recorded"))
+        .toList();
+  }
+
+  private void assertFinding(Finding finding, String start, String... daemons) {
+    assertThat(finding).asString().startsWith(start);
+    assertThat(finding.daemons()).hasSameSizeAs(daemons);
+    for (String daemon : daemons) {
+      assertThat(finding.daemons()).anyMatch(name -> name.contains(cluster.webAddress(daemon)));
+    }
+  }
+}
