@@ -23,12 +23,5 @@
       <artifactId>commons-codec</artifactId>
       <version>1.20.0</version>
     </dependency>
-    <dependency>
-      <groupId>dev.crossfade</groupId>
-      <artifactId>runtime-selector</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

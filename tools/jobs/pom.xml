@@ -18,12 +18,5 @@
       <artifactId>cluster</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>dev.crossfade</groupId>
-      <artifactId>runtime-selector</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

@@ -95,12 +95,12 @@ class PatchJarIT {
     Path signed = shimsWith("META-INF/VENDOR.SF", new byte[1]);
     String loader = "org/apache/hadoop/hive/shims/ShimLoader.class";
 
-    assertThat(patch(directory.resolve("none"), copy).fail()).contains("is not a jar or a folder");
+    assertThat(patch(directory.resolve("none"), copy).fail()).contains("is not a jar or a directory");
     assertThat(patch(text, copy).fail()).contains("text.jar is not a jar");
     assertThat(patch(signed, copy).fail()).contains("is signed");
     assertThat(patch(shimsWith(loader, new byte[20 << 20]), copy).fail()).contains("16 MB");
     assertThat(patch(signed, signed).fail()).contains("exists");
-    assertThat(patch(SHIMS, out.resolve("a/b.jar")).fail()).contains("is not a folder");
+    assertThat(patch(SHIMS, out.resolve("a/b.jar")).fail()).contains("is not a directory");
     assertThat(patch(directory, copy).fail()).contains("cannot lie inside");
     assertThat(patch(out, directory.resolve("x")).fail()).contains("holds no jar");
     assertThat(patch(SHIMS, copy, "--off", "hive").fail()).contains("is not a patch");

@@ -13,7 +13,6 @@ import dev.crossfade.cli.rehearse.RehearseCommand;
 import dev.crossfade.cli.roll.RollCommand;
 import dev.crossfade.cli.scan.ScanCommand;
 import dev.crossfade.cluster.message.MemoryShortage;
-import dev.crossfade.sandbox.SandboxException;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
@@ -33,7 +32,7 @@ import picocli.CommandLine.ScopeType;
  */
 @Command(
     name = "crossfade",
-    description = "Takes a live cluster from Hadoop 2 to Hadoop 3 with no failed job.",
+    description = "Upgrades a live cluster from Hadoop 2 to Hadoop 3, and downgrades it, with no failed job.",
     mixinStandardHelpOptions = true,
     versionProvider = Crossfade.Version.class,
     scope = ScopeType.INHERIT,
@@ -48,7 +47,8 @@ import picocli.CommandLine.ScopeType;
       ScanCommand.class,
       CompareCommand.class,
       ClientsCommand.class,
-      PatchJarCommand.class
+      PatchJarCommand.class,
+ HelpCommand.class
     })
 public final class Crossfade {
   private Crossfade() {}
@@ -83,7 +83,7 @@ public final class Crossfade {
     }
     if (failure instanceof CrossfadeException
         || failure instanceof PatchException
-        || failure instanceof SandboxException) {
+        ) {
       return String.valueOf(failure.getMessage());
     }
     if (failure instanceof IOException) {

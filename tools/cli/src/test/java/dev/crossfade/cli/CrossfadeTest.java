@@ -1,5 +1,7 @@
 package dev.crossfade.cli;
 
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -16,6 +18,24 @@ class CrossfadeTest {
     assertThat(Run.of("roll", "safe-to-stop", "-host", "node1").exitCode()).isEqualTo(2);
     assertThat(Run.of("clients", "-Verbose", "audit.log").exitCode()).isEqualTo(2);
     assertThat(Run.of("clients", "-h").exitCode()).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "scan", "roll", "roll plan", "policy set"})
+  void helpShowsWhatTheOptionShows(String command) {
+    Run help = Run.of((Object[]) ("help " + command).split(" ", 0));
+
+    assertThat(help.exitCode()).isZero();
+    assertThat(help.out()).startsWith("Usage: crossfade " + command);
+    assertThat(help).isEqualTo(Run.of((Object[]) (command + " --help").trim().split(" ", 0)));
+  }
+
+  @Test
+  void helpForAnUnknownCommandListsTheKnownOnes() {
+    Run run = Run.of("help", "roll", "plann");
+
+    assertThat(run.exitCode()).isEqualTo(2);
+    assertThat(run.err()).contains("'crossfade roll' has no command 'plann'.", "safe-to-stop");
   }
 
   @Test

@@ -14,7 +14,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /**
- * Runs a job as leader and then as shadow, and judges it. It only ever reads the leader's output.
+ * Runs a job as leader and then as shadow, and compares the two. It only ever reads the leader's output.
  */
 final class Comparison {
   private static final FsPermission PRIVATE = FsPermission.createImmutable((short) 0700);
@@ -22,12 +22,12 @@ final class Comparison {
   private final Configuration conf;
   private final Runner runner;
   private final Criteria criteria;
-  private final Plan plan;
+  private final ShadowPlan plan;
   private final JobResult result;
   private final Consumer<String> progress;
 
   Comparison(
-      Configuration conf, Runner runner, Criteria criteria, Plan plan, Consumer<String> progress) {
+      Configuration conf, Runner runner, Criteria criteria, ShadowPlan plan, Consumer<String> progress) {
     this.conf = conf;
     this.runner = runner;
     this.criteria = criteria;
@@ -40,28 +40,28 @@ final class Comparison {
   JobResult run(String leaderRuntime, String shadowRuntime) {
     try {
       progress.accept("the leader runs on " + leaderRuntime);
-      Run leader = runner.lead(plan, leaderRuntime);
+      Run leader = runner.runLeader(plan, leaderRuntime);
       result.leader = leader;
       if (leader.failure().isPresent()) {
-        result.judge(
+        result.record(
             Verdict.LEADER_FAILED, "The leader " + leader.failure().get() + ". No shadow ran.");
       } else if (plan.job.leaderOnly) {
         result.verdict = Verdict.LEADER_ONLY;
-      } else if (leader.doubt().isPresent()) {
-        result.judge(
-            Verdict.INCONCLUSIVE, "The leader " + leader.doubt().get() + ". No shadow ran.");
+      } else if (leader.runtimeProblem().isPresent()) {
+        result.record(
+            Verdict.INCONCLUSIVE, "The leader " + leader.runtimeProblem().get() + ". No shadow ran.");
       } else {
-        follow(leader, shadowRuntime);
+        runShadow(leader, shadowRuntime);
       }
     } catch (IOException | CrossfadeException e) {
-      result.judge(
+      result.record(
           Verdict.INCONCLUSIVE,
           e instanceof IOException ? Printable.withoutTrace(e) : e.getMessage() + ".");
     }
     return result;
   }
 
-  private void follow(Run leader, String runtime) throws IOException {
+  private void runShadow(Run leader, String runtime) throws IOException {
     Map<Redirect, Output> outputs = new LinkedHashMap<>();
     for (Redirect redirect : plan.redirects) {
       outputs.put(redirect, leadersOutput(redirect));
@@ -73,10 +73,10 @@ final class Comparison {
       progress.accept("the shadow runs on " + runtime);
       Run shadow = runner.shadow(plan, runtime, criteria.shadowLimit(leader));
       result.shadow = shadow;
-      judge(leader, shadow, outputs);
+      compareRuns(leader, shadow, outputs);
     } finally {
       for (Redirect redirect : plan.redirects) {
-        tidy(redirect.scratch);
+        cleanUp(redirect.scratch);
       }
     }
   }
@@ -94,16 +94,16 @@ final class Comparison {
   private void prepareScratch(Redirect redirect) throws IOException {
     // The leader may have made a zone.
     redirect.requireEqualEncryption();
-    Path folder = redirect.scratch.getParent();
-    FileSystem files = folder.getFileSystem(conf);
-    files.mkdirs(folder.getParent());
-    FileSystem.mkdirs(files, folder, PRIVATE);
+    Path directory = redirect.scratch.getParent();
+    FileSystem files = directory.getFileSystem(conf);
+    files.mkdirs(directory.getParent());
+    FileSystem.mkdirs(files, directory, PRIVATE);
   }
 
-  private void judge(Run leader, Run shadow, Map<Redirect, Output> outputs) throws IOException {
+  private void compareRuns(Run leader, Run shadow, Map<Redirect, Output> outputs) throws IOException {
     for (Map.Entry<Redirect, Output> output : outputs.entrySet()) {
       if (output.getValue().hasChanged()) {
-        result.judge(
+        result.record(
             Verdict.LEADER_CHANGED,
             output.getKey().output
                 + " changed while the shadow ran. If the job knows that path by itself, the shadow"
@@ -112,11 +112,11 @@ final class Comparison {
     }
     shadow
         .failure()
-        .ifPresent(failure -> result.judge(Verdict.SHADOW_FAILED, "The shadow " + failure + "."));
+        .ifPresent(failure -> result.record(Verdict.SHADOW_FAILED, "The shadow " + failure + "."));
     if (result.verdict == Verdict.MATCHED) {
       shadow
-          .doubt()
-          .ifPresent(doubt -> result.judge(Verdict.INCONCLUSIVE, "The shadow " + doubt + "."));
+          .runtimeProblem()
+          .ifPresent(problem -> result.record(Verdict.INCONCLUSIVE, "The shadow " + problem + "."));
     }
     if (result.verdict != Verdict.MATCHED) {
       return;
@@ -124,20 +124,20 @@ final class Comparison {
     progress.accept("comparing");
     for (Map.Entry<Redirect, Output> output : outputs.entrySet()) {
       Redirect redirect = output.getKey();
-      judge(
+      recordOutputs(
           new OutputComparison(
               redirect.output.toString(), output.getValue(), new Output(redirect.scratch, conf)));
     }
     compareCounters(leader, shadow);
     if (criteria.isTooSlow(leader, shadow)) {
-      result.judge(Verdict.SLOWER, "The shadow took longer than --max-slowdown allows.");
+      result.record(Verdict.SLOWER, "The shadow took longer than --max-slowdown allows.");
     }
   }
 
-  private void judge(OutputComparison outputs) {
+  private void recordOutputs(OutputComparison outputs) {
     result.outputs.add(outputs);
     if (!outputs.isSame()) {
-      result.judge(
+      result.record(
           outputs.byRecord ? Verdict.DIFFERENT : Verdict.INCONCLUSIVE,
           outputs.byRecord
               ? "Records that differ: at least "
@@ -171,7 +171,7 @@ final class Comparison {
     result.counters.forEach(
         (name, values) -> {
           if (!values.get(0).equals(values.get(1))) {
-            result.judge(
+            result.record(
                 Verdict.DIFFERENT,
                 String.format(
                     "The counter %s is %d on the leader and %d on the shadow.",
@@ -180,7 +180,7 @@ final class Comparison {
         });
   }
 
-  private void tidy(Path scratch) throws IOException {
+  private void cleanUp(Path scratch) throws IOException {
     FileSystem files = scratch.getFileSystem(conf);
     if (result.verdict != Verdict.MATCHED && files.exists(scratch)) {
       result.notes.add("The shadow's output is kept in " + scratch);

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class JobBatch {
   private final ConfDirectory site;
   private final Configuration conf;
-  private final List<Plan> plans = new ArrayList<>();
+  private final List<ShadowPlan> plans = new ArrayList<>();
 
   /**
    * Plans every job, and refuses them all if one is unsafe. It runs nothing.
@@ -42,7 +42,7 @@ public final class JobBatch {
     Login.require();
     for (JobSpec job : jobs) {
       try {
-        Plan plan = new Plan(job, scratch, conf);
+        ShadowPlan plan = new ShadowPlan(job, scratch, conf);
         for (Redirect redirect : plan.redirects) {
           redirect.requireEqualEncryption();
         }
@@ -83,7 +83,7 @@ public final class JobBatch {
       throws IOException {
     Runner runner = new Runner(conf, site, Files.createTempDirectory("crossfade-compare-"));
     List<JobResult> results = new ArrayList<>();
-    for (Plan plan : plans) {
+    for (ShadowPlan plan : plans) {
       Consumer<String> steps = step -> progress.accept(Printable.line(plan.job.name) + ": " + step);
       results.add(
           new Comparison(conf, runner, criteria, plan, steps).run(leaderRuntime, shadowRuntime));

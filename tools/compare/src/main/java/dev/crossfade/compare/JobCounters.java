@@ -16,12 +16,12 @@ import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.ipc.YarnRPC;
 import org.apache.hadoop.yarn.util.Records;
 
-/** Reads, from the history server, the counters that follow from a job's data and not from luck. */
+/** Reads, from the history server, the counters that depend only on a job's data. */
 final class JobCounters {
   private static final String TASK_GROUP = "org.apache.hadoop.mapreduce.TaskCounter";
 
   /** Spills, combiners, bytes and times vary from run to run. */
-  private static final List<String> STEADY =
+  private static final List<String> DETERMINISTIC =
       Arrays.asList(
           "MAP_INPUT_RECORDS",
           "MAP_OUTPUT_RECORDS",
@@ -72,7 +72,7 @@ final class JobCounters {
         .getAllCounters()
         .forEach(
             (name, counter) -> {
-              if (jobsOwn || (group.getName().equals(TASK_GROUP) && STEADY.contains(name))) {
+              if (jobsOwn || (group.getName().equals(TASK_GROUP) && DETERMINISTIC.contains(name))) {
                 sums.merge(
                     (jobsOwn ? group.getName() : "TaskCounter") + ":" + name,
                     counter.getValue(),

@@ -37,8 +37,8 @@ public final class JobResult {
     return Optional.ofNullable(shadow);
   }
 
-  /** The gravest verdict stands. */
-  void judge(Verdict found, String why) {
+  /** The most severe verdict is kept. */
+  void record(Verdict found, String why) {
     verdict = found.compareTo(verdict) > 0 ? found : verdict;
     notes.add(why);
   }

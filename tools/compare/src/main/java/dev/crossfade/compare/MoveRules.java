@@ -18,7 +18,7 @@ final class MoveRules {
   private static final Pattern VARYING = Pattern.compile("\\d{4,}([-_:./T ]\\d+)*");
 
   /** The policy's text cannot hold these, and its wildcard stands in. */
-  private static final Pattern UNSPELLABLE =
+  private static final Pattern NOT_IN_POLICY_TEXT =
       Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}\\ufffd\\p{Zs}&&[^ ]]+");
 
   private MoveRules() {}
@@ -56,7 +56,7 @@ final class MoveRules {
   /** Empty for a name that would match every job of its user. */
   private static String patternOf(Run.Application application) {
     String pattern =
-        UNSPELLABLE.matcher(VARYING.matcher(application.name).replaceAll("*")).replaceAll("*");
+        NOT_IN_POLICY_TEXT.matcher(VARYING.matcher(application.name).replaceAll("*")).replaceAll("*");
     return pattern.matches("\\**") ? "" : pattern;
   }
 

@@ -68,7 +68,7 @@ final class RecordFile {
     Text line = new Text();
     while (lines.readLine(line, MAX_LINE_BYTES, MAX_LINE_BYTES) > 0) {
       if (line.getLength() >= MAX_LINE_BYTES) {
-        throw new IOException(path + " has a line past the limit of 64 MiB");
+        throw new IOException(path + " has a line longer than the limit of 64 MiB");
       }
       sink.accept(set, line.getBytes(), line.getLength());
     }

@@ -43,7 +43,7 @@ final class Redirect {
   Redirect(Path output, Path scratch, Configuration conf) throws IOException {
     if (isWithin(scratch, output) || isWithin(output, scratch)) {
       throw new CrossfadeException(
-          "the scratch folder "
+          "the scratch directory "
               + scratch
               + " overlaps the output "
               + output
@@ -88,15 +88,15 @@ final class Redirect {
         && Objects.equals(uri.getAuthority(), path.toUri().getAuthority());
   }
 
-  static boolean isWithin(Path path, Path folder) {
-    return path.equals(folder) || (path.getParent() != null && isWithin(path.getParent(), folder));
+  static boolean isWithin(Path path, Path directory) {
+    return path.equals(directory) || (path.getParent() != null && isWithin(path.getParent(), directory));
   }
 
   /** Asks the file systems, and refuses to put a plain copy of encrypted data on disk. */
   void requireEqualEncryption() throws IOException {
     if (isInZone(output) && !isInZone(scratch)) {
       throw new CrossfadeException(
-          output + " is encrypted. Give --scratch a folder in an encryption zone");
+          output + " is encrypted. Give --scratch a directory in an encryption zone");
     }
   }
 
@@ -156,6 +156,6 @@ final class Redirect {
         Printable.quote(text)
             + " may or may not mean the output "
             + output
-            + ", so the shadow could harm it. Spell that path out, in one way");
+            + ", so the shadow could overwrite it. Write that path in full, and in the same way everywhere");
   }
 }

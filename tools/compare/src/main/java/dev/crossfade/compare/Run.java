@@ -46,7 +46,7 @@ public final class Run {
   }
 
   /** Why this may not have been a run on its runtime. */
-  Optional<String> doubt() {
+  Optional<String> runtimeProblem() {
     if (applications.isEmpty()) {
       return Optional.of("submitted no YARN application that could be found");
     }

@@ -34,20 +34,20 @@ final class Runner {
 
   private final Configuration conf;
   private final ConfDirectory site;
-  private final Path workFolder;
+  private final Path workDirectory;
   private int runs;
 
-  Runner(Configuration conf, ConfDirectory site, Path workFolder) {
+  Runner(Configuration conf, ConfDirectory site, Path workDirectory) {
     this.conf = conf;
     this.site = site;
-    this.workFolder = workFolder;
+    this.workDirectory = workDirectory;
   }
 
-  Run lead(Plan plan, String runtime) throws IOException {
+  Run runLeader(ShadowPlan plan, String runtime) throws IOException {
     return run(plan.job.command, Collections.emptyMap(), runtime, false, Long.MAX_VALUE);
   }
 
-  Run shadow(Plan plan, String runtime, Duration limit) throws IOException {
+  Run shadow(ShadowPlan plan, String runtime, Duration limit) throws IOException {
     return run(plan.shadowCommand, plan.shadowEnvironment, runtime, true, limit.toNanos());
   }
 
@@ -63,13 +63,13 @@ final class Runner {
     Map<String, String> added = new LinkedHashMap<>();
     added.put(Names.JOB_RUNTIME, runtime);
     added.put(SHADOW_KEY, String.valueOf(shadow));
-    // The folder's own tags, as this command's -D is not for the job.
+    // The directory's own tags, as this command's -D is not for the job.
     added.put(
         TAGS,
         Stream.concat(site.forClients().getTrimmedStringCollection(TAGS).stream(), Stream.of(tag))
             .collect(joining(",")));
-    Path confDir = RunFolder.write(workFolder.resolve(name + "-conf"), site, added);
-    Path log = workFolder.resolve(name + ".log");
+    Path confDir = RunConfDirectory.write(workDirectory.resolve(name + "-conf"), site, added);
+    Path log = workDirectory.resolve(name + ".log");
     ProcessBuilder builder =
         new ProcessBuilder(command)
             .redirectInput(new File("/dev/null"))

@@ -13,10 +13,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class JobsFileTest {
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   private List<JobSpec> read(String text) throws IOException {
-    return JobsFile.read(Files.writeString(folder.resolve("jobs.yaml"), text));
+    return JobsFile.read(Files.writeString(directory.resolve("jobs.yaml"), text));
   }
 
   @Test

@@ -21,10 +21,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 class OutputComparisonTest {
   private final Configuration conf = new Configuration();
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   private Path write(String name, String text) throws IOException {
-    Path file = folder.resolve(name);
+    Path file = directory.resolve(name);
     Files.createDirectories(file.getParent());
     try (OutputStream out =
         name.endsWith(".gz")
@@ -36,7 +36,7 @@ class OutputComparisonTest {
   }
 
   private org.apache.hadoop.fs.Path path(String name) {
-    return new org.apache.hadoop.fs.Path(folder.resolve(name).toUri());
+    return new org.apache.hadoop.fs.Path(directory.resolve(name).toUri());
   }
 
   private OutputComparison compare() throws IOException {
@@ -102,7 +102,7 @@ class OutputComparisonTest {
         out.append(new Text(words[i]), new Text(words[i + 1]));
       }
     }
-    Path file = folder.resolve(name);
+    Path file = directory.resolve(name);
     Files.writeString(
         file, Files.readString(file, ISO_8859_1).replace("io.Text", "io.Gone"), ISO_8859_1);
     Files.delete(file.resolveSibling(".part-00000.crc"));

@@ -68,7 +68,7 @@ public final class ReadValue {
     return agree(own.get().values(), others.get().values()) && (sameText || isSpellingOf(other));
   }
 
-  /** Spares most runs the reading of Hadoop's classes. A wrong "no" only lists one value more. */
+  /** Lets most runs skip reading Hadoop's classes. A wrong "no" only lists one value more. */
   private static boolean mayBeSpellingsOfOneValue(String one, String other) {
     if (withoutSeparators(one).equalsIgnoreCase(withoutSeparators(other))) {
       return true;

@@ -148,22 +148,22 @@ public final class Release {
     return field.get(owner);
   }
 
-  /** What this Hadoop makes of a folder. */
-  public EffectiveSettings read(ConfDirectory folder) throws IOException {
-    ClassLoader withFolder = folder.onClassPath(loader);
-    List<String> otherFiles = folder.otherFiles();
+  /** What this Hadoop makes of a directory. */
+  public EffectiveSettings read(ConfDirectory directory) throws IOException {
+    ClassLoader withDirectory = directory.onClassPath(loader);
+    List<String> otherFiles = directory.otherFiles();
     try {
       return inside(
           () -> {
             Object conf = configuration.getConstructor().newInstance();
-            configuration.getMethod("setClassLoader", ClassLoader.class).invoke(conf, withFolder);
+            configuration.getMethod("setClassLoader", ClassLoader.class).invoke(conf, withDirectory);
             for (String file : otherFiles) {
               configuration.getMethod("addResource", String.class).invoke(conf, file);
             }
             return settingsOf(conf);
           });
     } catch (CrossfadeException e) {
-      throw e.at(folder.toString());
+      throw e.at(directory.toString());
     }
   }
 

@@ -22,7 +22,7 @@ final class Side {
   final Release release;
   final EffectiveSettings conf;
 
-  /** The files that a daemon has loaded. Null for a folder, of which all are read. */
+  /** The files that a daemon has loaded. Null for a directory, of which all are read. */
   private final @Nullable Set<String> loadedFiles;
 
   /** False for a daemon of another release than the one at hand. */
@@ -37,8 +37,8 @@ final class Side {
     this.runsRelease = loadedFiles == null || release.hasDefaultsOf(conf);
   }
 
-  static Side of(ConfDirectory folder, Release release) throws IOException {
-    return new Side(folder + " on " + release, release, release.read(folder), null);
+  static Side of(ConfDirectory directory, Release release) throws IOException {
+    return new Side(directory + " on " + release, release, release.read(directory), null);
   }
 
   static Side of(Endpoint daemon, Release release) {

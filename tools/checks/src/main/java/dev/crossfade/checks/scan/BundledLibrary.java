@@ -31,26 +31,26 @@ public final class BundledLibrary {
   }
 
   /** Those that meet another release of their library after the move than before. */
-  static List<BundledLibrary> in(Move move, Map<String, String> usersOfCopies) {
+  static List<BundledLibrary> in(RuntimeChange change, Map<String, String> usersOfCopies) {
     Map<String, BundledLibrary> bundles = new TreeMap<>();
-    for (String name : move.job.names()) {
-      boolean hadoop = name.startsWith(Move.HADOOP) && move.isInARuntime(name);
+    for (String name : change.job.names()) {
+      boolean hadoop = name.startsWith(RuntimeChange.HADOOP) && change.isInARuntime(name);
       if (hadoop || name.startsWith(GUAVA)) {
         String library = hadoop ? "Hadoop" : "Guava";
-        String jar = move.job.entryOf(name).jar.name;
+        String jar = change.job.entryOf(name).jar.name;
         bundles
             .computeIfAbsent(library + jar, same -> new BundledLibrary(library, jar))
-            .add(name, move, usersOfCopies.get(name));
+            .add(name, change, usersOfCopies.get(name));
       }
     }
     return bundles.values().stream().filter(bundle -> bundle.differs).collect(toList());
   }
 
-  private void add(String name, Move move, @Nullable String user) {
+  private void add(String name, RuntimeChange change, @Nullable String user) {
     classes++;
-    loadedBefore += move.sourceOn(move.oldRuntime, name) == move.job ? 1 : 0;
-    loadedAfter += move.sourceOn(move.newRuntime, name) == move.job ? 1 : 0;
-    differs |= checksumOf(name, move.oldRuntime) != checksumOf(name, move.newRuntime);
+    loadedBefore += change.sourceOn(change.oldRuntime, name) == change.job ? 1 : 0;
+    loadedAfter += change.sourceOn(change.newRuntime, name) == change.job ? 1 : 0;
+    differs |= checksumOf(name, change.oldRuntime) != checksumOf(name, change.newRuntime);
     if (user != null && (caller == null || Signatures.dotted(user).compareTo(caller) < 0)) {
       caller = Signatures.dotted(user);
     }

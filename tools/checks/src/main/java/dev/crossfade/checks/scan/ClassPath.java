@@ -31,7 +31,7 @@ final class ClassPath implements Closeable {
 
   private static final String SERVICES = "META-INF/services/";
   private static final String CLASS = ".class";
-  private static final Pattern CLASS_FOLDER = Pattern.compile("^((BOOT|WEB)-INF/)?classes/");
+  private static final Pattern CLASS_DIRECTORY = Pattern.compile("^((BOOT|WEB)-INF/)?classes/");
   private static final Pattern NESTED_JAR = Pattern.compile("((BOOT|WEB)-INF/)?lib/[^/]+\\.jar");
 
   private final List<Jar> jars = new ArrayList<>();
@@ -43,7 +43,7 @@ final class ClassPath implements Closeable {
   private final List<String> leftOut = new ArrayList<>();
   private final List<Entry> services = new ArrayList<>();
   private final Set<String> unreadable = new ConcurrentSkipListSet<>();
-  private final Map<String, Optional<Shape>> shapes = new ConcurrentHashMap<>();
+  private final Map<String, Optional<ClassOutline>> outlines = new ConcurrentHashMap<>();
   private long entries;
   private long bytes;
 
@@ -79,7 +79,7 @@ final class ClassPath implements Closeable {
     return new ClassPath(runtime.jarsOn(runtime.classPath()));
   }
 
-  /** Each argument is a jar, or a folder of jars. */
+  /** Each argument is a jar, or a directory of jars. */
   static ClassPath ofJob(List<Path> arguments) throws IOException {
     JobJars given = new JobJars(arguments);
     ClassPath job = new ClassPath(given.files);
@@ -97,21 +97,21 @@ final class ClassPath implements Closeable {
     entries += jar.size();
     if (entries > MAX_ENTRIES) {
       throw new CrossfadeException(
-          Printable.line(jar.name) + " passes the limit of 2,000,000 files");
+          Printable.line(jar.name) + " exceeds the limit of 2,000,000 files");
     }
     List<ZipEntry> nested = new ArrayList<>();
     boolean hasClass = false;
     for (ZipEntry file : jar.entries()) {
       String name = file.getName();
       if (name.endsWith(CLASS)) {
-        addClass(admitted(jar, file, MAX_ENTRY_BYTES));
+        addClass(withinLimit(jar, file, MAX_ENTRY_BYTES));
         hasClass = true;
       } else if (name.startsWith(SERVICES) && !file.isDirectory()) {
-        services.add(admitted(jar, file, MAX_ENTRY_BYTES));
+        services.add(withinLimit(jar, file, MAX_ENTRY_BYTES));
       } else if (outer && NESTED_JAR.matcher(name).matches() && !name.contains("/._")) {
-        nested.add(admitted(jar, file, MAX_TOTAL_BYTES).file);
+        nested.add(withinLimit(jar, file, MAX_TOTAL_BYTES).file);
       } else if (name.endsWith(".jar") && !name.contains("/._")) {
-        leftOut.add(jar.placeOf(file) + ": a nested jar that Hadoop does not put on a class path");
+        leftOut.add(jar.locationOf(file) + ": a nested jar that Hadoop does not put on a class path");
       }
     }
     if (!hasClass && nested.isEmpty()) {
@@ -125,19 +125,19 @@ final class ClassPath implements Closeable {
     }
   }
 
-  private Entry admitted(Jar jar, ZipEntry file, long limit) {
+  private Entry withinLimit(Jar jar, ZipEntry file, long limit) {
     bytes += file.getSize();
     if (file.getSize() < 0 || file.getSize() > limit || bytes > MAX_TOTAL_BYTES) {
       throw new CrossfadeException(
-          jar.placeOf(file)
-              + " passes the limit of 16 MiB for a class, or of 4 GiB for all classes and nested"
+          jar.locationOf(file)
+              + " exceeds the limit of 16 MiB for a class, or of 4 GiB for all classes and nested"
               + " jars");
     }
     return new Entry(jar, file);
   }
 
   private void addClass(Entry entry) {
-    String path = CLASS_FOLDER.matcher(entry.file.getName()).replaceFirst("");
+    String path = CLASS_DIRECTORY.matcher(entry.file.getName()).replaceFirst("");
     if (path.startsWith("__MACOSX/") || path.endsWith("module-info.class")) {
       return;
     }
@@ -163,11 +163,11 @@ final class ClassPath implements Closeable {
   }
 
   /** Null also for a file that no JVM would load under that name. */
-  @Nullable Shape shapeOf(String name) {
-    Optional<Shape> known = shapes.get(name);
+  @Nullable ClassOutline outlineOf(String name) {
+    Optional<ClassOutline> known = outlines.get(name);
     if (known == null) {
-      known = Optional.ofNullable(parse(name, Shape::of)).filter(shape -> shape.name.equals(name));
-      shapes.put(name, known);
+      known = Optional.ofNullable(parse(name, ClassOutline::of)).filter(outline -> outline.name.equals(name));
+      outlines.put(name, known);
     }
     return known.orElse(null);
   }
@@ -187,7 +187,7 @@ final class ClassPath implements Closeable {
         | NullPointerException
         | ClassCastException malformed) {
       // ASM does not validate.
-      unreadable.add(entry.jar.placeOf(entry.file));
+      unreadable.add(entry.jar.locationOf(entry.file));
       return null;
     }
   }
@@ -198,7 +198,7 @@ final class ClassPath implements Closeable {
   }
 
   boolean isUnreadable(Entry entry) {
-    return !unreadable.isEmpty() && unreadable.contains(entry.jar.placeOf(entry.file));
+    return !unreadable.isEmpty() && unreadable.contains(entry.jar.locationOf(entry.file));
   }
 
   /** The classes whose name an earlier one has. */

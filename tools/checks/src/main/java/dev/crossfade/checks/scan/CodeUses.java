@@ -34,18 +34,18 @@ final class CodeUses extends MethodVisitor {
     Opcodes.INVOKEINTERFACE
   };
 
-  private final Predicate<String> matters;
+  private final Predicate<String> isWanted;
   private final Set<Use> uses = new HashSet<>();
 
-  private CodeUses(Predicate<String> matters) {
+  private CodeUses(Predicate<String> isWanted) {
     super(Opcodes.ASM9);
-    this.matters = matters;
+    this.isWanted = isWanted;
   }
 
   /** The uses of those classes that matter. */
-  static Set<Use> in(byte[] classFile, Predicate<String> matters) {
-    CodeUses code = new CodeUses(matters);
-    Shape.readerOf(classFile)
+  static Set<Use> in(byte[] classFile, Predicate<String> isWanted) {
+    CodeUses code = new CodeUses(isWanted);
+    ClassOutline.readerOf(classFile)
         .accept(
             new ClassVisitor(Opcodes.ASM9) {
               @Override
@@ -71,7 +71,7 @@ final class CodeUses extends MethodVisitor {
       int opcode, String owner, String name, String type, boolean ofInterface) {
     if (owner.startsWith("[")) {
       mention(Type.getType(owner));
-    } else if (matters.test(owner)) {
+    } else if (isWanted.test(owner)) {
       Kind kind = opcode == Opcodes.INVOKESTATIC ? Kind.CALL_STATIC : Kind.CALL;
       uses.add(new Use(kind, owner, name + type, ofInterface));
     }
@@ -79,7 +79,7 @@ final class CodeUses extends MethodVisitor {
 
   @Override
   public void visitFieldInsn(int opcode, String owner, String name, String type) {
-    if (matters.test(owner)) {
+    if (isWanted.test(owner)) {
       uses.add(
           new Use(OF_FIELD_OPCODE[opcode - Opcodes.GETSTATIC], owner, name + ":" + type, false));
     }
@@ -89,7 +89,7 @@ final class CodeUses extends MethodVisitor {
   public void visitTypeInsn(int opcode, String type) {
     if (opcode != Opcodes.NEW) {
       mention(Type.getObjectType(type));
-    } else if (matters.test(type)) {
+    } else if (isWanted.test(type)) {
       uses.add(new Use(Kind.INSTANTIATE, type));
     }
   }
@@ -144,7 +144,7 @@ final class CodeUses extends MethodVisitor {
       add(kind, type.getReturnType());
     } else if (type.getSort() == Type.ARRAY) {
       add(kind, type.getElementType());
-    } else if (type.getSort() == Type.OBJECT && matters.test(type.getInternalName())) {
+    } else if (type.getSort() == Type.OBJECT && isWanted.test(type.getInternalName())) {
       uses.add(new Use(kind, type.getInternalName()));
     }
   }

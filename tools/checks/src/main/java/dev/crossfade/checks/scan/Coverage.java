@@ -14,7 +14,7 @@ import java.util.TreeMap;
 
 /** Says which parts of a job a scan did not check, and why. */
 final class Coverage {
-  private final Move move;
+  private final RuntimeChange change;
   private final HadoopVersion to;
 
   /** By jar and reason, the number of classes. */
@@ -22,31 +22,31 @@ final class Coverage {
 
   private final List<String> lines = new ArrayList<>();
 
-  private Coverage(Move move, HadoopVersion to) {
-    this.move = move;
+  private Coverage(RuntimeChange change, HadoopVersion to) {
+    this.change = change;
     this.to = to;
   }
 
   /** Malformed classes are left out, as are the packages that the user left out. */
-  static List<String> gapsOf(Move move, HadoopVersion to, Scanner scanner) throws IOException {
-    Coverage coverage = new Coverage(move, to);
+  static List<String> gapsOf(RuntimeChange change, HadoopVersion to, Scanner scanner) throws IOException {
+    Coverage coverage = new Coverage(change, to);
     coverage.addClasses(scanner);
     coverage.addManifestClassPaths();
-    coverage.lines.addAll(move.job.leftOut());
+    coverage.lines.addAll(change.job.leftOut());
     return coverage.lines;
   }
 
   private void addClasses(Scanner scanner) {
-    for (String name : move.job.names()) {
-      ClassPath.Entry entry = move.job.entryOf(name);
+    for (String name : change.job.names()) {
+      ClassPath.Entry entry = change.job.entryOf(name);
       if (scanner.isWanted(name)
           && !scanner.checked().contains(name)
-          && !move.job.isUnreadable(entry)) {
+          && !change.job.isUnreadable(entry)) {
         count(entry, reasonFor(name, scanner));
       }
     }
-    move.job.duplicates().forEach(entry -> count(entry, "hidden by an earlier copy in the job"));
-    move.job.versioned().forEach(entry -> count(entry, "for later Java releases"));
+    change.job.duplicates().forEach(entry -> count(entry, "hidden by an earlier copy in the job"));
+    change.job.versioned().forEach(entry -> count(entry, "for later Java releases"));
     classes.forEach(
         (jar, counts) ->
             counts.forEach(
@@ -62,10 +62,10 @@ final class Coverage {
   }
 
   private String reasonFor(String name, Scanner scanner) {
-    if (JdkClasses.shapeOf(name) != null) {
+    if (JdkClasses.outlineOf(name) != null) {
       return "hidden by the JDK";
     }
-    if (!move.comesFromJob(name)) {
+    if (!change.comesFromJob(name)) {
       return "hidden by the jars of Hadoop " + to;
     }
     return scanner.reached().contains(name)
@@ -80,13 +80,13 @@ final class Coverage {
   /** A JVM also loads the files that a manifest names, where they exist. */
   private void addManifestClassPaths() throws IOException {
     Set<Path> known = new HashSet<>();
-    for (Path file : move.job.files()) {
+    for (Path file : change.job.files()) {
       known.add(file.toRealPath());
     }
-    for (Jar jar : move.job.outerJars()) {
+    for (Jar jar : change.job.outerJars()) {
       for (Path file : jar.manifestClassPath()) {
         if (Files.isRegularFile(file) && known.add(file.toRealPath())) {
-          lines.add(file + ": on the Class-Path of " + jar.name + ". Name it too");
+          lines.add(file + ": on the Class-Path of " + jar.name + ". Add it to the command");
         }
       }
     }

@@ -8,7 +8,7 @@ final class Fault {
 
   final String owner;
 
-  /** As in {@link Shape#members}, or empty for a fault of the class. */
+  /** As in {@link ClassOutline#members}, or empty for a fault of the class. */
   final String member;
 
   /** What is the matter with it, as the end of a sentence. */

@@ -26,32 +26,32 @@ public final class Finding {
   /** The place of each calling class. */
   public final SortedMap<String, String> callers = new TreeMap<>();
 
-  Finding(String owner, Fault fault, @Nullable PatchPreview cure) {
+  Finding(String owner, Fault fault, @Nullable PatchPreview coveringPatch) {
     subject = Signatures.of(owner, fault.member);
     problem = fault.problem;
     error = fault.error;
     this.owner = Signatures.dotted(owner);
     member = fault.member.isEmpty() ? null : fault.member;
-    patch = cure == null ? null : cure.id();
-    patchedInContainers = cure != null && cure.appliesIn(ProcessType.CONTAINER);
+    patch = coveringPatch == null ? null : coveringPatch.id();
+    patchedInContainers = coveringPatch != null && coveringPatch.appliesIn(ProcessType.CONTAINER);
   }
 
   /** The uncovered ones first. */
-  static List<Finding> of(Collection<Breakage> breakages, Move move, List<Cure> cures) {
+  static List<Finding> of(Collection<BrokenUse> brokenUses, RuntimeChange change, List<PatchTrial> trials) {
     Map<String, Finding> findings = new TreeMap<>();
-    for (Breakage breakage : breakages) {
-      PatchPreview cure =
-          cures.stream().filter(c -> c.covers(breakage)).findFirst().map(c -> c.patch).orElse(null);
-      Fault fault = breakage.fault;
+    for (BrokenUse brokenUse : brokenUses) {
+      PatchPreview coveringPatch =
+          trials.stream().filter(c -> c.covers(brokenUse)).findFirst().map(c -> c.patch).orElse(null);
+      Fault fault = brokenUse.fault;
       // A member that is gone has the name of the class that declared it, not of a subclass.
-      Shape declarer = move.before.lineageOf(fault.owner).declarerOf(fault.member);
+      ClassOutline declarer = change.before.hierarchyOf(fault.owner).declarerOf(fault.member);
       String owner = declarer == null || !fault.isOfMissingMember() ? fault.owner : declarer.name;
       String key =
-          String.join(" ", cure == null ? "" : cure.id(), owner, fault.member, fault.problem);
+          String.join(" ", coveringPatch == null ? "" : coveringPatch.id(), owner, fault.member, fault.problem);
       findings
-          .computeIfAbsent(key, same -> new Finding(owner, fault, cure))
+          .computeIfAbsent(key, same -> new Finding(owner, fault, coveringPatch))
           .callers
-          .putIfAbsent(Signatures.dotted(breakage.caller), breakage.place);
+          .putIfAbsent(Signatures.dotted(brokenUse.caller), brokenUse.location);
     }
     return new ArrayList<>(findings.values());
   }

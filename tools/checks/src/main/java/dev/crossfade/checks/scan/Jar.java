@@ -148,10 +148,10 @@ final class Jar implements Closeable {
   }
 
   private CrossfadeException damaged(ZipEntry entry, IOException cause) {
-    return new CrossfadeException(placeOf(entry) + " is damaged: " + cause, cause);
+    return new CrossfadeException(locationOf(entry) + " is damaged: " + cause, cause);
   }
 
-  String placeOf(ZipEntry entry) {
+  String locationOf(ZipEntry entry) {
     return Printable.line(name + "!" + entry.getName());
   }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class JdkClasses {
   private static final Pattern PACKAGES =
       Pattern.compile("(javax?|jdk|sun|com/sun|org/(w3c|xml|ietf|omg))/");
-  private static final Map<String, Optional<Shape>> SHAPES = new ConcurrentHashMap<>();
+  private static final Map<String, Optional<ClassOutline>> OUTLINES = new ConcurrentHashMap<>();
 
   private JdkClasses() {}
 
@@ -23,17 +23,17 @@ final class JdkClasses {
     return ClassLoader.getSystemClassLoader().getParent();
   }
 
-  static @Nullable Shape shapeOf(String name) {
+  static @Nullable ClassOutline outlineOf(String name) {
     return PACKAGES.matcher(name).lookingAt()
-        ? SHAPES.computeIfAbsent(name, JdkClasses::read).orElse(null)
+        ? OUTLINES.computeIfAbsent(name, JdkClasses::read).orElse(null)
         : null;
   }
 
-  private static Optional<Shape> read(String name) {
+  private static Optional<ClassOutline> read(String name) {
     try (InputStream in = loader().getResourceAsStream(name + ".class")) {
       return in == null
           ? Optional.empty()
-          : Optional.of(Shape.of(Streams.readUpTo(in, Integer.MAX_VALUE)));
+          : Optional.of(ClassOutline.of(Streams.readUpTo(in, Integer.MAX_VALUE)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -37,7 +37,7 @@ final class JobJars {
     for (Path child : children) {
       if (Files.isDirectory(child)) {
         if (!arguments.contains(child)) {
-          leftOut.add(child + ": a subdirectory. If it has jars of the job, name it too");
+          leftOut.add(child + ": a subdirectory. If it has jars of the job, add it to the command");
         }
       } else if (isJar(child)) {
         addFile(child);
@@ -59,7 +59,7 @@ final class JobJars {
 
   private void addFile(Path file) {
     if (!Files.isRegularFile(file)) {
-      throw new CrossfadeException(Printable.quote(file.toString()) + " is no file or folder");
+      throw new CrossfadeException(Printable.quote(file.toString()) + " is not a file or a directory");
     }
     files.add(file);
   }

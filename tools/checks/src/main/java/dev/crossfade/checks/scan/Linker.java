@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies the JVM's rules of linking (JVMS 5.3.5, 5.4.3 and 5.4.4) on one class path. */
 final class Linker {
-  private final Function<String, @Nullable Shape> shapes;
-  private final Map<String, Lineage> lineages = new ConcurrentHashMap<>();
+  private final Function<String, @Nullable ClassOutline> outlines;
+  private final Map<String, TypeHierarchy> hierarchies = new ConcurrentHashMap<>();
 
   /** Whether the first class and the second are in different loaders, and so in two packages. */
   private final BiPredicate<String, String> apart;
@@ -26,32 +26,32 @@ final class Linker {
   private final Predicate<String> wasThere;
 
   Linker(
-      Function<String, @Nullable Shape> shapes,
+      Function<String, @Nullable ClassOutline> outlines,
       BiPredicate<String, String> apart,
       Predicate<String> wasThere) {
     this.wasThere = wasThere;
-    this.shapes = shapes;
+    this.outlines = outlines;
     this.apart = apart;
   }
 
   /** The same class path with other forms of some classes. */
-  Linker with(Function<String, @Nullable Shape> replaced) {
+  Linker with(Function<String, @Nullable ClassOutline> replaced) {
     return new Linker(
         name -> {
-          Shape shape = replaced.apply(name);
-          return shape == null ? shapes.apply(name) : shape;
+          ClassOutline outline = replaced.apply(name);
+          return outline == null ? outlines.apply(name) : outline;
         },
         apart,
         wasThere);
   }
 
-  Lineage lineageOf(String name) {
-    Lineage known = lineages.get(name);
-    return known != null ? known : lineages.computeIfAbsent(name, n -> new Lineage(n, shapes));
+  TypeHierarchy hierarchyOf(String name) {
+    TypeHierarchy known = hierarchies.get(name);
+    return known != null ? known : hierarchies.computeIfAbsent(name, n -> new TypeHierarchy(n, outlines));
   }
 
   /** What a class needs in order to load. */
-  static Set<Use> supertypesOf(Shape type) {
+  static Set<Use> supertypesOf(ClassOutline type) {
     Set<Use> uses = new HashSet<>();
     if (type.superclass != null) {
       uses.add(new Use(Kind.EXTEND, type.superclass));
@@ -61,16 +61,16 @@ final class Linker {
   }
 
   /** What a class needs of its supertypes, apart from what its code asks. */
-  Set<Use> declarationsOf(Shape type) {
+  Set<Use> declarationsOf(ClassOutline type) {
     Set<Use> uses = supertypesOf(type);
-    for (Shape supertype : lineageOf(type.name).types) {
+    for (ClassOutline supertype : hierarchyOf(type.name).types) {
       supertype.members.forEach(
           (member, access) -> {
             if (Modifier.isAbstract(access) && !Modifier.isAbstract(type.access)) {
               uses.add(new Use(Kind.INHERIT, type.name, member, false));
             } else if (Modifier.isFinal(access)
                 && !supertype.name.equals(type.name)
-                && Lineage.isVirtual(member, type.members.getOrDefault(member, Modifier.STATIC))) {
+                && TypeHierarchy.isVirtual(member, type.members.getOrDefault(member, Modifier.STATIC))) {
               uses.add(new Use(Kind.DECLARE, type.name, member, false));
             }
           });
@@ -79,8 +79,8 @@ final class Linker {
   }
 
   /** Null if the use links. */
-  @Nullable Fault faultOf(Shape caller, Use use) {
-    Lineage owner = lineageOf(use.owner);
+  @Nullable Fault faultOf(ClassOutline caller, Use use) {
+    TypeHierarchy owner = hierarchyOf(use.owner);
     if (owner.types.isEmpty()) {
       return Fault.missingClass(use.owner);
     }
@@ -91,7 +91,7 @@ final class Linker {
     return fault != null || use.member.isEmpty() ? fault : faultOfMember(caller, use, owner);
   }
 
-  private @Nullable Fault faultOfClass(Shape caller, Use use, Shape owner) {
+  private @Nullable Fault faultOfClass(ClassOutline caller, Use use, ClassOutline owner) {
     if (!Modifier.isPublic(owner.access) && !inOnePackage(caller, owner)) {
       String problem =
           caller.sharesPackageWith(owner)
@@ -109,7 +109,7 @@ final class Linker {
     return faultOfModifiers(use, owner);
   }
 
-  private static @Nullable Fault faultOfModifiers(Use use, Shape owner) {
+  private static @Nullable Fault faultOfModifiers(Use use, ClassOutline owner) {
     if (use.kind == Kind.EXTEND && Modifier.isFinal(owner.access)) {
       return new Fault(owner.name, "", "is now final", IncompatibleClassChangeError.class);
     }
@@ -119,21 +119,21 @@ final class Linker {
     return null;
   }
 
-  private @Nullable Fault faultOfMember(Shape caller, Use use, Lineage owner) {
+  private @Nullable Fault faultOfMember(ClassOutline caller, Use use, TypeHierarchy owner) {
     if (use.kind == Kind.DECLARE) {
-      Shape declarer = owner.makingFinal(use.member);
+      ClassOutline declarer = owner.makingFinal(use.member);
       return declarer == null
           ? null
           : new Fault(
               declarer.name, use.member, "is now final", IncompatibleClassChangeError.class);
     }
     if (use.kind == Kind.INHERIT) {
-      Shape declarer = owner.missing.isEmpty() ? owner.leavingAbstract(use.member) : null;
+      ClassOutline declarer = owner.missing.isEmpty() ? owner.leavingAbstract(use.member) : null;
       return declarer == null
           ? null
           : new Fault(declarer.name, use.member, "is not implemented", AbstractMethodError.class);
     }
-    Shape declarer = owner.declarerOf(use.member);
+    ClassOutline declarer = owner.declarerOf(use.member);
     if (declarer != null) {
       return faultOfAccess(caller, use, declarer);
     }
@@ -144,7 +144,7 @@ final class Linker {
         .orElseGet(() -> Fault.missingMember(use.owner, use.member, newTypeOf(use.member, owner)));
   }
 
-  private static Optional<String> newTypeOf(String member, Lineage owner) {
+  private static Optional<String> newTypeOf(String member, TypeHierarchy owner) {
     String start = Signatures.withoutType(member);
     return owner.types.stream()
         .flatMap(type -> type.members.keySet().stream().sorted())
@@ -153,7 +153,7 @@ final class Linker {
         .map(Signatures::typeOf);
   }
 
-  private @Nullable Fault faultOfAccess(Shape caller, Use use, Shape declarer) {
+  private @Nullable Fault faultOfAccess(ClassOutline caller, Use use, ClassOutline declarer) {
     int access = declarer.accessOf(use.member);
     if (Modifier.isStatic(access) != use.kind.isStatic()) {
       String problem = use.kind.isStatic() ? "is no longer static" : "is now static";
@@ -174,13 +174,13 @@ final class Linker {
   }
 
   /** A nestmate's private member fails on both runtimes alike, and so is never reported. */
-  private boolean isVisible(Shape caller, Shape declarer, int access) {
+  private boolean isVisible(ClassOutline caller, ClassOutline declarer, int access) {
     return Modifier.isPublic(access)
         || (!Modifier.isPrivate(access) && inOnePackage(caller, declarer))
-        || (Modifier.isProtected(access) && lineageOf(caller.name).includes(declarer.name));
+        || (Modifier.isProtected(access) && hierarchyOf(caller.name).includes(declarer.name));
   }
 
-  private boolean inOnePackage(Shape caller, Shape other) {
+  private boolean inOnePackage(ClassOutline caller, ClassOutline other) {
     return caller.sharesPackageWith(other) && !apart.test(caller.name, other.name);
   }
 }

@@ -58,27 +58,27 @@ public final class ScanResult {
       try (ClassPath before = ClassPath.of(oldHome);
           ClassPath after = ClassPath.of(newHome)) {
         return new ScanResult(
-            oldHome.version(), newHome.version(), new Move(job, before, after, jobFirst), packages);
+            oldHome.version(), newHome.version(), new RuntimeChange(job, before, after, jobFirst), packages);
       }
     }
   }
 
-  private ScanResult(HadoopVersion from, HadoopVersion to, Move move, List<String> packages)
+  private ScanResult(HadoopVersion from, HadoopVersion to, RuntimeChange change, List<String> packages)
       throws IOException {
     this.from = from.toString();
     this.to = to.toString();
-    Scanner scanner = new Scanner(move, packages);
+    Scanner scanner = new Scanner(change, packages);
     classesChecked = scanner.checked().size();
-    bundles = BundledLibrary.in(move, scanner.usersOfCopies());
-    try (URLClassLoader loader = move.loaderOn(move.newRuntime)) {
-      List<Cure> cures = Cure.allFor(move, loader);
-      findings = Finding.of(scanner.breakages(), move, cures);
-      cures.forEach(cure -> addPatchedClasses(cure.patch, move, scanner.checked()));
+    bundles = BundledLibrary.in(change, scanner.usersOfCopies());
+    try (URLClassLoader loader = change.loaderOn(change.newRuntime)) {
+      List<PatchTrial> trials = PatchTrial.allFor(change, loader);
+      findings = Finding.of(scanner.brokenUses(), change, trials);
+      trials.forEach(trial -> addPatchedClasses(trial.patch, change, scanner.checked()));
     }
-    dropThosePatchedToday(move);
-    Stream.of(move.job, move.oldRuntime, move.newRuntime)
+    dropThosePatchedToday(change);
+    Stream.of(change.job, change.oldRuntime, change.newRuntime)
         .forEach(classes -> unreadable.addAll(classes.unreadable()));
-    notChecked = Coverage.gapsOf(move, to, scanner);
+    notChecked = Coverage.gapsOf(change, to, scanner);
     links = isCovered() && classesChecked > 0 && unreadable.isEmpty();
   }
 
@@ -87,9 +87,9 @@ public final class ScanResult {
     return findings.stream().allMatch(finding -> finding.patch != null);
   }
 
-  private void addPatchedClasses(PatchPreview patch, Move move, Set<String> checked) {
+  private void addPatchedClasses(PatchPreview patch, RuntimeChange change, Set<String> checked) {
     for (String type : patch.types()) {
-      if (checked.contains(type) && !move.isCopy(type)) {
+      if (checked.contains(type) && !change.isCopy(type)) {
         patchedClasses
             .computeIfAbsent(patch.id(), id -> new TreeSet<>())
             .add(Signatures.dotted(type));
@@ -97,9 +97,9 @@ public final class ScanResult {
     }
   }
 
-  private void dropThosePatchedToday(Move move) throws IOException {
+  private void dropThosePatchedToday(RuntimeChange change) throws IOException {
     if (!patchedClasses.isEmpty()) {
-      try (URLClassLoader loader = move.loaderOn(move.oldRuntime)) {
+      try (URLClassLoader loader = change.loaderOn(change.oldRuntime)) {
         for (PatchPreview patch : PatchPreview.allOn(loader)) {
           Set<String> classes = patchedClasses.getOrDefault(patch.id(), new TreeSet<>());
           patch.types().forEach(type -> classes.remove(Signatures.dotted(type)));

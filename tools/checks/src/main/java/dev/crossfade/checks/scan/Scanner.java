@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
  * libraries only what those reach: the rest of a bundled Hadoop never loads.
  */
 final class Scanner {
-  private final Move move;
-  private final Queue<Breakage> breakages = new ConcurrentLinkedQueue<>();
+  private final RuntimeChange change;
+  private final Queue<BrokenUse> brokenUses = new ConcurrentLinkedQueue<>();
   private final List<String> prefixes;
   private final Set<String> reached = new HashSet<>();
 
@@ -39,10 +39,10 @@ final class Scanner {
   private final Map<String, String> usersOfCopies = new ConcurrentHashMap<>();
 
   /** With no packages, it checks them all. */
-  Scanner(Move move, List<String> packages) {
-    this.move = move;
+  Scanner(RuntimeChange change, List<String> packages) {
+    this.change = change;
     prefixes = packages.stream().map(Scanner::prefixOf).collect(toList());
-    List<String> loaded = move.job.names().stream().filter(move::comesFromJob).collect(toList());
+    List<String> loaded = change.job.names().stream().filter(change::comesFromJob).collect(toList());
     Set<String> next = new HashSet<>();
     if (packages.isEmpty()) {
       next.addAll(ownOf(loaded));
@@ -55,9 +55,9 @@ final class Scanner {
       next = next.parallelStream().flatMap(this::check).collect(toSet());
       next.removeAll(reached);
     }
-    move.job.services().forEach(this::checkProviders);
-    if (move.jobFirst) {
-      move.newRuntime.names().parallelStream().forEach(this::checkHadoopsClass);
+    change.job.services().forEach(this::checkProviders);
+    if (change.jobFirst) {
+      change.newRuntime.names().parallelStream().forEach(this::checkHadoopsClass);
     }
   }
 
@@ -66,7 +66,7 @@ final class Scanner {
   }
 
   private List<String> ownOf(List<String> classes) {
-    return classes.stream().filter(name -> !move.isCopy(name)).collect(toList());
+    return classes.stream().filter(name -> !change.isCopy(name)).collect(toList());
   }
 
   /** A package that has only copies is taken whole, as the job's own jar may lie in a home. */
@@ -74,7 +74,7 @@ final class Scanner {
     String prefix = prefixOf(packageName);
     List<String> inside = loaded.stream().filter(c -> c.startsWith(prefix)).collect(toList());
     if (inside.isEmpty()) {
-      boolean hidden = move.job.names().stream().anyMatch(name -> name.startsWith(prefix));
+      boolean hidden = change.job.names().stream().anyMatch(name -> name.startsWith(prefix));
       throw new CrossfadeException(
           "--package: the job has no class of its own in "
               + Printable.quote(packageName)
@@ -86,54 +86,54 @@ final class Scanner {
 
   /** Returns the copies that the class makes the JVM load from the job. */
   private Stream<String> check(String name) {
-    Shape caller = move.job.shapeOf(name);
-    Set<Use> uses = move.job.parse(name, file -> CodeUses.in(file, move::matters));
+    ClassOutline caller = change.job.outlineOf(name);
+    Set<Use> uses = change.job.parse(name, file -> CodeUses.in(file, change::isAffected));
     if (caller == null || uses == null) {
       return Stream.empty();
     }
     checked.add(name);
-    if (move.matters(name)) {
-      uses.addAll(move.after.declarationsOf(caller));
+    if (change.isAffected(name)) {
+      uses.addAll(change.after.declarationsOf(caller));
     }
     Set<String> copies = new HashSet<>();
     for (Use use : uses) {
-      compare(caller, use, move.job.entryOf(name).jar.name, null);
-      if (move.job.has(use.owner) && move.isCopy(use.owner)) {
+      compare(caller, use, change.job.entryOf(name).jar.name, null);
+      if (change.job.has(use.owner) && change.isCopy(use.owner)) {
         copies.add(use.owner);
       }
     }
-    if (!move.isCopy(name)) {
+    if (!change.isCopy(name)) {
       copies.forEach(copy -> usersOfCopies.merge(copy, name, BinaryOperator.minBy(naturalOrder())));
     }
-    return copies.stream().filter(move::comesFromJob);
+    return copies.stream().filter(change::comesFromJob);
   }
 
-  private void compare(Shape caller, Use use, String place, @Nullable String service) {
-    Fault fault = move.after.faultOf(caller, use);
-    if (fault != null && move.before.faultOf(caller, use) == null) {
-      breakages.add(new Breakage(caller.name, use, fault, place, service));
+  private void compare(ClassOutline caller, Use use, String location, @Nullable String service) {
+    Fault fault = change.after.faultOf(caller, use);
+    if (fault != null && change.before.faultOf(caller, use) == null) {
+      brokenUses.add(new BrokenUse(caller.name, use, fault, location, service));
     }
   }
 
   /** ServiceLoader loads each class that a file lists, whether the job wants it or not. */
   private void checkProviders(ClassPath.Entry file) {
     String service = file.file.getName().replaceFirst(".*/", "").replace('.', '/');
-    String place = file.jar.placeOf(file.file);
-    if (move.after.lineageOf(service).types.isEmpty()) {
+    String location = file.jar.locationOf(file.file);
+    if (change.after.hierarchyOf(service).types.isEmpty()) {
       return;
     }
     for (String line : new String(file.read(), UTF_8).split("\\R", -1)) {
       String name = line.replaceFirst("#.*", "").trim().replace('.', '/');
-      Lineage provider = move.after.lineageOf(name);
-      if (provider.types.isEmpty() && !move.before.lineageOf(name).types.isEmpty()) {
+      TypeHierarchy provider = change.after.hierarchyOf(name);
+      if (provider.types.isEmpty() && !change.before.hierarchyOf(name).types.isEmpty()) {
         Use use = new Use(Kind.MENTION, name);
-        breakages.add(new Breakage(service, use, Fault.missingClass(name), place, service));
+        brokenUses.add(new BrokenUse(service, use, Fault.missingClass(name), location, service));
       }
-      for (Shape type : provider.types) {
-        if (move.comesFromJob(type.name)
-            && move.isCopy(type.name)
+      for (ClassOutline type : provider.types) {
+        if (change.comesFromJob(type.name)
+            && change.isCopy(type.name)
             && !checked.contains(type.name)) {
-          Linker.supertypesOf(type).forEach(use -> compare(type, use, place, service));
+          Linker.supertypesOf(type).forEach(use -> compare(type, use, location, service));
         }
       }
     }
@@ -141,30 +141,30 @@ final class Scanner {
 
   /** With the job first, Hadoop's own code gets the job's copy of Guava or of another library. */
   private void checkHadoopsClass(String name) {
-    if (!name.startsWith(Move.HADOOP) || name.contains("/server/") || move.job.has(name)) {
+    if (!name.startsWith(RuntimeChange.HADOOP) || name.contains("/server/") || change.job.has(name)) {
       return;
     }
-    Map<Use, Fault> faults = faultsAgainstJob(move.newRuntime, move.after, name);
+    Map<Use, Fault> faults = faultsAgainstJob(change.newRuntime, change.after, name);
     if (!faults.isEmpty()) {
-      faults.keySet().removeAll(faultsAgainstJob(move.oldRuntime, move.before, name).keySet());
-      String place = move.newRuntime.entryOf(name).jar.name;
-      faults.forEach((use, fault) -> breakages.add(new Breakage(name, use, fault, place, null)));
+      faults.keySet().removeAll(faultsAgainstJob(change.oldRuntime, change.before, name).keySet());
+      String location = change.newRuntime.entryOf(name).jar.name;
+      faults.forEach((use, fault) -> brokenUses.add(new BrokenUse(name, use, fault, location, null)));
     }
   }
 
   private Map<Use, Fault> faultsAgainstJob(ClassPath runtime, Linker linker, String name) {
-    Predicate<String> library = owner -> !owner.startsWith(Move.HADOOP) && move.comesFromJob(owner);
+    Predicate<String> library = owner -> !owner.startsWith(RuntimeChange.HADOOP) && change.comesFromJob(owner);
     Map<Use, Fault> faults = new HashMap<>();
     Set<Use> uses = runtime.parse(name, file -> CodeUses.in(file, library));
-    Shape caller = uses == null || uses.isEmpty() ? null : runtime.shapeOf(name);
+    ClassOutline caller = uses == null || uses.isEmpty() ? null : runtime.outlineOf(name);
     if (uses != null && caller != null) {
       uses.forEach(use -> faults.compute(use, (same, none) -> linker.faultOf(caller, use)));
     }
     return faults;
   }
 
-  Collection<Breakage> breakages() {
-    return breakages;
+  Collection<BrokenUse> brokenUses() {
+    return brokenUses;
   }
 
   /** Whether the class is in the packages that the user chose. */

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.stream.Stream;
 import net.bytebuddy.jar.asm.Type;
 
-/** Spells the JVM's names as Java does. A member is as in {@link Shape#members}. */
+/** Spells the JVM's names as Java does. A member is as in {@link ClassOutline#members}. */
 final class Signatures {
   private Signatures() {}
 

@@ -31,7 +31,7 @@ final class Use {
   final Kind kind;
   final String owner;
 
-  /** As in {@link Shape#members}, or empty. */
+  /** As in {@link ClassOutline#members}, or empty. */
   final String member;
 
   /** Whether a call was compiled against an interface. */

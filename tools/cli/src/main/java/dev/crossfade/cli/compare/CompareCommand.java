@@ -38,76 +38,68 @@ import picocli.CommandLine.Spec;
     name = "compare",
     sortOptions = false,
     showEndOfOptionsDelimiterInUsageHelp = true,
-    description = {
-      "Runs a job as usual, as the leader, then on another runtime into a scratch folder, as the"
-          + " shadow. Compares their records, counters and times.",
-      "Only the declared outputs are redirected. ALL OTHER EFFECTS HAPPEN TWICE.",
-      "Exits with 0 only if every job matched, or was for the leader only and succeeded."
-    })
+    description = {"Runs a job on two runtimes, and compares the records, counters and times. The first run, the leader, writes the job's usual output. The second, the shadow, writes to a scratch directory.", "Only the declared outputs are redirected. ALL OTHER EFFECTS HAPPEN TWICE.", "It exits with 0 if every job matched, or was marked leader-only and succeeded, and otherwise with 1."})
 public final class CompareCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
   @Parameters(
       paramLabel = "COMMAND",
       parameterConsumer = JobCommandConsumer.class,
-      description = "The job's command, unchanged. It comes last.")
+      description = "The job's usual command. Give it last, after --.")
   private List<String> command = new ArrayList<>();
 
   @Option(
       names = "--output",
       paramLabel = "PATH",
-      description = "A path that the job writes, and that the command names.")
+      description = "A path that the job writes. It must appear in the command. Repeat this for each output.")
   private List<String> outputs = new ArrayList<>();
 
   @Option(
       names = "--jobs",
       paramLabel = "FILE",
-      description = "A YAML list of jobs, in place of a command.")
+      description = "Reads a list of jobs from this YAML file, in place of a command.")
   private @Nullable Path jobsFile;
 
   @Option(
       names = "--leader",
       paramLabel = "RUNTIME",
-      description = "Default: the policy's default.")
+      description = "The runtime of the first run. By default it is the policy's default runtime.")
   private @Nullable String leader;
 
   @Option(
       names = "--shadow",
       paramLabel = "RUNTIME",
-      description = "Default: the other one, if there are two.")
+      description = "The runtime of the second run. If the cluster has two, the default is the other one.")
   private @Nullable String shadow;
 
   @Option(
       names = "--scratch",
       paramLabel = "PATH",
-      description =
-          "The folder for shadows' outputs. Default: crossfade-shadows in your home on HDFS.")
+      description = "The directory for the shadows' outputs. The default is crossfade-shadows in your HDFS home directory.")
   private @Nullable String scratch;
 
   @Option(
       names = "--ignore-counter",
       paramLabel = "REGEX",
-      description = "Counters, as GROUP:NAME, that may differ.")
+      description = "Allows the counters that match, as GROUP:NAME, to differ.")
   private List<Pattern> ignoredCounters = new ArrayList<>();
 
   @Option(
       names = "--max-slowdown",
       paramLabel = "FACTOR",
-      description = "The most times as long as its leader that a shadow may take. Default: any.")
+      description = "Fails a job whose shadow takes more than this many times as long as its leader. By default there is no limit.")
   private double maxSlowdown = Double.POSITIVE_INFINITY;
 
   @Option(
       names = "--shadow-timeout",
       paramLabel = "SECONDS",
-      description =
-          "When to stop a shadow. Default: after ten times its leader's time, and at least 30"
-              + " minutes.")
+      description = "Stops a shadow after this time. The default is ten times its leader's time, and at least 30 minutes.")
   private @Nullable Integer shadowSeconds;
 
   @Option(names = "--dry-run", description = "Prints each shadow's command, and runs nothing.")
   private boolean dryRun;
 
-  @Option(names = "--json", description = "Prints JSON.")
+  @Option(names = "--json", description = "Prints the result as JSON.")
   private boolean json;
 
   @Mixin private ClusterOptions options;
@@ -156,14 +148,14 @@ public final class CompareCommand implements Callable<Integer> {
   }
 
   private BatchResult run(JobBatch batch) throws IOException {
-    String leading =
+    String leaderRuntime =
         leader == null ? batch.defaultRuntime(listedRuntimes(batch)) : known(leader, batch);
-    String following = shadow == null ? otherRuntime(leading, batch) : known(shadow, batch);
-    require(!leading.equals(following), "The leader and the shadow are both " + leading);
+    String shadowRuntime = shadow == null ? otherRuntime(leaderRuntime, batch) : known(shadow, batch);
+    require(!leaderRuntime.equals(shadowRuntime), "The leader and the shadow are both " + leaderRuntime);
     PrintWriter err = spec.commandLine().getErr();
     err.println("Only the declared outputs are redirected. A job's other effects happen twice.");
     Criteria criteria = new Criteria(ignoredCounters, maxSlowdown, shadowSeconds);
-    return batch.run(leading, following, criteria, err::println);
+    return batch.run(leaderRuntime, shadowRuntime, criteria, err::println);
   }
 
   /** A client's host need not list the runtimes. The nodes then check the name. */
@@ -172,9 +164,9 @@ public final class CompareCommand implements Callable<Integer> {
     return batch.runtimes().map(names -> Runtimes.requireKnown(runtime, names)).orElse(runtime);
   }
 
-  private String otherRuntime(String leading, JobBatch batch) {
+  private String otherRuntime(String leaderRuntime, JobBatch batch) {
     Set<String> others = new TreeSet<>(listedRuntimes(batch));
-    others.remove(leading);
+    others.remove(leaderRuntime);
     require(others.size() == 1, "Choose the shadow's runtime with --shadow, from " + others);
     return others.iterator().next();
   }
@@ -186,7 +178,7 @@ public final class CompareCommand implements Callable<Integer> {
             () ->
                 new ParameterException(
                     spec.commandLine(),
-                    "Give --leader and --shadow, as this folder does not set " + Names.RUNTIMES));
+                    "Give --leader and --shadow, as the configuration does not set " + Names.RUNTIMES));
   }
 
   private void require(boolean holds, String otherwise) {

@@ -30,11 +30,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "doctor",
     sortOptions = false,
-    description = {
-      "Finds what will break in the upgrade, in this host's files and in the running cluster. It"
-          + " changes neither.",
-      "Exits with 0 only if there is no finding."
-    })
+    description = {"Checks this host's configuration and the running cluster for problems that would break the upgrade. It changes neither.", "It exits with 0 if it finds no problem, and with 1 if it finds any."})
 public final class DoctorCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
   @Mixin private ClusterOptions options;
@@ -42,41 +38,40 @@ public final class DoctorCommand implements Callable<Integer> {
   @Option(
       names = "--new-conf",
       paramLabel = "DIR",
-      description = "The folder of the Hadoop 3 daemons, if they have their own.")
+      description = "The configuration directory of the Hadoop 3 daemons, if they have their own.")
   private @Nullable Path newConf;
 
   @Option(
       names = "--home",
       paramLabel = "DIR",
-      description =
-          "Given twice, the old and the new Hadoop. Default: the oldest and newest runtime.")
+      description = "Give this twice, for the old and the new Hadoop home. By default they are the homes of the oldest and the newest runtime.")
   private List<Path> homes = new ArrayList<>();
 
-  @Option(names = "--offline", description = "Checks the files alone.")
+  @Option(names = "--offline", description = "Checks only this host's files, and does not contact the cluster.")
   private boolean offline;
 
-  @Option(names = "--probe", description = "Also runs a small job on each runtime.")
+  @Option(names = "--probe", description = "Also runs a small test job on each runtime.")
   private boolean probe;
 
   @Option(
       names = "--probe-timeout",
       paramLabel = "SECONDS",
-      description = "Default: ${DEFAULT-VALUE}.")
+      description = "How long to wait for the test jobs. The default is ${DEFAULT-VALUE}.")
   private int probeSeconds = 300;
 
   @Option(
       names = "--headroom",
       paramLabel = "PERCENT",
-      description = "The free space that each DataNode needs. Default: ${DEFAULT-VALUE}.")
+      description = "The share of each DataNode's capacity that must be free. The default is ${DEFAULT-VALUE}.")
   private int headroom = Doctor.HEADROOM_PERCENT;
 
-  @Option(names = "--ignore", paramLabel = "ID", split = ",", description = "Findings to accept.")
+  @Option(names = "--ignore", paramLabel = "ID", split = ",", description = "Leaves out the findings with these ids.")
   private List<String> ignored = new ArrayList<>();
 
-  @Option(names = "--json", description = "Prints JSON.")
+  @Option(names = "--json", description = "Prints the result as JSON.")
   private boolean json;
 
-  @Option(names = "--xml", description = "Prints the properties that cure the findings.")
+  @Option(names = "--xml", description = "Prints the properties that fix the findings, as XML for the site files.")
   private boolean xml;
 
   @Override
@@ -110,9 +105,9 @@ public final class DoctorCommand implements Callable<Integer> {
   }
 
   private Set<FindingType> checkUsage() {
-    require(homes.isEmpty() || homes.size() == 2, "Give --home twice, or not at all");
+    require(homes.isEmpty() || homes.size() == 2, "Give --home twice, for the old and the new Hadoop, or not at all");
     require(!(json && xml), "Give --json or --xml, not both");
-    require(!(offline && probe), "--probe needs the cluster, which --offline leaves alone");
+    require(!(offline && probe), "--probe runs jobs on the cluster, so it cannot be used with --offline");
     require(headroom >= 0 && headroom <= 100, "--headroom is a percentage, from 0 to 100");
     require(probeSeconds > 0, "--probe-timeout must be positive");
     try {

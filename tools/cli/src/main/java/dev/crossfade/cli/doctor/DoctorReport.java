@@ -48,7 +48,7 @@ final class DoctorReport {
             : "Errors: " + errors + ". Warnings: " + (findings.size() - errors) + ".");
   }
 
-  /** The properties that cure findings, by site file. */
+  /** The properties that fix findings, by site file. */
   void printXml(PrintWriter out) {
     Map<String, Map<String, String>> byFile = new TreeMap<>();
     for (Finding finding : findings) {

@@ -37,11 +37,7 @@ import picocli.CommandLine.TypeConversionException;
 @Command(
     name = "check-image",
     sortOptions = false,
-    description = {
-      "Proves on a copy of a NameNode's image and edits that another Hadoop loads them, saves them"
-          + " and loads that again, and has the same namespace each time.",
-      "Exits with 0 only if every check has passed."
-    })
+    description = {"Checks on a copy of a NameNode's fsimage and edits that another Hadoop can load them, save them and load the result, with the same namespace each time.", "It exits with 0 if every check passes, and otherwise with 1."})
 public final class CheckImageCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
@@ -49,28 +45,26 @@ public final class CheckImageCommand implements Callable<Integer> {
       names = "--from",
       required = true,
       paramLabel = "HADOOP",
-      description = "The Hadoop that the NameNode runs now: a home, or a version to fetch.")
+      description = "The Hadoop that the NameNode runs now, as a home or a version to download.")
   private String from = "";
 
   @Option(
       names = "--to",
       required = true,
       paramLabel = "HADOOP",
-      description = "The Hadoop that it is to start on.")
+      description = "The Hadoop that the NameNode is to start on.")
   private String to = "";
 
   @Option(
       names = "--namenode",
       paramLabel = "NAME",
-      description =
-          "A NameNode's id, host or RPC address. Default: all that are not on the target yet.")
+      description = "Checks only the NameNode with this id, host or RPC address. By default all that do not run the target yet are checked.")
   private List<String> nameNodes = new ArrayList<>();
 
   @Option(
       names = "--storage",
       paramLabel = "DIR",
-      description =
-          "Reads this storage directory, and asks no daemon. Repeat it for a directory with edits.")
+      description = "Reads this storage directory, and contacts no daemon. Repeat it if the edits are in another directory.")
   private List<Path> storage = new ArrayList<>();
 
   @Mixin private ClusterOptions cluster;
@@ -78,53 +72,53 @@ public final class CheckImageCommand implements Callable<Integer> {
   @Option(
       names = "--to-conf",
       paramLabel = "DIR",
-      description = "The target's site files, if it has its own.")
+      description = "The configuration directory of the target Hadoop, if it has its own.")
   private @Nullable Path toConf;
 
   @Option(
       names = "--from-java-home",
       paramLabel = "DIR",
-      description = "The Java of --from. Default: that of this command.")
+      description = "The Java that runs the Hadoop of --from. The default is the Java of this command.")
   private @Nullable Path fromJava;
 
-  @Option(names = "--to-java-home", paramLabel = "DIR", description = "The same for --to.")
+  @Option(names = "--to-java-home", paramLabel = "DIR", description = "The Java that runs the Hadoop of --to. The default is the Java of this command.")
   private @Nullable Path toJava;
 
   @Option(
       names = "--agent-on-hadoop2",
-      description = "Gives a Hadoop 2 the agent too. By default only a Hadoop 3 has it.")
+      description = "Loads the agent into Hadoop 2 as well. By default only Hadoop 3 gets it.")
   private boolean agentOnHadoop2;
 
   @Option(
       names = "--agent-options",
       paramLabel = "TEXT",
-      description = "What the NameNode passes to the agent, such as accept=3.6.")
+      description = "The options that the NameNode passes to the agent, such as accept=3.6.")
   private String agentOptions = "";
 
   @Option(
       names = "--heap",
       paramLabel = "SIZE",
       converter = Size.class,
-      description = "The heap of each load, such as 64g. Default: by the size of the image.")
+      description = "The heap of each JVM that loads the image, such as 64g. By default it is estimated from the size of the image.")
   private long heap;
 
   @Option(
       names = "--work-dir",
       paramLabel = "DIR",
-      description = "Where the copy goes. Default: ${DEFAULT-VALUE}.")
+      description = "The directory in which to make the copy. The default is ${DEFAULT-VALUE}.")
   private Path workDir = Paths.get(System.getProperty("java.io.tmpdir"));
 
   @Option(
       names = "--reserve",
       paramLabel = "SIZE",
       converter = Size.class,
-      description = "The space that must stay free on that disk. Default: 512m.")
+      description = "The space that must stay free on that directory's disk. The default is 512m.")
   private long reserve = ImageCheck.DEFAULT_RESERVED_BYTES;
 
   @Option(names = "--keep", description = "Keeps the copy and the logs. The copy holds secrets.")
   private boolean keep;
 
-  @Option(names = "--json", description = "Prints JSON.")
+  @Option(names = "--json", description = "Prints the result as JSON.")
   private boolean json;
 
   @Override

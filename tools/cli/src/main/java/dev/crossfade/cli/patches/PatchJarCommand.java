@@ -38,26 +38,23 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "patch-jar",
     sortOptions = false,
-    description = {
-      "Writes a copy of a jar with the agent's patches in it, for JVMs that cannot take the agent.",
-      "Given a folder, such as Hive's lib, it copies the folder and patches each jar."
-    })
+    description = {"Writes a copy of a jar with the agent's patches applied, for JVMs that cannot load the agent.", "Given a directory, such as Hive's lib, it copies the directory and patches each jar in it."})
 public final class PatchJarCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
-  @Parameters(index = "0", paramLabel = "IN", description = "A jar, or a folder of jars.")
+  @Parameters(index = "0", paramLabel = "IN", description = "The jar to patch, or a directory of jars.")
   private Path in = Paths.get("");
 
-  @Parameters(index = "1", paramLabel = "OUT", description = "The copy. It must not exist yet.")
+  @Parameters(index = "1", paramLabel = "OUT", description = "Where to write the copy. It must not exist yet.")
   private Path out = Paths.get("");
 
   @Option(
       names = "--home",
       paramLabel = "DIR",
-      description = "A Hadoop home. Only jars with classes of Hadoop itself need it.")
+      description = "The Hadoop home that the jars will run with. It is needed only for jars that contain classes of Hadoop itself.")
   private @Nullable Path home;
 
-  @Option(names = "--off", paramLabel = "ID,ID", description = "Patches to leave out.")
+  @Option(names = "--off", paramLabel = "ID,ID", description = "Leaves out the patches with these ids.")
   private String off = "";
 
   @Override
@@ -65,14 +62,14 @@ public final class PatchJarCommand implements Callable<Integer> {
     JarPatcher patcher = patcher(Patches.idsIn(off));
     Path parent = checkPaths();
     // A rename publishes the copy, so that a failure leaves none.
-    Path drafts = Files.createTempDirectory(parent, ".crossfade-");
+    Path temporary = Files.createTempDirectory(parent, ".crossfade-");
     try {
-      Path draft = drafts.resolve("copy");
-      Map<Path, Set<String>> gains = copyTo(draft, patcher);
-      Files.move(draft, out);
-      report(gains);
+      Path staged = temporary.resolve("copy");
+      Map<Path, Set<String>> applied = copyTo(staged, patcher);
+      Files.move(staged, out);
+      report(applied);
     } finally {
-      Directories.delete(drafts);
+      Directories.delete(temporary);
     }
     return 0;
   }
@@ -86,18 +83,18 @@ public final class PatchJarCommand implements Callable<Integer> {
     return JarPatcher.forHome(hadoop.jarsOn(hadoop.classPath()), turnedOff);
   }
 
-  /** Returns the folder that the copy goes into. */
+  /** Returns the directory that the copy goes into. */
   private Path checkPaths() throws IOException {
     if (!Files.isRegularFile(in) && !Files.isDirectory(in)) {
-      throw new CrossfadeException(Printable.quote(in.toString()) + " is not a jar or a folder");
+      throw new CrossfadeException(Printable.quote(in.toString()) + " is not a jar or a directory");
     }
     if (Files.exists(out, LinkOption.NOFOLLOW_LINKS)) {
       throw new CrossfadeException(
-          Printable.quote(out.toString()) + " exists. Give the copy a name of its own");
+          Printable.quote(out.toString()) + " exists. Choose a path for the copy that does not exist yet");
     }
     Path parent = requireNonNull(out.toAbsolutePath().getParent());
     if (!Files.isDirectory(parent)) {
-      throw new CrossfadeException(Printable.quote(parent.toString()) + " is not a folder");
+      throw new CrossfadeException(Printable.quote(parent.toString()) + " is not a directory");
     }
     if (parent.toRealPath().startsWith(in.toRealPath())) {
       throw new CrossfadeException("the copy cannot lie inside " + Printable.quote(in.toString()));
@@ -105,10 +102,10 @@ public final class PatchJarCommand implements Callable<Integer> {
     return parent;
   }
 
-  /** Returns the patches that each jar gained. */
-  private Map<Path, Set<String>> copyTo(Path draft, JarPatcher patcher) throws IOException {
+  /** Returns the patches that were applied to each jar. */
+  private Map<Path, Set<String>> copyTo(Path staged, JarPatcher patcher) throws IOException {
     List<Path> files;
-    // Vendors fill such folders with links, and some of those lead nowhere.
+    // Vendors fill such directories with links, and some of those lead nowhere.
     try (Stream<Path> all = Files.walk(in, FileVisitOption.FOLLOW_LINKS)) {
       files = all.filter(Files::exists).sorted().collect(toList());
     } catch (UncheckedIOException e) {
@@ -117,18 +114,18 @@ public final class PatchJarCommand implements Callable<Integer> {
     if (files.stream().noneMatch(this::isJar)) {
       throw new CrossfadeException(Printable.quote(in.toString()) + " holds no jar");
     }
-    Map<Path, Set<String>> gains = new LinkedHashMap<>();
+    Map<Path, Set<String>> applied = new LinkedHashMap<>();
     for (Path file : files) {
-      Path copy = draft.resolve(in.relativize(file));
+      Path copy = staged.resolve(in.relativize(file));
       if (isJar(file)) {
-        gains.put(file, patcher.copy(file, copy));
+        applied.put(file, patcher.copy(file, copy));
       } else if (Files.isDirectory(file)) {
         Files.createDirectory(copy);
       } else {
         Files.copy(file, copy);
       }
     }
-    return gains;
+    return applied;
   }
 
   private boolean isJar(Path file) {
@@ -136,16 +133,16 @@ public final class PatchJarCommand implements Callable<Integer> {
         && (file.equals(in) || file.toString().toLowerCase(Locale.ROOT).endsWith(".jar"));
   }
 
-  private void report(Map<Path, Set<String>> gains) {
+  private void report(Map<Path, Set<String>> applied) {
     PrintWriter report = spec.commandLine().getOut();
-    int jars = gains.size();
-    gains.values().removeIf(Set::isEmpty);
-    gains.forEach(
+    int jars = applied.size();
+    applied.values().removeIf(Set::isEmpty);
+    applied.forEach(
         (jar, ids) ->
             report.println(
                 Printable.line(jar.getFileName().toString()) + ": " + String.join(", ", ids)));
     report.printf(
         "Patched %d of %d %s into %s%n",
-        gains.size(), jars, jars == 1 ? "jar" : "jars", Printable.line(out.toString()));
+        applied.size(), jars, jars == 1 ? "jar" : "jars", Printable.line(out.toString()));
   }
 }

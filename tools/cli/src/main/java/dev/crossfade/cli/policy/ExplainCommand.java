@@ -35,36 +35,33 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "explain",
     sortOptions = false,
-    description = {
-      "Tells which runtime an application has, or would get, and why.",
-      "Name an application, or describe one with --user and the other options."
-    })
+    description = {"Shows which runtime an application has, or would get, and why.", "Give an application's id, or describe an application with --user and the other options."})
 final class ExplainCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
   @Parameters(
       arity = "0..1",
       paramLabel = "APPLICATION",
-      description = "An application id or job id.")
+      description = "The id of a YARN application or a MapReduce job.")
   private @Nullable String id;
 
-  @Option(names = "--user", description = "The user who submits it.")
+  @Option(names = "--user", description = "The user who submits the application.")
   private @Nullable String user;
 
   @Option(
       names = "--group",
       split = ",",
       paramLabel = "<group>",
-      description = "Default: the user's groups on this host.")
+      description = "The user's groups. By default they are looked up on this host.")
   private List<String> groups = new ArrayList<>();
 
-  @Option(names = "--queue", description = "Default: ${DEFAULT-VALUE}.")
+  @Option(names = "--queue", description = "The application's queue. The default is '${DEFAULT-VALUE}'.")
   private String queue = "default";
 
   @Option(names = "--name", description = "The application's name.")
   private String name = "";
 
-  @Option(names = "--type", description = "Default: ${DEFAULT-VALUE}.")
+  @Option(names = "--type", description = "The application's type. The default is ${DEFAULT-VALUE}.")
   private String type = "MAPREDUCE";
 
   @Option(
@@ -77,19 +74,19 @@ final class ExplainCommand implements Callable<Integer> {
   @Option(
       names = "--client",
       paramLabel = "2|3",
-      description = "The Hadoop line of its MapReduce client.")
+      description = "The major Hadoop version of the MapReduce client that submits it.")
   private @Nullable Integer clientLine;
 
   @Option(
       names = "--request",
       paramLabel = "RUNTIME",
-      description = "The runtime that it asks for.")
+      description = "The runtime that the application asks for.")
   private @Nullable String request;
 
   @Option(
       names = "--file",
       paramLabel = "FILE",
-      description = "Tries this policy instead of the one in force.")
+      description = "Uses the policy in this file, in place of the current one.")
   private @Nullable Path file;
 
   @Mixin private ClusterOptions options;
@@ -131,7 +128,7 @@ final class ExplainCommand implements Callable<Integer> {
       return application + " is pinned to " + pin.get().decision() + ".";
     }
     ApplicationReport report = admin.reportOf(application);
-    String forecast =
+    String decision =
         decide(ApplicationFacts.ofUser(report.getUser()).describedBy(report), admin) + ".";
     String caveat =
         clientLine == null && request == null
@@ -139,10 +136,10 @@ final class ExplainCommand implements Callable<Integer> {
                 + "The ResourceManager does not show a job's client or request. Add --client and"
                 + " --request to count them."
             : "";
-    return application + standing(report, pin) + forecast + caveat;
+    return application + describeState(report, pin) + decision + caveat;
   }
 
-  private static String standing(ApplicationReport report, Optional<Pin> pin) {
+  private static String describeState(ApplicationReport report, Optional<Pin> pin) {
     if (pin.isPresent()) {
       return " is pinned to " + pin.get().decision() + ".\nSubmitted again, it would run on ";
     }

@@ -10,7 +10,7 @@ import picocli.CommandLine.Model.CommandSpec;
 /** The parent of the policy commands. */
 @Command(
     name = "policy",
-    description = "Shows, publishes and explains which applications get which runtime.",
+    description = "Shows, changes and explains the policy, which decides the Hadoop runtime of each application.",
     subcommands = {
       ShowCommand.class,
       SetCommand.class,

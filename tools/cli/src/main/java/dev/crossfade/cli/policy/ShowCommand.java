@@ -16,7 +16,7 @@ import picocli.CommandLine.Spec;
 /** {@code crossfade policy show}. */
 @Command(
     name = "show",
-    description = "Prints the policy in force, as a file that 'policy set --file' accepts.")
+    description = "Prints the current policy, in the format that 'policy set --file' reads.")
 final class ShowCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
   @Mixin private ClusterOptions options;

@@ -15,7 +15,7 @@ import picocli.CommandLine.Spec;
 /** {@code crossfade policy withdraw}. */
 @Command(
     name = "withdraw",
-    description = "Ends the published policy, so that each node uses its own settings again.")
+    description = "Withdraws the published policy, so that each node uses its own settings again.")
 final class WithdrawCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 

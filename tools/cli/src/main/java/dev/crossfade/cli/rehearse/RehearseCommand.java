@@ -27,58 +27,52 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "rehearse",
     sortOptions = false,
-    description = {
-      "Rolls an upgrade under running work, on a real cluster on this machine's loopback"
-          + " interface.",
-      "Exits with 0 only if no job or client call failed, and no write was lost."
-    })
+    description = {"Starts a small real cluster on this machine's loopback interface, and upgrades it while jobs run.", "It exits with 0 if no job or client call failed and no write was lost, and otherwise with 1."})
 public final class RehearseCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
   @Option(
       names = "--from",
       paramLabel = "VERSION|HOME",
-      description = "The old Hadoop: 2.7 or 2.10. Default: ${DEFAULT-VALUE}.")
+      description = "The old Hadoop, of release line 2.7 or 2.10, as a version to download or a home. The default is ${DEFAULT-VALUE}.")
   private String from = "2.7.3";
 
   @Option(
       names = "--to",
       paramLabel = "VERSION|HOME",
-      description = "The new Hadoop: 3.3, 3.4 or 3.5. Default: ${DEFAULT-VALUE}.")
+      description = "The new Hadoop, of release line 3.3, 3.4 or 3.5. The default is ${DEFAULT-VALUE}.")
   private String to = "3.3.6";
 
-  @Option(names = "--ha", description = "Doubles the masters, and has four workers in two racks.")
+  @Option(names = "--ha", description = "Runs two NameNodes and two ResourceManagers, and four workers in two racks.")
   private boolean ha;
 
-  @Option(names = "--downgrade", description = "Also goes down, and up again.")
+  @Option(names = "--downgrade", description = "After the upgrade, also downgrades the cluster and upgrades it again.")
   private boolean downgrade;
 
-  @Option(names = "--secure", description = "Adds Kerberos, block tokens and SASL.")
+  @Option(names = "--secure", description = "Turns on Kerberos, block access tokens and SASL.")
   private boolean secure;
 
   @Option(
       names = "--manual",
-      description = "Only starts the cluster, for you to roll. Ctrl-C ends it.")
+      description = "Only starts the cluster, so that you can upgrade it yourself. Ctrl-C stops it.")
   private boolean manual;
 
   @Option(
       names = "--without-crossfade",
-      description = "Upgrades YARN alone on stock Hadoop, to show what fails.")
+      description = "Upgrades only YARN, without Crossfade, to show what fails on stock Hadoop.")
   private boolean withoutCrossfade;
 
   @Option(
       names = "--dir",
       paramLabel = "DIR",
-      description =
-          "An empty folder in which to keep the logs. Default: a temporary one, kept only after a"
-              + " failure.")
+      description = "An empty directory in which to keep the logs. By default a temporary one is used, which is kept only after a failure.")
   private @Nullable Path dir;
 
   @Override
   public Integer call() throws IOException {
     if (withoutCrossfade && (ha || downgrade || secure || manual)) {
       throw new ParameterException(
-          spec.commandLine(), "--without-crossfade goes only with --from, --to and --dir");
+          spec.commandLine(), "--without-crossfade can be combined only with --from, --to and --dir");
     }
     RehearsalProgress progress = new RehearsalProgress(spec.commandLine().getOut());
     HadoopChoice oldChoice = HadoopChoice.of("--from", from, "2.7", "2.10");
@@ -87,13 +81,13 @@ public final class RehearseCommand implements Callable<Integer> {
     Distribution older = oldChoice.fetch(progress::step);
     Distribution newer = newChoice.fetch(progress::step);
     RehearsalRunner runner = new RehearsalRunner(older, newer, features());
-    Path folder = dir == null ? Files.createTempDirectory("crossfade-") : dir;
-    RehearsalResult result = runner.run(folder, progress::step, RollReport::write);
+    Path directory = dir == null ? Files.createTempDirectory("crossfade-") : dir;
+    RehearsalResult result = runner.run(directory, progress::step, RollReport::write);
     RehearsalReport.print(result.jobs, result.clientSummary, spec.commandLine().getOut());
     if (result.passed() && dir == null) {
-      Directories.delete(folder);
+      Directories.delete(directory);
     } else {
-      spec.commandLine().getOut().println("Logs are in " + folder);
+      spec.commandLine().getOut().println("Logs are in " + directory);
     }
     return result.passed() ? 0 : 1;
   }
@@ -109,11 +103,11 @@ public final class RehearseCommand implements Callable<Integer> {
     return chosen.keySet();
   }
 
-  private static void requireEmpty(@Nullable Path folder) throws IOException {
-    if (folder != null && Files.exists(folder)) {
-      try (Stream<Path> entries = Files.list(folder)) {
+  private static void requireEmpty(@Nullable Path directory) throws IOException {
+    if (directory != null && Files.exists(directory)) {
+      try (Stream<Path> entries = Files.list(directory)) {
         if (entries.findAny().isPresent()) {
-          throw new CrossfadeException("--dir: " + folder + " is not empty");
+          throw new CrossfadeException("--dir: " + directory + " is not empty");
         }
       }
     }

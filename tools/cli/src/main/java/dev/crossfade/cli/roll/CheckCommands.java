@@ -33,7 +33,7 @@ final class CheckCommands {
     @Parameters(
         arity = "1..*",
         paramLabel = "HOST[:PORT]",
-        description = "The hosts, or single daemons.")
+        description = "A host, for all its daemons, or the address of one daemon.")
     private List<String> words = new ArrayList<>();
 
     @Option(
@@ -42,7 +42,7 @@ final class CheckCommands {
         converter = RoleOption.class,
         completionCandidates = RoleOption.class,
         split = ",",
-        description = "Only these roles. Default: all.")
+        description = "Checks only the daemons with these roles. The default is all roles.")
     private Set<Role> roles = EnumSet.copyOf(RollMember.ROLES);
 
     /** Each daemon with the reason why it fails, which is empty if it passes. */
@@ -81,7 +81,7 @@ final class CheckCommands {
 
   @Command(
       name = "safe-to-stop",
-      description = "Exits with 0 only if all these daemons may stop together now.")
+      description = {"Checks whether these daemons can all be stopped together now.", "It exits with 0 if they can, and otherwise with 1."})
   static final class SafeToStop extends Check {
     @Override
     Map<RollMember, String> run(DaemonChecks checks) throws IOException {
@@ -91,13 +91,12 @@ final class CheckCommands {
 
   @Command(
       name = "healthy",
-      description =
-          "Exits with 0 only if all these daemons serve, and until the commit can go back.")
+      description = {"Checks that these daemons are in service and, until the commit, that they can still be downgraded.", "It exits with 0 if all of them pass, and otherwise with 1."})
   static final class Healthy extends Check {
     @Option(
         names = "--on",
         paramLabel = "VERSION",
-        description = "The release that they must run, such as 3.3.")
+        description = "Also requires that they run this Hadoop release, such as 3.3.")
     private String version = "";
 
     @Override

@@ -16,7 +16,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** The parts of {@code roll} that need only its directory, and work while the cluster is down. */
+/** The subcommands of {@code roll} that need only its directory, and work while the cluster is down. */
 final class JournalCommands {
   private JournalCommands() {}
 
@@ -47,7 +47,7 @@ final class JournalCommands {
     }
   }
 
-  @Command(name = "status", description = "Tells where the latest roll stands.")
+  @Command(name = "status", description = "Shows the progress of the latest roll.")
   static final class Status extends OnDirectory {
     @Override
     String actOn(RollDirectory directory) {
@@ -55,7 +55,7 @@ final class JournalCommands {
     }
   }
 
-  @Command(name = "pause", description = "Ends a running roll once its current batch is up again.")
+  @Command(name = "pause", description = "Pauses the running roll once its current batch of daemons is up again.")
   static final class AskToPause extends OnDirectory {
     @Override
     String actOn(RollDirectory directory) throws IOException {
@@ -67,7 +67,7 @@ final class JournalCommands {
     }
   }
 
-  @Command(name = "report", description = "Writes the latest roll's report, as far as it has come.")
+  @Command(name = "report", description = "Writes an HTML report of the latest roll, also if it has not finished.")
   static final class Report extends OnDirectory {
     @Override
     String actOn(RollDirectory directory) throws IOException {
@@ -76,12 +76,12 @@ final class JournalCommands {
     }
   }
 
-  @Command(name = "skip", description = "Leaves steps or hosts out of the latest roll, for good.")
+  @Command(name = "skip", description = "Leaves steps or hosts out of the latest roll. This cannot be undone.")
   static final class Skip extends OnDirectory {
     @Parameters(
         arity = "1..*",
         paramLabel = "STEP|HOST[:PORT]|all",
-        description = "What to leave out.")
+        description = "A step's number, a host, one daemon's address, or 'all' for every remaining step.")
     private List<String> words = new ArrayList<>();
 
     @Override

@@ -19,34 +19,31 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "scan",
     sortOptions = false,
-    description = {
-      "Tells, without running a job, what in it links on one runtime and not on another.",
-      "Exits with 0 only if the job could be checked, and patches cover all of that."
-    })
+    description = {"Finds the classes, methods and fields that a job's jars use on one Hadoop and cannot use on another. It does not run the job.", "It exits with 0 if the job could be checked and a patch covers every fault, and otherwise with 1."})
 public final class ScanCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
   @Parameters(
       arity = "1..*",
       paramLabel = "JAR",
-      description = "The jars of one job in class path order, or folders of them.")
+      description = "The jars of one job in class path order, or directories that contain them.")
   private List<Path> jars = new ArrayList<>();
 
   @Option(
       names = "--from",
       paramLabel = "VERSION|HOME",
-      description = "The Hadoop that the job runs on today. Default: ${DEFAULT-VALUE}.")
+      description = "The Hadoop that the job runs on today, as a version to download or a home. The default is ${DEFAULT-VALUE}.")
   private String from = "2.7.3";
 
   @Option(
       names = "--to",
       paramLabel = "VERSION|HOME",
-      description = "The Hadoop that it is to run on. Default: ${DEFAULT-VALUE}.")
+      description = "The Hadoop that the job is to move to. The default is ${DEFAULT-VALUE}.")
   private String to = "3.3.6";
 
   @Option(
       names = "--job-first",
-      description = "Puts the job's jars ahead of Hadoop's, as user.classpath.first does.")
+      description = "Puts the job's jars ahead of Hadoop's on the class path, as mapreduce.job.user.classpath.first does.")
   private boolean jobFirst;
 
   @Option(
@@ -57,10 +54,10 @@ public final class ScanCommand implements Callable<Integer> {
       description = "Checks only the job's classes in and below these packages.")
   private List<String> packages = new ArrayList<>();
 
-  @Option(names = "--strict", description = "Any finding fails the run, covered or not.")
+  @Option(names = "--strict", description = "Exits with 1 for any finding, even one that a patch covers.")
   private boolean strict;
 
-  @Option(names = "--json", description = "Prints JSON.")
+  @Option(names = "--json", description = "Prints the result as JSON.")
   private boolean json;
 
   @Override

@@ -42,7 +42,7 @@ class ClientsCommandTest {
       ready,3.x,etl,,10.0.0.3,1,2026-03-03 09:00:00
       """;
 
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   private static String call(String time, String ugi, String ip, String version) {
     return ("2026-03-" + time + ",123 INFO FSNamesystem.audit: allowed=true\tugi=" + ugi)
@@ -55,7 +55,7 @@ class ClientsCommandTest {
   }
 
   private Path file(String name, byte[] content) throws IOException {
-    return Files.write(folder.resolve(name), content);
+    return Files.write(directory.resolve(name), content);
   }
 
   /** Each text is a member, as after {@code cat a.gz b.gz}. */
@@ -112,7 +112,7 @@ class ClientsCommandTest {
   }
 
   @Test
-  void aFolderGivesItsRotatedLogsOnce() throws IOException {
+  void aDirectoryGivesItsRotatedLogsOnce() throws IOException {
     String[] lines = LOG.split("(?<=\n)");
     Path current = file(lines[0]);
     file("hdfs-audit.log.1", lines[1].getBytes(UTF_8));
@@ -121,7 +121,7 @@ class ClientsCommandTest {
     file("namenode.log", LOG.getBytes(UTF_8));
     file("SecurityAuth-hdfs.audit", "Auth successful".getBytes(UTF_8));
 
-    assertThat(Run.of("clients", "--csv", folder, current))
+    assertThat(Run.of("clients", "--csv", directory, current))
         .isEqualTo(
             new Run(
                 1,
@@ -131,32 +131,32 @@ class ClientsCommandTest {
                 Skipped, as they are not files named like an audit log: \
                 %1$s/SecurityAuth-hdfs.audit, %1$s/namenode.log.
                 """
-                    .formatted(folder)));
+                    .formatted(directory)));
   }
 
   @Test
   void subdirectoriesAndLinksAreReadOnce(@TempDir Path elsewhere) throws IOException {
     String[] lines = LOG.split("(?<=\n)");
     Path current = file(READY);
-    Path deep = Files.createDirectories(folder.resolve("nn2/2026/03"));
+    Path deep = Files.createDirectories(directory.resolve("nn2/2026/03"));
     Files.write(deep.resolve("HDFS-AUDIT.log.gz"), gzip(lines[0], lines[1]));
     Files.writeString(elsewhere.resolve("hdfs-audit.log"), lines[2]);
-    Files.createSymbolicLink(folder.resolve("nn3"), elsewhere);
-    Files.createSymbolicLink(elsewhere.resolve("loop"), folder);
+    Files.createSymbolicLink(directory.resolve("nn3"), elsewhere);
+    Files.createSymbolicLink(elsewhere.resolve("loop"), directory);
     Files.createSymbolicLink(deep.resolve("latest"), current);
     Files.createLink(deep.resolve("same-audit.log"), current);
 
-    assertThat(Run.of("clients", "--csv", folder, deep))
+    assertThat(Run.of("clients", "--csv", directory, deep))
         .isEqualTo(new Run(1, CSV, "Calls: 4. Unreadable lines: 0.\n"));
   }
 
   @Test
   void aBrokenLinkMayHideLogs() throws IOException {
     file(READY);
-    Path link = Files.createSymbolicLink(folder.resolve("nn2"), folder.resolve("unmounted"));
-    assertRefused("nn2' is a broken link", folder);
-    Files.createSymbolicLink(folder.resolve("unmounted"), link);
-    assertRefused("nn2' is a broken link", folder);
+    Path link = Files.createSymbolicLink(directory.resolve("nn2"), directory.resolve("unmounted"));
+    assertRefused("nn2' is a broken link", directory);
+    Files.createSymbolicLink(directory.resolve("unmounted"), link);
+    assertRefused("nn2' is a broken link", directory);
   }
 
   @Test
@@ -164,7 +164,7 @@ class ClientsCommandTest {
     file(READY);
     Path other = file("rm-audit.log", "USER=alice\tOPERATION=Submit".getBytes(UTF_8));
 
-    assertThat(Run.of("clients", folder).out())
+    assertThat(Run.of("clients", directory).out())
         .endsWith("Files in which no line is a NameNode's audit line: " + other + ".\n");
   }
 
@@ -198,7 +198,7 @@ class ClientsCommandTest {
                 Main.class.getName(),
                 "clients",
                 "--json",
-                folder.toString())
+                directory.toString())
             .start();
     String out = new String(process.getInputStream().readAllBytes(), UTF_8);
     String err = new String(process.getErrorStream().readAllBytes(), UTF_8);
@@ -278,8 +278,8 @@ class ClientsCommandTest {
 
   @Test
   void whatGivesNoWholeAnswerIsAnError() throws IOException {
-    assertRefused("does not exist", folder.resolve("missing"));
-    assertRefused("has no file with 'audit' in its name", folder);
+    assertRefused("does not exist", directory.resolve("missing"));
+    assertRefused("has no file with 'audit' in its name", directory);
     assertRefused("found no line of a NameNode's audit log", file(""));
     assertRefused("and 1 other lines", file("STARTUP_MSG\n"));
     assertRefused("the logs end before 2026-04-01", "--since=2026-04-01", file(LOG));

@@ -17,13 +17,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Which words are the job's, as a dry run on the local file system shows. */
 class CompareCommandTest {
-  @TempDir Path folder;
+  @TempDir Path directory;
   private String output;
 
   @BeforeEach
   void writeSite() throws IOException {
-    Files.writeString(folder.resolve("core-site.xml"), "<configuration/>");
-    output = folder.resolve("out").toString();
+    Files.writeString(directory.resolve("core-site.xml"), "<configuration/>");
+    output = directory.resolve("out").toString();
   }
 
   static Stream<String> wordsOfBoth() {
@@ -59,7 +59,7 @@ class CompareCommandTest {
 
   @Test
   void otherWordsAreTheJobsWithoutTheDelimiter() throws IOException {
-    String file = "@" + Files.writeString(folder.resolve("words"), "--help");
+    String file = "@" + Files.writeString(directory.resolve("words"), "--help");
 
     assertThat(shadowOf(dryRun("-Dours=1", "run", "-files", "-host", file, "", "\"a b\"", output)))
         .startsWith("run", "-files", "-host", file, "", "\"a b\"")
@@ -74,7 +74,7 @@ class CompareCommandTest {
 
   private Run dryRun(String... words) {
     Stream<String> ours =
-        Stream.of("compare", "--dry-run", "--json", "--conf=" + folder, "--output", output);
+        Stream.of("compare", "--dry-run", "--json", "--conf=" + directory, "--output", output);
     return Run.of(Stream.concat(ours, Stream.of(words)).toArray());
   }
 

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** With the command's own Hadoop client. {@code DiffIT} has whole homes. */
 class DiffCommandTest {
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   @Test
   void blanksCountAndAreShown() throws IOException {
@@ -43,7 +43,7 @@ class DiffCommandTest {
   }
 
   private Path site(String name, Map<String, String> properties) throws IOException {
-    Path site = Files.createDirectory(folder.resolve(name));
+    Path site = Files.createDirectory(directory.resolve(name));
     Files.writeString(
         site.resolve("core-site.xml"),
         "<configuration>" + SiteXml.of(properties) + "</configuration>");

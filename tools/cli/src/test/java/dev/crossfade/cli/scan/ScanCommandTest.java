@@ -23,17 +23,17 @@ import org.junit.jupiter.api.io.TempDir;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 
-/** What the scan says when it cannot check all of a job. {@code ScanIT} has the faults. */
+/** What the scan says when it cannot check all of a job. {@link ScanLinkageTest} has the faults. */
 class ScanCommandTest {
   private static final byte[] JOB = jar(Map.of("job/Main.class", type("job/Main", "gone/Base")));
   private static final byte[] FINE = jar(Map.of("fine/A.class", type("fine/A")));
 
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   @BeforeEach
   void makeHomes() throws IOException {
-    Homes.apache(folder.resolve("old"), "2.7.3");
-    Homes.apache(folder.resolve("new"), "3.3.6");
+    Homes.apache(directory.resolve("old"), "2.7.3");
+    Homes.apache(directory.resolve("new"), "3.3.6");
     file("old/share/hadoop/common/gone.jar", jar(Map.of("gone/Base.class", type("gone/Base"))));
   }
 
@@ -116,12 +116,12 @@ class ScanCommandTest {
   @Test
   void aDirectoryWithNoJarOrWithABrokenLinkIsRefused() throws IOException {
     Path fine = file("fine.jar", FINE);
-    Path lib = Files.createDirectory(folder.resolve("lib"));
+    Path lib = Files.createDirectory(directory.resolve("lib"));
     assertThat(scan(fine, lib).err()).contains("lib' has no jar");
 
     file("lib/fine.jar", FINE);
-    Files.createSymbolicLink(lib.resolve("job.jar"), folder.resolve("absent"));
-    assertThat(scan(lib).err()).contains("job.jar' is no file");
+    Files.createSymbolicLink(lib.resolve("job.jar"), directory.resolve("absent"));
+    assertThat(scan(lib).err()).contains("job.jar' is not a file");
   }
 
   @Test
@@ -140,7 +140,7 @@ class ScanCommandTest {
     file("lib/more/job.jar", JOB);
     file("lib/Loose.class", type("Loose"));
 
-    assertThat(scan("--strict", folder.resolve("lib")))
+    assertThat(scan("--strict", directory.resolve("lib")))
         .isEqualTo(
             new Run(
                 0,
@@ -148,28 +148,28 @@ class ScanCommandTest {
                 Not checked
                   b.jar: 1 class for later Java releases
                   b.jar: 1 class hidden by an earlier copy in the job
-                  %1$s/more/job.jar: on the Class-Path of b.jar. Name it too
+                  %1$s/more/job.jar: on the Class-Path of b.jar. Add it to the command
                   b.jar!plugins/job.jar: a nested jar that Hadoop does not put on a class path
                   sources.jar: it has no class
                   %1$s/Loose.class: a class that is in no jar
-                  %1$s/more: a subdirectory. If it has jars of the job, name it too
+                  %1$s/more: a subdirectory. If it has jars of the job, add it to the command
 
                 Hadoop 2.7.3 to 3.3.6: the job links. Classes checked: 1. Faults: 0. Covered by a \
                 patch: 0.
                 """
-                    .formatted(folder.resolve("lib")),
+                    .formatted(directory.resolve("lib")),
                 ""));
   }
 
   private Run scan(Object... arguments) {
     Stream<Object> command =
-        Stream.of("scan", "--from=" + folder.resolve("old"), "--to=" + folder.resolve("new"));
+        Stream.of("scan", "--from=" + directory.resolve("old"), "--to=" + directory.resolve("new"));
     return Run.of(Stream.concat(command, Stream.of(arguments)).toArray());
   }
 
   private Path file(String name, byte[] content) throws IOException {
-    Files.createDirectories(folder.resolve(name).getParent());
-    return Files.write(folder.resolve(name), content);
+    Files.createDirectories(directory.resolve(name).getParent());
+    return Files.write(directory.resolve(name), content);
   }
 
   private static int indexOf(byte[] part, byte[] whole) {
@@ -187,7 +187,7 @@ class ScanCommandTest {
   }
 
   /** Its files keep their bytes, as a nested jar's do when they cannot be compressed further. */
-  private static byte[] jar(Map<String, byte[]> files) {
+  static byte[] jar(Map<String, byte[]> files) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream out = new ZipOutputStream(bytes)) {
       out.setLevel(Deflater.NO_COMPRESSION);

@@ -131,7 +131,7 @@ public final class PolicyAdmin {
               ? Collections.emptyMap()
               : Collections.singletonMap("HADOOP_CONF_DIR", confDir.toString()));
     } catch (CrossfadeException e) {
-      throw e.at("this needs a host that has the runtimes");
+      throw e.at("run this on a host where the runtimes are installed");
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.crossfade.roll.rehearsal;
 
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.sandbox.SandboxException;
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.roll.Roll;
 import dev.crossfade.sandbox.Sandbox;
@@ -59,6 +61,8 @@ public final class RehearsalRunner {
       }
       return new Rehearsal(cluster, progress)
           .run(features.contains(Feature.DOWNGRADE), reportWriter);
-    }
+    } catch (SandboxException e) {
+ throw new CrossfadeException(String.valueOf(e.getMessage()), e);
+ }
   }
 }

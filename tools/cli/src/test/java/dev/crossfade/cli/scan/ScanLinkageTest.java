@@ -1,16 +1,15 @@
-package dev.crossfade.it.clients;
+package dev.crossfade.cli.scan;
 
+import dev.crossfade.selector.Homes;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.crossfade.cli.Run;
+import java.util.stream.Stream;
+import java.util.spi.ToolProvider;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.crossfade.cli.Crossfade;
-import dev.crossfade.it.engines.Sources;
-import dev.crossfade.it.support.Cli;
-import dev.crossfade.it.support.Hadoops;
-import dev.crossfade.it.support.SubmittedJob;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -28,14 +27,14 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestInstance.Lifecycle;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Each kind of change to a library of the runtime, judged by the scan and by the JVM. */
+/** Each kind of change to a library of the runtime, as the scan reports it and as the JVM does. */
 @TestInstance(Lifecycle.PER_CLASS)
-class ScanIT {
+class ScanLinkageTest {
   private Path directory;
   private List<String> changes;
   private Path job;
-  private List<String> homes;
-  private Scan scan;
+  private Run scan;
+ private JsonNode findings;
 
   @BeforeAll
   void build(@TempDir Path temporary) throws Exception {
@@ -44,7 +43,8 @@ class ScanIT {
         Files.readAllLines(Path.of("src/test/resources/scan/changes.txt")).stream()
             .filter(line -> line.contains("|") && !line.startsWith("#"))
             .toList();
-    homes = List.of("--from=" + homeWithLibrary(0), "--to=" + homeWithLibrary(1));
+    makeHomeWithLibrary(0, "2.7.3");
+ makeHomeWithLibrary(1, "3.3.6");
     job =
         compile(
             "job",
@@ -52,33 +52,37 @@ class ScanIT {
             i ->
                 ("import library.c" + i + ".L; public class Job ")
                     + (part(i, 2).replaceFirst("\\{", "{ public void run() {") + "}"));
-    scan = Scan.of(homes, job);
+    scan = scan("--json", job);
+ findings = new ObjectMapper().readTree(scan.out()).get("findings");
   }
 
   private String part(int change, int column) {
     return changes.get(change).split("\\|")[column];
   }
 
-  private Path homeWithLibrary(int column) throws IOException {
-    Path home = Hadoops.splitCopy(Hadoops.OLD, directory.resolve("home" + column));
-    Files.copy(compile("library" + column, "L", i -> part(i, column)), home.resolve("lib/l.jar"));
-    return home;
+  private void makeHomeWithLibrary(int column, String version) throws IOException {
+    Path home = Homes.apache(directory.resolve("home" + column), version);
+    Files.copy(compile("library" + column, "L", i -> part(i, column)), home.resolve("share/hadoop/common/l.jar"));
   }
 
   /** A jar with one package for each change. */
   private Path compile(String name, String type, IntFunction<String> source) throws IOException {
-    List<Path> files = new ArrayList<>();
+    Path classes = directory.resolve(name + "/classes");
+List<Object> javac = new ArrayList<>(List.of("-proc:none", "-cp", directory.resolve("library0.jar"), "-d", classes));
     for (int i = 0; i < changes.size(); i++) {
       Path file =
           Files.createDirectories(directory.resolve(name + "/" + i)).resolve(type + ".java");
       String header = "package " + name.replaceAll("\\d", "") + ".c" + i + ";";
-      files.add(Files.writeString(file, header + source.apply(i)));
+      javac.add(Files.writeString(file, header + source.apply(i)));
     }
-    Path classes = directory.resolve(name + "/classes");
-    Sources.run(
-        "javac", "-proc:none", "-cp", directory.resolve("library0.jar"), "-d", classes, files);
-    Sources.run("jar", "cf", directory.resolve(name + ".jar"), "-C", classes, ".");
-    return directory.resolve(name + ".jar");
+runTool("javac", javac);
+runTool("jar", List.of("cf", directory.resolve(name + ".jar"), "-C", classes, "."));
+return directory.resolve(name + ".jar");
+  }
+
+  private static void runTool(String name, List<Object> arguments) {
+    String[] words = arguments.stream().map(Object::toString).toArray(String[]::new);
+    assertThat(ToolProvider.findFirst(name).orElseThrow().run(System.out, System.err, words)).isZero();
   }
 
   @Test
@@ -91,7 +95,7 @@ class ScanIT {
       thrown.put(changes.get(i), errorOf(caller, "library1.jar"));
       found.put(
           changes.get(i),
-          scan.about(caller).stream().map(f -> f.get("error").asText()).collect(toSet()));
+          findings.valueStream().filter(finding -> finding.get("callers").has(caller)).map(finding -> finding.get("error").asText()).collect(toSet()));
     }
 
     assertThat(found).containsAllEntriesOf(thrown);
@@ -115,11 +119,10 @@ class ScanIT {
   @Test
   void aNestedJarCountsAndAMalformedClassIsNamed() throws Exception {
     Path outer =
-        Scan.jar(
-            directory.resolve("outer.jar"),
+        jar("outer.jar",
             Map.of("lib/inner.jar", Files.readAllBytes(job), "a/Bad\n.class", new byte[3]));
 
-    Cli run = Cli.run("scan", homes.get(0), homes.get(1), outer.toString());
+    Run run = scan(outer);
 
     assertThat(run.exitCode()).isOne();
     assertThat(run.out())
@@ -128,37 +131,48 @@ class ScanIT {
                 + "      job.c0.Job in outer.jar!lib/inner.jar\n",
             ".L.f() now returns int (NoSuchMethodError)",
             "Malformed, and not checked\n  outer.jar!a/Bad\\n.class\n",
-            "Faults: " + scan.json().get("findings").size() + ".");
+            "Faults: " + findings.size() + ".");
   }
 
   @Test
   void packagesWithNoFaultPass() throws Exception {
-    Scan narrowed = Scan.of(homes, "--strict", "--package", "job.c9.*, job.c11", job);
+    Run narrowed = scan("--json", "--strict", "--package", "job.c9.*, job.c11", job);
 
     assertThat(narrowed.exitCode()).isZero();
-    assertThat(narrowed.json().get("classesChecked").asInt()).isEqualTo(2);
+    assertThat(new ObjectMapper().readTree(narrowed.out()).get("classesChecked").asInt()).isEqualTo(2);
   }
 
   @Test
   void whatCannotBeScannedIsRefused() throws Exception {
     Path text = Files.writeString(directory.resolve("page.jar"), "<html>");
-    Path sources = Scan.jar(directory.resolve("sources.jar"), Map.of("A.java", new byte[1]));
-    Path nested = Scan.jar(directory.resolve("nested.jar"), Map.of("lib/a.jar", new byte[1]));
-    Path huge = Scan.jar(directory.resolve("huge.jar"), Map.of("A.class", new byte[17 << 20]));
+    Path sources = jar("sources.jar", Map.of("A.java", new byte[1]));
+    Path nested = jar("nested.jar", Map.of("lib/a.jar", new byte[1]));
+    Path huge = jar("huge.jar", Map.of("A.class", new byte[17 << 20]));
 
-    assertThat(refusal(directory.resolve("absent.jar"))).contains("is no file or folder");
+    assertThat(refusal(directory.resolve("absent.jar"))).contains("is not a file or a directory");
     assertThat(refusal(text)).contains("'page.jar' is not a readable jar");
     assertThat(refusal(sources)).contains("found no class");
     assertThat(refusal(nested)).contains("'nested.jar!lib/a.jar' is not a readable jar");
-    assertThat(refusal(huge)).contains("huge.jar!A.class passes the limit of 16 MiB");
-    assertThat(refusal("--from=" + directory, job)).contains("--from: ", "is not a Hadoop home");
+    assertThat(refusal(huge)).contains("huge.jar!A.class exceeds the limit of 16 MiB");
+    assertThat(refusalOf(Run.of("scan", "--from=" + directory, "--to=" + directory.resolve("home1"), job))).contains("--from: ", "is not a Hadoop home");
     assertThat(refusal("--package=jobs", job)).contains("no class of its own in 'jobs'");
   }
 
-  private static String refusal(Object... arguments) {
-    StringWriter err = new StringWriter();
-    String[] words = SubmittedJob.options("scan", List.of(arguments)).toArray(String[]::new);
-    assertThat(Crossfade.commandLine().setErr(new PrintWriter(err, true)).execute(words)).isOne();
-    return err.toString();
+  private String refusal(Object... arguments) {
+    return refusalOf(scan(arguments));
+  }
+
+  private static String refusalOf(Run run) {
+    assertThat(run.exitCode()).isOne();
+    return run.err();
+  }
+
+  private Run scan(Object... arguments) {
+    Stream<Object> command = Stream.of("scan", "--from=" + directory.resolve("home0"), "--to=" + directory.resolve("home1"));
+    return Run.of(Stream.concat(command, Stream.of(arguments)).toArray());
+  }
+
+  private Path jar(String name, Map<String, byte[]> files) throws IOException {
+    return Files.write(directory.resolve(name), ScanCommandTest.jar(files));
   }
 }

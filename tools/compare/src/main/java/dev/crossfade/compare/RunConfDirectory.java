@@ -12,20 +12,20 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * A configuration folder for one run: links to the operator's files, and a {@code mapred-site.xml}
+ * A configuration directory for one run: links to the operator's files, and a {@code mapred-site.xml}
  * that includes theirs and adds to it. That reaches every job of an unchanged command.
  */
-final class RunFolder {
+final class RunConfDirectory {
   private static final String SITE = "mapred-site.xml";
 
-  private RunFolder() {}
+  private RunConfDirectory() {}
 
-  static Path write(Path folder, ConfDirectory original, Map<String, String> added)
+  static Path write(Path directory, ConfDirectory original, Map<String, String> added)
       throws IOException {
-    Files.createDirectories(folder);
+    Files.createDirectories(directory);
     try (Stream<Path> files = Files.list(original.path())) {
       for (Path file : files.filter(file -> !file.endsWith(SITE)).collect(toList())) {
-        Files.createSymbolicLink(folder.resolve(file.getFileName()), file);
+        Files.createSymbolicLink(directory.resolve(file.getFileName()), file);
       }
     }
     Path site = original.path().resolve(SITE);
@@ -38,7 +38,7 @@ final class RunFolder {
             + include
             + SiteXml.of(added)
             + "</configuration>\n";
-    Files.write(folder.resolve(SITE), xml.getBytes(UTF_8));
-    return folder;
+    Files.write(directory.resolve(SITE), xml.getBytes(UTF_8));
+    return directory;
   }
 }

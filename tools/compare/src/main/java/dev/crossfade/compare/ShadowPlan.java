@@ -14,7 +14,7 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** A job with its shadow's command. Making one changes nothing, and refuses what is unsafe. */
-final class Plan {
+final class ShadowPlan {
   final JobSpec job;
   final List<Redirect> redirects = new ArrayList<>();
   final List<String> shadowCommand;
@@ -25,9 +25,9 @@ final class Plan {
   /**
    * Plans the shadow, unless the job is for the leader only.
    *
-   * @param scratchRoot the folder for shadows' outputs, or null for one in the user's home
+   * @param scratchRoot the directory for shadows' outputs, or null for one in the user's home
    */
-  Plan(JobSpec job, @Nullable String scratchRoot, Configuration conf) throws IOException {
+  ShadowPlan(JobSpec job, @Nullable String scratchRoot, Configuration conf) throws IOException {
     this.job = job;
     if (job.outputs.isEmpty() && !job.leaderOnly) {
       throw new CrossfadeException(
@@ -59,7 +59,7 @@ final class Plan {
               + name
               + " may or may not name the output "
               + redirect.output
-              + ". Unset it, or spell that path out");
+              + ". Unset it, or write that path in full");
     }
   }
 
@@ -73,7 +73,7 @@ final class Plan {
     }
     Path output = qualified(declared, conf);
     if (output.isRoot()) {
-      throw new CrossfadeException("the output cannot be the root folder");
+      throw new CrossfadeException("the output cannot be the root directory");
     }
     for (Redirect other : redirects) {
       if (Redirect.isWithin(output, other.output) || Redirect.isWithin(other.output, output)) {
@@ -89,7 +89,7 @@ final class Plan {
         scratchRoot == null
             ? new Path(output.getFileSystem(conf).getHomeDirectory(), "crossfade-shadows")
             : qualified(scratchRoot, conf);
-    // A folder of its own also holds what a job writes beside its output, such as OUT.tmp.
+    // A directory of its own also holds what a job writes beside its output, such as OUT.tmp.
     return new Redirect(output, new Path(root, UUID.randomUUID() + "/output"), conf);
   }
 

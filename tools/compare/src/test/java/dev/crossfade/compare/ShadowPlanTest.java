@@ -12,12 +12,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Planning makes no call, so the NameNode need not exist. */
-class PlanTest {
-  private static Plan plan(String argument, @Nullable String scratch, String... outputs)
+class ShadowPlanTest {
+  private static ShadowPlan plan(String argument, @Nullable String scratch, String... outputs)
       throws IOException {
     Configuration conf = new Configuration();
     conf.set("fs.defaultFS", "hdfs://localhost:1");
-    return new Plan(
+    return new ShadowPlan(
         new JobSpec("job", List.of("hadoop", argument), List.of(outputs), false), scratch, conf);
   }
 
@@ -38,7 +38,7 @@ class PlanTest {
           """)
   void everySpellingOfTheOutputIsRedirected(String output, String argument, String expected)
       throws IOException {
-    Plan plan = plan(argument, "/scratch", output);
+    ShadowPlan plan = plan(argument, "/scratch", output);
     assertThat(plan.shadowCommand.get(1).replaceAll("/scratch/[\\w-]+/output", "S"))
         .isEqualTo(expected);
   }

@@ -3,7 +3,7 @@ package dev.crossfade.checks.scan;
 import org.jspecify.annotations.Nullable;
 
 /** A use that linked before the move, and does not link after it. */
-final class Breakage {
+final class BrokenUse {
   /** The class that has the use. */
   final String caller;
 
@@ -11,16 +11,16 @@ final class Breakage {
   final Fault fault;
 
   /** The class's jar, or the service file that asks for it. */
-  final String place;
+  final String location;
 
   /** The service that the caller provides, if only a service file asks for it. */
   final @Nullable String service;
 
-  Breakage(String caller, Use use, Fault fault, String place, @Nullable String service) {
+  BrokenUse(String caller, Use use, Fault fault, String location, @Nullable String service) {
     this.caller = caller;
     this.use = use;
     this.fault = fault;
-    this.place = place;
+    this.location = location;
     this.service = service;
   }
 }

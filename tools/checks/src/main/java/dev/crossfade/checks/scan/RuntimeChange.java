@@ -13,7 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A job, and the class paths that it has before and after a change of runtime. */
-final class Move {
+final class RuntimeChange {
   static final String HADOOP = "org/apache/hadoop/";
 
   final ClassPath job;
@@ -23,28 +23,28 @@ final class Move {
   final Linker before;
   final Linker after;
   private final Set<String> copiedPackages;
-  private final Map<String, Boolean> mattering = new ConcurrentHashMap<>();
+  private final Map<String, Boolean> affected = new ConcurrentHashMap<>();
 
-  Move(ClassPath job, ClassPath oldRuntime, ClassPath newRuntime, boolean jobFirst) {
+  RuntimeChange(ClassPath job, ClassPath oldRuntime, ClassPath newRuntime, boolean jobFirst) {
     this.job = job;
     this.oldRuntime = oldRuntime;
     this.newRuntime = newRuntime;
     this.jobFirst = jobFirst;
     copiedPackages = copiedPackages();
-    before = new Linker(name -> shapeOn(oldRuntime, name), (caller, other) -> false, name -> false);
-    after = new Linker(name -> shapeOn(newRuntime, name), this::areParted, oldRuntime::has);
+    before = new Linker(name -> outlineOn(oldRuntime, name), (caller, other) -> false, name -> false);
+    after = new Linker(name -> outlineOn(newRuntime, name), this::haveSeparateLoaders, oldRuntime::has);
   }
 
   /** Most of their top-level classes are a runtime's. A job may add a few to Hadoop's packages. */
   private Set<String> copiedPackages() {
-    Map<String, Integer> votes = new HashMap<>();
+    Map<String, Integer> balances = new HashMap<>();
     for (String name : job.names()) {
       if (name.indexOf('$') < 0) {
-        votes.merge(packageOf(name), isInARuntime(name) ? 1 : -1, Integer::sum);
+        balances.merge(packageOf(name), isInARuntime(name) ? 1 : -1, Integer::sum);
       }
     }
-    votes.values().removeIf(balance -> balance <= 0);
-    return votes.keySet();
+    balances.values().removeIf(balance -> balance <= 0);
+    return balances.keySet();
   }
 
   private static String packageOf(String name) {
@@ -55,9 +55,9 @@ final class Move {
     return oldRuntime.has(name) || newRuntime.has(name);
   }
 
-  private @Nullable Shape shapeOn(ClassPath runtime, String name) {
-    Shape ofJdk = JdkClasses.shapeOf(name);
-    return ofJdk != null ? ofJdk : sourceOn(runtime, name).shapeOf(name);
+  private @Nullable ClassOutline outlineOn(ClassPath runtime, String name) {
+    ClassOutline ofJdk = JdkClasses.outlineOf(name);
+    return ofJdk != null ? ofJdk : sourceOn(runtime, name).outlineOf(name);
   }
 
   /** Which of the job and the runtime supplies the class. */
@@ -67,11 +67,11 @@ final class Move {
 
   /** Whether the class is the job's after the move. */
   boolean comesFromJob(String name) {
-    return job.has(name) && sourceOn(newRuntime, name) == job && JdkClasses.shapeOf(name) == null;
+    return job.has(name) && sourceOn(newRuntime, name) == job && JdkClasses.outlineOf(name) == null;
   }
 
   /** The two had one loader. Now {@code hadoop jar} loads the job's copy of the first apart. */
-  private boolean areParted(String caller, String other) {
+  private boolean haveSeparateLoaders(String caller, String other) {
     return !jobFirst && oldRuntime.has(caller) && comesFromJob(caller) && !comesFromJob(other);
   }
 
@@ -80,16 +80,16 @@ final class Move {
     return isInARuntime(name) || copiedPackages.contains(packageOf(name));
   }
 
-  /** Whether a use of the class can fare differently. Most of a large job's uses cannot. */
-  boolean matters(String name) {
-    Boolean known = mattering.get(name);
+  /** Whether a use of the class can link differently. Most of a large job's uses cannot. */
+  boolean isAffected(String name) {
+    Boolean known = affected.get(name);
     if (known == null) {
       known =
-          before.lineageOf(name).types.stream()
+          before.hierarchyOf(name).types.stream()
               .map(type -> type.name)
-              .filter(type -> JdkClasses.shapeOf(type) == null)
+              .filter(type -> JdkClasses.outlineOf(type) == null)
               .anyMatch(this::isCopy);
-      mattering.put(name, known);
+      affected.put(name, known);
     }
     return known;
   }

@@ -12,14 +12,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A class and its supertypes, in the order in which the JVM looks for a method. */
-final class Lineage {
+final class TypeHierarchy {
   /** The class and its superclasses, then all interfaces. Empty if the class is missing. */
-  final List<Shape> types = new ArrayList<>();
+  final List<ClassOutline> types = new ArrayList<>();
 
   /** The class or supertypes that are not there. With any, the class cannot load. */
   final List<String> missing = new ArrayList<>();
 
-  Lineage(String name, Function<String, @Nullable Shape> shapes) {
+  TypeHierarchy(String name, Function<String, @Nullable ClassOutline> outlines) {
     Set<String> seen = new HashSet<>();
     Deque<String> wanted = new ArrayDeque<>(Collections.singleton(name));
     while (!wanted.isEmpty()) {
@@ -27,20 +27,20 @@ final class Lineage {
       if (!seen.add(next)) {
         continue;
       }
-      Shape shape = shapes.apply(next);
-      if (shape == null) {
+      ClassOutline outline = outlines.apply(next);
+      if (outline == null) {
         missing.add(next);
         continue;
       }
-      types.add(shape);
-      if (shape.superclass != null) {
-        wanted.addFirst(shape.superclass);
+      types.add(outline);
+      if (outline.superclass != null) {
+        wanted.addFirst(outline.superclass);
       }
-      wanted.addAll(shape.interfaces);
+      wanted.addAll(outline.interfaces);
     }
   }
 
-  Shape self() {
+  ClassOutline self() {
     return types.get(0);
   }
 
@@ -49,8 +49,8 @@ final class Lineage {
   }
 
   /** Constructors, and the static and private methods of interfaces, are not inherited. */
-  @Nullable Shape declarerOf(String member) {
-    for (Shape type : types) {
+  @Nullable ClassOutline declarerOf(String member) {
+    for (ClassOutline type : types) {
       Integer access = type.members.get(member);
       if (access != null && (type == self() || isInherited(type, member, access))) {
         return type;
@@ -59,7 +59,7 @@ final class Lineage {
     return null;
   }
 
-  private static boolean isInherited(Shape from, String member, int access) {
+  private static boolean isInherited(ClassOutline from, String member, int access) {
     return !member.startsWith("<")
         && !(from.isInterface() && Signatures.isMethod(member) && !isVirtual(member, access));
   }
@@ -71,9 +71,9 @@ final class Lineage {
   }
 
   /** The type whose abstract method a call would reach, if there is no body for it. */
-  @Nullable Shape leavingAbstract(String method) {
-    Shape found = null;
-    for (Shape type : types) {
+  @Nullable ClassOutline leavingAbstract(String method) {
+    ClassOutline found = null;
+    for (ClassOutline type : types) {
       Integer access = type.members.get(method);
       if (access == null || !isVirtual(method, access)) {
         continue;
@@ -90,8 +90,8 @@ final class Lineage {
   }
 
   /** The superclass that forbids the class to declare this method. */
-  @Nullable Shape makingFinal(String method) {
-    for (Shape type : types.subList(1, types.size())) {
+  @Nullable ClassOutline makingFinal(String method) {
+    for (ClassOutline type : types.subList(1, types.size())) {
       int access = type.members.getOrDefault(method, 0);
       boolean seen =
           (access & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0 || type.sharesPackageWith(self());

@@ -17,7 +17,7 @@ import net.bytebuddy.utility.OpenedClassReader;
 import org.jspecify.annotations.Nullable;
 
 /** What linking sees of a class: its supertypes, its members and their modifiers. */
-final class Shape {
+final class ClassOutline {
   private static final int MAGIC = 0xcafebabe;
 
   final String name;
@@ -28,7 +28,7 @@ final class Shape {
   /** Modifiers, by {@code name(I)V} for a method and {@code name:I} for a field. */
   final Map<String, Integer> members = new HashMap<>();
 
-  private Shape(ClassReader reader) {
+  private ClassOutline(ClassReader reader) {
     name = reader.getClassName();
     access = reader.getAccess();
     superclass = reader.getSuperName();
@@ -43,27 +43,27 @@ final class Shape {
     return OpenedClassReader.of(classFile, true);
   }
 
-  static Shape of(byte[] classFile) {
+  static ClassOutline of(byte[] classFile) {
     ClassReader reader = readerOf(classFile);
-    Shape shape = new Shape(reader);
+    ClassOutline outline = new ClassOutline(reader);
     reader.accept(
         new ClassVisitor(Opcodes.ASM9) {
           @Override
           public @Nullable FieldVisitor visitField(
               int access, String name, String type, String signature, Object value) {
-            shape.members.put(name + ":" + type, access);
+            outline.members.put(name + ":" + type, access);
             return null;
           }
 
           @Override
           public @Nullable MethodVisitor visitMethod(
               int access, String name, String type, String signature, String[] thrown) {
-            shape.members.put(name + type, access);
+            outline.members.put(name + type, access);
             return null;
           }
         },
         ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
-    return shape;
+    return outline;
   }
 
   boolean isInterface() {
@@ -75,7 +75,7 @@ final class Shape {
     return requireNonNull(members.get(member));
   }
 
-  boolean sharesPackageWith(Shape other) {
+  boolean sharesPackageWith(ClassOutline other) {
     int end = name.lastIndexOf('/');
     return end == other.name.lastIndexOf('/') && name.regionMatches(0, other.name, 0, end);
   }
