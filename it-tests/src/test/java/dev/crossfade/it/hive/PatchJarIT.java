@@ -95,7 +95,8 @@ class PatchJarIT {
     Path signed = shimsWith("META-INF/VENDOR.SF", new byte[1]);
     String loader = "org/apache/hadoop/hive/shims/ShimLoader.class";
 
-    assertThat(patch(directory.resolve("none"), copy).fail()).contains("is not a jar or a directory");
+    assertThat(patch(directory.resolve("none"), copy).fail())
+        .contains("is not a jar or a directory");
     assertThat(patch(text, copy).fail()).contains("text.jar is not a jar");
     assertThat(patch(signed, copy).fail()).contains("is signed");
     assertThat(patch(shimsWith(loader, new byte[20 << 20]), copy).fail()).contains("16 MB");

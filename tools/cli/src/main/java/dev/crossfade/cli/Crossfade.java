@@ -32,7 +32,8 @@ import picocli.CommandLine.ScopeType;
  */
 @Command(
     name = "crossfade",
-    description = "Upgrades a live cluster from Hadoop 2 to Hadoop 3, and downgrades it, with no failed job.",
+    description =
+        "Upgrades a live cluster from Hadoop 2 to Hadoop 3, and downgrades it, with no failed job.",
     mixinStandardHelpOptions = true,
     versionProvider = Crossfade.Version.class,
     scope = ScopeType.INHERIT,
@@ -48,7 +49,7 @@ import picocli.CommandLine.ScopeType;
       CompareCommand.class,
       ClientsCommand.class,
       PatchJarCommand.class,
- HelpCommand.class
+      HelpCommand.class
     })
 public final class Crossfade {
   private Crossfade() {}
@@ -81,9 +82,7 @@ public final class Crossfade {
     if (shortage.isPresent()) {
       return shortage.get();
     }
-    if (failure instanceof CrossfadeException
-        || failure instanceof PatchException
-        ) {
+    if (failure instanceof CrossfadeException || failure instanceof PatchException) {
       return String.valueOf(failure.getMessage());
     }
     if (failure instanceof IOException) {

@@ -14,7 +14,8 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /**
- * Runs a job as leader and then as shadow, and compares the two. It only ever reads the leader's output.
+ * Runs a job as leader and then as shadow, and compares the two. It only ever reads the leader's
+ * output.
  */
 final class Comparison {
   private static final FsPermission PRIVATE = FsPermission.createImmutable((short) 0700);
@@ -27,7 +28,11 @@ final class Comparison {
   private final Consumer<String> progress;
 
   Comparison(
-      Configuration conf, Runner runner, Criteria criteria, ShadowPlan plan, Consumer<String> progress) {
+      Configuration conf,
+      Runner runner,
+      Criteria criteria,
+      ShadowPlan plan,
+      Consumer<String> progress) {
     this.conf = conf;
     this.runner = runner;
     this.criteria = criteria;
@@ -49,7 +54,8 @@ final class Comparison {
         result.verdict = Verdict.LEADER_ONLY;
       } else if (leader.runtimeProblem().isPresent()) {
         result.record(
-            Verdict.INCONCLUSIVE, "The leader " + leader.runtimeProblem().get() + ". No shadow ran.");
+            Verdict.INCONCLUSIVE,
+            "The leader " + leader.runtimeProblem().get() + ". No shadow ran.");
       } else {
         runShadow(leader, shadowRuntime);
       }
@@ -100,7 +106,8 @@ final class Comparison {
     FileSystem.mkdirs(files, directory, PRIVATE);
   }
 
-  private void compareRuns(Run leader, Run shadow, Map<Redirect, Output> outputs) throws IOException {
+  private void compareRuns(Run leader, Run shadow, Map<Redirect, Output> outputs)
+      throws IOException {
     for (Map.Entry<Redirect, Output> output : outputs.entrySet()) {
       if (output.getValue().hasChanged()) {
         result.record(

@@ -56,7 +56,9 @@ final class MoveRules {
   /** Empty for a name that would match every job of its user. */
   private static String patternOf(Run.Application application) {
     String pattern =
-        NOT_IN_POLICY_TEXT.matcher(VARYING.matcher(application.name).replaceAll("*")).replaceAll("*");
+        NOT_IN_POLICY_TEXT
+            .matcher(VARYING.matcher(application.name).replaceAll("*"))
+            .replaceAll("*");
     return pattern.matches("\\**") ? "" : pattern;
   }
 

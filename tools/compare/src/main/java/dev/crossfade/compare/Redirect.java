@@ -89,7 +89,8 @@ final class Redirect {
   }
 
   static boolean isWithin(Path path, Path directory) {
-    return path.equals(directory) || (path.getParent() != null && isWithin(path.getParent(), directory));
+    return path.equals(directory)
+        || (path.getParent() != null && isWithin(path.getParent(), directory));
   }
 
   /** Asks the file systems, and refuses to put a plain copy of encrypted data on disk. */
@@ -156,6 +157,7 @@ final class Redirect {
         Printable.quote(text)
             + " may or may not mean the output "
             + output
-            + ", so the shadow could overwrite it. Write that path in full, and in the same way everywhere");
+            + ", so the shadow could overwrite it. Write that path in full, and in the same way"
+            + " everywhere");
   }
 }

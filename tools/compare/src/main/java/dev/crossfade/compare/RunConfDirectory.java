@@ -12,8 +12,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * A configuration directory for one run: links to the operator's files, and a {@code mapred-site.xml}
- * that includes theirs and adds to it. That reaches every job of an unchanged command.
+ * A configuration directory for one run: links to the operator's files, and a {@code
+ * mapred-site.xml} that includes theirs and adds to it. That reaches every job of an unchanged
+ * command.
  */
 final class RunConfDirectory {
   private static final String SITE = "mapred-site.xml";

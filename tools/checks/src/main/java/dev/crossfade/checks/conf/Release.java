@@ -156,7 +156,9 @@ public final class Release {
       return inside(
           () -> {
             Object conf = configuration.getConstructor().newInstance();
-            configuration.getMethod("setClassLoader", ClassLoader.class).invoke(conf, withDirectory);
+            configuration
+                .getMethod("setClassLoader", ClassLoader.class)
+                .invoke(conf, withDirectory);
             for (String file : otherFiles) {
               configuration.getMethod("addResource", String.class).invoke(conf, file);
             }

@@ -111,7 +111,8 @@ final class ClassPath implements Closeable {
       } else if (outer && NESTED_JAR.matcher(name).matches() && !name.contains("/._")) {
         nested.add(withinLimit(jar, file, MAX_TOTAL_BYTES).file);
       } else if (name.endsWith(".jar") && !name.contains("/._")) {
-        leftOut.add(jar.locationOf(file) + ": a nested jar that Hadoop does not put on a class path");
+        leftOut.add(
+            jar.locationOf(file) + ": a nested jar that Hadoop does not put on a class path");
       }
     }
     if (!hasClass && nested.isEmpty()) {
@@ -166,7 +167,9 @@ final class ClassPath implements Closeable {
   @Nullable ClassOutline outlineOf(String name) {
     Optional<ClassOutline> known = outlines.get(name);
     if (known == null) {
-      known = Optional.ofNullable(parse(name, ClassOutline::of)).filter(outline -> outline.name.equals(name));
+      known =
+          Optional.ofNullable(parse(name, ClassOutline::of))
+              .filter(outline -> outline.name.equals(name));
       outlines.put(name, known);
     }
     return known.orElse(null);

@@ -28,7 +28,8 @@ final class Coverage {
   }
 
   /** Malformed classes are left out, as are the packages that the user left out. */
-  static List<String> gapsOf(RuntimeChange change, HadoopVersion to, Scanner scanner) throws IOException {
+  static List<String> gapsOf(RuntimeChange change, HadoopVersion to, Scanner scanner)
+      throws IOException {
     Coverage coverage = new Coverage(change, to);
     coverage.addClasses(scanner);
     coverage.addManifestClassPaths();

@@ -37,17 +37,27 @@ public final class Finding {
   }
 
   /** The uncovered ones first. */
-  static List<Finding> of(Collection<BrokenUse> brokenUses, RuntimeChange change, List<PatchTrial> trials) {
+  static List<Finding> of(
+      Collection<BrokenUse> brokenUses, RuntimeChange change, List<PatchTrial> trials) {
     Map<String, Finding> findings = new TreeMap<>();
     for (BrokenUse brokenUse : brokenUses) {
       PatchPreview coveringPatch =
-          trials.stream().filter(c -> c.covers(brokenUse)).findFirst().map(c -> c.patch).orElse(null);
+          trials.stream()
+              .filter(c -> c.covers(brokenUse))
+              .findFirst()
+              .map(c -> c.patch)
+              .orElse(null);
       Fault fault = brokenUse.fault;
       // A member that is gone has the name of the class that declared it, not of a subclass.
       ClassOutline declarer = change.before.hierarchyOf(fault.owner).declarerOf(fault.member);
       String owner = declarer == null || !fault.isOfMissingMember() ? fault.owner : declarer.name;
       String key =
-          String.join(" ", coveringPatch == null ? "" : coveringPatch.id(), owner, fault.member, fault.problem);
+          String.join(
+              " ",
+              coveringPatch == null ? "" : coveringPatch.id(),
+              owner,
+              fault.member,
+              fault.problem);
       findings
           .computeIfAbsent(key, same -> new Finding(owner, fault, coveringPatch))
           .callers

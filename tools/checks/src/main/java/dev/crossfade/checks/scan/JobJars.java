@@ -59,7 +59,8 @@ final class JobJars {
 
   private void addFile(Path file) {
     if (!Files.isRegularFile(file)) {
-      throw new CrossfadeException(Printable.quote(file.toString()) + " is not a file or a directory");
+      throw new CrossfadeException(
+          Printable.quote(file.toString()) + " is not a file or a directory");
     }
     files.add(file);
   }

@@ -47,7 +47,9 @@ final class Linker {
 
   TypeHierarchy hierarchyOf(String name) {
     TypeHierarchy known = hierarchies.get(name);
-    return known != null ? known : hierarchies.computeIfAbsent(name, n -> new TypeHierarchy(n, outlines));
+    return known != null
+        ? known
+        : hierarchies.computeIfAbsent(name, n -> new TypeHierarchy(n, outlines));
   }
 
   /** What a class needs in order to load. */
@@ -70,7 +72,8 @@ final class Linker {
               uses.add(new Use(Kind.INHERIT, type.name, member, false));
             } else if (Modifier.isFinal(access)
                 && !supertype.name.equals(type.name)
-                && TypeHierarchy.isVirtual(member, type.members.getOrDefault(member, Modifier.STATIC))) {
+                && TypeHierarchy.isVirtual(
+                    member, type.members.getOrDefault(member, Modifier.STATIC))) {
               uses.add(new Use(Kind.DECLARE, type.name, member, false));
             }
           });

@@ -26,7 +26,8 @@ final class PatchTrial {
   /** The patches that the job's JVMs can have. */
   static List<PatchTrial> allFor(RuntimeChange change, ClassLoader loader) {
     return PatchPreview.allOn(loader).stream()
-        .filter(patch -> patch.appliesIn(ProcessType.CONTAINER) || patch.appliesIn(ProcessType.CLIENT))
+        .filter(
+            patch -> patch.appliesIn(ProcessType.CONTAINER) || patch.appliesIn(ProcessType.CLIENT))
         .map(patch -> new PatchTrial(patch, change))
         .collect(toList());
   }

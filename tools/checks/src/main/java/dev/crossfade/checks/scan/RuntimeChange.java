@@ -31,8 +31,10 @@ final class RuntimeChange {
     this.newRuntime = newRuntime;
     this.jobFirst = jobFirst;
     copiedPackages = copiedPackages();
-    before = new Linker(name -> outlineOn(oldRuntime, name), (caller, other) -> false, name -> false);
-    after = new Linker(name -> outlineOn(newRuntime, name), this::haveSeparateLoaders, oldRuntime::has);
+    before =
+        new Linker(name -> outlineOn(oldRuntime, name), (caller, other) -> false, name -> false);
+    after =
+        new Linker(name -> outlineOn(newRuntime, name), this::haveSeparateLoaders, oldRuntime::has);
   }
 
   /** Most of their top-level classes are a runtime's. A job may add a few to Hadoop's packages. */

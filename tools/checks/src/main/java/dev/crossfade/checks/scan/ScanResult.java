@@ -58,12 +58,16 @@ public final class ScanResult {
       try (ClassPath before = ClassPath.of(oldHome);
           ClassPath after = ClassPath.of(newHome)) {
         return new ScanResult(
-            oldHome.version(), newHome.version(), new RuntimeChange(job, before, after, jobFirst), packages);
+            oldHome.version(),
+            newHome.version(),
+            new RuntimeChange(job, before, after, jobFirst),
+            packages);
       }
     }
   }
 
-  private ScanResult(HadoopVersion from, HadoopVersion to, RuntimeChange change, List<String> packages)
+  private ScanResult(
+      HadoopVersion from, HadoopVersion to, RuntimeChange change, List<String> packages)
       throws IOException {
     this.from = from.toString();
     this.to = to.toString();

@@ -42,7 +42,8 @@ final class Scanner {
   Scanner(RuntimeChange change, List<String> packages) {
     this.change = change;
     prefixes = packages.stream().map(Scanner::prefixOf).collect(toList());
-    List<String> loaded = change.job.names().stream().filter(change::comesFromJob).collect(toList());
+    List<String> loaded =
+        change.job.names().stream().filter(change::comesFromJob).collect(toList());
     Set<String> next = new HashSet<>();
     if (packages.isEmpty()) {
       next.addAll(ownOf(loaded));
@@ -141,19 +142,23 @@ final class Scanner {
 
   /** With the job first, Hadoop's own code gets the job's copy of Guava or of another library. */
   private void checkHadoopsClass(String name) {
-    if (!name.startsWith(RuntimeChange.HADOOP) || name.contains("/server/") || change.job.has(name)) {
+    if (!name.startsWith(RuntimeChange.HADOOP)
+        || name.contains("/server/")
+        || change.job.has(name)) {
       return;
     }
     Map<Use, Fault> faults = faultsAgainstJob(change.newRuntime, change.after, name);
     if (!faults.isEmpty()) {
       faults.keySet().removeAll(faultsAgainstJob(change.oldRuntime, change.before, name).keySet());
       String location = change.newRuntime.entryOf(name).jar.name;
-      faults.forEach((use, fault) -> brokenUses.add(new BrokenUse(name, use, fault, location, null)));
+      faults.forEach(
+          (use, fault) -> brokenUses.add(new BrokenUse(name, use, fault, location, null)));
     }
   }
 
   private Map<Use, Fault> faultsAgainstJob(ClassPath runtime, Linker linker, String name) {
-    Predicate<String> library = owner -> !owner.startsWith(RuntimeChange.HADOOP) && change.comesFromJob(owner);
+    Predicate<String> library =
+        owner -> !owner.startsWith(RuntimeChange.HADOOP) && change.comesFromJob(owner);
     Map<Use, Fault> faults = new HashMap<>();
     Set<Use> uses = runtime.parse(name, file -> CodeUses.in(file, library));
     ClassOutline caller = uses == null || uses.isEmpty() ? null : runtime.outlineOf(name);

@@ -28,14 +28,20 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "clients",
     sortOptions = false,
-    description = {"Lists the users and hosts that still call HDFS with Hadoop 2, from the NameNodes' audit logs.", "It exits with 0 if every call came from Hadoop 3, and otherwise with 1."})
+    description = {
+      "Lists the users and hosts that still call HDFS with Hadoop 2, from the NameNodes' audit"
+          + " logs.",
+      "It exits with 0 if every call came from Hadoop 3, and otherwise with 1."
+    })
 public final class ClientsCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
   @Parameters(
       arity = "1..*",
       paramLabel = "LOG",
-      description = "A plain or gzipped audit log, or - for standard input. In a directory, every file with 'audit' in its name is read, at any depth.")
+      description =
+          "A plain or gzipped audit log, or - for standard input. In a directory, every file with"
+              + " 'audit' in its name is read, at any depth.")
   private List<String> logs = new ArrayList<>();
 
   @Option(
@@ -43,16 +49,22 @@ public final class ClientsCommand implements Callable<Integer> {
       split = "\\s*,\\s*",
       splitSynopsisLabel = ",",
       paramLabel = "COLUMN",
-      description = "Groups the calls by these columns, of version, user and host. The version is always included. The default is all three.")
+      description =
+          "Groups the calls by these columns, of version, user and host. The version is always"
+              + " included. The default is all three.")
   private List<Column> columns = Arrays.asList(Column.values());
 
   @Option(
       names = "--since",
       paramLabel = "TIME",
-      description = "Skips the calls before this time, such as 2026-03-01 or '2026-03-01 14:30', in the logs' time zone.")
+      description =
+          "Skips the calls before this time, such as 2026-03-01 or '2026-03-01 14:30', in the logs'"
+              + " time zone.")
   private @Nullable String since;
 
-  @Option(names = "--allow-unknown", description = "Does not exit with 1 for calls whose version is unknown.")
+  @Option(
+      names = "--allow-unknown",
+      description = "Does not exit with 1 for calls whose version is unknown.")
   private boolean allowUnknown;
 
   @Option(names = "--json", description = "Prints the result as JSON.")

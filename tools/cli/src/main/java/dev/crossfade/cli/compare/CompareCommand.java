@@ -38,7 +38,14 @@ import picocli.CommandLine.Spec;
     name = "compare",
     sortOptions = false,
     showEndOfOptionsDelimiterInUsageHelp = true,
-    description = {"Runs a job on two runtimes, and compares the records, counters and times. The first run, the leader, writes the job's usual output. The second, the shadow, writes to a scratch directory.", "Only the declared outputs are redirected. ALL OTHER EFFECTS HAPPEN TWICE.", "It exits with 0 if every job matched, or was marked leader-only and succeeded, and otherwise with 1."})
+    description = {
+      "Runs a job on two runtimes, and compares the records, counters and times. The first run, the"
+          + " leader, writes the job's usual output. The second, the shadow, writes to a scratch"
+          + " directory.",
+      "Only the declared outputs are redirected. ALL OTHER EFFECTS HAPPEN TWICE.",
+      "It exits with 0 if every job matched, or was marked leader-only and succeeded, and otherwise"
+          + " with 1."
+    })
 public final class CompareCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
@@ -51,7 +58,8 @@ public final class CompareCommand implements Callable<Integer> {
   @Option(
       names = "--output",
       paramLabel = "PATH",
-      description = "A path that the job writes. It must appear in the command. Repeat this for each output.")
+      description =
+          "A path that the job writes. It must appear in the command. Repeat this for each output.")
   private List<String> outputs = new ArrayList<>();
 
   @Option(
@@ -69,13 +77,16 @@ public final class CompareCommand implements Callable<Integer> {
   @Option(
       names = "--shadow",
       paramLabel = "RUNTIME",
-      description = "The runtime of the second run. If the cluster has two, the default is the other one.")
+      description =
+          "The runtime of the second run. If the cluster has two, the default is the other one.")
   private @Nullable String shadow;
 
   @Option(
       names = "--scratch",
       paramLabel = "PATH",
-      description = "The directory for the shadows' outputs. The default is crossfade-shadows in your HDFS home directory.")
+      description =
+          "The directory for the shadows' outputs. The default is crossfade-shadows in your HDFS"
+              + " home directory.")
   private @Nullable String scratch;
 
   @Option(
@@ -87,13 +98,17 @@ public final class CompareCommand implements Callable<Integer> {
   @Option(
       names = "--max-slowdown",
       paramLabel = "FACTOR",
-      description = "Fails a job whose shadow takes more than this many times as long as its leader. By default there is no limit.")
+      description =
+          "Fails a job whose shadow takes more than this many times as long as its leader. By"
+              + " default there is no limit.")
   private double maxSlowdown = Double.POSITIVE_INFINITY;
 
   @Option(
       names = "--shadow-timeout",
       paramLabel = "SECONDS",
-      description = "Stops a shadow after this time. The default is ten times its leader's time, and at least 30 minutes.")
+      description =
+          "Stops a shadow after this time. The default is ten times its leader's time, and at least"
+              + " 30 minutes.")
   private @Nullable Integer shadowSeconds;
 
   @Option(names = "--dry-run", description = "Prints each shadow's command, and runs nothing.")
@@ -150,8 +165,11 @@ public final class CompareCommand implements Callable<Integer> {
   private BatchResult run(JobBatch batch) throws IOException {
     String leaderRuntime =
         leader == null ? batch.defaultRuntime(listedRuntimes(batch)) : known(leader, batch);
-    String shadowRuntime = shadow == null ? otherRuntime(leaderRuntime, batch) : known(shadow, batch);
-    require(!leaderRuntime.equals(shadowRuntime), "The leader and the shadow are both " + leaderRuntime);
+    String shadowRuntime =
+        shadow == null ? otherRuntime(leaderRuntime, batch) : known(shadow, batch);
+    require(
+        !leaderRuntime.equals(shadowRuntime),
+        "The leader and the shadow are both " + leaderRuntime);
     PrintWriter err = spec.commandLine().getErr();
     err.println("Only the declared outputs are redirected. A job's other effects happen twice.");
     Criteria criteria = new Criteria(ignoredCounters, maxSlowdown, shadowSeconds);
@@ -178,7 +196,8 @@ public final class CompareCommand implements Callable<Integer> {
             () ->
                 new ParameterException(
                     spec.commandLine(),
-                    "Give --leader and --shadow, as the configuration does not set " + Names.RUNTIMES));
+                    "Give --leader and --shadow, as the configuration does not set "
+                        + Names.RUNTIMES));
   }
 
   private void require(boolean holds, String otherwise) {

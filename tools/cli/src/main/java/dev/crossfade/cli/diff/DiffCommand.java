@@ -32,7 +32,11 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "diff",
     sortOptions = false,
-    description = {"Compares the effective configuration of two directories, of two running daemons, or of one directory under two Hadoop versions.", "It exits with 0 if nothing differs, and with 1 if anything does."})
+    description = {
+      "Compares the effective configuration of two directories, of two running daemons, or of one"
+          + " directory under two Hadoop versions.",
+      "It exits with 0 if nothing differs, and with 1 if anything does."
+    })
 public final class DiffCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
@@ -46,16 +50,24 @@ public final class DiffCommand implements Callable<Integer> {
       index = "1",
       arity = "0..1",
       paramLabel = "B",
-      description = "The directory or daemon to compare A with. Without it, A is read by two Hadoop versions.")
+      description =
+          "The directory or daemon to compare A with. Without it, A is read by two Hadoop"
+              + " versions.")
   private @Nullable String second;
 
   @Option(
       names = "--home",
       paramLabel = "DIR",
-      description = "The Hadoop home that reads both sides. Give it twice for one home for A and another for B. The default is $$HADOOP_HOME, or without B the oldest and the newest runtime that A lists.")
+      description =
+          "The Hadoop home that reads both sides. Give it twice for one home for A and another for"
+              + " B. The default is $$HADOOP_HOME, or without B the oldest and the newest runtime"
+              + " that A lists.")
   private List<Path> homes = new ArrayList<>();
 
-  @Option(names = "--ignore", paramLabel = "REGEX", description = "Leaves out the properties whose whole name matches.")
+  @Option(
+      names = "--ignore",
+      paramLabel = "REGEX",
+      description = "Leaves out the properties whose whole name matches.")
   private List<Pattern> ignored = new ArrayList<>();
 
   @Option(names = "--all", description = "Also lists the defaults that only one side has.")
@@ -71,7 +83,8 @@ public final class DiffCommand implements Callable<Integer> {
     if (homes.size() > 2 || (second == null && (homes.size() == 1 || isDaemon(first)))) {
       throw new ParameterException(
           spec.commandLine(),
-          "To compare A with B, give --home at most twice. To compare one directory under two Hadoop versions, give --home twice or not at all");
+          "To compare A with B, give --home at most twice. To compare one directory under two"
+              + " Hadoop versions, give --home twice or not at all");
     }
     DiffSource a = source(first);
     DiffSource b = second == null ? a : source(second);
@@ -118,7 +131,8 @@ public final class DiffCommand implements Callable<Integer> {
       address = new URI(given).parseServerAuthority();
     } catch (URISyntaxException e) {
       throw new ParameterException(
-          spec.commandLine(), "A daemon's address must have the form http://HOST:PORT: " + e.getReason());
+          spec.commandLine(),
+          "A daemon's address must have the form http://HOST:PORT: " + e.getReason());
     }
     if (address.getUserInfo() != null) {
       throw new ParameterException(

@@ -30,7 +30,11 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "doctor",
     sortOptions = false,
-    description = {"Checks this host's configuration and the running cluster for problems that would break the upgrade. It changes neither.", "It exits with 0 if it finds no problem, and with 1 if it finds any."})
+    description = {
+      "Checks this host's configuration and the running cluster for problems that would break the"
+          + " upgrade. It changes neither.",
+      "It exits with 0 if it finds no problem, and with 1 if it finds any."
+    })
 public final class DoctorCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
   @Mixin private ClusterOptions options;
@@ -44,10 +48,14 @@ public final class DoctorCommand implements Callable<Integer> {
   @Option(
       names = "--home",
       paramLabel = "DIR",
-      description = "Give this twice, for the old and the new Hadoop home. By default they are the homes of the oldest and the newest runtime.")
+      description =
+          "Give this twice, for the old and the new Hadoop home. By default they are the homes of"
+              + " the oldest and the newest runtime.")
   private List<Path> homes = new ArrayList<>();
 
-  @Option(names = "--offline", description = "Checks only this host's files, and does not contact the cluster.")
+  @Option(
+      names = "--offline",
+      description = "Checks only this host's files, and does not contact the cluster.")
   private boolean offline;
 
   @Option(names = "--probe", description = "Also runs a small test job on each runtime.")
@@ -62,16 +70,24 @@ public final class DoctorCommand implements Callable<Integer> {
   @Option(
       names = "--headroom",
       paramLabel = "PERCENT",
-      description = "The share of each DataNode's capacity that must be free. The default is ${DEFAULT-VALUE}.")
+      description =
+          "The share of each DataNode's capacity that must be free. The default is"
+              + " ${DEFAULT-VALUE}.")
   private int headroom = Doctor.HEADROOM_PERCENT;
 
-  @Option(names = "--ignore", paramLabel = "ID", split = ",", description = "Leaves out the findings with these ids.")
+  @Option(
+      names = "--ignore",
+      paramLabel = "ID",
+      split = ",",
+      description = "Leaves out the findings with these ids.")
   private List<String> ignored = new ArrayList<>();
 
   @Option(names = "--json", description = "Prints the result as JSON.")
   private boolean json;
 
-  @Option(names = "--xml", description = "Prints the properties that fix the findings, as XML for the site files.")
+  @Option(
+      names = "--xml",
+      description = "Prints the properties that fix the findings, as XML for the site files.")
   private boolean xml;
 
   @Override
@@ -105,9 +121,13 @@ public final class DoctorCommand implements Callable<Integer> {
   }
 
   private Set<FindingType> checkUsage() {
-    require(homes.isEmpty() || homes.size() == 2, "Give --home twice, for the old and the new Hadoop, or not at all");
+    require(
+        homes.isEmpty() || homes.size() == 2,
+        "Give --home twice, for the old and the new Hadoop, or not at all");
     require(!(json && xml), "Give --json or --xml, not both");
-    require(!(offline && probe), "--probe runs jobs on the cluster, so it cannot be used with --offline");
+    require(
+        !(offline && probe),
+        "--probe runs jobs on the cluster, so it cannot be used with --offline");
     require(headroom >= 0 && headroom <= 100, "--headroom is a percentage, from 0 to 100");
     require(probeSeconds > 0, "--probe-timeout must be positive");
     try {

@@ -37,7 +37,11 @@ import picocli.CommandLine.TypeConversionException;
 @Command(
     name = "check-image",
     sortOptions = false,
-    description = {"Checks on a copy of a NameNode's fsimage and edits that another Hadoop can load them, save them and load the result, with the same namespace each time.", "It exits with 0 if every check passes, and otherwise with 1."})
+    description = {
+      "Checks on a copy of a NameNode's fsimage and edits that another Hadoop can load them, save"
+          + " them and load the result, with the same namespace each time.",
+      "It exits with 0 if every check passes, and otherwise with 1."
+    })
 public final class CheckImageCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
@@ -58,13 +62,17 @@ public final class CheckImageCommand implements Callable<Integer> {
   @Option(
       names = "--namenode",
       paramLabel = "NAME",
-      description = "Checks only the NameNode with this id, host or RPC address. By default all that do not run the target yet are checked.")
+      description =
+          "Checks only the NameNode with this id, host or RPC address. By default all that do not"
+              + " run the target yet are checked.")
   private List<String> nameNodes = new ArrayList<>();
 
   @Option(
       names = "--storage",
       paramLabel = "DIR",
-      description = "Reads this storage directory, and contacts no daemon. Repeat it if the edits are in another directory.")
+      description =
+          "Reads this storage directory, and contacts no daemon. Repeat it if the edits are in"
+              + " another directory.")
   private List<Path> storage = new ArrayList<>();
 
   @Mixin private ClusterOptions cluster;
@@ -78,10 +86,15 @@ public final class CheckImageCommand implements Callable<Integer> {
   @Option(
       names = "--from-java-home",
       paramLabel = "DIR",
-      description = "The Java that runs the Hadoop of --from. The default is the Java of this command.")
+      description =
+          "The Java that runs the Hadoop of --from. The default is the Java of this command.")
   private @Nullable Path fromJava;
 
-  @Option(names = "--to-java-home", paramLabel = "DIR", description = "The Java that runs the Hadoop of --to. The default is the Java of this command.")
+  @Option(
+      names = "--to-java-home",
+      paramLabel = "DIR",
+      description =
+          "The Java that runs the Hadoop of --to. The default is the Java of this command.")
   private @Nullable Path toJava;
 
   @Option(
@@ -99,7 +112,9 @@ public final class CheckImageCommand implements Callable<Integer> {
       names = "--heap",
       paramLabel = "SIZE",
       converter = Size.class,
-      description = "The heap of each JVM that loads the image, such as 64g. By default it is estimated from the size of the image.")
+      description =
+          "The heap of each JVM that loads the image, such as 64g. By default it is estimated from"
+              + " the size of the image.")
   private long heap;
 
   @Option(

@@ -13,10 +13,14 @@ public final class ClusterOptions {
       names = "--conf",
       paramLabel = "DIR",
       defaultValue = "${env:HADOOP_CONF_DIR}",
-      description = "The directory with the cluster's site files. The default is $$HADOOP_CONF_DIR.")
+      description =
+          "The directory with the cluster's site files. The default is $$HADOOP_CONF_DIR.")
   private @Nullable Path confDir;
 
-  @Option(names = "-D", paramLabel = "KEY=VALUE", description = "Overrides a Hadoop property for this command.")
+  @Option(
+      names = "-D",
+      paramLabel = "KEY=VALUE",
+      description = "Overrides a Hadoop property for this command.")
   private Map<String, String> overrides = new LinkedHashMap<>();
 
   public ClientSettings settings() {

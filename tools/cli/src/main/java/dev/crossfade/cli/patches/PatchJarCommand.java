@@ -38,23 +38,38 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "patch-jar",
     sortOptions = false,
-    description = {"Writes a copy of a jar with the agent's patches applied, for JVMs that cannot load the agent.", "Given a directory, such as Hive's lib, it copies the directory and patches each jar in it."})
+    description = {
+      "Writes a copy of a jar with the agent's patches applied, for JVMs that cannot load the"
+          + " agent.",
+      "Given a directory, such as Hive's lib, it copies the directory and patches each jar in it."
+    })
 public final class PatchJarCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
-  @Parameters(index = "0", paramLabel = "IN", description = "The jar to patch, or a directory of jars.")
+  @Parameters(
+      index = "0",
+      paramLabel = "IN",
+      description = "The jar to patch, or a directory of jars.")
   private Path in = Paths.get("");
 
-  @Parameters(index = "1", paramLabel = "OUT", description = "Where to write the copy. It must not exist yet.")
+  @Parameters(
+      index = "1",
+      paramLabel = "OUT",
+      description = "Where to write the copy. It must not exist yet.")
   private Path out = Paths.get("");
 
   @Option(
       names = "--home",
       paramLabel = "DIR",
-      description = "The Hadoop home that the jars will run with. It is needed only for jars that contain classes of Hadoop itself.")
+      description =
+          "The Hadoop home that the jars will run with. It is needed only for jars that contain"
+              + " classes of Hadoop itself.")
   private @Nullable Path home;
 
-  @Option(names = "--off", paramLabel = "ID,ID", description = "Leaves out the patches with these ids.")
+  @Option(
+      names = "--off",
+      paramLabel = "ID,ID",
+      description = "Leaves out the patches with these ids.")
   private String off = "";
 
   @Override
@@ -90,7 +105,8 @@ public final class PatchJarCommand implements Callable<Integer> {
     }
     if (Files.exists(out, LinkOption.NOFOLLOW_LINKS)) {
       throw new CrossfadeException(
-          Printable.quote(out.toString()) + " exists. Choose a path for the copy that does not exist yet");
+          Printable.quote(out.toString())
+              + " exists. Choose a path for the copy that does not exist yet");
     }
     Path parent = requireNonNull(out.toAbsolutePath().getParent());
     if (!Files.isDirectory(parent)) {

@@ -25,21 +25,34 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "patches",
     sortOptions = false,
-    description = {"Shows which of the agent's patches apply to a Hadoop home. It tries them in memory, and changes no file.", "It exits with 1 if a patch fails in a way that would stop a daemon, and otherwise with 0."})
+    description = {
+      "Shows which of the agent's patches apply to a Hadoop home. It tries them in memory, and"
+          + " changes no file.",
+      "It exits with 1 if a patch fails in a way that would stop a daemon, and otherwise with 0."
+    })
 public final class PatchesCommand implements Callable<Integer> {
 
   @Spec private CommandSpec spec;
 
-  @Option(names = "--home", required = true, paramLabel = "DIR", description = "The Hadoop home to check.")
+  @Option(
+      names = "--home",
+      required = true,
+      paramLabel = "DIR",
+      description = "The Hadoop home to check.")
   private Path home = Paths.get("");
 
-  @Option(names = "--off", paramLabel = "ID,ID", description = "Leaves out the patches with these ids.")
+  @Option(
+      names = "--off",
+      paramLabel = "ID,ID",
+      description = "Leaves out the patches with these ids.")
   private String off = "";
 
   @Option(
       names = "--accept",
       paramLabel = "LINE",
-      description = "Allows the patches that keep Hadoop 2's storage formats to run on this untested release line, such as 3.6.")
+      description =
+          "Allows the patches that keep Hadoop 2's storage formats to run on this untested release"
+              + " line, such as 3.6.")
   private @Nullable String accepted;
 
   @Override

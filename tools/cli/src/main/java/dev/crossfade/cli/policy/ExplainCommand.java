@@ -35,7 +35,10 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "explain",
     sortOptions = false,
-    description = {"Shows which runtime an application has, or would get, and why.", "Give an application's id, or describe an application with --user and the other options."})
+    description = {
+      "Shows which runtime an application has, or would get, and why.",
+      "Give an application's id, or describe an application with --user and the other options."
+    })
 final class ExplainCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
@@ -55,13 +58,17 @@ final class ExplainCommand implements Callable<Integer> {
       description = "The user's groups. By default they are looked up on this host.")
   private List<String> groups = new ArrayList<>();
 
-  @Option(names = "--queue", description = "The application's queue. The default is '${DEFAULT-VALUE}'.")
+  @Option(
+      names = "--queue",
+      description = "The application's queue. The default is '${DEFAULT-VALUE}'.")
   private String queue = "default";
 
   @Option(names = "--name", description = "The application's name.")
   private String name = "";
 
-  @Option(names = "--type", description = "The application's type. The default is ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--type",
+      description = "The application's type. The default is ${DEFAULT-VALUE}.")
   private String type = "MAPREDUCE";
 
   @Option(

@@ -10,7 +10,9 @@ import picocli.CommandLine.Model.CommandSpec;
 /** The parent of the policy commands. */
 @Command(
     name = "policy",
-    description = "Shows, changes and explains the policy, which decides the Hadoop runtime of each application.",
+    description =
+        "Shows, changes and explains the policy, which decides the Hadoop runtime of each"
+            + " application.",
     subcommands = {
       ShowCommand.class,
       SetCommand.class,

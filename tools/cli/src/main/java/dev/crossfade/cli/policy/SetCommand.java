@@ -33,14 +33,19 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "set",
     sortOptions = false,
-    description = {"Publishes a policy to all nodes. Running applications keep their runtime.", "The options are applied to the current policy, in the order in which they are listed here."})
+    description = {
+      "Publishes a policy to all nodes. Running applications keep their runtime.",
+      "The options are applied to the current policy, in the order in which they are listed here."
+    })
 final class SetCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
   @Option(
       names = "--file",
       paramLabel = "FILE",
-      description = "Starts from the policy in this file, in place of the current one. Give - for standard input.")
+      description =
+          "Starts from the policy in this file, in place of the current one. Give - for standard"
+              + " input.")
   private @Nullable Path file;
 
   @Option(
@@ -64,7 +69,9 @@ final class SetCommand implements Callable<Integer> {
   @Option(
       names = "--percent",
       paramLabel = "RUNTIME=N",
-      description = "Sends N percent of the jobs that no other rule matches to this runtime. The same jobs are chosen each time. 0 removes the share.")
+      description =
+          "Sends N percent of the jobs that no other rule matches to this runtime. The same jobs"
+              + " are chosen each time. 0 removes the share.")
   private Map<String, String> shares = new LinkedHashMap<>();
 
   @Option(names = "--dry-run", description = "Checks and prints the change without publishing it.")
@@ -80,7 +87,9 @@ final class SetCommand implements Callable<Integer> {
         && removedRules.isEmpty()
         && addedRules.isEmpty()
         && shares.isEmpty()) {
-      throw new CommandLine.ParameterException(spec.commandLine(), "Give at least one option that changes the policy, such as --default or --rule.");
+      throw new CommandLine.ParameterException(
+          spec.commandLine(),
+          "Give at least one option that changes the policy, such as --default or --rule.");
     }
     PolicyAdmin admin = PolicyAdmin.of(options.settings());
     Optional<Policy> fromFile = file == null ? Optional.empty() : Optional.of(admin.read(file));

@@ -27,26 +27,37 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "rehearse",
     sortOptions = false,
-    description = {"Starts a small real cluster on this machine's loopback interface, and upgrades it while jobs run.", "It exits with 0 if no job or client call failed and no write was lost, and otherwise with 1."})
+    description = {
+      "Starts a small real cluster on this machine's loopback interface, and upgrades it while jobs"
+          + " run.",
+      "It exits with 0 if no job or client call failed and no write was lost, and otherwise with 1."
+    })
 public final class RehearseCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
   @Option(
       names = "--from",
       paramLabel = "VERSION|HOME",
-      description = "The old Hadoop, of release line 2.7 or 2.10, as a version to download or a home. The default is ${DEFAULT-VALUE}.")
+      description =
+          "The old Hadoop, of release line 2.7 or 2.10, as a version to download or a home. The"
+              + " default is ${DEFAULT-VALUE}.")
   private String from = "2.7.3";
 
   @Option(
       names = "--to",
       paramLabel = "VERSION|HOME",
-      description = "The new Hadoop, of release line 3.3, 3.4 or 3.5. The default is ${DEFAULT-VALUE}.")
+      description =
+          "The new Hadoop, of release line 3.3, 3.4 or 3.5. The default is ${DEFAULT-VALUE}.")
   private String to = "3.3.6";
 
-  @Option(names = "--ha", description = "Runs two NameNodes and two ResourceManagers, and four workers in two racks.")
+  @Option(
+      names = "--ha",
+      description = "Runs two NameNodes and two ResourceManagers, and four workers in two racks.")
   private boolean ha;
 
-  @Option(names = "--downgrade", description = "After the upgrade, also downgrades the cluster and upgrades it again.")
+  @Option(
+      names = "--downgrade",
+      description = "After the upgrade, also downgrades the cluster and upgrades it again.")
   private boolean downgrade;
 
   @Option(names = "--secure", description = "Turns on Kerberos, block access tokens and SASL.")
@@ -54,7 +65,8 @@ public final class RehearseCommand implements Callable<Integer> {
 
   @Option(
       names = "--manual",
-      description = "Only starts the cluster, so that you can upgrade it yourself. Ctrl-C stops it.")
+      description =
+          "Only starts the cluster, so that you can upgrade it yourself. Ctrl-C stops it.")
   private boolean manual;
 
   @Option(
@@ -65,14 +77,17 @@ public final class RehearseCommand implements Callable<Integer> {
   @Option(
       names = "--dir",
       paramLabel = "DIR",
-      description = "An empty directory in which to keep the logs. By default a temporary one is used, which is kept only after a failure.")
+      description =
+          "An empty directory in which to keep the logs. By default a temporary one is used, which"
+              + " is kept only after a failure.")
   private @Nullable Path dir;
 
   @Override
   public Integer call() throws IOException {
     if (withoutCrossfade && (ha || downgrade || secure || manual)) {
       throw new ParameterException(
-          spec.commandLine(), "--without-crossfade can be combined only with --from, --to and --dir");
+          spec.commandLine(),
+          "--without-crossfade can be combined only with --from, --to and --dir");
     }
     RehearsalProgress progress = new RehearsalProgress(spec.commandLine().getOut());
     HadoopChoice oldChoice = HadoopChoice.of("--from", from, "2.7", "2.10");

@@ -81,7 +81,10 @@ final class CheckCommands {
 
   @Command(
       name = "safe-to-stop",
-      description = {"Checks whether these daemons can all be stopped together now.", "It exits with 0 if they can, and otherwise with 1."})
+      description = {
+        "Checks whether these daemons can all be stopped together now.",
+        "It exits with 0 if they can, and otherwise with 1."
+      })
   static final class SafeToStop extends Check {
     @Override
     Map<RollMember, String> run(DaemonChecks checks) throws IOException {
@@ -91,7 +94,11 @@ final class CheckCommands {
 
   @Command(
       name = "healthy",
-      description = {"Checks that these daemons are in service and, until the commit, that they can still be downgraded.", "It exits with 0 if all of them pass, and otherwise with 1."})
+      description = {
+        "Checks that these daemons are in service and, until the commit, that they can still be"
+            + " downgraded.",
+        "It exits with 0 if all of them pass, and otherwise with 1."
+      })
   static final class Healthy extends Check {
     @Option(
         names = "--on",

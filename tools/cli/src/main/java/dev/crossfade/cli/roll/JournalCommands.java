@@ -16,7 +16,9 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** The subcommands of {@code roll} that need only its directory, and work while the cluster is down. */
+/**
+ * The subcommands of {@code roll} that need only its directory, and work while the cluster is down.
+ */
 final class JournalCommands {
   private JournalCommands() {}
 
@@ -55,7 +57,9 @@ final class JournalCommands {
     }
   }
 
-  @Command(name = "pause", description = "Pauses the running roll once its current batch of daemons is up again.")
+  @Command(
+      name = "pause",
+      description = "Pauses the running roll once its current batch of daemons is up again.")
   static final class AskToPause extends OnDirectory {
     @Override
     String actOn(RollDirectory directory) throws IOException {
@@ -67,7 +71,9 @@ final class JournalCommands {
     }
   }
 
-  @Command(name = "report", description = "Writes an HTML report of the latest roll, also if it has not finished.")
+  @Command(
+      name = "report",
+      description = "Writes an HTML report of the latest roll, also if it has not finished.")
   static final class Report extends OnDirectory {
     @Override
     String actOn(RollDirectory directory) throws IOException {
@@ -76,12 +82,15 @@ final class JournalCommands {
     }
   }
 
-  @Command(name = "skip", description = "Leaves steps or hosts out of the latest roll. This cannot be undone.")
+  @Command(
+      name = "skip",
+      description = "Leaves steps or hosts out of the latest roll. This cannot be undone.")
   static final class Skip extends OnDirectory {
     @Parameters(
         arity = "1..*",
         paramLabel = "STEP|HOST[:PORT]|all",
-        description = "A step's number, a host, one daemon's address, or 'all' for every remaining step.")
+        description =
+            "A step's number, a host, one daemon's address, or 'all' for every remaining step.")
     private List<String> words = new ArrayList<>();
 
     @Override

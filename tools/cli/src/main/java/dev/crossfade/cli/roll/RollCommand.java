@@ -27,7 +27,12 @@ import picocli.CommandLine.Spec;
 /** {@code crossfade roll}: the subcommands that plan and run a roll. */
 @Command(
     name = "roll",
-    description = {"Restarts a cluster's daemons batch by batch while its jobs keep running, to upgrade or downgrade it.", "'run', 'resume', 'downgrade', 'restart', 'clients' and 'commit' exit with 0 when the roll has finished, and with 1 when it has paused or cannot start."},
+    description = {
+      "Restarts a cluster's daemons batch by batch while its jobs keep running, to upgrade or"
+          + " downgrade it.",
+      "'run', 'resume', 'downgrade', 'restart', 'clients' and 'commit' exit with 0 when the roll"
+          + " has finished, and with 1 when it has paused or cannot start."
+    },
     subcommands = {
       JournalCommands.Status.class,
       JournalCommands.AskToPause.class,
@@ -39,19 +44,25 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("try") // The lock is held, and not used.
 public final class RollCommand {
   private static final String ROLES =
-      "Includes only the daemons with these roles, of ${COMPLETION-CANDIDATES}. The default is all roles.";
-  private static final String YES = "Confirms the change. Without this, the command only shows what it would do.";
+      "Includes only the daemons with these roles, of ${COMPLETION-CANDIDATES}. The default is all"
+          + " roles.";
+  private static final String YES =
+      "Confirms the change. Without this, the command only shows what it would do.";
 
   @Spec private CommandSpec spec;
 
-  @Command(name = "plan", description = "Prints the steps of a roll and an estimate of its time. It changes nothing.")
+  @Command(
+      name = "plan",
+      description = "Prints the steps of a roll and an estimate of its time. It changes nothing.")
   int plan(
       @Mixin RollOptions options,
       @Option(
               names = "--goal",
               paramLabel = "GOAL",
               defaultValue = "upgrade",
-              description = "The kind of roll to plan, one of ${COMPLETION-CANDIDATES}. The default is upgrade.")
+              description =
+                  "The kind of roll to plan, one of ${COMPLETION-CANDIDATES}. The default is"
+                      + " upgrade.")
           Goal goal,
       @Option(
               names = "--role",
@@ -74,17 +85,25 @@ public final class RollCommand {
     return 0;
   }
 
-  @Command(name = "run", description = "Runs doctor's checks, and then upgrades every daemon to Hadoop 3.")
+  @Command(
+      name = "run",
+      description = "Runs doctor's checks, and then upgrades every daemon to Hadoop 3.")
   int run(@Mixin RollOptions options) throws IOException {
     return start(options, Goal.UPGRADE, orAll(null));
   }
 
-  @Command(name = "downgrade", description = "Takes every daemon back to Hadoop 2. It also works in the middle of an upgrade, and until the commit.")
+  @Command(
+      name = "downgrade",
+      description =
+          "Takes every daemon back to Hadoop 2. It also works in the middle of an upgrade, and"
+              + " until the commit.")
   int downgrade(@Mixin RollOptions options) throws IOException {
     return start(options, Goal.DOWNGRADE, orAll(null));
   }
 
-  @Command(name = "restart", description = "Restarts each daemon on the Hadoop version that it already runs.")
+  @Command(
+      name = "restart",
+      description = "Restarts each daemon on the Hadoop version that it already runs.")
   int restart(
       @Mixin RollOptions options,
       @Option(
@@ -101,7 +120,9 @@ public final class RollCommand {
 
   @Command(
       name = "clients",
-      description = "Runs the cluster file's refresh command for each client host, which moves its jobs to Hadoop 3.")
+      description =
+          "Runs the cluster file's refresh command for each client host, which moves its jobs to"
+              + " Hadoop 3.")
   int clients(@Mixin RollOptions options) throws IOException {
     return start(options, Goal.CLIENTS, orAll(null));
   }
@@ -138,7 +159,11 @@ public final class RollCommand {
     return finished ? 0 : 1;
   }
 
-  @Command(name = "finalize", description = "Finalizes HDFS's rolling upgrade, which frees the DataNodes' trash. A rollback is then impossible, but a downgrade still works.")
+  @Command(
+      name = "finalize",
+      description =
+          "Finalizes HDFS's rolling upgrade, which frees the DataNodes' trash. A rollback is then"
+              + " impossible, but a downgrade still works.")
   int finalizeUpgrade(
       @Mixin RollOptions options, @Option(names = "--yes", description = YES) boolean yes)
       throws IOException {
@@ -157,7 +182,11 @@ public final class RollCommand {
     return 0;
   }
 
-  @Command(name = "commit", description = "Restarts the daemons once more, so that they use Hadoop 3's storage formats. A downgrade is then impossible.")
+  @Command(
+      name = "commit",
+      description =
+          "Restarts the daemons once more, so that they use Hadoop 3's storage formats. A downgrade"
+              + " is then impossible.")
   int commit(@Mixin RollOptions options, @Option(names = "--yes", description = YES) boolean yes)
       throws IOException {
     try (Roll roll = options.open();

@@ -12,7 +12,9 @@ final class RollOptions {
   @Option(
       names = {"-f", "--file"},
       paramLabel = "FILE",
-      description = "The cluster file, which names the configuration and the commands that stop and start each daemon. The default is cluster.yaml.")
+      description =
+          "The cluster file, which names the configuration and the commands that stop and start"
+              + " each daemon. The default is cluster.yaml.")
   private Path file = Paths.get("cluster.yaml");
 
   @Option(names = "--json", description = "Prints the result as JSON.")

@@ -19,7 +19,12 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "scan",
     sortOptions = false,
-    description = {"Finds the classes, methods and fields that a job's jars use on one Hadoop and cannot use on another. It does not run the job.", "It exits with 0 if the job could be checked and a patch covers every fault, and otherwise with 1."})
+    description = {
+      "Finds the classes, methods and fields that a job's jars use on one Hadoop and cannot use on"
+          + " another. It does not run the job.",
+      "It exits with 0 if the job could be checked and a patch covers every fault, and otherwise"
+          + " with 1."
+    })
 public final class ScanCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
@@ -32,7 +37,9 @@ public final class ScanCommand implements Callable<Integer> {
   @Option(
       names = "--from",
       paramLabel = "VERSION|HOME",
-      description = "The Hadoop that the job runs on today, as a version to download or a home. The default is ${DEFAULT-VALUE}.")
+      description =
+          "The Hadoop that the job runs on today, as a version to download or a home. The default"
+              + " is ${DEFAULT-VALUE}.")
   private String from = "2.7.3";
 
   @Option(
@@ -43,7 +50,9 @@ public final class ScanCommand implements Callable<Integer> {
 
   @Option(
       names = "--job-first",
-      description = "Puts the job's jars ahead of Hadoop's on the class path, as mapreduce.job.user.classpath.first does.")
+      description =
+          "Puts the job's jars ahead of Hadoop's on the class path, as"
+              + " mapreduce.job.user.classpath.first does.")
   private boolean jobFirst;
 
   @Option(
@@ -54,7 +63,9 @@ public final class ScanCommand implements Callable<Integer> {
       description = "Checks only the job's classes in and below these packages.")
   private List<String> packages = new ArrayList<>();
 
-  @Option(names = "--strict", description = "Exits with 1 for any finding, even one that a patch covers.")
+  @Option(
+      names = "--strict",
+      description = "Exits with 1 for any finding, even one that a patch covers.")
   private boolean strict;
 
   @Option(names = "--json", description = "Prints the result as JSON.")

@@ -27,6 +27,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ClientsCommandTest {
+  private static final int LONGEST_LINE = 1 << 20;
   private static final String HIVE = "bob (auth:PROXY) via hive/hs2@EX.COM (auth:KERBEROS)";
   private static final String READY = call("03 09:00:00", "etl (auth:SIMPLE)", "/10.0.0.3", "3.x");
   private static final String LOG =
@@ -210,7 +211,7 @@ class ClientsCommandTest {
     StringBuilder log = new StringBuilder(READY + "\tat a.Trace\n");
     int cuts = READY.indexOf("\tperm=");
     IntStream.rangeClosed(1, cuts).forEach(length -> log.append(READY, 0, length).append('\n'));
-    log.append("x".repeat(3 * (1 << 20))).append(READY).append(READY);
+    log.append("x".repeat(3 * LONGEST_LINE)).append(READY).append(READY);
 
     JsonNode json = new ObjectMapper().readTree(Run.of("clients", "--json", file("" + log)).out());
 
@@ -257,7 +258,7 @@ class ClientsCommandTest {
     Map<String, Integer> calls = new TreeMap<>();
     Map<String, String> latest = new TreeMap<>();
     StringBuilder log = new StringBuilder();
-    while (log.length() < 6 * (1 << 20)) {
+    while (log.length() < 6 * LONGEST_LINE) {
       String user = "u".repeat(1 + random.nextInt(20)) + random.nextInt(30);
       String host = "10.0.0." + random.nextInt(12);
       String time = "1" + random.nextInt(10) + " 00:00:0" + random.nextInt(10);

@@ -1,14 +1,12 @@
 package dev.crossfade.cli.scan;
 
-import dev.crossfade.selector.Homes;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.crossfade.cli.Run;
-import java.util.stream.Stream;
-import java.util.spi.ToolProvider;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.crossfade.cli.Run;
+import dev.crossfade.selector.Homes;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
@@ -21,6 +19,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
+import java.util.spi.ToolProvider;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -34,7 +34,7 @@ class ScanLinkageTest {
   private List<String> changes;
   private Path job;
   private Run scan;
- private JsonNode findings;
+  private JsonNode findings;
 
   @BeforeAll
   void build(@TempDir Path temporary) throws Exception {
@@ -44,7 +44,7 @@ class ScanLinkageTest {
             .filter(line -> line.contains("|") && !line.startsWith("#"))
             .toList();
     makeHomeWithLibrary(0, "2.7.3");
- makeHomeWithLibrary(1, "3.3.6");
+    makeHomeWithLibrary(1, "3.3.6");
     job =
         compile(
             "job",
@@ -53,7 +53,7 @@ class ScanLinkageTest {
                 ("import library.c" + i + ".L; public class Job ")
                     + (part(i, 2).replaceFirst("\\{", "{ public void run() {") + "}"));
     scan = scan("--json", job);
- findings = new ObjectMapper().readTree(scan.out()).get("findings");
+    findings = new ObjectMapper().readTree(scan.out()).get("findings");
   }
 
   private String part(int change, int column) {
@@ -62,27 +62,32 @@ class ScanLinkageTest {
 
   private void makeHomeWithLibrary(int column, String version) throws IOException {
     Path home = Homes.apache(directory.resolve("home" + column), version);
-    Files.copy(compile("library" + column, "L", i -> part(i, column)), home.resolve("share/hadoop/common/l.jar"));
+    Files.copy(
+        compile("library" + column, "L", i -> part(i, column)),
+        home.resolve("share/hadoop/common/l.jar"));
   }
 
   /** A jar with one package for each change. */
   private Path compile(String name, String type, IntFunction<String> source) throws IOException {
     Path classes = directory.resolve(name + "/classes");
-List<Object> javac = new ArrayList<>(List.of("-proc:none", "-cp", directory.resolve("library0.jar"), "-d", classes));
+    List<Object> javac =
+        new ArrayList<>(
+            List.of("-proc:none", "-cp", directory.resolve("library0.jar"), "-d", classes));
     for (int i = 0; i < changes.size(); i++) {
       Path file =
           Files.createDirectories(directory.resolve(name + "/" + i)).resolve(type + ".java");
       String header = "package " + name.replaceAll("\\d", "") + ".c" + i + ";";
       javac.add(Files.writeString(file, header + source.apply(i)));
     }
-runTool("javac", javac);
-runTool("jar", List.of("cf", directory.resolve(name + ".jar"), "-C", classes, "."));
-return directory.resolve(name + ".jar");
+    runTool("javac", javac);
+    runTool("jar", List.of("cf", directory.resolve(name + ".jar"), "-C", classes, "."));
+    return directory.resolve(name + ".jar");
   }
 
   private static void runTool(String name, List<Object> arguments) {
     String[] words = arguments.stream().map(Object::toString).toArray(String[]::new);
-    assertThat(ToolProvider.findFirst(name).orElseThrow().run(System.out, System.err, words)).isZero();
+    assertThat(ToolProvider.findFirst(name).orElseThrow().run(System.out, System.err, words))
+        .isZero();
   }
 
   @Test
@@ -95,7 +100,11 @@ return directory.resolve(name + ".jar");
       thrown.put(changes.get(i), errorOf(caller, "library1.jar"));
       found.put(
           changes.get(i),
-          findings.valueStream().filter(finding -> finding.get("callers").has(caller)).map(finding -> finding.get("error").asText()).collect(toSet()));
+          findings
+              .valueStream()
+              .filter(finding -> finding.get("callers").has(caller))
+              .map(finding -> finding.get("error").asText())
+              .collect(toSet()));
     }
 
     assertThat(found).containsAllEntriesOf(thrown);
@@ -119,7 +128,8 @@ return directory.resolve(name + ".jar");
   @Test
   void aNestedJarCountsAndAMalformedClassIsNamed() throws Exception {
     Path outer =
-        jar("outer.jar",
+        jar(
+            "outer.jar",
             Map.of("lib/inner.jar", Files.readAllBytes(job), "a/Bad\n.class", new byte[3]));
 
     Run run = scan(outer);
@@ -139,7 +149,8 @@ return directory.resolve(name + ".jar");
     Run narrowed = scan("--json", "--strict", "--package", "job.c9.*, job.c11", job);
 
     assertThat(narrowed.exitCode()).isZero();
-    assertThat(new ObjectMapper().readTree(narrowed.out()).get("classesChecked").asInt()).isEqualTo(2);
+    assertThat(new ObjectMapper().readTree(narrowed.out()).get("classesChecked").asInt())
+        .isEqualTo(2);
   }
 
   @Test
@@ -154,7 +165,10 @@ return directory.resolve(name + ".jar");
     assertThat(refusal(sources)).contains("found no class");
     assertThat(refusal(nested)).contains("'nested.jar!lib/a.jar' is not a readable jar");
     assertThat(refusal(huge)).contains("huge.jar!A.class exceeds the limit of 16 MiB");
-    assertThat(refusalOf(Run.of("scan", "--from=" + directory, "--to=" + directory.resolve("home1"), job))).contains("--from: ", "is not a Hadoop home");
+    assertThat(
+            refusalOf(
+                Run.of("scan", "--from=" + directory, "--to=" + directory.resolve("home1"), job)))
+        .contains("--from: ", "is not a Hadoop home");
     assertThat(refusal("--package=jobs", job)).contains("no class of its own in 'jobs'");
   }
 
@@ -168,7 +182,9 @@ return directory.resolve(name + ".jar");
   }
 
   private Run scan(Object... arguments) {
-    Stream<Object> command = Stream.of("scan", "--from=" + directory.resolve("home0"), "--to=" + directory.resolve("home1"));
+    Stream<Object> command =
+        Stream.of(
+            "scan", "--from=" + directory.resolve("home0"), "--to=" + directory.resolve("home1"));
     return Run.of(Stream.concat(command, Stream.of(arguments)).toArray());
   }
 

@@ -1,6 +1,5 @@
 package dev.crossfade.jobs.clients;
 
-import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -17,17 +16,5 @@ final class Caller {
     String[] names = METHOD.split(ugi, -1);
     user = names[0];
     via = names.length > 2 ? names[1] : null;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Caller
-        && user.equals(((Caller) other).user)
-        && Objects.equals(via, ((Caller) other).via);
-  }
-
-  @Override
-  public int hashCode() {
-    return Objects.hash(user, via);
   }
 }

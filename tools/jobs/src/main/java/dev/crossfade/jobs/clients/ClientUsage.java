@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.toList;
 import dev.crossfade.selector.CrossfadeException;
 import java.io.IOException;
 import java.time.LocalDateTime;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,11 +50,10 @@ public final class ClientUsage {
     LogFiles files = new LogFiles(paths);
     long earliest = since.map(Timestamps::of).orElse(Timestamps.NONE);
     List<AuditLog> logs = files.logs();
-    RowKeys keys = new RowKeys(columns);
-    Tally tally = new Tally();
-    long unversioned =
-        new CounterThreads(logs, () -> new LineCounter(keys, tally, earliest)).countAll();
-    ClientUsage usage = new ClientUsage(files, sortedRows(keys, tally), unversioned);
+
+    Tally tally = new Tally(columns);
+    long unversioned = new CounterThreads(logs, () -> new LineCounter(tally, earliest)).countAll();
+    ClientUsage usage = new ClientUsage(files, tally.sortedRows(), unversioned);
     // An empty answer would pass for "nobody must move".
     if (logs.stream().allMatch(log -> log.readableLines() == 0)) {
       throw new CrossfadeException(
@@ -68,14 +65,6 @@ public final class ClientUsage {
       throw new CrossfadeException("the logs end before " + Timestamps.format(earliest));
     }
     return usage;
-  }
-
-  private static List<Row> sortedRows(RowKeys keys, Tally tally) {
-    List<Row> rows = new ArrayList<>(tally.rows());
-    tally.drainTo((key, calls, latest) -> rows.add(keys.rowOf(key).add(calls, latest)));
-    Row[] sorted = rows.toArray(new Row[0]);
-    Arrays.parallelSort(sorted, Row.MOST_PRESSING_FIRST);
-    return Arrays.asList(sorted);
   }
 
   public boolean has(Verdict verdict) {

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class CounterThreads {
   private static final int MAX_THREADS = 8;
 
-  /** A thread's buffers take a little over 1 MiB, and the rows need the rest. */
-  private static final long HEAP_BYTES_PER_THREAD = 8L << 20;
+  /** A thread's buffer takes 1 MiB, and a small heap needs nearly all its room for the rows. */
+  private static final long HEAP_BYTES_PER_THREAD = 16L << 20;
 
   private final List<AuditLog> logs;
   private final Supplier<LineCounter> counters;
@@ -61,6 +61,6 @@ final class CounterThreads {
         more = counter.countSomeOf(log);
       }
     }
-    unversioned.addAndGet(counter.finish());
+    unversioned.addAndGet(counter.unversioned());
   }
 }

@@ -1,105 +1,114 @@
 package dev.crossfade.jobs.clients;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+
 /**
  * One thread's count of audit lines, whose fields have tabs between them: {@code TIME ...
  * allowed=true, ugi=, ip=, cmd=, src=, dst=, perm=, ..., version=}. Only the last field counts as
  * the version, since a stock NameNode writes a client's text into the others as it comes.
  */
 final class LineCounter {
-  private static final long UGI = Chunk.wordOf("\tugi=");
-  private static final long IP = Chunk.wordOf("\tip=");
-  private static final long CMD = Chunk.wordOf("\tcmd=");
-  private static final long PERM = Chunk.wordOf("\tperm=");
-  private static final long VERSION = Chunk.wordOf("version=");
+  private static final String UGI = "\tugi=";
+  private static final String IP = "\tip=";
+  private static final String CMD = "\tcmd=";
+  private static final String PERM = "\tperm=";
+  private static final String VERSION = "\tversion=";
   private static final int MAX_FIELD = 1024;
 
-  private final Chunk chunk = new Chunk();
+  /** A chunk is decoded in slices of whole lines, so that it is not held twice. */
+  private static final int SLICE_BYTES = 32 << 10;
+
+  private final ByteBuffer chunk = ByteBuffer.allocate(AuditLog.CHUNK_BYTES);
   private final Timestamps timestamps = new Timestamps();
-  private final RowKeys keys;
-  private final Tally.Buffer tally;
+  private final Tally tally;
   private final long earliest;
-
-  // Of the chunk at hand.
-  private long readable;
-  private long unreadable;
-
   private long unversioned;
 
-  LineCounter(RowKeys keys, Tally tally, long earliest) {
-    this.keys = keys;
-    this.tally = tally.new Buffer();
+  LineCounter(Tally tally, long earliest) {
+    this.tally = tally;
     this.earliest = earliest;
   }
 
   /** Counts the log's next chunk, if it has one. */
   boolean countSomeOf(AuditLog log) {
-    int length = log.read(chunk.bytes);
-    readable = 0;
-    unreadable = 0;
+    int length = log.read(chunk);
+    byte[] bytes = chunk.array();
     int start = 0;
     while (start < length) {
-      int newline = chunk.endOfLine(start);
-      countLine(start, newline);
-      start = newline + 1;
+      int end = Math.min(start + SLICE_BYTES, length);
+      while (bytes[end - 1] != '\n') {
+        end++;
+      }
+      countLines(new String(bytes, start, end - start, UTF_8), log);
+      start = end;
     }
-    log.count(readable, unreadable);
     return length > 0;
   }
 
-  /** Hands in its last calls. Returns how many of all had no version field. */
-  long finish() {
-    tally.flush();
+  private void countLines(String slice, AuditLog log) {
+    // Few logs have one, and indexOf searches faster than replace.
+    String text = slice.indexOf('\r') < 0 ? slice : slice.replace('\r', '\n');
+    long readable = 0;
+    long unreadable = 0;
+    int start = 0;
+    while (start < text.length()) {
+      int newline = text.indexOf('\n', start);
+      String line = lineIn(text, start, newline);
+      if (countCall(line)) {
+        readable++;
+      } else if (!line.isEmpty()) {
+        unreadable++;
+      }
+      start = newline + 1;
+    }
+    log.count(readable, unreadable);
+  }
+
+  /** How many of its calls had no version field. */
+  long unversioned() {
     return unversioned;
   }
 
-  private void countLine(int from, int to) {
-    // Rotation by truncating leaves zeros in front, and an editor blanks behind.
+  /** Rotation by truncating leaves zeros in front of a line, and an editor blanks behind it. */
+  private static String lineIn(String text, int from, int to) {
     int start = from;
-    while (start < to && chunk.at(start) == 0) {
+    while (start < to && text.charAt(start) == 0) {
       start++;
     }
     int end = to;
-    while (end > start && (chunk.at(end - 1) & 0xff) <= ' ') {
+    while (end > start && text.charAt(end - 1) <= ' ') {
       end--;
     }
-    if (start < end) {
-      if (countCall(start, end)) {
-        readable++;
-      } else {
-        unreadable++;
-      }
-    }
+    return text.substring(start, end);
   }
 
-  private boolean countCall(int start, int end) {
-    int ugi = chunk.endOfField(start, end);
-    while (ugi < end && chunk.word(ugi, 5) != UGI) {
-      ugi = chunk.endOfField(ugi + 1, end);
-    }
-    int ip = chunk.endOfField(ugi + 1, end);
-    int cmd = chunk.endOfField(ip + 1, end);
-    if (chunk.word(ip, 4) != IP || chunk.word(cmd, 5) != CMD || cmd - ugi > MAX_FIELD) {
+  private boolean countCall(String line) {
+    int ugi = line.indexOf(UGI);
+    int ip = line.indexOf('\t', ugi + 1);
+    int cmd = line.indexOf('\t', ip + 1);
+    if (ugi < 0
+        || !line.startsWith(IP, ip)
+        || !line.startsWith(CMD, cmd)
+        || cmd - ugi > MAX_FIELD) {
       return false;
     }
-    int last = chunk.tabBefore(end);
-    boolean versioned = chunk.word(last + 1, 8) == VERSION && end - last <= MAX_FIELD;
-    if (!versioned && !reachesPermission(cmd, last)) {
+    int last = line.lastIndexOf('\t');
+    boolean versioned = line.startsWith(VERSION, last) && line.length() - last <= MAX_FIELD;
+    // A line that ends before the permission was cut short, and has lost its version.
+    if (!versioned && line.indexOf(PERM, cmd) < 0) {
       return false;
     }
-    long time = timestamps.in(chunk, start, ugi);
+    long time = timestamps.in(line, ugi);
     if (time >= earliest || time == Timestamps.NONE) {
       unversioned += versioned ? 0 : 1;
-      tally.add(keys.keyOf(chunk, versioned ? last + 9 : end, end, ugi, ip, cmd), time);
+      tally.add(
+          versioned ? line.substring(last + VERSION.length()) : "",
+          line.substring(ugi + UGI.length(), ip),
+          line.substring(ip + IP.length(), cmd),
+          time);
     }
     return true;
-  }
-
-  /** A line that ends before it was cut short, and has lost its version. */
-  private boolean reachesPermission(int cmd, int last) {
-    int tab = last;
-    while (tab > cmd && chunk.word(tab, 6) != PERM) {
-      tab = chunk.tabBefore(tab);
-    }
-    return tab > cmd;
   }
 }

@@ -6,6 +6,7 @@ import static java.util.Comparator.nullsFirst;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Comparator;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The calls of one version, user and host. */
@@ -17,6 +18,9 @@ public final class Row {
           .thenComparing(row -> row.user, nullsFirst(naturalOrder()))
           .thenComparing(row -> row.via, nullsFirst(naturalOrder()))
           .thenComparing(row -> row.host, nullsFirst(naturalOrder()));
+
+  /** With the usual 31, numbered users on numbered hosts would collide. */
+  private static final int HASH_FACTOR = 1_000_003;
 
   public final Verdict verdict;
   public final String version;
@@ -34,7 +38,7 @@ public final class Row {
     this.host = host;
   }
 
-  Row add(long more, long time) {
+  synchronized Row add(long more, long time) {
     calls += more;
     latest = Math.max(latest, time);
     return this;
@@ -56,5 +60,24 @@ public final class Row {
 
   public long calls() {
     return calls;
+  }
+
+  /** Rows are equal if they count the same calls, whatever their counts. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    if (!(other instanceof Row)) {
+      return false;
+    }
+    Row row = (Row) other;
+    return version.equals(row.version)
+        && Objects.equals(user, row.user)
+        && Objects.equals(via, row.via)
+        && Objects.equals(host, row.host);
+  }
+
+  @Override
+  public int hashCode() {
+    return (version.hashCode() * HASH_FACTOR + Objects.hashCode(user)) * HASH_FACTOR
+        + Objects.hashCode(host);
   }
 }

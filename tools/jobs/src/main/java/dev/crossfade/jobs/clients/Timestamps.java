@@ -3,70 +3,47 @@ package dev.crossfade.jobs.clients;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the times of a log's lines, as numbers whose digits are {@code yyyyMMddHHmmss}. */
 final class Timestamps {
   static final long NONE = 0;
 
-  /** Hadoop's layouts for a file and for the console. 0 is any digit, and ? any character. */
-  private static final String ISO = "0000-00-00?00:00:00";
+  /** Hadoop's layouts for a file and for the console. The second has no century. */
+  private static final Pattern TIME =
+      Pattern.compile("(?:(\\d{4}-\\d\\d-\\d\\d)\\D|\\d\\d/\\d\\d/\\d\\d )\\d\\d:\\d\\d:\\d\\d");
 
-  private static final String SHORT = "00/00/00 00:00:00";
+  /** Each 0 stands for a digit. */
+  private static final String PRINTED = "0000-00-00 00:00:00";
+
   private static final long CENTURY = 20_000_000_000_000L;
   private static final int MAX_OFFSET = 512;
 
   // The last one found. A busy NameNode writes it on thousands of lines.
   private long time = NONE;
+  private String text = "";
   private int offset;
-  private int length;
-  private long head;
-  private long middle;
-  private long tail;
 
-  /** The first time in this part of a line. */
-  long in(Chunk chunk, int from, int to) {
-    int start = from + offset;
-    if (time != NONE
-        && start + length <= to
-        && chunk.word(start + 16, length - 16) == tail
-        && chunk.word(start + 8, 8) == middle
-        && chunk.word(start, 8) == head) {
+  /** The first time in a line, before the given index. */
+  long in(String line, int end) {
+    if (time != NONE && offset + text.length() <= end && line.startsWith(text, offset)) {
       return time;
     }
-    return search(chunk, from, to);
-  }
-
-  private long search(Chunk chunk, int from, int to) {
-    for (int start = from; start < Math.min(to, from + MAX_OFFSET); start++) {
-      boolean iso = chunk.at(start + 2) != '/';
-      String layout = iso ? ISO : SHORT;
-      long digits = start + layout.length() <= to ? digitsOf(layout, chunk, start) : NONE;
-      if (digits != NONE) {
-        time = iso ? digits : CENTURY + digits;
-        offset = start - from;
-        length = layout.length();
-        head = chunk.word(start, 8);
-        middle = chunk.word(start + 8, 8);
-        tail = chunk.word(start + 16, length - 16);
-        return time;
-      }
+    Matcher found = TIME.matcher(line).region(0, Math.min(end, MAX_OFFSET + PRINTED.length()));
+    if (!found.find()) {
+      return NONE;
     }
-    return NONE;
-  }
-
-  private static long digitsOf(String layout, Chunk chunk, int start) {
+    text = found.group();
+    offset = found.start();
     long digits = 0;
-    for (int i = 0; i < layout.length(); i++) {
-      char wanted = layout.charAt(i);
-      byte found = chunk.at(start + i);
-      if (wanted == '0' && found >= '0' && found <= '9') {
-        digits = digits * 10 + found - '0';
-      } else if (wanted != '?' && wanted != found) {
-        return NONE;
-      }
+    for (int i = 0; i < text.length(); i++) {
+      int digit = Character.digit(text.charAt(i), 10);
+      digits = digit < 0 ? digits : digits * 10 + digit;
     }
-    return digits;
+    time = found.group(1) == null ? CENTURY + digits : digits;
+    return time;
   }
 
   static long of(LocalDateTime time) {
@@ -77,7 +54,7 @@ final class Timestamps {
     if (time == NONE) {
       return null;
     }
-    char[] text = ISO.replace('?', ' ').toCharArray();
+    char[] text = PRINTED.toCharArray();
     long digits = time;
     for (int i = text.length - 1; i >= 0; i--) {
       if (text[i] == '0') {

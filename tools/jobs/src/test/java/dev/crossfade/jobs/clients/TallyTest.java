@@ -2,17 +2,18 @@ package dev.crossfade.jobs.clients;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.EnumSet;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class TallyTest {
   @Test
   void rowsHaveALimit() {
-    Tally.Buffer tally = new Tally().new Buffer();
-    IntStream.range(0, Tally.MAX_ROWS).forEach(key -> tally.add(key, 0));
-    tally.flush();
-    tally.add(-1, 0);
+    Tally tally = new Tally(EnumSet.allOf(Column.class));
+    IntStream.range(0, Tally.MAX_ROWS)
+        .forEach(row -> tally.add("3.3.6", "user" + row % 2000, "/" + row / 2000, 0));
 
-    assertThatThrownBy(tally::flush).hasMessageContaining("Use --by user");
+    assertThatThrownBy(() -> tally.add("2.7.3", "user0", "/0", 0))
+        .hasMessageContaining("Use --by user");
   }
 }

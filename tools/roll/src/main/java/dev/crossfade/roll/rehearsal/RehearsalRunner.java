@@ -1,10 +1,10 @@
 package dev.crossfade.roll.rehearsal;
 
-import dev.crossfade.selector.CrossfadeException;
-import dev.crossfade.sandbox.SandboxException;
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.roll.Roll;
 import dev.crossfade.sandbox.Sandbox;
+import dev.crossfade.sandbox.SandboxException;
+import dev.crossfade.selector.CrossfadeException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -62,7 +62,7 @@ public final class RehearsalRunner {
       return new Rehearsal(cluster, progress)
           .run(features.contains(Feature.DOWNGRADE), reportWriter);
     } catch (SandboxException e) {
- throw new CrossfadeException(String.valueOf(e.getMessage()), e);
- }
+      throw new CrossfadeException(String.valueOf(e.getMessage()), e);
+    }
   }
 }
