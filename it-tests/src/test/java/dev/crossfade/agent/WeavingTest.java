@@ -22,14 +22,13 @@ import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.implementation.Implementation;
 import net.bytebuddy.implementation.bytecode.member.MethodReturn;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Weaves every patch into a release of each supported line, and has the JVM verify the result. */
-@Execution(ExecutionMode.CONCURRENT)
+@Isolated("Closing a URLClassLoader closes the cached jar files that other loaders are reading")
 class WeavingTest {
   static final List<String> RELEASES = List.of("2.7.3", "2.10.2", "3.3.6", "3.4.1", "3.5.0");
 
