@@ -170,9 +170,8 @@ public final class Daemon {
   /** Only a NodeManager without Crossfade's executor gets help from the sandbox's {@code kill}. */
   private Map<String, String> variablesFor(Map<String, String> site) {
     String executor = site.getOrDefault("yarn.nodemanager.container-executor.class", "");
-    return role == Role.NODE_MANAGER && !executor.startsWith("dev.crossfade.")
-        ? Collections.singletonMap("CROSSFADE_SANDBOX_STOCK_EXECUTOR", "true")
-        : Collections.emptyMap();
+    boolean isStock = role == Role.NODE_MANAGER && !executor.startsWith("dev.crossfade.");
+    return Collections.singletonMap("CROSSFADE_SANDBOX_STOCK_EXECUTOR", String.valueOf(isStock));
   }
 
   void awaitReady() throws IOException {
