@@ -40,7 +40,7 @@ class SecuredChecksIT {
             .set(FILTERS, "org.apache.hadoop.http.lib.StaticUserWebFilter")
             .set(LOGIN, "simple");
       }
-      sandbox.client(Hadoops.NEW).run(HDFS_SERVER + "namenode.NameNode", "-format").succeed();
+      sandbox.client(Hadoops.OLD).run(HDFS_SERVER + "namenode.NameNode", "-format").succeed();
       sandbox
           .client(Hadoops.NEW)
           .addJavaOption(Hadoops.AGENT)
