@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.crossfade.cluster.topology.Addresses;
+import dev.crossfade.cluster.topology.Master;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.cluster.web.Endpoint;
 import dev.crossfade.cluster.web.NameNodeBeans;
@@ -14,8 +15,8 @@ import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,175 +24,169 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 
-/** The masters that the settings name, and the workers that the active ones know. */
+/** The masters that answer, and the workers that the active ones know. */
 public final class LiveCluster {
 
   private final Web web;
-  private final Addresses addresses;
-  private final List<LiveDaemon> daemons = new ArrayList<>();
+  private final Map<String, LiveDaemon> daemons = new LinkedHashMap<>();
   private final List<LiveDaemon> active = new ArrayList<>();
   private final List<String> leaderless = new ArrayList<>();
   private final Set<String> deadDataNodes = new TreeSet<>();
   private final Map<String, String> unreachable = new ConcurrentSkipListMap<>();
-
-  /** DataNodes serve every nameservice. */
-  private final Set<String> dataNodes = new HashSet<>();
-
   private int lostNodeManagers;
 
-  private LiveCluster(Configuration conf, Web web) {
+  private LiveCluster(Web web) {
     this.web = web;
-    this.addresses = new Addresses(conf);
   }
 
-  /** Asks the masters, and no worker. */
-  public static LiveCluster find(Configuration conf, Web web) throws IOException {
-    LiveCluster cluster = new LiveCluster(conf, web);
-    for (Map.Entry<String, List<String>> service : cluster.addresses.nameNodes().entrySet()) {
-      cluster.findNameService(service.getKey(), service.getValue());
+  /** Without the JournalNodes, whose web ports a client's site files need not give. */
+  public static LiveCluster find(Configuration conf, Web web) {
+    List<Master> masters = new Addresses(conf).masters();
+    masters.removeIf(master -> master.role == Role.JOURNAL_NODE);
+    return find(masters, web);
+  }
+
+  /** Asks these masters, and no worker. */
+  public static LiveCluster find(Collection<Master> masters, Web web) {
+    LiveCluster cluster = new LiveCluster(web);
+    Map<String, List<LiveDaemon>> services = new LinkedHashMap<>();
+    Map<Master, LiveDaemon> answered =
+        cluster.askAll(
+            masters.stream().filter(master -> !master.webs.isEmpty()).collect(toList()),
+            master -> master.role.title() + " " + String.join(" or ", master.webs),
+            cluster::describe);
+    answered.values().forEach(cluster::add);
+    for (Master master : masters) {
+      if (master.role == Role.NAME_NODE || master.role == Role.RESOURCE_MANAGER) {
+        List<LiveDaemon> peers =
+            services.computeIfAbsent(
+                master.role.title()
+                    + (master.nameService.isEmpty() ? "" : " of " + master.nameService),
+                first -> new ArrayList<>());
+        Optional.ofNullable(answered.get(master)).ifPresent(peers::add);
+      }
     }
-    cluster.findYarn();
-    for (String address : cluster.addresses.historyServers()) {
-      cluster.master(Role.HISTORY_SERVER, Collections.singletonList(address));
-    }
+    services.forEach(cluster::findWorkers);
     return cluster;
   }
 
-  private void findNameService(String service, List<String> members) throws IOException {
-    LiveDaemon leader = null;
-    for (String id : members) {
-      leader =
-          master(Role.NAME_NODE, addresses.nameNodeWeb(service, id))
-              .filter(this::isActiveNameNode)
-              .orElse(leader);
+  private LiveDaemon describe(Master master) throws IOException {
+    Endpoint endpoint = web.endpoint(master);
+    JsonNode status =
+        master.role == Role.NAME_NODE ? endpoint.asNameNode().info() : MissingNode.getInstance();
+    return new LiveDaemon(
+        master.role, master.address, endpoint, endpoint.version(master.role), status);
+  }
+
+  private void findWorkers(String service, List<LiveDaemon> peers) {
+    Map<LiveDaemon, Boolean> leaders = ask(peers, LiveCluster::isActive);
+    leaders.values().removeIf(isActive -> !isActive);
+    if (leaders.size() != 1 || ask(leaders.keySet(), this::addWorkersOf).isEmpty()) {
+      leaderless.add(service);
+    } else {
+      active.addAll(leaders.keySet());
     }
-    if (members.size() == 1) {
-      addresses
-          .secondaries(service)
-          .forEach(address -> master(Role.SECONDARY_NAME_NODE, Collections.singletonList(address)));
+  }
+
+  private static boolean isActive(LiveDaemon master) throws IOException {
+    return master.role() == Role.NAME_NODE
+        ? master.endpoint().asNameNode().isActive()
+        : master.endpoint().asResourceManager().state().equals("ACTIVE");
+  }
+
+  private LiveDaemon addWorkersOf(LiveDaemon leader) throws IOException {
+    if (leader.role() == Role.NAME_NODE) {
+      addDataNodes(leader);
+    } else {
+      addNodeManagers(leader.endpoint().asResourceManager());
     }
-    if (leader == null || !leader.status().hasNonNull("LiveNodes")) {
-      leaderless.add(service.isEmpty() ? "NameNode" : "NameNode of " + service);
-      return;
-    }
-    active.add(leader);
-    boolean plain = addresses.scheme(Role.DATA_NODE).equals("http");
+    return leader;
+  }
+
+  private void addDataNodes(LiveDaemon nameNode) throws IOException {
+    String field = nameNode.endpoint().isPlainHttp() ? "infoAddr" : "infoSecureAddr";
     for (Map.Entry<String, JsonNode> node :
-        NameNodeBeans.liveNodesIn(leader.status()).properties()) {
+        listed(NameNodeBeans.liveNodesIn(nameNode.status())).properties()) {
       // The listed address has the IP, and Kerberos and TLS need the name.
-      String port =
-          node.getValue()
-              .path(plain ? "infoAddr" : "infoSecureAddr")
-              .asText()
-              .replaceFirst(".*:", "");
-      String address = Addresses.hostOf(node.getKey()) + ":" + port;
-      if (dataNodes.add(address)) {
-        worker(Role.DATA_NODE, address, node.getValue(), "version");
-      }
+      String port = node.getValue().path(field).asText().replaceFirst(".*:", ":");
+      String address = node.getKey();
+      addWorker(
+          Role.DATA_NODE, address, Addresses.hostOf(address) + port, node.getValue(), "version");
     }
-    NameNodeBeans.deadNodesIn(leader.status()).fieldNames().forEachRemaining(deadDataNodes::add);
+    NameNodeBeans.deadNodesIn(nameNode.status()).fieldNames().forEachRemaining(deadDataNodes::add);
   }
 
-  private boolean isActiveNameNode(LiveDaemon nameNode) {
-    return answer(nameNode, daemon -> daemon.endpoint().asNameNode().isActive()).orElse(false);
+  private void addNodeManagers(ResourceManagerPages manager) throws IOException {
+    for (JsonNode node : listed(manager.nodeManagers())) {
+      String address = ResourceManagerPages.addressOf(node);
+      addWorker(Role.NODE_MANAGER, address, address, node, "NodeManagerVersion");
+    }
+    lostNodeManagers = manager.lostNodeManagers();
   }
 
-  private void findYarn() throws IOException {
-    List<String> managers = addresses.resourceManagers();
-    LiveDaemon leader = null;
-    for (String address : managers) {
-      leader =
-          master(Role.RESOURCE_MANAGER, Collections.singletonList(address))
-              .filter(manager -> manager.status().path("haState").asText().equals("ACTIVE"))
-              .orElse(leader);
+  private static JsonNode listed(JsonNode workers) throws IOException {
+    if (!workers.isContainerNode()) {
+      throw new IOException("it does not list its workers");
     }
-    JsonNode nodes =
-        leader == null
-            ? MissingNode.getInstance()
-            : answer(leader, daemon -> daemon.endpoint().asResourceManager().nodeManagers())
-                .orElse(MissingNode.getInstance());
-    if (leader != null && nodes.isArray()) {
-      active.add(leader);
-      lostNodeManagers =
-          answer(leader, daemon -> daemon.endpoint().asResourceManager().lostNodeManagers())
-              .orElse(0);
-      for (JsonNode node : nodes) {
-        worker(Role.NODE_MANAGER, ResourceManagerPages.addressOf(node), node, "NodeManagerVersion");
-      }
-    } else if (!managers.isEmpty()) {
-      leaderless.add("ResourceManager");
-    }
+    return workers;
   }
 
-  private Optional<LiveDaemon> master(Role role, List<String> candidates) {
-    String failure = "";
-    for (String address : candidates) {
-      try {
-        LiveDaemon master = describe(role, web.endpoint(role, address));
-        daemons.add(master);
-        return Optional.of(master);
-      } catch (IOException e) {
-        failure = Printable.withoutTrace(e);
-      }
-    }
-    unreachable.put(role.title() + " " + String.join(" or ", candidates), failure);
-    return Optional.empty();
+  private void addWorker(
+      Role role, String address, String webAddress, JsonNode status, String versionField)
+      throws IOException {
+    add(
+        new LiveDaemon(
+            role,
+            address,
+            web.endpoint(role, webAddress),
+            status.path(versionField).asText(),
+            status));
   }
 
-  private static LiveDaemon describe(Role role, Endpoint endpoint) throws IOException {
-    if (role == Role.HISTORY_SERVER) {
-      return new LiveDaemon(role, endpoint, endpoint.version(role), MissingNode.getInstance());
-    }
-    if (role == Role.RESOURCE_MANAGER) {
-      JsonNode info = endpoint.asResourceManager().info();
-      return new LiveDaemon(role, endpoint, info.path("hadoopVersion").asText(), info);
-    }
-    JsonNode info =
-        role == Role.NAME_NODE
-            ? endpoint.asNameNode().info()
-            : endpoint.bean("Hadoop:service=SecondaryNameNode,name=SecondaryNameNodeInfo");
-    return new LiveDaemon(role, endpoint, info.path("SoftwareVersion").asText(), info);
-  }
-
-  private void worker(Role role, String address, JsonNode status, String versionField) {
-    try {
-      daemons.add(
-          new LiveDaemon(
-              role, web.endpoint(role, address), status.path(versionField).asText(), status));
-    } catch (IOException e) {
-      unreachable.put(role.title() + " " + address, Printable.withoutTrace(e));
-    }
+  /** Several nameservices may list the same DataNode. */
+  private void add(LiveDaemon daemon) {
+    daemons.putIfAbsent(daemon.role() + " " + daemon.address(), daemon);
   }
 
   /** Puts a question to many daemons at once. One that fails it joins the unreachable. */
-  public <T> Map<LiveDaemon, T> ask(List<LiveDaemon> asked, Question<T> question) {
+  public <T> Map<LiveDaemon, T> ask(
+      Collection<LiveDaemon> asked, Question<LiveDaemon, T> question) {
+    return askAll(asked, LiveDaemon::toString, question);
+  }
+
+  private <D, T> Map<D, T> askAll(
+      Collection<D> asked, Function<D, String> name, Question<D, T> question) {
+    Function<D, Optional<T>> attempt =
+        daemon -> {
+          try {
+            return Optional.of(question.putTo(daemon));
+          } catch (IOException | CrossfadeException e) {
+            unreachable.put(name.apply(daemon), Printable.withoutTrace(e));
+            return Optional.empty();
+          }
+        };
     try (ParallelCalls calls = new ParallelCalls()) {
-      Map<LiveDaemon, T> answers = new LinkedHashMap<>();
+      Map<D, T> answers = new LinkedHashMap<>();
       calls
-          .askAll(asked, daemon -> answer(daemon, question))
+          .askAll(asked, attempt)
           .forEach((daemon, answer) -> answer.ifPresent(value -> answers.put(daemon, value)));
       return answers;
     }
   }
 
-  /** A daemon that does not answer joins the unreachable. */
-  private <T> Optional<T> answer(LiveDaemon daemon, Question<T> question) {
-    try {
-      return Optional.of(question.putTo(daemon));
-    } catch (IOException | CrossfadeException e) {
-      unreachable.put(daemon.toString(), Printable.withoutTrace(e));
-      return Optional.empty();
-    }
+  public Optional<LiveDaemon> at(Role role, String address) {
+    return Optional.ofNullable(daemons.get(role + " " + address));
   }
 
   public List<LiveDaemon> daemons() {
-    return Collections.unmodifiableList(daemons);
+    return new ArrayList<>(daemons.values());
   }
 
   public List<LiveDaemon> all(Role role) {
-    return daemons.stream().filter(daemon -> daemon.role() == role).collect(toList());
+    return daemons.values().stream().filter(daemon -> daemon.role() == role).collect(toList());
   }
 
   /** The active NameNode of each nameservice, or the active ResourceManager. */
@@ -199,7 +194,7 @@ public final class LiveCluster {
     return active.stream().filter(daemon -> daemon.role() == role).collect(toList());
   }
 
-  /** The services with no active master that lists its workers. */
+  /** The services without exactly one active master that lists its workers. */
   public List<String> leaderless() {
     return Collections.unmodifiableList(leaderless);
   }
@@ -218,7 +213,7 @@ public final class LiveCluster {
   }
 
   /** Something to ask of one daemon. */
-  public interface Question<T> {
-    T putTo(LiveDaemon daemon) throws IOException;
+  public interface Question<D, T> {
+    T putTo(D daemon) throws IOException;
   }
 }

@@ -9,12 +9,15 @@ import java.io.IOException;
 /** A daemon of a running cluster, as it or its master described it when it was found. */
 public final class LiveDaemon {
   private final Role role;
+  private final String address;
   private final Endpoint endpoint;
   private final HadoopVersion version;
   private final JsonNode status;
 
-  LiveDaemon(Role role, Endpoint endpoint, String version, JsonNode status) throws IOException {
+  LiveDaemon(Role role, String address, Endpoint endpoint, String version, JsonNode status)
+      throws IOException {
     this.role = role;
+    this.address = address;
     this.endpoint = endpoint;
     this.version =
         HadoopVersion.tryParse(version)
@@ -29,6 +32,11 @@ public final class LiveDaemon {
     return role;
   }
 
+  /** The one by which the settings or its master list it. */
+  public String address() {
+    return address;
+  }
+
   public Endpoint endpoint() {
     return endpoint;
   }
@@ -37,10 +45,7 @@ public final class LiveDaemon {
     return version;
   }
 
-  /**
-   * A NameNode's {@code NameNodeInfo} bean, a ResourceManager's cluster info, or a worker's entry
-   * in its master's list.
-   */
+  /** A NameNode's {@code NameNodeInfo} bean, or a worker's entry in its master's list. */
   public JsonNode status() {
     return status;
   }

@@ -1,9 +1,11 @@
 package dev.crossfade.cluster.topology;
 
+import static java.util.Collections.emptyList;
+import static java.util.Collections.singletonList;
+
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,36 @@ public final class Addresses {
     return conf.getTrimmed(policy, "").equalsIgnoreCase("HTTPS_ONLY") ? "https" : "http";
   }
 
+  /** Every master. A JournalNode is listed for each NameNode that writes to it. */
+  public List<Master> masters() {
+    List<Master> masters = new ArrayList<>();
+    nameNodes().forEach((service, ids) -> addNameService(service, ids, masters));
+    resourceManagers().forEach(web -> masters.add(Master.atWeb(Role.RESOURCE_MANAGER, "", web)));
+    historyServers().forEach(web -> masters.add(Master.atWeb(Role.HISTORY_SERVER, "", web)));
+    return masters;
+  }
+
+  private void addNameService(String service, List<String> ids, List<Master> masters) {
+    for (String id : ids) {
+      String rpc = nameNodeRpc(service, id);
+      masters.add(new Master(Role.NAME_NODE, service, rpc, rpc, nameNodeWeb(service, id)));
+      if (ids.size() > 1) {
+        String controller = failoverController(service, id);
+        masters.add(new Master(Role.FAILOVER_CONTROLLER, service, controller, rpc, emptyList()));
+      } else {
+        secondaries(service)
+            .forEach(web -> masters.add(Master.atWeb(Role.SECONDARY_NAME_NODE, service, web)));
+      }
+      for (String node :
+          SharedEdits.parse(nameNodeSetting(SharedEdits.KEY, service, id))
+              .map(edits -> edits.journalNodes)
+              .orElse(emptyList())) {
+        List<String> web = singletonList(journalNodeWeb(hostOf(node)));
+        masters.add(new Master(Role.JOURNAL_NODE, service, node, node, web));
+      }
+    }
+  }
+
   /** By nameservice, the ids of its NameNodes. Without federation or HA, those names are empty. */
   public Map<String, List<String>> nameNodes() {
     Map<String, List<String>> found = new LinkedHashMap<>();
@@ -53,7 +85,7 @@ public final class Addresses {
     return given.isEmpty() ? "" : withPort(given, 8020);
   }
 
-  public String failoverController(String service, String id) {
+  private String failoverController(String service, String id) {
     String port = nameNodeSetting("dfs.ha.zkfc.port", service, id);
     return hostOf(nameNodeRpc(service, id)) + ":" + (port.isEmpty() ? "8019" : port);
   }
@@ -71,14 +103,14 @@ public final class Addresses {
     String scheme = scheme(Role.NAME_NODE);
     String given = nameNodeSetting("dfs.namenode." + scheme + "-address", service, id);
     if (!given.isEmpty()) {
-      return Collections.singletonList(given.replace(WILDCARD, host));
+      return singletonList(given.replace(WILDCARD, host));
     }
     return scheme.equals("http")
         ? Arrays.asList(host + ":50070", host + ":9870")
         : Arrays.asList(host + ":50470", host + ":9871");
   }
 
-  public List<String> resourceManagers() {
+  List<String> resourceManagers() {
     boolean plain = scheme(Role.RESOURCE_MANAGER).equals("http");
     String key = "yarn.resourcemanager.webapp." + (plain ? "address" : "https.address");
     if (!conf.getBoolean("yarn.resourcemanager.ha.enabled", false)) {
@@ -99,7 +131,7 @@ public final class Addresses {
     return found;
   }
 
-  public List<String> historyServers() {
+  List<String> historyServers() {
     boolean plain = scheme(Role.HISTORY_SERVER).equals("http");
     String host = hostOf(conf.getTrimmed("mapreduce.jobhistory.address", WILDCARD));
     return named(
@@ -111,7 +143,7 @@ public final class Addresses {
   public List<String> secondaries(String service) {
     String key = "dfs.namenode.secondary." + scheme(Role.NAME_NODE) + "-address";
     String address = nameNodeSetting(key, service, "");
-    return address.isEmpty() ? Collections.emptyList() : named(address);
+    return address.isEmpty() ? emptyList() : named(address);
   }
 
   /** A NameNode's value of a key that may be set for each nameservice or NameNode. */
@@ -121,9 +153,7 @@ public final class Addresses {
 
   /** An address that names no host is a default, and stands for no daemon. */
   private static List<String> named(String address) {
-    return address.startsWith(WILDCARD)
-        ? Collections.emptyList()
-        : Collections.singletonList(address);
+    return address.startsWith(WILDCARD) ? emptyList() : singletonList(address);
   }
 
   static String withPort(String address, int byDefault) {

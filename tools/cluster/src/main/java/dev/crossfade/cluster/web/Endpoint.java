@@ -100,6 +100,10 @@ public final class Endpoint {
     switch (role) {
       case NAME_NODE:
         return asNameNode().version();
+      case SECONDARY_NAME_NODE:
+        return bean("Hadoop:service=SecondaryNameNode,name=SecondaryNameNodeInfo")
+            .path("SoftwareVersion")
+            .asText();
       case RESOURCE_MANAGER:
         return asResourceManager().info().path("hadoopVersion").asText();
       case HISTORY_SERVER:
@@ -152,6 +156,10 @@ public final class Endpoint {
       }
     }
     return new EffectiveSettings(settings);
+  }
+
+  public boolean isPlainHttp() {
+    return root.getScheme().equals("http");
   }
 
   /** The host and port. */

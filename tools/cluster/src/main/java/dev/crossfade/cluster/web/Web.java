@@ -1,7 +1,9 @@
 package dev.crossfade.cluster.web;
 
 import dev.crossfade.cluster.conf.Login;
+import dev.crossfade.cluster.liveness.DaemonProber;
 import dev.crossfade.cluster.topology.Addresses;
+import dev.crossfade.cluster.topology.Master;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.Printable;
 import java.io.Closeable;
@@ -48,6 +50,12 @@ public final class Web implements Closeable {
     } catch (URISyntaxException e) {
       throw new IOException(Printable.quote(address) + " is not a host and port", e);
     }
+  }
+
+  /** A NameNode's default port moves with its version. */
+  public Endpoint endpoint(Master master) throws IOException {
+    boolean hasMoved = master.webs.size() > 1 && !DaemonProber.probe(master.webs.get(0)).isUp();
+    return endpoint(master.role, master.webs.get(hasMoved ? 1 : 0));
   }
 
   /** Follows no redirect, as a standby's leads to another daemon. */

@@ -21,7 +21,7 @@ import org.apache.hadoop.conf.Configuration;
 final class DaemonPoller implements Closeable {
 
   final Addresses addresses;
-  private final Web web;
+  final Web web;
   private final ParallelCalls calls = new ParallelCalls();
 
   /** Something that must hold for one daemon. It throws the reason if it does not. */

@@ -9,7 +9,6 @@ import dev.crossfade.cluster.liveness.Liveness;
 import dev.crossfade.cluster.rpc.DataNodeRpc;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.cluster.web.Endpoint;
-import dev.crossfade.roll.plan.Inventory;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.Target;
 import dev.crossfade.roll.run.Reasons;
@@ -20,7 +19,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -48,39 +46,7 @@ final class DataNodeList {
     this.hdfs = hdfs;
   }
 
-  void addTo(Inventory cluster) throws IOException {
-    Map<String, RollMember> found = new LinkedHashMap<>();
-    for (RollMember nameNode : hdfs.allActive()) {
-      JsonNode live = hdfs.beans(nameNode).liveNodes();
-      List<DatanodeInfo> nodes = refresh(nameNode);
-      boolean hasDomains =
-          nodes.stream()
-              .allMatch(node -> node.getUpgradeDomain() != null || !live.has(addressOf(node)));
-      for (DatanodeInfo node : nodes) {
-        String domain = hasDomains ? node.getUpgradeDomain() : node.getNetworkLocation();
-        // One that is only in the hosts file has no UUID.
-        String id =
-            node.getDatanodeUuid() == null || node.getDatanodeUuid().isEmpty()
-                ? addressOf(node)
-                : node.getDatanodeUuid();
-        RollMember member =
-            new RollMember(
-                Role.DATA_NODE,
-                "",
-                node.getHostName(),
-                addressOf(node),
-                id,
-                Objects.toString(domain, ""),
-                live.path(addressOf(node)).path("version").asText());
-        found.merge(id, member, (first, second) -> first.version.isEmpty() ? second : first);
-      }
-    }
-    found
-        .values()
-        .forEach(member -> (member.version.isEmpty() ? cluster.dead : cluster.members).add(member));
-  }
-
-  private List<DatanodeInfo> refresh(RollMember nameNode) throws IOException {
+  List<DatanodeInfo> refresh(RollMember nameNode) throws IOException {
     List<DatanodeInfo> nodes =
         Arrays.asList(hdfs.client(nameNode).getDataNodeStats(DatanodeReportType.ALL));
     nodes.stream()

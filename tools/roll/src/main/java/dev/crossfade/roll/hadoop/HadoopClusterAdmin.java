@@ -14,14 +14,10 @@ import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.Target;
 import dev.crossfade.roll.run.ClusterAdmin;
 import dev.crossfade.roll.run.Limits;
-import dev.crossfade.roll.run.LivenessWatch;
 import dev.crossfade.roll.run.Reasons;
-import dev.crossfade.roll.run.Ticker;
 import dev.crossfade.selector.CrossfadeException;
 import java.io.Closeable;
 import java.io.IOException;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
@@ -30,17 +26,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 
 /** Puts each of a roll's questions to the part of Hadoop that can answer it. */
 public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
-  /** Longer than a DataNode that has just died counts as heard, with the default heartbeat. */
-  private static final Duration INVENTORY_TIMEOUT = Duration.ofSeconds(10);
-
-  private static final long INVENTORY_POLL_MILLIS = 500;
-
   private final DaemonPoller poller;
   private final MasterList masters;
   private final NameServices hdfs;
@@ -76,72 +66,7 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
 
   /** The same, but it takes the masters' word for all daemons except the chosen. */
   public Inventory inventory(Predicate<RollMember> chosen) throws IOException {
-    Inventory cluster = new Inventory();
-    Map<RollMember, String> versions = new ConcurrentHashMap<>();
-    LivenessWatch watch = watch(masters.all(), chosen);
-    cluster.unreachable.putAll(watch.unknown());
-    List<RollMember> up = new ArrayList<>(masters.all());
-    up.removeAll(watch.down());
-    up.removeAll(cluster.unreachable.keySet());
-    Map<RollMember, String> silent =
-        poller.failing(up, master -> versions.put(master, masters.versionOf(master)));
-    // A ZKFC's version is its NameNode's, which is listed for itself.
-    silent.keySet().removeIf(chosen.negate().or(master -> master.role == Role.FAILOVER_CONTROLLER));
-    silent.forEach((master, why) -> cluster.unreachable.put(master, "it does not answer: " + why));
-    masters
-        .all()
-        .forEach(master -> cluster.members.add(master.running(versions.getOrDefault(master, ""))));
-    try {
-      for (RollMember nameNode : masters.all(Role.NAME_NODE)) {
-        cluster.committed |=
-            versions.containsKey(nameNode) && masters.web(nameNode).settings().isCommitted();
-      }
-      cluster.active.addAll(hdfs.allActive());
-      cluster.missingBlocks = hdfs.health().missingBlocks;
-      dataNodes.addTo(cluster);
-    } catch (IOException e) {
-      cluster.gaps.add("the DataNodes are unknown: " + Reasons.of(e));
-    }
-    try {
-      if (yarn.exist()) {
-        cluster.active.add(yarn.active());
-        nodeManagers.addTo(cluster);
-      }
-    } catch (IOException e) {
-      cluster.gaps.add("the NodeManagers are unknown: " + Reasons.of(e));
-    }
-    dropSilentWorkers(cluster, chosen);
-    return cluster;
-  }
-
-  /** The masters take ten minutes to notice. */
-  private void dropSilentWorkers(Inventory cluster, Predicate<RollMember> chosen)
-      throws IOException {
-    LivenessWatch watch = watch(only(cluster.members, Role::isWorker), chosen);
-    Map<RollMember, String> unknown = watch.unknown();
-    for (RollMember worker : watch.down()) {
-      if (worker.role == Role.DATA_NODE) {
-        cluster.dead.add(worker);
-      } else {
-        unknown.put(
-            worker,
-            "its port refuses this host, yet the ResourceManager lists it. If it has just died,"
-                + " the ResourceManager drops it within ten minutes");
-      }
-    }
-    cluster.unreachable.putAll(unknown);
-    unknown.keySet().forEach(cluster.members::remove);
-    watch.down().forEach(cluster.members::remove);
-  }
-
-  private LivenessWatch watch(Collection<RollMember> members, Predicate<RollMember> chosen)
-      throws IOException {
-    List<RollMember> watched = members.stream().filter(chosen).collect(toList());
-    LivenessWatch watch = new LivenessWatch(this, watched, INVENTORY_TIMEOUT, Ticker.REAL.millis());
-    while (!watch.poll(Ticker.REAL.millis())) {
-      Ticker.REAL.sleep(INVENTORY_POLL_MILLIS);
-    }
-    return watch;
+    return new InventoryReader(this, masters, chosen).read(dataNodes, nodeManagers);
   }
 
   @Override

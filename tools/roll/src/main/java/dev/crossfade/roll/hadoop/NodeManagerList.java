@@ -10,7 +10,6 @@ import dev.crossfade.cluster.rpc.ResourceManagerRpc;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.cluster.web.Endpoint;
 import dev.crossfade.cluster.web.ResourceManagerPages;
-import dev.crossfade.roll.plan.Inventory;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.Target;
 import dev.crossfade.roll.run.ClusterAdmin;
@@ -42,22 +41,11 @@ final class NodeManagerList {
     this.managers = managers;
   }
 
-  void addTo(Inventory cluster) throws IOException {
-    for (JsonNode node : managers.nodes()) {
-      RollMember member =
-          RollMember.at(Role.NODE_MANAGER, "", ResourceManagerPages.addressOf(node))
-              .in(node.path("Rack").asText())
-              .running(node.path("NodeManagerVersion").asText());
-      (isRunning(node) ? cluster.members : cluster.dead).add(member);
-    }
-    for (NodeReport lost : rpc.nodes(NodeState.LOST)) {
-      cluster.dead.add(RollMember.at(Role.NODE_MANAGER, "", lost.getHttpAddress()));
-    }
-    // One that has come back on another port is listed twice.
-    cluster.dead.removeIf(cluster.members::contains);
+  List<NodeReport> lost() throws IOException {
+    return rpc.nodes(NodeState.LOST);
   }
 
-  private static boolean isRunning(JsonNode node) {
+  static boolean isRunning(JsonNode node) {
     return node.path("State").asText().equals("RUNNING");
   }
 

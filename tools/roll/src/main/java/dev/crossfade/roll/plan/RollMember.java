@@ -2,10 +2,13 @@ package dev.crossfade.roll.plan;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.crossfade.cluster.topology.Addresses;
+import dev.crossfade.cluster.topology.Master;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.runtime.HadoopVersion;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Set;
@@ -19,7 +22,10 @@ public final class RollMember {
 
   public final Role role;
 
-  /** The nameservice of a NameNode or ZKFC, or the name of another service. Else empty. */
+  /**
+   * The nameservice of a NameNode or ZKFC, or the name of another service. For a DataNode that
+   * serves only some of the nameservices, those, with commas between them. Else empty.
+   */
   public final String group;
 
   public final String host;
@@ -67,8 +73,14 @@ public final class RollMember {
 
   /** One that its address identifies, with no version yet. */
   public static RollMember at(Role role, String group, String address) {
+    return new RollMember(role, group, Addresses.hostOf(address), address, address, "", "");
+  }
+
+  /** A ZKFC is on its NameNode's host, and a JournalNode may serve several nameservices. */
+  public static RollMember of(Master master) {
+    String group = master.role == Role.JOURNAL_NODE ? "" : master.nameService;
     return new RollMember(
-        role, group, address.replaceFirst(":\\d+$", ""), address, address, "", "");
+        master.role, group, Addresses.hostOf(master.id), master.address, master.id, "", "");
   }
 
   public RollMember running(String release) {
@@ -82,6 +94,11 @@ public final class RollMember {
   /** 2 or 3, or 0 if that is unknown. */
   public int line() {
     return HadoopVersion.tryParse(version).map(HadoopVersion::line).orElse(0);
+  }
+
+  /** Whether a DataNode stores blocks of this nameservice. */
+  public boolean serves(String nameService) {
+    return group.isEmpty() || Arrays.asList(group.split(",", -1)).contains(nameService);
   }
 
   /** Whether an operator's word, a host or an address, means this one. */

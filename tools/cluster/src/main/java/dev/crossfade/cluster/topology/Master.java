@@ -1,0 +1,33 @@
+package dev.crossfade.cluster.topology;
+
+import java.util.Collections;
+import java.util.List;
+
+/** Where one master is. */
+public final class Master {
+  public final Role role;
+
+  /** Empty unless it belongs to one nameservice that has a name. */
+  public final String nameService;
+
+  /** The RPC address of an HDFS daemon that has one, and else the web address. */
+  public final String address;
+
+  /** For a ZKFC, the address of its NameNode. For any other, its own. */
+  public final String id;
+
+  /** The web addresses to try. A ZKFC has none. */
+  public final List<String> webs;
+
+  public Master(Role role, String nameService, String address, String id, List<String> webs) {
+    this.role = role;
+    this.nameService = nameService;
+    this.address = address;
+    this.id = id;
+    this.webs = webs;
+  }
+
+  static Master atWeb(Role role, String nameService, String web) {
+    return new Master(role, nameService, web, web, Collections.singletonList(web));
+  }
+}
