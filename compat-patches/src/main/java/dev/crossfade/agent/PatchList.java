@@ -49,6 +49,7 @@ final class PatchList {
     "interop.linkage.DistCpOptionsPatch",
     "interop.linkage.FileMethodsPatch",
     "interop.linkage.JobMethodsPatch",
+    "interop.linkage.Log4jApiPatch",
     "interop.linkage.LogFieldsPatch",
     "interop.logs.LogAliasPatch",
     "interop.logs.LogLayoutPatch",

@@ -104,6 +104,25 @@ class LinkageIT {
         .endsWith("LocalFileSystem\nDistributedFileSystem\n");
   }
 
+  @Test
+  @Tag("extended")
+  void commonsLoggingUsesOnlyALog4jThatItFits() throws Exception {
+    Distribution hadoop = Hadoops.release("3.5.0");
+    List<Path> stock = withTools(hadoop);
+
+    assertThat(firstLog(stock, "2.4.1").err()).containsPattern("NoSuchMethodError.*isClassLoader");
+    assertThat(firstLog(stock, "2.4.1", AGENT).succeed()).endsWith("Slf4jLocationAwareLog\n");
+    assertThat(firstLog(woven(hadoop), "2.4.1").succeed()).endsWith("Slf4jLocationAwareLog\n");
+    assertThat(firstLog(stock, "2.25.4", AGENT).succeed()).endsWith("Log4j2Log\n");
+  }
+
+  private static Cli firstLog(List<Path> hadoop, String log4j, String... options) throws Exception {
+    List<Path> jars = new ArrayList<>(hadoop);
+    jars.add(MavenRepository.jar("org.apache.logging.log4j:log4j-api:" + log4j));
+    jars.add(Sources.jar("FirstLog", OLD, Files.createTempDirectory(directory, "log")));
+    return Java.run(jars, List.of(options), "engines.FirstLog");
+  }
+
   /** {@code StreamingIT} has the fix for typed bytes, which is the launcher's. */
   @Test
   @Tag("extended")

@@ -112,7 +112,9 @@ class HiveIT {
             directory.resolve("one"), "--off=hive-defaults,hive-libraries,hive-queue,hive-shims");
 
     assertThat(calls.wrongIn(calls.of(versionOnly, hadoop, true))).isEqualTo(faults);
-    assertThat(calls.of(patched, hadoop, true)).isEqualTo(calls.onHadoop2);
+    assertThat(calls.wrongIn(calls.of(patched, hadoop, true)))
+        .as("the call that lies in Hadoop's Commons Logging")
+        .isEqualTo(hive.equals("2.1.1") && version.equals("3.5.0") ? "distcp" : "");
     assertThat(calls.of(patched, OLD, true)).isEqualTo(calls.onHadoop2);
     assertThat(calls.wrongIn(calls.of(patched, hadoop, false)))
         .as("the calls that lie in Hadoop's jars")
@@ -168,6 +170,7 @@ class HiveIT {
     }
 
     String wrongIn(List<String> answers) {
+      assertThat(answers).hasSameSizeAs(onHadoop2);
       return answers.stream()
           .filter(answer -> !onHadoop2.contains(answer))
           .map(answer -> answer.split(":")[0])
