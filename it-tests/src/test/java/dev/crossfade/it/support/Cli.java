@@ -3,6 +3,7 @@ package dev.crossfade.it.support;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.sandbox.ClassArchive;
 import dev.crossfade.sandbox.Daemon;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,6 +33,10 @@ public record Cli(int exitCode, String out, String err) {
         new ProcessBuilder(Hadoops.DISTRIBUTION.resolve("bin/crossfade").toString());
     builder.command().addAll(List.of(arguments));
     builder.environment().remove("HADOOP_CONF_DIR");
+    String archives = System.getProperty(ClassArchive.DIRECTORY);
+    if (archives != null && builder.command().contains("rehearse")) {
+      builder.environment().put("CROSSFADE_OPTS", "-D" + ClassArchive.DIRECTORY + "=" + archives);
+    }
     return builder;
   }
 

@@ -42,6 +42,8 @@ public final class Client {
     Collections.addAll(command, arguments);
     Path logs = Files.createDirectories(sandbox.directory().resolve("clients"));
     Path log = Files.createTempFile(logs, distribution.version() + "-", ".log");
-    return sandbox.jvms().start(distribution, sandbox.confDirectory(), jars, command, log);
+    return sandbox
+        .jvms()
+        .start(distribution, sandbox.confDirectory(), jars, command, log, Collections.emptyMap());
   }
 }

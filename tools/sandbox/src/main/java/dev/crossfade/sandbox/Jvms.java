@@ -14,15 +14,21 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Starts the JVMs of one sandbox, with what Hadoop's own scripts would give them. */
 public final class Jvms {
   /** The file in the sandbox's directory where every JVM, containers too, looks for its realm. */
   public static final String KERBEROS_SETTINGS = "krb5.conf";
+
+  /** Where daemons and clients record the classes that they load, for a {@link ClassArchive}. */
+  private static final @Nullable String CLASS_LISTS =
+      System.getProperty("crossfade.sandbox.class-lists");
 
   /** What Hadoop 2.7 to 3.4 reach into. Java 8 ignores the variable that carries them. */
   private static final List<String> OPENED_PACKAGES =
@@ -96,12 +102,6 @@ public final class Jvms {
 
   /** The arguments are those of {@code java}: its options, the main class, and that class's. */
   JavaProcess start(
-      Distribution hadoop, Path confDirectory, List<Path> jars, List<String> arguments, Path log)
-      throws IOException {
-    return start(hadoop, confDirectory, jars, arguments, log, Collections.emptyMap());
-  }
-
-  JavaProcess start(
       Distribution hadoop,
       Path confDirectory,
       List<Path> jars,
@@ -109,20 +109,30 @@ public final class Jvms {
       Path log,
       Map<String, String> variables)
       throws IOException {
+    List<Path> aheadOfHadoop = new ArrayList<>(jars);
+    aheadOfHadoop.add(0, confDirectory);
     List<String> classPath = new ArrayList<>();
-    classPath.add(confDirectory.toString());
-    jars.forEach(jar -> classPath.add(jar.toString()));
+    aheadOfHadoop.forEach(entry -> classPath.add(entry.toString()));
     classPath.addAll(hadoop.classPath());
 
     List<String> command = new ArrayList<>();
     command.add(javaHome.resolve("bin/java").toString());
     command.add("-Xmx512m");
     command.add("-Djava.io.tmpdir=" + Files.createDirectories(log.resolveSibling("tmp")));
+    Path workingDirectory = requireNonNull(log.getParent());
+    Optional<ClassArchive> archive = ClassArchive.find(javaHome, hadoop, aheadOfHadoop);
+    if (archive.isPresent()) {
+      workingDirectory = Files.createTempDirectory(workingDirectory, "jvm-");
+      command.addAll(archive.get().optionsIn(workingDirectory, aheadOfHadoop));
+    }
+    if (CLASS_LISTS != null) {
+      command.add("-XX:DumpLoadedClassList=" + CLASS_LISTS + "/" + UUID.randomUUID());
+    }
     command.addAll(arguments);
 
     ProcessBuilder builder =
         new ProcessBuilder(command)
-            .directory(requireNonNull(log.getParent()).toFile())
+            .directory(workingDirectory.toFile())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());
     // The user's own HADOOP_CONF_DIR and its kin point at a real cluster.
