@@ -21,9 +21,9 @@ public final class Declaration {
     this.group = group;
   }
 
-  /** Declares a patch of {@link PatchGroup#FORMATS}. */
+  /** Declares a patch of {@link PatchGroup#FORMATS}. Every Hadoop 3 needs each of those. */
   public static Declaration format(String id) {
-    return new Declaration(id, PatchGroup.FORMATS);
+    return new Declaration(id, PatchGroup.FORMATS).since(ReleaseLine.V3_3);
   }
 
   /** Declares a patch of {@link PatchGroup#INTEROP}. */

@@ -1,6 +1,9 @@
 package dev.crossfade.agent;
 
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import net.bytebuddy.jar.asm.AnnotationVisitor;
 import net.bytebuddy.jar.asm.ClassReader;
@@ -17,60 +20,94 @@ final class Helper {
   final String owner;
   final String name;
   final String descriptor;
+  final int access;
+  final String @Nullable [] thrown;
 
-  Helper(String owner, String name, String descriptor) {
+  /** The descriptors of a method's annotations. */
+  private final Set<String> marks = new HashSet<>();
+
+  Helper(String owner, String name, String descriptor, int access, String @Nullable [] thrown) {
     this.owner = owner;
     this.name = name;
     this.descriptor = descriptor;
+    this.access = access;
+    this.thrown = thrown;
   }
 
   static boolean isOurs(String type) {
     return type.startsWith("dev/crossfade/");
   }
 
-  static void visit(String type, ClassVisitor visitor) {
-    new ClassReader(OURS.read(type)).accept(visitor, ClassReader.SKIP_DEBUG);
+  static void visit(String type, ClassVisitor visitor, int skipped) {
+    new ClassReader(OURS.read(type)).accept(visitor, ClassReader.SKIP_DEBUG | skipped);
+  }
+
+  static List<Helper> methodsOf(String owner) {
+    List<Helper> methods = new ArrayList<>();
+    visit(
+        owner,
+        new ClassVisitor(Opcodes.ASM9) {
+          @Override
+          public MethodVisitor visitMethod(
+              int access, String name, String descriptor, String signature, String[] thrown) {
+            Helper method = new Helper(owner, name, descriptor, access, thrown);
+            methods.add(method);
+            return new MethodVisitor(Opcodes.ASM9) {
+              @Override
+              public @Nullable AnnotationVisitor visitAnnotation(String mark, boolean visible) {
+                method.marks.add(mark);
+                return null;
+              }
+            };
+          }
+        },
+        ClassReader.SKIP_CODE);
+    return methods;
+  }
+
+  static Helper method(String owner, String name, String descriptor) {
+    for (Helper method : methodsOf(owner)) {
+      if (method.name.equals(name) && method.descriptor.equals(descriptor)) {
+        return method;
+      }
+    }
+    throw new PatchException(owner + " does not declare " + name + descriptor);
+  }
+
+  boolean isMarked(Class<?> annotation) {
+    return marks.contains(Type.getDescriptor(annotation));
   }
 
   /**
    * A native method has no body to copy. It stands for the patched class's own, private, method.
    */
   boolean isStandIn() {
-    return (visitMethod(null) & Opcodes.ACC_NATIVE) != 0;
+    return (access & Opcodes.ACC_NATIVE) != 0;
   }
 
-  /** Whether it is marked {@link Restored.Own}. */
-  boolean isInstanceStandIn() {
-    return marks().contains(Type.getDescriptor(Restored.Own.class));
+  /** Whether its first parameter is {@code this}, and so already in the slot for that. */
+  boolean takesThis() {
+    return isMarked(Restored.Own.class) || isMarked(Restored.Instance.class);
   }
 
   /** The name of the patched class's member that it stands for, or becomes. */
   String ownName() {
-    return name.equals(Restored.CONSTRUCTOR) ? "<init>" : name;
+    if (isMarked(Restored.Constant.class)) {
+      return name.toUpperCase(Locale.ROOT);
+    }
+    return takesThis() && name.equals(Restored.CONSTRUCTOR) ? "<init>" : name;
   }
 
-  /** Its descriptor once the first parameter has become {@code this}. */
-  String instanceDescriptor() {
-    return "(" + descriptor.substring(descriptor.indexOf(';') + 1);
+  /** The descriptor of that member. */
+  String ownDescriptor() {
+    if (isMarked(Restored.Constant.class)) {
+      return Type.getReturnType(descriptor).getDescriptor();
+    }
+    return takesThis() ? "(" + descriptor.substring(descriptor.indexOf(';') + 1) : descriptor;
   }
 
-  /** The descriptors of the method's annotations. */
-  Set<String> marks() {
-    Set<String> marks = new HashSet<>();
-    visitMethod(
-        new MethodVisitor(Opcodes.ASM9) {
-          @Override
-          public @Nullable AnnotationVisitor visitAnnotation(String mark, boolean visible) {
-            marks.add(mark);
-            return null;
-          }
-        });
-    return marks;
-  }
-
-  /** Shows the method's code to the visitor, and returns its modifiers. */
-  int visitMethod(@Nullable MethodVisitor code) {
-    int[] modifiers = {0};
+  /** Shows the method's code to the visitor. */
+  void visitCode(MethodVisitor code) {
     visit(
         owner,
         new ClassVisitor(Opcodes.ASM9) {
@@ -80,14 +117,10 @@ final class Helper {
             if (method.equals("<clinit>")) {
               throw new PatchException(owner + " has a static initializer, which would not run");
             }
-            if (!method.equals(name) || !type.equals(descriptor)) {
-              return null;
-            }
-            modifiers[0] = access;
-            return code;
+            return method.equals(name) && type.equals(descriptor) ? code : null;
           }
-        });
-    return modifiers[0];
+        },
+        0);
   }
 
   /** Its name in the patched class, as stack traces show it. */

@@ -53,8 +53,8 @@ final class HelperInliner extends MemberAddingVisitor {
         continue;
       }
       if (helper.descriptor.startsWith("(")) {
-        int access = HIDDEN | (helper.visitMethod(null) & Opcodes.ACC_SYNCHRONIZED);
-        helper.visitMethod(visitMethod(access, helper.copyName(), helper.descriptor, null, null));
+        int access = HIDDEN | (helper.access & Opcodes.ACC_SYNCHRONIZED);
+        helper.visitCode(visitMethod(access, helper.copyName(), helper.descriptor, null, null));
       } else {
         visitField(HIDDEN | Opcodes.ACC_VOLATILE, helper.copyName(), helper.descriptor, null, null);
       }
@@ -78,25 +78,20 @@ final class HelperInliner extends MemberAddingVisitor {
         super.visitMethodInsn(opcode, owner, name, descriptor, ofInterface);
         return;
       }
-      Helper helper = new Helper(owner, name, descriptor);
+      Helper helper = Helper.method(owner, name, descriptor);
       if (!helper.isStandIn()) {
         super.visitMethodInsn(opcode, target, copy(helper), descriptor, isInterface);
-      } else if (helper.isInstanceStandIn()) {
-        super.visitMethodInsn(
-            Opcodes.INVOKESPECIAL,
-            target,
-            helper.ownName(),
-            helper.instanceDescriptor(),
-            isInterface);
       } else {
-        super.visitMethodInsn(opcode, target, name, descriptor, isInterface);
+        int call = helper.takesThis() ? Opcodes.INVOKESPECIAL : opcode;
+        super.visitMethodInsn(call, target, helper.ownName(), helper.ownDescriptor(), isInterface);
       }
     }
 
     @Override
     public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
       if (Helper.isOurs(owner)) {
-        super.visitFieldInsn(opcode, target, copy(new Helper(owner, name, descriptor)), descriptor);
+        Helper field = new Helper(owner, name, descriptor, Opcodes.ACC_STATIC, null);
+        super.visitFieldInsn(opcode, target, copy(field), descriptor);
       } else {
         super.visitFieldInsn(opcode, owner, name, descriptor);
       }

@@ -38,7 +38,8 @@ final class LinkageCheck extends MethodVisitor {
               int access, String name, String descriptor, String signature, String[] thrown) {
             return (access & Opcodes.ACC_STATIC) == 0 ? null : LinkageCheck.this;
           }
-        });
+        },
+        0);
   }
 
   @Override
@@ -54,17 +55,13 @@ final class LinkageCheck extends MethodVisitor {
     if (opcode != Opcodes.INVOKESTATIC) {
       throw new PatchException("advice cannot use an instance of " + owner);
     }
-    check(new Helper(owner, name, descriptor));
+    check(Helper.method(owner, name, descriptor));
   }
 
   void check(Helper helper) {
-    if ((helper.visitMethod(this) & Opcodes.ACC_NATIVE) == 0) {
-      return;
-    }
-    if (helper.isInstanceStandIn()) {
-      require(target, helper.ownName(), helper.instanceDescriptor(), false);
-    } else {
-      require(target, helper.name, helper.descriptor, false);
+    helper.visitCode(this);
+    if (helper.isStandIn()) {
+      require(target, helper.ownName(), helper.ownDescriptor(), false);
     }
   }
 

@@ -2,14 +2,12 @@ package dev.crossfade.agent;
 
 import java.util.ArrayList;
 import java.util.List;
-import net.bytebuddy.jar.asm.AnnotationVisitor;
+import java.util.stream.Stream;
 import net.bytebuddy.jar.asm.ClassReader;
-import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.ClassWriter;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
-import org.jspecify.annotations.Nullable;
 
 /** Adds {@link Restored} members to a class. */
 final class MemberRestorer extends MemberAddingVisitor {
@@ -18,7 +16,7 @@ final class MemberRestorer extends MemberAddingVisitor {
   private final String target;
   private final ClassFiles hadoop;
   private final LinkageCheck linkage;
-  private final List<RestoredMember> members;
+  private final List<Helper> members;
 
   private MemberRestorer(
       ClassWriter writer, Change change, ClassFiles hadoop, LinkageCheck linkage) {
@@ -26,34 +24,17 @@ final class MemberRestorer extends MemberAddingVisitor {
     this.target = change.type;
     this.hadoop = hadoop;
     this.linkage = linkage;
-    this.members = membersIn(Type.getInternalName(change.advice));
+    this.members = Helper.methodsOf(Type.getInternalName(change.advice));
+    members.removeIf(
+        method ->
+            Stream.of(Restored.Instance.class, Restored.Static.class, Restored.Constant.class)
+                .noneMatch(method::isMarked));
   }
 
   static byte[] of(Change change, ClassFiles hadoop, LinkageCheck linkage, byte[] classFile) {
     ClassWriter writer = new ClassWriter(0);
     new ClassReader(classFile).accept(new MemberRestorer(writer, change, hadoop, linkage), 0);
     return writer.toByteArray();
-  }
-
-  private static List<RestoredMember> membersIn(String owner) {
-    List<RestoredMember> members = new ArrayList<>();
-    Helper.visit(
-        owner,
-        new ClassVisitor(Opcodes.ASM9) {
-          @Override
-          public MethodVisitor visitMethod(
-              int access, String name, String descriptor, String signature, String[] thrown) {
-            return new MethodVisitor(Opcodes.ASM9) {
-              @Override
-              public @Nullable AnnotationVisitor visitAnnotation(String mark, boolean visible) {
-                RestoredMember.marked(mark, new Helper(owner, name, descriptor), access, thrown)
-                    .ifPresent(members::add);
-                return null;
-              }
-            };
-          }
-        });
-    return members;
   }
 
   @Override
@@ -70,7 +51,7 @@ final class MemberRestorer extends MemberAddingVisitor {
       code.visitMaxs(0, 0);
       code.visitEnd();
     }
-    for (RestoredMember member : members) {
+    for (Helper member : members) {
       if (isMissing(member)) {
         add(member);
       }
@@ -79,30 +60,40 @@ final class MemberRestorer extends MemberAddingVisitor {
   }
 
   /** A type that cannot load would break reflection on the whole class. */
-  private boolean isMissing(RestoredMember member) {
-    return !present.contains(member.name + member.descriptor)
-        && member.types().allMatch(type -> type.startsWith("java/") || hadoop.has(type));
+  private boolean isMissing(Helper member) {
+    return !present.contains(member.ownName() + member.ownDescriptor())
+        && Stream.concat(
+                Stream.of(Type.getReturnType(member.descriptor)),
+                Stream.of(Type.getArgumentTypes(member.descriptor)))
+            .map(type -> type.getSort() == Type.ARRAY ? type.getElementType() : type)
+            .filter(type -> type.getSort() == Type.OBJECT)
+            .map(Type::getInternalName)
+            .allMatch(type -> type.startsWith("java/") || hadoop.has(type));
   }
 
   /** A class file lists its fields before its methods, so all are known by the initializer. */
-  private List<RestoredMember> missingConstants() {
-    List<RestoredMember> constants = new ArrayList<>(members);
-    constants.removeIf(member -> !member.isConstant() || !isMissing(member));
+  private List<Helper> missingConstants() {
+    List<Helper> constants = new ArrayList<>(members);
+    constants.removeIf(member -> !member.isMarked(Restored.Constant.class) || !isMissing(member));
     return constants;
   }
 
-  private void add(RestoredMember member) {
-    linkage.check(member.source);
-    if (member.isConstant()) {
-      visitField(member.access, member.name, member.descriptor, null, null);
+  private void add(Helper member) {
+    linkage.check(member);
+    String name = member.ownName();
+    String descriptor = member.ownDescriptor();
+    int access = Opcodes.ACC_PUBLIC | (member.takesThis() ? 0 : Opcodes.ACC_STATIC);
+    if (member.isMarked(Restored.Constant.class)) {
+      visitField(access | Opcodes.ACC_FINAL, name, descriptor, null, null);
       return;
     }
+    access |= member.access & Opcodes.ACC_VARARGS;
     // Tools that read getters must not see two that differ only in their return type.
-    String call = member.name + member.descriptor.substring(0, member.descriptor.indexOf(')') + 1);
-    boolean isOverload = present.stream().anyMatch(other -> other.startsWith(call));
-    int access = member.access | (isOverload ? Opcodes.ACC_BRIDGE | Opcodes.ACC_SYNTHETIC : 0);
-    member.source.visitMethod(
-        new CodeOnly(visitMethod(access, member.name, member.descriptor, null, member.thrown)));
+    String call = name + descriptor.substring(0, descriptor.indexOf(')') + 1);
+    if (present.stream().anyMatch(other -> other.startsWith(call))) {
+      access |= Opcodes.ACC_BRIDGE | Opcodes.ACC_SYNTHETIC;
+    }
+    member.visitCode(new CodeOnly(visitMethod(access, name, descriptor, null, member.thrown)));
   }
 
   /** Sets the new constants before the class's own. */
@@ -114,10 +105,9 @@ final class MemberRestorer extends MemberAddingVisitor {
     @Override
     public void visitCode() {
       super.visitCode();
-      for (RestoredMember constant : missingConstants()) {
-        Helper value = constant.source;
+      for (Helper value : missingConstants()) {
         visitMethodInsn(Opcodes.INVOKESTATIC, value.owner, value.name, value.descriptor, false);
-        visitFieldInsn(Opcodes.PUTSTATIC, target, constant.name, constant.descriptor);
+        visitFieldInsn(Opcodes.PUTSTATIC, target, value.ownName(), value.ownDescriptor());
       }
     }
 

@@ -10,7 +10,6 @@ import net.bytebuddy.jar.asm.ClassWriter;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
-import org.jspecify.annotations.Nullable;
 
 /** Applies a {@link Reroute}. */
 final class Rerouter extends MethodVisitor {
@@ -47,18 +46,11 @@ final class Rerouter extends MethodVisitor {
   private static Helper standInFor(String method, String standIns) {
     String wanted = method.equals(CONSTRUCTOR) ? "create" : method;
     List<Helper> found = new ArrayList<>();
-    Helper.visit(
-        standIns,
-        new ClassVisitor(Opcodes.ASM9) {
-          @Override
-          public @Nullable MethodVisitor visitMethod(
-              int access, String name, String descriptor, String signature, String[] thrown) {
-            if (name.equals(wanted)) {
-              found.add(new Helper(standIns, name, descriptor));
-            }
-            return null;
-          }
-        });
+    for (Helper candidate : Helper.methodsOf(standIns)) {
+      if (candidate.name.equals(wanted)) {
+        found.add(candidate);
+      }
+    }
     if (found.size() != 1) {
       throw new PatchException(standIns + " must have one method named " + wanted);
     }

@@ -1,10 +1,8 @@
 package dev.crossfade.patch.common.storage;
 
+import dev.crossfade.patch.common.PrivateMembers;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.lang.reflect.Field;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.util.Objects;
 import org.apache.hadoop.yarn.proto.YarnServerCommonProtos.VersionProto;
 import org.apache.hadoop.yarn.server.records.Version;
@@ -26,8 +24,8 @@ public final class RmStoreVersion {
   private RmStoreVersion() {}
 
   /** The line that the stored version shows, by its numbers or by its marker. */
-  public static String lineOf(RMStateStore store) throws Exception {
-    Version stored = (Version) call(store, LOAD);
+  public static String lineOf(RMStateStore store) throws IOException {
+    Version stored = (Version) PrivateMembers.call(RMStateStore.class, store, LOAD);
     return stored != null && isOf27(store, stored) ? StorageMarker.V2_7 : markerIn(stored);
   }
 
@@ -35,8 +33,8 @@ public final class RmStoreVersion {
    * Marks the store, or removes its marker. Returns false, and changes nothing, if the version is
    * left to Hadoop: the store has no marker and gets none, or is of an unknown kind or version.
    */
-  public static boolean mark(RMStateStore store, String line) throws Exception {
-    Version stored = (Version) call(store, LOAD);
+  public static boolean mark(RMStateStore store, String line) throws IOException {
+    Version stored = (Version) PrivateMembers.call(RMStateStore.class, store, LOAD);
     if (minorVersionOfHadoop3(store) == 0 || (stored != null && stored.getMajorVersion() != 1)) {
       return false;
     }
@@ -89,26 +87,16 @@ public final class RmStoreVersion {
   }
 
   /** A store writes no version but its constant, so that holds the stamp for a moment. */
-  private static void write(RMStateStore store, VersionProto stamp) throws Exception {
-    VersionPBImpl constant = (VersionPBImpl) Objects.requireNonNull(call(store, CURRENT));
+  private static void write(RMStateStore store, VersionProto stamp) throws IOException {
+    VersionPBImpl constant =
+        (VersionPBImpl)
+            Objects.requireNonNull(PrivateMembers.call(RMStateStore.class, store, CURRENT));
     VersionProto own = constant.getProto();
-    Field proto = VersionPBImpl.class.getDeclaredField("proto");
-    proto.setAccessible(true);
-    proto.set(constant, stamp);
+    PrivateMembers.write(VersionPBImpl.class, constant, "proto", stamp);
     try {
-      call(store, STORE);
+      PrivateMembers.call(RMStateStore.class, store, STORE);
     } finally {
-      proto.set(constant, own);
-    }
-  }
-
-  private static @Nullable Object call(RMStateStore store, String name) throws Exception {
-    Method method = RMStateStore.class.getDeclaredMethod(name);
-    method.setAccessible(true);
-    try {
-      return method.invoke(store);
-    } catch (InvocationTargetException e) {
-      throw e.getCause() instanceof Exception ? (Exception) e.getCause() : e;
+      PrivateMembers.write(VersionPBImpl.class, constant, "proto", own);
     }
   }
 }

@@ -47,8 +47,6 @@ final class CreatedListPatch extends Patch {
   }
 
   static final class Concat {
-    private Concat() {}
-
     static boolean removeChild(INodeDirectory parent, INode source) {
       // The child is a reference if the source was ever renamed in a snapshot.
       byte[] name = source.getLocalNameBytes();

@@ -4,7 +4,6 @@ import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.ProcessType;
-import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.yarn.api.protocolrecords.StartContainersResponse;
@@ -27,7 +26,6 @@ final class NmStartRequestPatch extends Patch {
   NmStartRequestPatch() {
     super(
         Declaration.extra("nm-start-request")
-            .since(ReleaseLine.V2_7)
             .symptom(
                 "A request to start a container fails if it arrives while the"
                     + " NodeManager restarts. With the patch, the caller is told to try"

@@ -4,7 +4,6 @@ import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.ProcessType;
-import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.SocketException;
@@ -23,7 +22,6 @@ final class StartRetryPatch extends Patch {
   StartRetryPatch() {
     super(
         Declaration.extra("start-retry")
-            .since(ReleaseLine.V2_7)
             .symptom(
                 "A request to start a container is not repeated if the NodeManager"
                     + " resets the connection as it stops. With the patch, the caller tries"

@@ -10,7 +10,6 @@ import dev.crossfade.patch.common.storage.MarkerFiles;
 import dev.crossfade.patch.common.storage.StorageMarker;
 import dev.crossfade.patch.common.storage.StorageReports;
 import dev.crossfade.selector.Names;
-import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.File;
 import java.io.IOException;
 import java.util.Arrays;
@@ -42,7 +41,6 @@ final class DataNodeLayoutPatch extends Patch {
   DataNodeLayoutPatch() {
     super(
         Declaration.format("datanode-layout")
-            .since(ReleaseLine.V3_3)
             .dependsOn("replica-cache", "namenode-layout")
             .upstream("HDFS-8791")
             .symptom(

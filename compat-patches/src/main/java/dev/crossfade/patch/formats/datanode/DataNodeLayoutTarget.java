@@ -41,7 +41,7 @@ final class DataNodeLayoutTarget {
    * class of ours. The static DatanodeUtil.idToBlockDir needs the decision too, and has no
    * configuration or other object of the DataNode at hand.
    */
-  private static final String PROPERTY = "crossfade.datanode.way-back";
+  private static final String PROPERTY = "crossfade.internal.disks-kept-for";
 
   private static @Nullable String decision;
 

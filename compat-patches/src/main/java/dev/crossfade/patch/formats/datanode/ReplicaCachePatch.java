@@ -4,7 +4,6 @@ import static dev.crossfade.patch.common.DataNodeChanges.change;
 
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
-import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.File;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.fs.FileUtil;
@@ -20,7 +19,6 @@ final class ReplicaCachePatch extends Patch {
   ReplicaCachePatch() {
     super(
         Declaration.format("replica-cache")
-            .since(ReleaseLine.V3_3)
             .dependsOn("datanode-layout")
             .symptom(
                 "If a DataNode is downgraded to 2.7 and upgraded again within five"

@@ -6,7 +6,7 @@ import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.ProcessType;
 import dev.crossfade.agent.Reroute;
-import dev.crossfade.selector.runtime.ReleaseLine;
+import dev.crossfade.patch.common.PrivateMembers;
 import java.io.IOException;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.hdfs.server.namenode.FSDirectory;
@@ -28,7 +28,6 @@ final class ConcatPatch extends Patch {
   ConcatPatch() {
     super(
         Declaration.format("concat")
-            .since(ReleaseLine.V3_3)
             .symptom(
                 "After 2.7 replays a concat in a directory that is in a snapshot, it"
                     + " cannot list the snapshot, and no release can load its next image."
@@ -64,7 +63,7 @@ final class ConcatPatch extends Patch {
       for (INodeFile source : sources) {
         // The reference outlives the snapshot, and 2.7 dies of it.
         if (source.getParentReference() != null
-            && DowngradeTarget.is27(LegacyLayout.namesystemOf(tree))) {
+            && LegacyLayout.isWrittenFor27By(LegacyLayout.namesystemOf(tree))) {
           throw LegacyLayout.refusalFor27(
               "Concatenating "
                   + source.getFullPathName()
@@ -73,7 +72,7 @@ final class ConcatPatch extends Patch {
       }
       INodeDirectory parent = target.getINode(-2).asDirectory();
       if (parent.isInLatestSnapshot(target.getLatestSnapshotId())
-          && DowngradeTarget.is27(LegacyLayout.namesystemOf(tree))) {
+          && LegacyLayout.isWrittenFor27By(LegacyLayout.namesystemOf(tree))) {
         Log.staging().set(StagingDirectory.beside(target, tree));
       }
     }

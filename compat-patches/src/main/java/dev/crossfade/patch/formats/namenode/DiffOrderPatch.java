@@ -4,7 +4,6 @@ import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.ProcessType;
 import dev.crossfade.agent.Reroute;
-import dev.crossfade.selector.runtime.ReleaseLine;
 import java.util.Iterator;
 import org.apache.hadoop.hdfs.server.namenode.INodeDirectory;
 import org.apache.hadoop.hdfs.server.namenode.INodeFile;
@@ -22,7 +21,6 @@ final class DiffOrderPatch extends Patch {
   DiffOrderPatch() {
     super(
         Declaration.format("diff-order")
-            .since(ReleaseLine.V3_3)
             .symptom(
                 "If Hadoop 2 loads an image with a file that was truncated and then"
                     + " deleted, deleting one snapshot erases blocks that another still"
@@ -37,8 +35,6 @@ final class DiffOrderPatch extends Patch {
   }
 
   static final class Order {
-    private Order() {}
-
     static Iterator<INodeWithAdditionalFields> getMapIterator(INodeMap inodes) {
       return Iterators.concat(
           Iterators.filter(inodes.getMapIterator(), INodeDirectory.class),

@@ -4,7 +4,7 @@ import static dev.crossfade.patch.formats.namenode.NameNodeChanges.PACKAGE;
 
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
-import dev.crossfade.selector.runtime.ReleaseLine;
+import dev.crossfade.patch.common.PrivateMembers;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -25,7 +25,6 @@ final class DirectoryMovesPatch extends Patch {
   DirectoryMovesPatch() {
     super(
         Declaration.format("directory-moves")
-            .since(ReleaseLine.V3_3)
             .symptom(
                 "A move into a directory that was itself moved out of a snapshot"
                     + " changes that snapshot, but a replay of the edit does not. The patch"

@@ -9,7 +9,6 @@ import static dev.crossfade.patch.formats.namenode.NameNodeChanges.storage;
 import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
-import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
@@ -31,7 +30,6 @@ final class EditsPatch extends Patch {
   EditsPatch() {
     super(
         Declaration.format("edits")
-            .since(ReleaseLine.V3_3)
             .symptom(
                 "The edit for a new cache pool, or for the move of a nested encryption"
                     + " zone, stops a Hadoop 2 NameNode that replays it. With the patch, such"
@@ -61,7 +59,7 @@ final class EditsPatch extends Patch {
     }
 
     static void check(CachePoolInfo pool, FSNamesystem namesystem) throws IOException {
-      if (pool.getDefaultReplication() != null && DowngradeTarget.is27(namesystem)) {
+      if (pool.getDefaultReplication() != null && LegacyLayout.isWrittenFor27By(namesystem)) {
         throw LegacyLayout.refusalFor27("A cache pool's default replication");
       }
     }
@@ -102,7 +100,7 @@ final class EditsPatch extends Patch {
         throws IOException {
       if (zones != null
           && !EncryptionZoneMoves.mayMoveOn27(from, to, zones)
-          && DowngradeTarget.is27(LegacyLayout.namesystemOf(tree))
+          && LegacyLayout.isWrittenFor27By(LegacyLayout.namesystemOf(tree))
           && LegacyLayout.isBeingLoggedBy(tree)) {
         throw LegacyLayout.refusalFor27(
             "Moving a nested encryption zone, or moving anything onto a zone's root,");

@@ -4,7 +4,7 @@ import static dev.crossfade.patch.formats.namenode.NameNodeChanges.storage;
 
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
-import dev.crossfade.selector.runtime.ReleaseLine;
+import dev.crossfade.patch.common.PrivateMembers;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collection;
@@ -33,7 +33,6 @@ final class FsimagePatch extends Patch {
   FsimagePatch() {
     super(
         Declaration.format("fsimage")
-            .since(ReleaseLine.V3_3)
             .upstream("HDFS-14831")
             .symptom(
                 "After a checkpoint on Hadoop 3, a 2.7 NameNode fails to load the image"

@@ -1,5 +1,7 @@
 package dev.crossfade.patch.formats.namenode;
 
+import static dev.crossfade.patch.common.PrivateMembers.fieldOf;
+
 import dev.crossfade.patch.common.OldRelease;
 import java.io.BufferedInputStream;
 import java.io.File;
@@ -14,7 +16,6 @@ import org.apache.hadoop.crypto.CipherSuite;
 import org.apache.hadoop.fs.StorageType;
 import org.apache.hadoop.fs.XAttr;
 import org.apache.hadoop.hdfs.DFSConfigKeys;
-import org.apache.hadoop.hdfs.protocol.BlockStoragePolicy;
 import org.apache.hadoop.hdfs.protocol.CachePoolInfo;
 import org.apache.hadoop.hdfs.protocol.ErasureCodingPolicy;
 import org.apache.hadoop.hdfs.protocol.ErasureCodingPolicyInfo;
@@ -113,10 +114,6 @@ final class Hadoop3Data {
         && isStoragePolicy((Byte) fieldOf(edit, "policyId"), namesystem);
   }
 
-  static Object fieldOf(Object owner, String name) throws IOException {
-    return PrivateMembers.read(owner.getClass(), owner, name);
-  }
-
   /** The first thing in the namespace that an old image would drop, or that would stop Hadoop 2. */
   static @Nullable String firstIn(FSNamesystem namesystem, Configuration conf) throws IOException {
     String setting = LegacyStorage.newerSettingIn(conf);
@@ -188,14 +185,6 @@ final class Hadoop3Data {
   }
 
   private static boolean isStoragePolicy(byte id, FSNamesystem namesystem) {
-    BlockStoragePolicy policy = id == 0 ? null : namesystem.getBlockManager().getStoragePolicy(id);
-    if (policy != null) {
-      for (StorageType type : policy.getStorageTypes()) {
-        if (NewEnumsPatch.Types.isNew(type)) {
-          return true;
-        }
-      }
-    }
-    return false;
+    return id != 0 && NewEnumsPatch.Types.isNew(namesystem.getBlockManager().getStoragePolicy(id));
   }
 }

@@ -1,10 +1,13 @@
 package dev.crossfade.patch.formats.namenode;
 
 import dev.crossfade.patch.common.OldRelease;
+import dev.crossfade.patch.common.PrivateMembers;
 import dev.crossfade.selector.Names;
 import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.server.namenode.FSDirectory;
 import org.apache.hadoop.hdfs.server.namenode.FSEditLog;
+import org.apache.hadoop.hdfs.server.namenode.FSImage;
 import org.apache.hadoop.hdfs.server.namenode.FSNamesystem;
 import org.apache.hadoop.hdfs.server.namenode.UnsupportedActionException;
 
@@ -17,6 +20,13 @@ final class LegacyLayout {
   /** Also during the rolling upgrade that commits, so that all NameNodes change at one edit. */
   static boolean isWrittenBy(FSNamesystem namesystem) {
     return namesystem.getEffectiveLayoutVersion() == VERSION;
+  }
+
+  /** It reads the settings, so ask only once the case at hand is known to matter. */
+  static boolean isWrittenFor27By(FSNamesystem namesystem) throws IOException {
+    return isWrittenBy(namesystem)
+        && OldRelease.is27(
+            (Configuration) PrivateMembers.read(FSImage.class, namesystem.getFSImage(), "conf"));
   }
 
   /**

@@ -9,7 +9,6 @@ import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.ProcessType;
 import dev.crossfade.patch.common.Formats;
-import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.conf.Configuration;
@@ -38,7 +37,6 @@ final class NameNodeLayoutPatch extends Patch {
   NameNodeLayoutPatch() {
     super(
         Declaration.format("namenode-layout")
-            .since(ReleaseLine.V3_3)
             .dependsOn("fsimage", "edits", "snapshot-blocks", "new-enums", "namenode-repair")
             .symptom(
                 "Finalizing the rolling upgrade moves the NameNode to a layout version"

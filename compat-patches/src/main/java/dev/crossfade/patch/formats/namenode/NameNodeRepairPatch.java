@@ -7,10 +7,10 @@ import static dev.crossfade.patch.formats.namenode.NameNodeChanges.storage;
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.patch.common.Formats;
+import dev.crossfade.patch.common.PrivateMembers;
 import dev.crossfade.patch.common.VersionFiles;
 import dev.crossfade.patch.common.storage.StorageMarker;
 import dev.crossfade.patch.common.storage.StorageReports;
-import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,7 +37,6 @@ final class NameNodeRepairPatch extends Patch {
   NameNodeRepairPatch() {
     super(
         Declaration.format("namenode-repair")
-            .since(ReleaseLine.V3_3)
             .dependsOn("namenode-layout")
             .symptom(
                 "If a Hadoop 3 NameNode starts even once without the agent, it leaves"

@@ -5,7 +5,6 @@ import static dev.crossfade.patch.formats.namenode.NameNodeChanges.request;
 
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
-import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.crypto.CipherSuite;
@@ -27,7 +26,6 @@ final class NewEnumsPatch extends Patch {
   NewEnumsPatch() {
     super(
         Declaration.format("new-enums")
-            .since(ReleaseLine.V3_3)
             .symptom(
                 "A quota for a storage type that is new in Hadoop 3 stops a Hadoop 2"
                     + " NameNode, and a Hadoop 3 client cannot submit a job while HDFS has"
@@ -53,18 +51,22 @@ final class NewEnumsPatch extends Patch {
       return type.compareTo(StorageType.ARCHIVE) > 0;
     }
 
+    static boolean isNew(@Nullable BlockStoragePolicy policy) {
+      for (StorageType type : policy == null ? StorageType.EMPTY_ARRAY : policy.getStorageTypes()) {
+        if (isNew(type)) {
+          return true;
+        }
+      }
+      return false;
+    }
+
     static void check(@Nullable String policyName, FSNamesystem namesystem) throws IOException {
       if (policyName == null || policyName.isEmpty() || !LegacyLayout.isWrittenBy(namesystem)) {
         return;
       }
       BlockStoragePolicy policy = namesystem.getBlockManager().getStoragePolicy(policyName);
-      if (policy == null) {
-        return;
-      }
-      for (StorageType type : policy.getStorageTypes()) {
-        if (isNew(type)) {
-          throw LegacyLayout.refusal("The storage policy " + policy.getName());
-        }
+      if (isNew(policy)) {
+        throw LegacyLayout.refusal("The storage policy " + policy.getName());
       }
     }
   }

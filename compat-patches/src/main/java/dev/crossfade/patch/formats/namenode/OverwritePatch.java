@@ -2,7 +2,7 @@ package dev.crossfade.patch.formats.namenode;
 
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
-import dev.crossfade.selector.runtime.ReleaseLine;
+import dev.crossfade.patch.common.PrivateMembers;
 import java.io.IOException;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.hdfs.server.namenode.FSDirectory;
@@ -20,7 +20,6 @@ final class OverwritePatch extends Patch {
   OverwritePatch() {
     super(
         Declaration.format("overwrite")
-            .since(ReleaseLine.V3_3)
             .symptom(
                 "An overwrite that fails on a quota deletes the old file but logs no"
                     + " edit, so a replay brings the file back without its blocks. After 2.7"
@@ -57,7 +56,7 @@ final class OverwritePatch extends Patch {
         @Advice.Enter boolean wasOpen)
         throws IOException {
       if (wasOpen
-          && DowngradeTarget.is27(LegacyLayout.namesystemOf(tree))
+          && LegacyLayout.isWrittenFor27By(LegacyLayout.namesystemOf(tree))
           && LegacyLayout.isBeingLoggedBy(tree)) {
         FSEditLog log = LegacyLayout.namesystemOf(tree).getEditLog();
         PrivateMembers.call(FSEditLog.class, log, "logDelete", to.getPath(), time, false);

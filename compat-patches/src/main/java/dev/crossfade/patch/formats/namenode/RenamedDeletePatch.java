@@ -4,7 +4,7 @@ import static dev.crossfade.patch.formats.namenode.NameNodeChanges.PACKAGE;
 
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
-import dev.crossfade.selector.runtime.ReleaseLine;
+import dev.crossfade.patch.common.PrivateMembers;
 import java.io.IOException;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.hdfs.server.namenode.EncryptionZoneManager;
@@ -26,7 +26,6 @@ final class RenamedDeletePatch extends Patch {
   RenamedDeletePatch() {
     super(
         Declaration.format("renamed-delete")
-            .since(ReleaseLine.V3_3)
             .symptom(
                 "After 2.7 replays the deletion of a path that was renamed since a"
                     + " snapshot, it waits in safe mode for blocks that no file has. With the"
@@ -67,7 +66,7 @@ final class RenamedDeletePatch extends Patch {
       if (toDelete == null
           || !toDelete.isReference()
           || toDelete.isInLatestSnapshot(path.getLatestSnapshotId())
-          || !DowngradeTarget.is27(LegacyLayout.namesystemOf(tree))) {
+          || !LegacyLayout.isWrittenFor27By(LegacyLayout.namesystemOf(tree))) {
         return null;
       }
       try {

@@ -1,5 +1,6 @@
 package dev.crossfade.patch.formats.namenode;
 
+import dev.crossfade.patch.common.PrivateMembers;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.server.namenode.NNStorage;
@@ -19,7 +20,7 @@ final class RepairState {
   private RepairState() {}
 
   static Configuration confOf(NNStorage storage) throws IOException {
-    return (Configuration) Hadoop3Data.fieldOf(storage, "conf");
+    return (Configuration) PrivateMembers.fieldOf(storage, "conf");
   }
 
   /** Hadoop 2 can start only from an image of this transaction, or of a later one. */

@@ -6,7 +6,7 @@ import static dev.crossfade.patch.formats.namenode.NameNodeChanges.request;
 import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
-import dev.crossfade.selector.runtime.ReleaseLine;
+import dev.crossfade.patch.common.PrivateMembers;
 import java.io.IOException;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.hdfs.server.namenode.FSDirectory;
@@ -24,7 +24,6 @@ final class ReservedPathsPatch extends Patch {
   ReservedPathsPatch() {
     super(
         Declaration.format("reserved-paths")
-            .since(ReleaseLine.V3_3)
             .symptom(
                 "Setting a quota, taking a snapshot, re-encrypting or running"
                     + " `-satisfyStoragePolicy` by a path below `/.reserved` logs an edit"
@@ -103,8 +102,6 @@ final class ReservedPathsPatch extends Patch {
   }
 
   static final class Paths {
-    private Paths() {}
-
     static String resolve(String path, FSDirectory tree, FSPermissionChecker caller)
         throws IOException {
       return FSDirectory.isReservedName(path)

@@ -3,7 +3,7 @@ package dev.crossfade.patch.formats.namenode;
 import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
-import dev.crossfade.selector.runtime.ReleaseLine;
+import dev.crossfade.patch.common.PrivateMembers;
 import java.io.IOException;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.hdfs.server.blockmanagement.BlockInfo;
@@ -33,7 +33,6 @@ final class SnapshotBlocksPatch extends Patch {
   SnapshotBlocksPatch() {
     super(
         Declaration.format("snapshot-blocks")
-            .since(ReleaseLine.V3_3)
             .symptom(
                 "On Hadoop 2, a snapshot loses the blocks of a file that Hadoop 3"
                     + " renamed, if the file was then truncated, or appended to on 2.7."
@@ -120,8 +119,6 @@ final class SnapshotBlocksPatch extends Patch {
   }
 
   static final class Copies {
-    private Copies() {}
-
     /** What the newest snapshot that differs from the file knows of it. */
     static @Nullable FileDiff newestOf(INode inode) {
       FileDiffList copies = inode.isFile() ? inode.asFile().getDiffs() : null;

@@ -1,5 +1,6 @@
 package dev.crossfade.patch.formats.namenode;
 
+import dev.crossfade.patch.common.PrivateMembers;
 import java.io.IOException;
 import java.util.UUID;
 import org.apache.hadoop.fs.permission.FsPermission;

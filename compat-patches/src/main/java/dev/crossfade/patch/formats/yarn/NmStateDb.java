@@ -3,10 +3,10 @@ package dev.crossfade.patch.formats.yarn;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.crossfade.patch.common.Formats;
+import dev.crossfade.patch.common.PrivateMembers;
 import dev.crossfade.patch.common.storage.StorageMarker;
 import dev.crossfade.patch.common.storage.StorageReports;
 import java.io.IOException;
-import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
@@ -133,10 +133,8 @@ final class NmStateDb {
   private static IOException failure(Service store, DBException cause) {
     IOException failure = new IOException(cause);
     try {
-      Method mark =
-          NMLeveldbStateStoreService.class.getDeclaredMethod(MARK_UNHEALTHY, DBException.class);
-      mark.invoke(store, cause);
-    } catch (ReflectiveOperationException e) {
+      PrivateMembers.call(NMLeveldbStateStoreService.class, store, MARK_UNHEALTHY, cause);
+    } catch (IOException e) {
       failure.addSuppressed(e);
     }
     return failure;

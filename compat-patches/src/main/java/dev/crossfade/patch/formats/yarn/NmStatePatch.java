@@ -5,7 +5,6 @@ import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.ProcessType;
 import dev.crossfade.patch.common.Formats;
-import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
@@ -32,7 +31,6 @@ final class NmStatePatch extends Patch {
   NmStatePatch() {
     super(
         Declaration.format("nm-state")
-            .since(ReleaseLine.V3_3)
             .upstream("YARN-5547")
             .symptom(
                 "After a downgrade to 2.7, a NodeManager fails to start with"

@@ -8,7 +8,6 @@ import dev.crossfade.patch.common.EnumFallback;
 import dev.crossfade.patch.common.Formats;
 import dev.crossfade.patch.common.storage.RmStoreVersion;
 import dev.crossfade.patch.common.storage.StorageReports;
-import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import java.util.Collection;
 import net.bytebuddy.asm.Advice;
@@ -46,7 +45,6 @@ final class RmStatePatch extends Patch {
   RmStatePatch() {
     super(
         Declaration.format("rm-state")
-            .since(ReleaseLine.V3_3)
             .upstream("YARN-3480")
             .symptom(
                 "After a downgrade, the ResourceManager kills an application whose"

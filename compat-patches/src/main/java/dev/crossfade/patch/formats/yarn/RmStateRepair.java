@@ -1,10 +1,9 @@
 package dev.crossfade.patch.formats.yarn;
 
+import dev.crossfade.patch.common.PrivateMembers;
 import dev.crossfade.patch.common.storage.StorageMarker;
 import dev.crossfade.patch.common.storage.StorageReports;
 import java.io.IOException;
-import java.lang.reflect.Field;
-import java.lang.reflect.Method;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
 import org.apache.hadoop.conf.Configuration;
@@ -27,8 +26,10 @@ import org.jspecify.annotations.Nullable;
  * looks at all of them, so a repair that is cut short goes on at the next.
  */
 final class RmStateRepair {
+  // The store's public methods would also tell the application, which may not exist yet.
   static final String UPDATE_APPLICATION = "updateApplicationStateInternal";
   static final String UPDATE_ATTEMPT = "updateApplicationAttemptStateInternal";
+
   static final String WRITE_LOCK = "writeLock";
 
   /** Begins the name under which a node label is reported. */
@@ -36,14 +37,14 @@ final class RmStateRepair {
 
   private RmStateRepair() {}
 
-  static void run(RMContext manager, RMState state) throws Exception {
+  static void run(RMContext manager, RMState state) throws IOException {
     RMStateStore store = manager.getStateStore();
     for (ApplicationStateData application : state.getApplicationState().values()) {
       ApplicationSubmissionContext submission = application.getApplicationSubmissionContext();
       ApplicationId id = submission.getApplicationId();
       boolean shortened = QueueNames.shorten(submission, manager.getScheduler());
       if (repairTokens(submission) || shortened) {
-        update(store, UPDATE_APPLICATION, ApplicationId.class, id, application);
+        PrivateMembers.call(RMStateStore.class, store, UPDATE_APPLICATION, id, application);
       }
       if (RmStateTarget.isKeptFor27(store.getConfig())) {
         repairAttempts(store, application);
@@ -64,21 +65,13 @@ final class RmStateRepair {
 
   /** Once it is read, nothing shows whether the status was stored behind one that 2.7 knows. */
   private static void repairAttempts(RMStateStore store, ApplicationStateData application)
-      throws Exception {
+      throws IOException {
     for (ApplicationAttemptStateData attempt : application.attempts.values()) {
       if (attempt.getFinalApplicationStatus() == FinalApplicationStatus.ENDED) {
-        update(store, UPDATE_ATTEMPT, ApplicationAttemptId.class, attempt.getAttemptId(), attempt);
+        PrivateMembers.call(
+            RMStateStore.class, store, UPDATE_ATTEMPT, attempt.getAttemptId(), attempt);
       }
     }
-  }
-
-  private static void update(
-      RMStateStore store, String name, Class<?> idType, Object id, Object record) throws Exception {
-    // The store's public methods would also tell the application, which may not exist yet.
-    Method method =
-        RMStateStore.class.getDeclaredMethod(name, idType, record.getClass().getSuperclass());
-    method.setAccessible(true);
-    method.invoke(store, id, record);
   }
 
   private static String whyNotOn27(ApplicationStateData application) {
@@ -128,9 +121,7 @@ final class RmStateRepair {
     }
     try {
       // Every update takes this lock, so no record changes between its reading and its repair.
-      Field field = RMStateStore.class.getDeclaredField(WRITE_LOCK);
-      field.setAccessible(true);
-      Lock lock = (Lock) field.get(store);
+      Lock lock = (Lock) PrivateMembers.read(RMStateStore.class, store, WRITE_LOCK);
       lock.lock();
       try {
         if (RmStateTarget.awaitsLine(store.getConfig())) {

@@ -1,8 +1,10 @@
 package dev.crossfade.patch.interop.mapreduce;
 
+import static dev.crossfade.patch.common.PrivateMembers.fieldOf;
+
+import dev.crossfade.patch.common.PrivateMembers;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -34,14 +36,14 @@ final class UmbilicalTranslator {
 
   /** Turns an old task's call into the same call of version 21. */
   static boolean upgradeIfOld(Writable call) throws IOException {
-    if ((Long) get(call, "clientVersion") != OLD
-        || !get(call, "declaringClassProtocolName").equals(UMBILICAL)) {
+    if ((Long) fieldOf(call, "clientVersion") != OLD
+        || !fieldOf(call, "declaringClassProtocolName").equals(UMBILICAL)) {
       return false;
     }
     set(call, "clientVersion", NEW);
-    Object[] arguments = (Object[]) get(call, "parameters");
+    Object[] arguments = (Object[]) fieldOf(call, "parameters");
     translateStatus(arguments, false);
-    String method = (String) get(call, "methodName");
+    String method = (String) fieldOf(call, "methodName");
     if (method.equals("ping")) {
       rewrite(
           call,
@@ -132,25 +134,7 @@ final class UmbilicalTranslator {
     }
   }
 
-  private static Object get(Writable call, String name) throws IOException {
-    try {
-      return field(call, name).get(call);
-    } catch (ReflectiveOperationException e) {
-      throw new IOException(e);
-    }
-  }
-
   private static void set(Writable call, String name, Object value) throws IOException {
-    try {
-      field(call, name).set(call, value);
-    } catch (ReflectiveOperationException e) {
-      throw new IOException(e);
-    }
-  }
-
-  private static Field field(Writable call, String name) throws NoSuchFieldException {
-    Field field = call.getClass().getDeclaredField(name);
-    field.setAccessible(true);
-    return field;
+    PrivateMembers.write(call.getClass(), call, name, value);
   }
 }

@@ -1,4 +1,4 @@
-package dev.crossfade.patch.formats.namenode;
+package dev.crossfade.patch.common;
 
 import java.io.IOException;
 import java.lang.reflect.Field;
@@ -6,11 +6,11 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 
-/** Reaches members of the NameNode's classes that the compiler keeps from advice. */
-final class PrivateMembers {
+/** Reaches members of Hadoop's classes that the compiler keeps from advice. */
+public final class PrivateMembers {
   private PrivateMembers() {}
 
-  static Object get(Class<?> type, Object owner, String getter) throws IOException {
+  public static Object get(Class<?> type, Object owner, String getter) throws IOException {
     try {
       Method method = type.getDeclaredMethod(getter);
       method.setAccessible(true);
@@ -21,7 +21,7 @@ final class PrivateMembers {
   }
 
   /** Calls the method that has this name and this many parameters. */
-  static @Nullable Object call(
+  public static @Nullable Object call(
       Class<?> type, @Nullable Object owner, String name, Object... arguments) throws IOException {
     for (Method method : type.getDeclaredMethods()) {
       if (method.getName().equals(name) && method.getParameterCount() == arguments.length) {
@@ -40,11 +40,16 @@ final class PrivateMembers {
       if (e.getCause() instanceof IOException) {
         throw (IOException) e.getCause();
       }
-      throw new IOException("Cannot call " + method, e);
+      throw new IOException("Cannot call " + method + ": " + e.getCause(), e);
     }
   }
 
-  static Object read(Class<?> type, Object owner, String name) throws IOException {
+  /** Reads a field that the owner's own class declares. */
+  public static Object fieldOf(Object owner, String name) throws IOException {
+    return read(owner.getClass(), owner, name);
+  }
+
+  public static Object read(Class<?> type, Object owner, String name) throws IOException {
     try {
       return field(type, name).get(owner);
     } catch (ReflectiveOperationException e) {
@@ -52,7 +57,7 @@ final class PrivateMembers {
     }
   }
 
-  static void write(Class<?> type, Object owner, String name, @Nullable Object value)
+  public static void write(Class<?> type, Object owner, String name, @Nullable Object value)
       throws IOException {
     try {
       field(type, name).set(owner, value);
