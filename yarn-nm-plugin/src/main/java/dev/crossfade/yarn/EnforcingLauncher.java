@@ -57,11 +57,11 @@ final class EnforcingLauncher implements Launcher {
       if (!pinned.isPresent()) {
         return LaunchScript.killed();
       }
-      return launch.isolation() == ContainerIsolation.IMAGE
+      return launch.isolation == ContainerIsolation.IMAGE
           ? launchInImage(launch, pinned.get())
           : switchTo(launch, pinned.get());
     } catch (CrossfadeException e) {
-      metrics.launchRefused();
+      metrics.launchesRefused.incr();
       // The NodeManager makes this message the container's diagnostic.
       throw new IOException(
           MESSAGE_PREFIX + launch.application() + " cannot run: " + e.getMessage(), e);
@@ -75,52 +75,51 @@ final class EnforcingLauncher implements Launcher {
             runtime.name(), runtime.version(), pinned.ownHadoop().orElse(null), pinned.reason());
     RuntimeSwitch toRuntime = switches.to(runtime);
     Optional<ContainerPatchFiles> files = patches.map(directory -> directory.filesFor(runtime));
-    LaunchScript script = toRuntime.apply(launch.environment(), launch.command());
+    LaunchScript script = toRuntime.apply(launch.environment, launch.command);
     String remark = "patches off: this node has no crossfade-agent.jar";
     if (files.isPresent()) {
       boolean needsAgent = runtime.version().line() >= 3 && HiveDetector.mayBeIn(launch);
       remark =
-          patcherFor(launch, pinned, runtime, files.get())
+          patcherFor(launch, pinned, toRuntime, files.get())
               .addTo(script.environment(), pinned, needsAgent);
     }
-    Optional<Path> wovenJar = files.flatMap(ContainerPatchFiles::wovenJar);
+    Optional<Path> wovenJar = files.flatMap(present -> present.wovenJar);
     if (wovenJar.isPresent() && sharing.isPresent()) {
       Optional<LaunchScript> onArchive =
-          sharing.get().addTo(script, launch, runtime, toRuntime, wovenJar.get());
+          sharing.get().addTo(script, launch, toRuntime, wovenJar.get());
       if (onArchive.isPresent()) {
         script = onArchive.get();
         remark += "; classes from an archive";
       }
     }
     metrics.launched(runtime.name(), pinned.ownHadoop().isPresent());
-    return script.withLogLine(launch.logDir(), "Crossfade: runtime " + here + "; " + remark);
+    return script.withLogLine(launch.logDir, "Crossfade: runtime " + here + "; " + remark);
   }
 
   private ContainerPatcher patcherFor(
       PendingLaunch launch,
       Decision pinned,
-      HadoopRuntime runtime,
+      RuntimeSwitch toRuntime,
       ContainerPatchFiles runtimeFiles) {
     if (pinned.ownHadoop().isPresent()) {
       for (PublicHadoopArchive candidate : PublicHadoopArchive.candidatesIn(launch)) {
         Optional<ContainerPatchFiles> files =
             publicHadoopPatches.find(candidate, pinned.ownHadoop().get(), runtimeFiles);
         if (files.isPresent()) {
-          return new ContainerPatcher(
-              switches.to(runtime), runtime, files.get(), Optional.of(candidate));
+          return new ContainerPatcher(toRuntime, files.get(), Optional.of(candidate));
         }
       }
     }
-    return new ContainerPatcher(switches.to(runtime), runtime, runtimeFiles, Optional.empty());
+    return new ContainerPatcher(toRuntime, runtimeFiles, Optional.empty());
   }
 
   /** The node's paths mean nothing inside an image. */
   private LaunchScript launchInImage(PendingLaunch launch, Decision pinned) {
-    launch.environment().put(Names.RUNTIME_VARIABLE, pinned.runtime());
+    launch.environment.put(Names.RUNTIME_VARIABLE, pinned.runtime());
     metrics.launched(pinned.runtime(), true);
     return LaunchScript.unchanged(launch)
         .withLogLine(
-            launch.logDir(),
+            launch.logDir,
             String.format(
                 "Crossfade: runtime %s (self-contained: its image provides Hadoop and the JDK),"
                     + " because %s",

@@ -188,9 +188,9 @@ final class LaunchHook {
     if (current == null) {
       throw new IOException(Launcher.MESSAGE_PREFIX + missingService().getMessage());
     }
-    boolean inImage = runsInImage(container);
+    Map<String, String> environment = container.getLaunchContext().getEnvironment();
+    ContainerIsolation actual = runsInImage(container) ? ContainerIsolation.IMAGE : isolation;
     return current.prepare(
-        new PendingLaunch(
-            container, resources, command, logDir, inImage ? ContainerIsolation.IMAGE : isolation));
+        new PendingLaunch(container, environment, resources, command, logDir, actual));
   }
 }

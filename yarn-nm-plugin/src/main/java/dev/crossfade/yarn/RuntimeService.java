@@ -115,36 +115,35 @@ public class RuntimeService extends AuxiliaryService {
       StateDirectoryClient directory = new StateDirectoryClient(clients, settings, copy, policy);
       RuntimeSwitches switches =
           new RuntimeSwitches(
-              settings.runtimes(), System.getenv(), LaunchHook.inheritedVariables(conf));
+              settings.runtimes, System.getenv(), LaunchHook.inheritedVariables(conf));
       RuntimeDecider decider =
           new RuntimeDecider(settings, clients, policy, switches::isHadoopJars);
       observer = new ObserveOnlyLauncher(directory, decider, metrics);
       StateCheckInterval period = new StateCheckInterval(clients);
       monitor = new StateDirectoryMonitor(directory, known, policy, period, metrics);
-      cleaner = new PinCleaner(clients, directory, settings.pinGracePeriod(), metrics);
+      cleaner = new PinCleaner(clients, directory, settings.pinGracePeriod, metrics);
       PinCreator creator = new PinCreator(directory, known, decider, cleaner, period, metrics);
       PinResolver pins =
-          new PinResolver(known, directory, creator, settings.launchTimeout(), metrics);
+          new PinResolver(known, directory, creator, settings.launchTimeout, metrics);
       Optional<ClassDataSharing> sharing =
-          settings.archivesOff()
-                  || settings.runtimes().oldestFirst().stream()
-                      .noneMatch(ClassDataSharing::supports)
+          settings.archivesOff
+                  || settings.runtimes.oldestFirst().stream().noneMatch(ClassDataSharing::supports)
               ? Optional.empty()
               : Optional.of(new ClassDataSharing(BackgroundTasks.queue("crossfade-archiver")));
-      patches = settings.observeOnly() ? Optional.empty() : preparePatches(conf);
+      patches = settings.observeOnly ? Optional.empty() : preparePatches(conf);
       hook.use(
-          settings.observeOnly()
+          settings.observeOnly
               ? observer
               : new EnforcingLauncher(
-                  pins, settings.runtimes(), switches, patches, sharing, metrics));
+                  pins, settings.runtimes, switches, patches, sharing, metrics));
     }
 
     /** Here, so that a patch which does not fit a runtime stops the node and fails no job. */
     private Optional<PatchDirectory> preparePatches(Configuration conf) {
       Optional<PatchDirectory> directory =
-          settings.agentJar().map(jar -> new PatchDirectory(jar, settings.patchesOff(), conf));
+          settings.agentJar.map(jar -> new PatchDirectory(jar, settings.patchesOff, conf));
       if (directory.isPresent()) {
-        directory.get().prepare(settings.runtimes().oldestFirst());
+        directory.get().prepare(settings.runtimes.oldestFirst());
       } else {
         LOG.warn(
             "Containers get no patches. Put crossfade-agent.jar beside the plugin's jar, or set {}",
@@ -157,9 +156,9 @@ public class RuntimeService extends AuxiliaryService {
       metrics.register();
       LOG.info(
           "Crossfade has started in {} mode, with the runtimes {}",
-          settings.observeOnly() ? "observe-only" : "enforcing",
-          settings.runtimes().oldestFirst());
-      if (settings.observeOnly()) {
+          settings.observeOnly ? "observe-only" : "enforcing",
+          settings.runtimes.oldestFirst());
+      if (settings.observeOnly) {
         timer.execute(
             BackgroundTasks.logged("Checking the state directory", observer::checkStateDirectory));
         return;
@@ -168,12 +167,11 @@ public class RuntimeService extends AuxiliaryService {
       timer.execute(checkState);
       repeat(StateCheckInterval.SHORTEST, checkState);
       NodeHealthReporter health =
-          new NodeHealthReporter(hook, settings.runtimes(), patches, monitor, known);
+          new NodeHealthReporter(hook, settings.runtimes, patches, monitor, known);
       repeat(
           HEALTH_CHECK_PERIOD,
           BackgroundTasks.logged("Checking this node's health", health::report));
-      repeat(
-          settings.pinGracePeriod(), BackgroundTasks.logged("Removing old pins", cleaner::clean));
+      repeat(settings.pinGracePeriod, BackgroundTasks.logged("Removing old pins", cleaner::clean));
     }
 
     /** The random start spreads the nodes of a cluster over the period. */

@@ -74,7 +74,7 @@ public final class Policy {
     Rule percentage = Rule.percentage(runtime, percent);
     List<Rule> changed = new ArrayList<>(rules);
     changed.removeIf(
-        rule -> rule.isPercentage() && rule.runtime().equals(runtime) && !rule.equals(percentage));
+        rule -> rule.isPercentage() && rule.runtime.equals(runtime) && !rule.equals(percentage));
     Policy cleared = new Policy(defaultRuntime, changed);
     return percentage.equals(Rule.percentage(runtime, "0"))
         ? cleared.without(percentage)

@@ -12,8 +12,10 @@ import org.jspecify.annotations.Nullable;
 public final class Rule {
   private static final Pattern BARE = Pattern.compile("[\\w.*@/+:-]+");
 
-  private final boolean forced;
-  private final String runtime;
+  /** Whether the rule wins over a job's own request. */
+  final boolean forced;
+
+  final String runtime;
   private final Map<RuleAttribute, List<String>> conditions;
 
   Rule(boolean forced, String runtime, Map<RuleAttribute, List<String>> conditions) {
@@ -28,17 +30,8 @@ public final class Rule {
     return new Rule(false, runtime, Collections.singletonMap(RuleAttribute.PERCENT, value));
   }
 
-  /** Whether the rule wins over a job's own request. */
-  boolean isForced() {
-    return forced;
-  }
-
   boolean isPercentage() {
     return !forced && conditions.keySet().equals(Collections.singleton(RuleAttribute.PERCENT));
-  }
-
-  String runtime() {
-    return runtime;
   }
 
   boolean matches(ApplicationFacts application) {

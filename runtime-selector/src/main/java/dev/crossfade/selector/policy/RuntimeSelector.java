@@ -74,8 +74,8 @@ public final class RuntimeSelector {
 
   private Optional<Decision> explicit(Policy policy, ApplicationFacts application) {
     for (Rule rule : policy.rules()) {
-      if (rule.isForced() && rule.matches(application)) {
-        return Optional.of(Decision.of(runtimes.get(rule.runtime()), "of the rule: " + rule));
+      if (rule.forced && rule.matches(application)) {
+        return Optional.of(Decision.of(runtimes.get(rule.runtime), "of the rule: " + rule));
       }
     }
     return application.request.map(name -> Decision.of(requested(name), "the job asked for it"));
@@ -84,8 +84,8 @@ public final class RuntimeSelector {
   private Decision byRuleOrDefault(Policy policy, ApplicationFacts application) {
     int client = application.clientLine.orElse(0);
     for (Rule rule : policy.rules()) {
-      HadoopRuntime runtime = runtimes.get(rule.runtime());
-      if (!rule.isForced() && runtime.version().line() >= client && rule.matches(application)) {
+      HadoopRuntime runtime = runtimes.get(rule.runtime);
+      if (!rule.forced && runtime.version().line() >= client && rule.matches(application)) {
         return Decision.of(runtime, "of the rule: " + rule);
       }
     }

@@ -108,8 +108,7 @@ class PolicyTextTest {
     Policy stored = read(PolicyText.toBytes(new Policy("h2", List.of(rule))));
 
     assertThat(stored.rules()).containsExactly(rule);
-    assertThat(stored.rules().get(0).matches(ApplicationFacts.ofUser("u").name(name).build()))
-        .isTrue();
+    assertThat(stored.rules().get(0).matches(new ApplicationFacts("u").name(name))).isTrue();
   }
 
   @Provide

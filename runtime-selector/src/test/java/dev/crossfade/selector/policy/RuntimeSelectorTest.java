@@ -33,8 +33,8 @@ class RuntimeSelectorTest {
     selector = new RuntimeSelector(runtimes);
   }
 
-  private static ApplicationFacts.Builder job() {
-    return ApplicationFacts.ofUser("alice")
+  private static ApplicationFacts job() {
+    return new ApplicationFacts("alice")
         .groups(() -> List.of("staff", "data"))
         .queue("root.prod.etl")
         .name("Nightly load 7")
@@ -42,8 +42,8 @@ class RuntimeSelectorTest {
         .tags(List.of("canary"));
   }
 
-  private static Decision decide(String policy, ApplicationFacts.Builder application) {
-    return selector.decide(PolicyText.parse(policy, runtimes.names()), application.build());
+  private static Decision decide(String policy, ApplicationFacts application) {
+    return selector.decide(PolicyText.parse(policy, runtimes.names()), application);
   }
 
   @Test
@@ -56,7 +56,7 @@ class RuntimeSelectorTest {
         .hasToString("h34 (Hadoop 3.4.1), because the job asked for it");
     assertThat(decide(rules, job()))
         .hasToString("h33 (Hadoop 3.3.6), because of the rule: use h33 when user=alice");
-    assertThat(decide(rules, ApplicationFacts.ofUser("bob")))
+    assertThat(decide(rules, new ApplicationFacts("bob")))
         .hasToString("h27 (Hadoop 2.7.3), because it is the default");
   }
 
@@ -106,7 +106,7 @@ class RuntimeSelectorTest {
 
   @Test
   void groupsAreLookedUpOnlyForARuleThatGetsThatFar() {
-    ApplicationFacts.Builder job =
+    ApplicationFacts job =
         job()
             .groups(
                 () -> {
@@ -141,8 +141,7 @@ class RuntimeSelectorTest {
   void aPercentageIsItsShareOnlyGrowsAndHoldsAcrossRuns() {
     int moved = 0;
     for (int user = 0; user < 5_000; user++) {
-      ApplicationFacts.Builder job =
-          ApplicationFacts.ofUser("user" + user).name("report 2024-05-01");
+      ApplicationFacts job = new ApplicationFacts("user" + user).name("report 2024-05-01");
       String atTen = decide("default h27; use h33 when percent=10", job).runtime();
       assertThat(
               decide("default h27; use h33 when percent=10%", job.name("report 2024-12-9"))
@@ -172,10 +171,10 @@ class RuntimeSelectorTest {
 
   @Test
   void anUnpinnedApplicationGetsItsRequestThenTheFallback() {
-    assertThat(selector.decideUnpinned(job().request("h33").build(), "fail", "a sign").runtime())
+    assertThat(selector.decideUnpinned(job().request("h33"), "fail", "a sign").runtime())
         .isEqualTo("h33");
-    assertThat(selector.decideUnpinned(job().build(), "h27", "a sign").runtime()).isEqualTo("h27");
-    assertThatThrownBy(() -> selector.decideUnpinned(job().build(), "fail", "a sign"))
+    assertThat(selector.decideUnpinned(job(), "h27", "a sign").runtime()).isEqualTo("h27");
+    assertThatThrownBy(() -> selector.decideUnpinned(job(), "fail", "a sign"))
         .hasMessageContaining("crossfade.unpinned-runtime is 'fail'");
   }
 }

@@ -13,6 +13,7 @@ import dev.crossfade.cli.rehearse.RehearseCommand;
 import dev.crossfade.cli.roll.RollCommand;
 import dev.crossfade.cli.scan.ScanCommand;
 import dev.crossfade.cluster.message.MemoryShortage;
+import dev.crossfade.cluster.message.UsageException;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.RunLast;
 import picocli.CommandLine.ScopeType;
@@ -59,8 +61,7 @@ public final class Crossfade {
         // A job's name may begin with @.
         .setExpandAtFiles(false)
         .setExecutionStrategy(Crossfade::execute)
-        .setExecutionExceptionHandler(
-            (failure, command, parsed) -> fail(command, describe(failure)));
+        .setExecutionExceptionHandler(Crossfade::fail);
   }
 
   private static int execute(ParseResult parsed) {
@@ -72,8 +73,13 @@ public final class Crossfade {
     return understood ? exitCode : ExitCode.USAGE;
   }
 
-  private static int fail(CommandLine command, String message) {
-    command.getErr().println("crossfade: " + message);
+  private static int fail(Exception failure, CommandLine command, ParseResult parsed)
+      throws Exception {
+    if (failure instanceof UsageException) {
+      ParameterException mistake = new ParameterException(command, failure.getMessage());
+      return command.getParameterExceptionHandler().handleParseException(mistake, new String[0]);
+    }
+    command.getErr().println("crossfade: " + describe(failure));
     return 1;
   }
 

@@ -1,5 +1,7 @@
 package dev.crossfade.compare;
 
+import static dev.crossfade.cluster.message.UsageException.require;
+
 import dev.crossfade.cluster.conf.ClientSettings;
 import dev.crossfade.cluster.conf.ConfDirectory;
 import dev.crossfade.cluster.conf.Login;
@@ -18,8 +20,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class JobBatch {
   private final ConfDirectory site;
   private final Configuration conf;
+  private final Settings settings;
   private final List<ShadowPlan> plans = new ArrayList<>();
 
   /**
@@ -39,6 +42,7 @@ public final class JobBatch {
       throws IOException {
     site = ConfDirectory.at(client.requireDirectory());
     conf = client.connect();
+    settings = new Settings(conf);
     Login.require();
     for (JobSpec job : jobs) {
       try {
@@ -62,25 +66,25 @@ public final class JobBatch {
     return commands;
   }
 
-  /** The names of the runtimes, if this host's configuration lists them. */
-  public Optional<Set<String>> runtimes() {
-    Settings settings = new Settings(conf);
-    return settings.text(Names.RUNTIMES).map(listed -> Runtimes.namesIn(settings));
-  }
-
-  /** The default of the policy in force. */
-  public String defaultRuntime(Set<String> runtimes) throws IOException {
-    return new PolicyStore(new StateDirectory(conf), runtimes)
-        .refresh(PublishedPolicy.NONE)
-        .policy()
-        .orElseGet(() -> Policy.local(new Settings(conf)))
-        .defaultRuntime();
-  }
-
-  /** Runs the jobs one after another. One that fails does not stop the rest. */
+  /**
+   * Runs the jobs one after another. One that fails does not stop the rest.
+   *
+   * @param leader the leaders' runtime, or null for the default of the policy in force
+   * @param shadow the shadows' runtime, or null for the only other one
+   */
   public BatchResult run(
-      String leaderRuntime, String shadowRuntime, Criteria criteria, Consumer<String> progress)
+      @Nullable String leader,
+      @Nullable String shadow,
+      Criteria criteria,
+      Consumer<String> progress)
       throws IOException {
+    String leaderRuntime = leader == null ? defaultRuntime() : known(leader);
+    String shadowRuntime = shadow == null ? otherThan(leaderRuntime) : known(shadow);
+    require(
+        !leaderRuntime.equals(shadowRuntime),
+        "The leader and the shadow are both " + leaderRuntime);
+    progress.accept(
+        "Only the declared outputs are redirected. A job's other effects happen twice.");
     Runner runner = new Runner(conf, site, Files.createTempDirectory("crossfade-compare-"));
     List<JobResult> results = new ArrayList<>();
     for (ShadowPlan plan : plans) {
@@ -89,5 +93,36 @@ public final class JobBatch {
           new Comparison(conf, runner, criteria, plan, steps).run(leaderRuntime, shadowRuntime));
     }
     return new BatchResult(results, shadowRuntime);
+  }
+
+  private String defaultRuntime() throws IOException {
+    Set<String> runtimes = listedRuntimes();
+    return new PolicyStore(new StateDirectory(conf), runtimes)
+        .refresh(PublishedPolicy.NONE)
+        .policy()
+        .orElseGet(() -> Policy.local(settings))
+        .defaultRuntime();
+  }
+
+  /** A client's host need not list the runtimes. The nodes then check the name. */
+  private String known(String runtime) {
+    require(Runtimes.isName(runtime), Printable.quote(runtime) + " cannot name a runtime");
+    return settings.text(Names.RUNTIMES).isPresent()
+        ? Runtimes.requireKnown(runtime, listedRuntimes())
+        : runtime;
+  }
+
+  private String otherThan(String runtime) {
+    Set<String> others = new TreeSet<>(listedRuntimes());
+    others.remove(runtime);
+    require(others.size() == 1, "Choose the shadow's runtime with --shadow, from " + others);
+    return others.iterator().next();
+  }
+
+  private Set<String> listedRuntimes() {
+    require(
+        settings.text(Names.RUNTIMES).isPresent(),
+        "Give --leader and --shadow, as the configuration does not set " + Names.RUNTIMES);
+    return Runtimes.namesIn(settings);
   }
 }

@@ -44,11 +44,11 @@ final class CdsArchive {
   }
 
   Path file() {
-    return classes.path();
+    return classes.path;
   }
 
   Path classPathJar() {
-    return classPathJar.path();
+    return classPathJar.path;
   }
 
   boolean isUnchanged() {

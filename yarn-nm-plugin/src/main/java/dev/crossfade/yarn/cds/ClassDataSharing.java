@@ -61,11 +61,8 @@ public final class ClassDataSharing {
    * @param woven the runtime's patches, beside which its archives are kept
    */
   public Optional<LaunchScript> addTo(
-      LaunchScript script,
-      PendingLaunch launch,
-      HadoopRuntime runtime,
-      RuntimeSwitch toRuntime,
-      Path woven) {
+      LaunchScript script, PendingLaunch launch, RuntimeSwitch toRuntime, Path woven) {
+    HadoopRuntime runtime = toRuntime.runtime;
     if (!runsPlainJava(script, runtime) || !runtime.confDir().isPresent()) {
       return Optional.empty();
     }
@@ -135,7 +132,7 @@ public final class ClassDataSharing {
    */
   private static String directoriesAheadOfTheJars(PendingLaunch launch, Path confDir) {
     Stream<String> linked =
-        launch.localFiles().entrySet().stream()
+        launch.localFiles.entrySet().stream()
             .filter(file -> file.getValue().stream().anyMatch(link -> link.endsWith("*")))
             .map(file -> file.getKey().toUri().getPath());
     return Stream.concat(Stream.of(confDir.toString()), linked)

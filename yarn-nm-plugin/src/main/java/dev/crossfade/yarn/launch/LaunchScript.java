@@ -37,7 +37,7 @@ public final class LaunchScript {
   }
 
   public static LaunchScript unchanged(PendingLaunch launch) {
-    return new LaunchScript(launch.environment(), Collections.emptySet(), launch.command(), "");
+    return new LaunchScript(launch.environment, Collections.emptySet(), launch.command, "");
   }
 
   /**

@@ -22,29 +22,19 @@ import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Cont
  */
 public final class PendingLaunch {
   private final Container container;
-  private final Map<String, String> environment;
-  private final Map<Path, List<String>> localFiles;
+
+  /** The NodeManager's own map. Its values are text for the inside of a shell's double quotes. */
+  public final Map<String, String> environment;
+
+  /** This node's copy of each shipped resource, with the names of its links. */
+  public final Map<Path, List<String>> localFiles;
+
   private final Map<String, Path> localFileByLink = new HashMap<>();
-  private final List<String> command;
-  private final String logDir;
-  private final ContainerIsolation isolation;
+  public final List<String> command;
+  public final String logDir;
+  public final ContainerIsolation isolation;
 
   public PendingLaunch(
-      Container container,
-      Map<Path, List<String>> localFiles,
-      List<String> command,
-      String logDir,
-      ContainerIsolation isolation) {
-    this(
-        container,
-        container.getLaunchContext().getEnvironment(),
-        localFiles,
-        command,
-        logDir,
-        isolation);
-  }
-
-  private PendingLaunch(
       Container container,
       Map<String, String> environment,
       Map<Path, List<String>> localFiles,
@@ -97,23 +87,9 @@ public final class PendingLaunch {
     return container.getContainerState() == ContainerState.KILLING;
   }
 
-  /** The NodeManager's own map. Its values are text for the inside of a shell's double quotes. */
-  public Map<String, String> environment() {
-    return environment;
-  }
-
-  public List<String> command() {
-    return command;
-  }
-
   /** What the job ships, by the name of its link in the working directory. */
   public Map<String, LocalResource> resources() {
     return container.getLaunchContext().getLocalResources();
-  }
-
-  /** This node's copy of each shipped resource, with the names of its links. */
-  public Map<Path, List<String>> localFiles() {
-    return localFiles;
   }
 
   /** This node's copy of one resource, if the NodeManager may read it. */
@@ -125,13 +101,5 @@ public final class PendingLaunch {
     return Optional.ofNullable(localFileByLink.get(link))
         .filter(path -> readable)
         .map(path -> new File(path.toUri().getPath()));
-  }
-
-  public String logDir() {
-    return logDir;
-  }
-
-  public ContainerIsolation isolation() {
-    return isolation;
   }
 }

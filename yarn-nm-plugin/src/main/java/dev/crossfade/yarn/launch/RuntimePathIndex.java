@@ -10,16 +10,13 @@ import dev.crossfade.selector.runtime.Runtimes;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.nio.file.Paths;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Knows the directories of every Hadoop on this node, and tells which of them a path leads into.
@@ -28,7 +25,13 @@ final class RuntimePathIndex {
   private static final Pattern HOME_VARIABLE =
       Pattern.compile("\\$\\{?(HADOOP_(?:[A-Z]+_)?HOME|HADOOP_PREFIX)}?/+(.*)");
 
-  private final List<IndexedDirectory> deepestFirst = new ArrayList<>();
+  /** Reads the rest of a path below a directory, with a jar's name changed to the target's. */
+  private interface Reader {
+    Optional<RuntimePath> read(String rest, HadoopVersion target);
+  }
+
+  /** Where a directory has several roles, the first counts. */
+  private final Map<Path, Reader> byDirectory = new HashMap<>();
 
   /**
    * Maps the runtimes, and the NodeManager's own installation, which need not be one of them but
@@ -47,7 +50,6 @@ final class RuntimePathIndex {
         .ifPresent(jdk -> add(jdk.home(), RuntimePath.Part.JDK));
     fromEnvironment(daemonEnvironment, "HADOOP_CONF_DIR", directory -> directory)
         .ifPresent(directory -> add(directory, RuntimePath.Part.CONF));
-    deepestFirst.sort(Comparator.comparingInt(indexed -> -indexed.directory.getNameCount()));
   }
 
   private static <T> Optional<T> fromEnvironment(
@@ -65,28 +67,25 @@ final class RuntimePathIndex {
   private void addHome(HadoopHome home) {
     for (HadoopComponent component : HadoopComponent.values()) {
       boolean split = home.jarDirectory(component).equals(home.home(component));
-      deepestFirst.add(
-          new IndexedDirectory(
-              home.home(component),
-              home.version(),
-              rest -> RuntimePath.belowHome(component, rest, split)));
-      if (!split) {
-        // It may be a link that leads out of the home.
-        deepestFirst.add(
-            new IndexedDirectory(
-                home.jarDirectory(component),
-                home.version(),
-                rest -> Optional.of(new RuntimePath(RuntimePath.Part.JARS, component, rest))));
-      }
+      byDirectory.putIfAbsent(
+          home.home(component),
+          (rest, target) ->
+              RuntimePath.belowHome(component, rest, split)
+                  .map(path -> path.renamed(home.version(), target)));
+      // It may be a link that leads out of the home.
+      byDirectory.putIfAbsent(
+          home.jarDirectory(component),
+          (rest, target) ->
+              Optional.of(
+                  new RuntimePath(RuntimePath.Part.JARS, component, rest)
+                      .renamed(home.version(), target)));
     }
   }
 
   private void add(Path directory, RuntimePath.Part part) {
-    deepestFirst.add(
-        new IndexedDirectory(
-            realPath(directory).orElse(directory),
-            null,
-            rest -> Optional.of(new RuntimePath(part, HadoopComponent.COMMON, rest))));
+    byDirectory.putIfAbsent(
+        realPath(directory).orElse(directory),
+        (rest, target) -> Optional.of(new RuntimePath(part, HadoopComponent.COMMON, rest)));
   }
 
   /** Locates a path that begins with a variable such as {@code $HADOOP_YARN_HOME}. */
@@ -116,9 +115,10 @@ final class RuntimePathIndex {
         continue;
       }
       Path whole = real.get().resolve(head.relativize(path)).normalize();
-      for (IndexedDirectory indexed : deepestFirst) {
-        if (whole.startsWith(indexed.directory)) {
-          return indexed.locate(whole, target);
+      for (Path directory = whole; directory != null; directory = directory.getParent()) {
+        Reader reader = byDirectory.get(directory);
+        if (reader != null) {
+          return reader.read(directory.relativize(whole).toString(), target);
         }
       }
     }
@@ -130,28 +130,6 @@ final class RuntimePathIndex {
       return Optional.of(path.toRealPath());
     } catch (IOException missing) {
       return Optional.empty();
-    }
-  }
-
-  private static final class IndexedDirectory {
-    final Path directory;
-    final @Nullable HadoopVersion version;
-    final Function<String, Optional<RuntimePath>> reader;
-
-    IndexedDirectory(
-        Path directory,
-        @Nullable HadoopVersion version,
-        Function<String, Optional<RuntimePath>> reader) {
-      this.directory = directory;
-      this.version = version;
-      this.reader = reader;
-    }
-
-    Optional<RuntimePath> locate(Path path, HadoopVersion target) {
-      HadoopVersion own = version == null ? target : version;
-      return reader
-          .apply(directory.relativize(path).toString())
-          .map(located -> located.renamed(own, target));
     }
   }
 }

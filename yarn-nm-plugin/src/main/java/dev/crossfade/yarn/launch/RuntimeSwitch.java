@@ -36,7 +36,7 @@ public final class RuntimeSwitch {
    */
   private static final String ADD_OPENS_MARKER = "<ADD_OPENS>";
 
-  private final HadoopRuntime runtime;
+  public final HadoopRuntime runtime;
   private final PathTranslator translator;
   private final Map<String, String> homes;
   private final boolean hasNativeLibraries;

@@ -23,10 +23,10 @@ public final class DerivedFile {
 
   private static final int BUFFER_BYTES = 1 << 16;
 
-  private final Path path;
+  public final Path path;
   private final String inputs;
   private final FileVersions version;
-  private final String note;
+  public final String note;
   private final long readAt = System.nanoTime();
 
   private DerivedFile(Path path, String inputs, FileVersions version, String note) {
@@ -99,14 +99,6 @@ public final class DerivedFile {
 
   public Optional<DerivedFile> readAgain() {
     return find(path, inputs);
-  }
-
-  public Path path() {
-    return path;
-  }
-
-  public String note() {
-    return note;
   }
 
   /** Whether it is still the file that was read. Takes one {@code stat}. */

@@ -16,13 +16,13 @@ public final class NodeMetrics {
   private static final String SOURCE = "Crossfade";
 
   private final MetricsRegistry node = new MetricsRegistry(SOURCE).setContext("yarn");
-  private final MutableCounterLong launchesRefused =
+  public final MutableCounterLong launchesRefused =
       node.newCounter("LaunchesRefused", "Containers that were failed instead of launched", 0L);
-  private final MutableCounterLong pinLookups =
+  public final MutableCounterLong pinLookups =
       node.newCounter("PinLookups", "Attempts to read a pin from the state directory", 0L);
-  private final MutableCounterLong pinsRemoved =
+  public final MutableCounterLong pinsRemoved =
       node.newCounter("PinsRemoved", "Pins of finished applications that this node removed", 0L);
-  private final MutableCounterLong pinsRestored =
+  public final MutableCounterLong pinsRestored =
       node.newCounter("PinsRestored", "Pins that this node wrote late, or wrote back", 0L);
   private final MutableGaugeLong newApplicationsRefused =
       node.newGauge("NewApplicationsRefused", "1 while HDFS or YARN refuses this node", 0L);
@@ -36,9 +36,9 @@ public final class NodeMetrics {
     node.tag(
         "PatchesContainers",
         "Whether containers get patches",
-        String.valueOf(settings.agentJar().isPresent()));
+        String.valueOf(settings.agentJar.isPresent()));
     settings
-        .runtimes()
+        .runtimes
         .oldestFirst()
         .forEach(runtime -> byRuntime.put(runtime.name(), new RuntimeCounters(runtime)));
   }
@@ -77,22 +77,6 @@ public final class NodeMetrics {
   /** A container in an image may be pinned to a runtime that this node lacks. */
   private Optional<RuntimeCounters> countersOf(String runtime) {
     return Optional.ofNullable(byRuntime.get(runtime));
-  }
-
-  public void launchRefused() {
-    launchesRefused.incr();
-  }
-
-  public void pinLookedUp() {
-    pinLookups.incr();
-  }
-
-  public void pinRemoved() {
-    pinsRemoved.incr();
-  }
-
-  public void pinRestored() {
-    pinsRestored.incr();
   }
 
   public void newApplicationsRefused(boolean refused) {

@@ -43,15 +43,21 @@ public final class NodeSettings {
   private static final Pattern FOREIGN_KEY =
       Pattern.compile("crossfade\\.((job|internal|hdfs|datanode)\\..*|formats)");
 
-  private final Runtimes runtimes;
-  private final Policy localPolicy;
-  private final String unpinnedRuntime;
-  private final boolean observeOnly;
-  private final Duration launchTimeout;
-  private final Duration pinGracePeriod;
-  private final @Nullable Path agentJar;
-  private final String patchesOff;
-  private final boolean archivesOff;
+  public final Runtimes runtimes;
+  public final Policy localPolicy;
+
+  /** A runtime's name, or {@link Runtimes#FAIL}. */
+  public final String unpinnedRuntime;
+
+  public final boolean observeOnly;
+  public final Duration launchTimeout;
+  public final Duration pinGracePeriod;
+  public final Optional<Path> agentJar;
+
+  /** The ids of the patches that containers do without. */
+  public final String patchesOff;
+
+  public final boolean archivesOff;
 
   public NodeSettings(Configuration conf, Map<String, String> daemonEnvironment) {
     Settings settings = new Settings(conf);
@@ -69,9 +75,10 @@ public final class NodeSettings {
     launchTimeout = settings.duration(Names.LAUNCH_TIMEOUT, Duration.ofMinutes(5));
     pinGracePeriod = settings.duration(Names.PIN_GRACE_PERIOD, Duration.ofMinutes(10));
     agentJar =
-        settings
-            .parse(Names.AGENT_JAR, NodeSettings::readableFile)
-            .orElseGet(NodeSettings::agentBesidePlugin);
+        Optional.ofNullable(
+            settings
+                .parse(Names.AGENT_JAR, NodeSettings::readableFile)
+                .orElseGet(NodeSettings::agentBesidePlugin));
     patchesOff = conf.getTrimmed(Names.PATCHES_OFF, "");
     archivesOff = settings.flag(Names.ARCHIVES_OFF);
     StateDirectory.locationIn(conf);
@@ -107,46 +114,8 @@ public final class NodeSettings {
     }
   }
 
-  public Runtimes runtimes() {
-    return runtimes;
-  }
-
-  public Policy localPolicy() {
-    return localPolicy;
-  }
-
-  /** A runtime's name, or {@link Runtimes#FAIL}. */
-  public String unpinnedRuntime() {
-    return unpinnedRuntime;
-  }
-
   /** The same as a runtime, which is empty for {@link Runtimes#FAIL}. */
   public Optional<HadoopRuntime> runtimeOfUnpinned() {
     return Optional.of(unpinnedRuntime).filter(Runtimes::isName).map(runtimes::get);
-  }
-
-  public Optional<Path> agentJar() {
-    return Optional.ofNullable(agentJar);
-  }
-
-  /** The ids of the patches that containers do without. */
-  public String patchesOff() {
-    return patchesOff;
-  }
-
-  public boolean archivesOff() {
-    return archivesOff;
-  }
-
-  public boolean observeOnly() {
-    return observeOnly;
-  }
-
-  public Duration launchTimeout() {
-    return launchTimeout;
-  }
-
-  public Duration pinGracePeriod() {
-    return pinGracePeriod;
   }
 }

@@ -20,11 +20,16 @@ public final class ContainerPatchFiles {
   private static final Pattern ANY_NODES_OPTIONS =
       Pattern.compile(" ?-javaagent:\\S* " + Pattern.quote(WOVEN_JAR_OPTION) + "\\S*");
 
-  private final Optional<Path> wovenJar;
-  private final Path agentJar;
-  private final String off;
-  private final String agentOptions;
-  private final String outcomes;
+  /** The patched classes, for the class path just ahead of the runtime's jars. */
+  public final Optional<Path> wovenJar;
+
+  final Path agentJar;
+  final String off;
+
+  /** JVM options for a container whose Hadoop is not known to be the runtime's. */
+  final String agentOptions;
+
+  final String outcomes;
   private final BooleanSupplier isUnchanged;
 
   /**
@@ -54,10 +59,10 @@ public final class ContainerPatchFiles {
 
   static ContainerPatchFiles of(DerivedFile woven, DerivedFile agent, String off) {
     return new ContainerPatchFiles(
-        Optional.of(woven.path()),
-        agent.path(),
+        Optional.of(woven.path),
+        agent.path,
         off,
-        woven.note(),
+        woven.note,
         () -> woven.isUnchanged() && agent.isUnchanged());
   }
 
@@ -70,33 +75,11 @@ public final class ContainerPatchFiles {
   /** The same agent, for another Hadoop. */
   ContainerPatchFiles with(DerivedFile otherJar) {
     return new ContainerPatchFiles(
-        Optional.of(otherJar.path()), agentJar, off, otherJar.note(), otherJar::isUnchanged);
-  }
-
-  Path agentJar() {
-    return agentJar;
-  }
-
-  String off() {
-    return off;
+        Optional.of(otherJar.path), agentJar, off, otherJar.note, otherJar::isUnchanged);
   }
 
   boolean isUnchanged() {
     return isUnchanged.getAsBoolean();
-  }
-
-  /** The patched classes, for the class path just ahead of the runtime's jars. */
-  public Optional<Path> wovenJar() {
-    return wovenJar;
-  }
-
-  /** JVM options for a container whose Hadoop is not known to be the runtime's. */
-  String agentOptions() {
-    return agentOptions;
-  }
-
-  String outcomes() {
-    return outcomes;
   }
 
   static boolean isWovenJar(String classPathEntry) {

@@ -19,19 +19,16 @@ import java.util.Optional;
 public final class ContainerPatcher {
 
   private final RuntimeSwitch toRuntime;
-  private final HadoopRuntime runtime;
   private final ContainerPatchFiles files;
   private final Optional<PublicHadoopArchive> publicHadoop;
 
   /** The files are those of the public Hadoop if there is one, and otherwise the runtime's. */
   public ContainerPatcher(
       RuntimeSwitch toRuntime,
-      HadoopRuntime runtime,
       ContainerPatchFiles files,
       Optional<PublicHadoopArchive> publicHadoop) {
     this.publicHadoop = publicHadoop;
     this.toRuntime = toRuntime;
-    this.runtime = runtime;
     this.files = files;
   }
 
@@ -62,17 +59,18 @@ public final class ContainerPatcher {
         publicHadoop.map(own -> entries.indexOf(own.firstEntry)).orElse(loadsRuntime ? hadoop : -1);
     boolean byClassPath =
         index >= 0
-            && files.wovenJar().isPresent()
+            && files.wovenJar.isPresent()
             && !needsAgent
             && !environment.containsKey(Names.PATCHES_OFF_VARIABLE);
     if (byClassPath) {
-      entries.add(index, ShellText.escape(files.wovenJar().get().toString()));
+      entries.add(index, ShellText.escape(files.wovenJar.get().toString()));
     }
     environment.replace("CLASSPATH", String.join(":", entries));
-    return byClassPath ? files.outcomes() : addAgent(environment, decision);
+    return byClassPath ? files.outcomes : addAgent(environment, decision);
   }
 
   private String addAgent(Map<String, String> environment, Decision decision) {
+    HadoopRuntime runtime = toRuntime.runtime;
     boolean runtimeJdk = runtime.jdk().home().toString().equals(environment.get("JAVA_HOME"));
     if (!runtimeJdk && decision.ownHadoop().orElse(runtime.version()).line() < 3) {
       return "patches off: the job's own JDK may be older than Java 8, which the agent needs";
@@ -81,8 +79,7 @@ public final class ContainerPatcher {
         environment.getOrDefault(
             RuntimeSwitch.JAVA_OPTIONS, toRuntime.inherited(RuntimeSwitch.JAVA_OPTIONS));
     environment.put(
-        RuntimeSwitch.JAVA_OPTIONS,
-        (ShellText.escape(files.agentOptions()) + " " + options).trim());
+        RuntimeSwitch.JAVA_OPTIONS, (ShellText.escape(files.agentOptions) + " " + options).trim());
     return "patches by the agent, which lists them on standard error";
   }
 }

@@ -46,7 +46,7 @@ public final class HiveDetector {
         return true;
       }
     }
-    return Stream.of(ClassPaths.entriesIn(launch.environment()))
+    return Stream.of(ClassPaths.entriesIn(launch.environment))
         .anyMatch(HiveDetector::isInstalledAt);
   }
 

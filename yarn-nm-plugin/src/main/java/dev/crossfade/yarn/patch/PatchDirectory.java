@@ -105,7 +105,7 @@ public final class PatchDirectory {
       return;
     }
     Optional<Path> copy =
-        onFirstDisk(directory -> agent.copyInto(directory).path(), new ArrayList<>());
+        onFirstDisk(directory -> agent.copyInto(directory).path, new ArrayList<>());
     try (InProcessWeaver weaver =
         new InProcessWeaver(copy.isPresent() ? copy : agent.installed())) {
       for (HadoopRuntime runtime : stale) {
@@ -134,7 +134,7 @@ public final class PatchDirectory {
     FileVersions inputs = FileVersions.of(Collections.emptyList());
     try {
       inputs = FileVersions.of(runtime.jarsAndTheirDirectories());
-      return install(inputs, WovenClasses.of(runtime, inputs, agent, off, directory, weaver));
+      return install(inputs, new WovenClasses(runtime, inputs, agent, off, directory, weaver));
     } catch (CrossfadeException e) {
       return new State(inputs, null, null, String.valueOf(e.getMessage()));
     } catch (IOException e) {
@@ -188,7 +188,7 @@ public final class PatchDirectory {
       LOG.info(
           "Crossfade has prepared the patches for containers on {}; {}",
           runtime,
-          now.files.outcomes());
+          now.files.outcomes);
     } else {
       LOG.warn(
           "Containers on {} are patched by the installed crossfade-agent.jar, which slows their"

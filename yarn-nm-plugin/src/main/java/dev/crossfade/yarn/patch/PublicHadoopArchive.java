@@ -18,10 +18,11 @@ public final class PublicHadoopArchive {
   /** The first entry of the class path that leads into the archive. */
   final String firstEntry;
 
-  private final Path archive;
+  /** The unpacked directory. The NodeManager never changes it, and never reuses its path. */
+  final Path archive;
 
   /** This node's paths for those entries, in their order. */
-  private final List<Path> entries;
+  final List<Path> entries;
 
   private PublicHadoopArchive(String firstEntry, Path archive, List<Path> entries) {
     this.firstEntry = firstEntry;
@@ -36,17 +37,15 @@ public final class PublicHadoopArchive {
     if (launch.resources().keySet().stream().anyMatch(link -> link.matches("hadoop-.*\\.jar"))) {
       return found;
     }
-    String[] classPath = ClassPaths.entriesIn(launch.environment());
-    launch
-        .localFiles()
-        .forEach(
-            (copy, links) ->
-                links.stream()
-                    .filter(link -> isPublicArchive(launch.resources().get(link)))
-                    .forEach(
-                        link ->
-                            at(link, Paths.get(copy.toUri().getPath()), classPath)
-                                .ifPresent(found::add)));
+    String[] classPath = ClassPaths.entriesIn(launch.environment);
+    launch.localFiles.forEach(
+        (copy, links) ->
+            links.stream()
+                .filter(link -> isPublicArchive(launch.resources().get(link)))
+                .forEach(
+                    link ->
+                        at(link, Paths.get(copy.toUri().getPath()), classPath)
+                            .ifPresent(found::add)));
     return found;
   }
 
@@ -73,14 +72,5 @@ public final class PublicHadoopArchive {
     return written.stream()
         .findFirst()
         .map(first -> new PublicHadoopArchive(first, archive, entries));
-  }
-
-  /** The unpacked directory. The NodeManager never changes it, and never reuses its path. */
-  Path archive() {
-    return archive;
-  }
-
-  List<Path> entries() {
-    return entries;
   }
 }

@@ -54,11 +54,11 @@ public final class PublicHadoopPatches {
    */
   public Optional<ContainerPatchFiles> find(
       PublicHadoopArchive hadoop, HadoopVersion version, ContainerPatchFiles runtimeFiles) {
-    Optional<Path> directory = runtimeFiles.wovenJar().map(Path::getParent);
+    Optional<Path> directory = runtimeFiles.wovenJar.map(Path::getParent);
     if (!directory.isPresent()) {
       return Optional.empty();
     }
-    String key = directory.get() + " " + version + " " + hadoop.entries();
+    String key = directory.get() + " " + version + " " + hadoop.entries;
     Path file = directory.get().resolve("_" + MD5Hash.digest(key) + ".jar");
     Optional<DerivedFile> jar =
         requireNonNull(
@@ -92,7 +92,7 @@ public final class PublicHadoopPatches {
       Path file) {
     try {
       List<Path> jars =
-          hadoop.entries().stream()
+          hadoop.entries.stream()
               .flatMap(entry -> ClassPaths.expand(entry.toFile()).stream())
               .map(File::toPath)
               .collect(toList());
@@ -106,22 +106,22 @@ public final class PublicHadoopPatches {
       deleteOrphansIn(requireNonNull(file.getParent()));
       Path source = Paths.get(file + SOURCE);
       Files.deleteIfExists(source);
-      Files.createSymbolicLink(source, hadoop.archive());
+      Files.createSymbolicLink(source, hadoop.archive);
       List<Path> read = new ArrayList<>(jars);
-      read.add(runtimeFiles.agentJar());
-      String inputs = FileVersions.of(read).fingerprint(runtimeFiles.off());
+      read.add(runtimeFiles.agentJar);
+      String inputs = FileVersions.of(read).fingerprint(runtimeFiles.off);
       Optional<DerivedFile> kept = DerivedFile.find(file, inputs);
       DerivedFile jar = kept.isPresent() ? kept.get() : runWeaver(jars, runtimeFiles, file, inputs);
       LOG.info(
           "Crossfade has prepared the patches for containers on the Hadoop in {}; {}",
-          hadoop.archive(),
-          jar.note());
+          hadoop.archive,
+          jar.note);
       return Optional.of(jar);
     } catch (IOException e) {
       LOG.warn(
           "Cannot patch the Hadoop in {} ahead of time, so its containers go on using the agent:"
               + " {}",
-          hadoop.archive(),
+          hadoop.archive,
           Printable.line(e.toString()));
       return Optional.empty();
     }
@@ -149,10 +149,10 @@ public final class PublicHadoopPatches {
         "-Xmx128m",
         "-XX:+UseSerialGC",
         "-cp",
-        runtimeFiles.agentJar().toString(),
+        runtimeFiles.agentJar.toString(),
         "dev.crossfade.agent.WovenJar",
         draft.toString(),
-        runtimeFiles.off());
+        runtimeFiles.off);
     jars.forEach(jar -> arguments.add(jar.toString()));
     try {
       String outcomes =

@@ -34,21 +34,12 @@ final class WovenClasses {
   /** The few jars whose classes these replace, which each launch can afford to look at. */
   final FileVersions originals;
 
-  private WovenClasses(
-      String fileName, String fingerprint, byte[] jar, String outcomes, FileVersions originals) {
-    this.fileName = fileName;
-    this.fingerprint = fingerprint;
-    this.jar = jar;
-    this.outcomes = outcomes;
-    this.originals = originals;
-  }
-
   /**
    * Weaves, unless an earlier start left the result in the directory.
    *
    * @param inputs taken before the jars are read, so that one which changes meanwhile shows later
    */
-  static WovenClasses of(
+  WovenClasses(
       HadoopRuntime runtime,
       FileVersions inputs,
       AgentJar agent,
@@ -56,25 +47,23 @@ final class WovenClasses {
       Optional<Path> directory,
       InProcessWeaver weaver)
       throws IOException {
-    String fileName = runtime.name() + ".jar";
-    String fingerprint = inputs.fingerprint(agent.digest + off);
+    fileName = runtime.name() + ".jar";
+    fingerprint = inputs.fingerprint(agent.digest + off);
     List<Path> jars = runtime.jars();
     Optional<DerivedFile> kept =
         directory.flatMap(present -> DerivedFile.find(present.resolve(fileName), fingerprint));
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    String outcomes;
     if (kept.isPresent()) {
-      Files.copy(kept.get().path(), bytes);
-      outcomes = kept.get().note();
+      Files.copy(kept.get().path, bytes);
+      outcomes = kept.get().note;
     } else {
       runtime.home().requireSameMinor();
       try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
         outcomes = weaver.weave(runtime, jars, off, zip);
       }
     }
-    byte[] jar = bytes.toByteArray();
-    return new WovenClasses(
-        fileName, fingerprint, jar, outcomes, inputs.only(originalsOf(jar, jars)));
+    jar = bytes.toByteArray();
+    originals = inputs.only(originalsOf(jar, jars));
   }
 
   private static List<Path> originalsOf(byte[] woven, List<Path> jars) throws IOException {

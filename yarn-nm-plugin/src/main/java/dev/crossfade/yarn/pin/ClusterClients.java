@@ -24,15 +24,18 @@ import org.jspecify.annotations.Nullable;
  * 2.7 logs in only after its services are initialized, and a NodeManager must start without HDFS.
  */
 public final class ClusterClients {
-  private final Configuration conf;
+  final Configuration conf;
   private final Set<String> runtimeNames;
-  private final String cluster;
+
+  /** Tells this YARN cluster's pins from those of another that shares the state directory. */
+  final String cluster;
+
   private @Nullable StateDirectory stateDirectory;
   private @Nullable ResourceManagerClient resourceManager;
 
   public ClusterClients(Configuration conf, NodeSettings settings) {
     this.conf = ClientTimeouts.shorten(conf);
-    this.runtimeNames = settings.runtimes().names();
+    this.runtimeNames = settings.runtimes.names();
     this.cluster = clusterOf(conf);
   }
 
@@ -51,15 +54,6 @@ public final class ClusterClients {
     return UUID.nameUUIDFromBytes(identifiers.toString().getBytes(UTF_8))
         .toString()
         .substring(0, 8);
-  }
-
-  /** Tells this YARN cluster's pins from those of another that shares the state directory. */
-  String cluster() {
-    return cluster;
-  }
-
-  Configuration conf() {
-    return conf;
   }
 
   PolicyStore policies() throws IOException {

@@ -26,12 +26,12 @@ public final class CurrentPolicy {
   public CurrentPolicy(
       ClusterClients clients, NodeSettings settings, LocalStateCopy copy, NodeMetrics metrics) {
     this.clients = clients;
-    this.local = settings.localPolicy();
+    this.local = settings.localPolicy;
     this.copy = copy;
     this.metrics = metrics;
     this.latest =
         new Reading(
-            copy.readPolicy(settings.runtimes().names()), System.nanoTime() - MAX_AGE.toNanos());
+            copy.readPolicy(settings.runtimes.names()), System.nanoTime() - MAX_AGE.toNanos());
   }
 
   /** Takes no lock: launches must not queue behind a call that hangs. */

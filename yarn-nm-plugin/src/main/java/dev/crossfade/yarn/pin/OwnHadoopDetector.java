@@ -41,7 +41,7 @@ final class OwnHadoopDetector {
   }
 
   Optional<HadoopVersion> find() throws IOException {
-    for (String written : ClassPaths.entriesIn(launch.environment())) {
+    for (String written : ClassPaths.entriesIn(launch.environment)) {
       String entry = expand(written);
       if (isHadoopJars.test(entry)) {
         break;
@@ -67,7 +67,7 @@ final class OwnHadoopDetector {
     if (!variable.lookingAt()) {
       return entry;
     }
-    String value = launch.environment().getOrDefault(variable.group(1), "");
+    String value = launch.environment.getOrDefault(variable.group(1), "");
     return ShellText.shippedPath(value).isPresent()
         ? value + entry.substring(variable.end())
         : entry;

@@ -47,10 +47,10 @@ public final class PinCleaner {
     PinStore store = directory.call(PinStore::new);
     for (; !expired.isEmpty(); expired.removeFirst()) {
       if (store.delete(expired.getFirst())) {
-        metrics.pinRemoved();
+        metrics.pinsRemoved.incr();
       }
     }
-    if (store.claimCleanup(clients.cluster(), period)) {
+    if (store.claimCleanup(clients.cluster, period)) {
       for (ApplicationId application : store.listAndDeleteOldDrafts()) {
         if (isOver(application, store)) {
           expired.add(application);
@@ -69,7 +69,7 @@ public final class PinCleaner {
     // The oldest come first.
     for (ApplicationId application : store.listAndDeleteOldDrafts()) {
       if (isOver(application, store) && store.delete(application)) {
-        metrics.pinRemoved();
+        metrics.pinsRemoved.incr();
         if (++removed == MAX_REMOVED_FOR_QUOTA) {
           break;
         }
@@ -87,7 +87,7 @@ public final class PinCleaner {
     try {
       return store
           .find(application)
-          .filter(pin -> pin.cluster().equals(clients.cluster()))
+          .filter(pin -> pin.cluster().equals(clients.cluster))
           .isPresent();
     } catch (CrossfadeException unreadable) {
       LOG.warn("Skipping a pin that cannot be read: {}", unreadable.getMessage());

@@ -53,9 +53,9 @@ public final class PinCreator {
     Decision decision =
         decider.decide(
             launch,
-            unpinnedDecision -> {
+            evidence -> {
               requireNoLostPin(launch, metadata);
-              Decision unpinned = unpinnedDecision.decide();
+              Decision unpinned = decider.decideUnpinned(launch, evidence);
               requireNoUnwrittenPin(unpinned, metadata);
               return unpinned;
             });
@@ -119,7 +119,7 @@ public final class PinCreator {
    */
   private void requireNoUnwrittenPin(Decision unpinned, PinMetadata metadata) throws IOException {
     if (matchesUnpinnedRuntime(unpinned, metadata)
-        || !directory.unpinnedRuntime().filter(metadata::isUnpinnedRuntimeOfAllNodes).isPresent()) {
+        || !directory.unpinnedRuntime.filter(metadata::isUnpinnedRuntimeOfAllNodes).isPresent()) {
       return;
     }
     if (writesRefused) {
@@ -179,7 +179,7 @@ public final class PinCreator {
   /** Whether this is the runtime that all nodes give to applications with no pin. */
   private boolean matchesUnpinnedRuntime(Decision decision, PinMetadata metadata) {
     return directory
-        .unpinnedRuntime()
+        .unpinnedRuntime
         .filter(runtime -> runtime.name().equals(decision.runtime()))
         .filter(metadata::isUnpinnedRuntimeOfAllNodes)
         .isPresent();

@@ -133,7 +133,7 @@ public final class PinResolver {
     Optional<Pin> existing =
         directory.call(
             state -> {
-              metrics.pinLookedUp();
+              metrics.pinLookups.incr();
               return new PinStore(state).find(launch.application());
             });
     if (!existing.isPresent()) {

@@ -30,17 +30,9 @@ public final class RuntimeDecider {
               + Launcher.MESSAGE_PREFIX
               + "(application_\\w+ cannot run|the NodeManager stopped)");
 
-  /**
-   * A decision for an application that already runs, which must wait while its pin could still turn
-   * up.
-   */
-  interface UnpinnedDecision {
-    Decision decide() throws IOException;
-  }
-
-  /** Makes such a decision, or throws why it must wait. */
-  interface UnpinnedDecisionGuard {
-    Decision around(UnpinnedDecision unpinnedDecision) throws IOException;
+  /** Decides for an application that already runs, or throws why it must wait for its pin. */
+  interface UnpinnedDecider {
+    Decision decide(String evidence) throws IOException;
   }
 
   private final NodeSettings settings;
@@ -62,8 +54,8 @@ public final class RuntimeDecider {
       Predicate<String> isHadoopJars) {
     this.settings = settings;
     this.clients = clients;
-    this.jobClients = new JobClientConfigurations(clients.conf());
-    this.selector = new RuntimeSelector(settings.runtimes());
+    this.jobClients = new JobClientConfigurations(clients.conf);
+    this.selector = new RuntimeSelector(settings.runtimes);
     this.policy = policy;
     this.isHadoopJars = isHadoopJars;
   }
@@ -72,19 +64,17 @@ public final class RuntimeDecider {
    * Applies the policy to the first ApplicationMaster that runs, and treats any other container as
    * one of an unpinned application.
    */
-  Decision decide(PendingLaunch launch, UnpinnedDecisionGuard guard) throws IOException {
+  Decision decide(PendingLaunch launch, UnpinnedDecider unpinned) throws IOException {
     if (!launch.holdsAmRmToken()) {
-      return guard.around(
-          () -> decideUnpinned(launch, "no ApplicationMaster passed through Crossfade"));
+      return unpinned.decide("no ApplicationMaster passed through Crossfade");
     }
     ApplicationReport report = reportOf(launch);
     if (report.getYarnApplicationState() == YarnApplicationState.RUNNING) {
       // Some frameworks hand all their tokens to their workers.
-      return guard.around(
-          () -> decideUnpinned(launch, "its ApplicationMaster was already running"));
+      return unpinned.decide("its ApplicationMaster was already running");
     }
     if (launch.attempt() > 1 && mayHaveRunBefore(launch)) {
-      return guard.around(() -> decideUnpinned(launch, "an earlier attempt may have run"));
+      return unpinned.decide("an earlier attempt may have run");
     }
     return decideAsNew(launch, report);
   }
@@ -94,8 +84,8 @@ public final class RuntimeDecider {
   }
 
   private Decision decideAsNew(PendingLaunch launch, ApplicationReport report) throws IOException {
-    ApplicationFacts.Builder application =
-        ApplicationFacts.ofUser(launch.user()).groupsFromHadoop().describedBy(report);
+    ApplicationFacts application =
+        new ApplicationFacts(launch.user()).groupsFromHadoop().describedBy(report);
     try (JobFiles files = new JobFiles(launch, jobClients)) {
       if ("MAPREDUCE".equalsIgnoreCase(report.getApplicationType())
           && launch.resources().containsKey(JOB_XML)) {
@@ -105,25 +95,24 @@ public final class RuntimeDecider {
       }
       describeContainer(launch, files, application);
     }
-    return selector.decide(policy.get(), application.build());
+    return selector.decide(policy.get(), application);
   }
 
   Decision decideUnpinned(PendingLaunch launch, String evidence) throws IOException {
-    ApplicationFacts.Builder application = ApplicationFacts.ofUser(launch.user());
+    ApplicationFacts application = new ApplicationFacts(launch.user());
     try (JobFiles files = new JobFiles(launch, jobClients)) {
       describeContainer(launch, files, application);
     }
-    return selector.decideUnpinned(application.build(), settings.unpinnedRuntime(), evidence);
+    return selector.decideUnpinned(application, settings.unpinnedRuntime, evidence);
   }
 
-  private void describeContainer(
-      PendingLaunch launch, JobFiles files, ApplicationFacts.Builder application)
+  private void describeContainer(PendingLaunch launch, JobFiles files, ApplicationFacts application)
       throws IOException {
-    String request = launch.environment().getOrDefault(Names.RUNTIME_VARIABLE, "").trim();
+    String request = launch.environment.getOrDefault(Names.RUNTIME_VARIABLE, "").trim();
     if (!request.isEmpty()) {
       application.request(request);
     }
-    if (launch.isolation() != ContainerIsolation.IMAGE) {
+    if (launch.isolation != ContainerIsolation.IMAGE) {
       new OwnHadoopDetector(launch, files, isHadoopJars).find().ifPresent(application::ownHadoop);
     }
   }

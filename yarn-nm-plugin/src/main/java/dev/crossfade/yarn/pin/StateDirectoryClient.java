@@ -26,8 +26,10 @@ public final class StateDirectoryClient {
     T in(StateDirectory state) throws IOException;
   }
 
+  /** What this node gives an application that has no pin. */
+  final Optional<HadoopRuntime> unpinnedRuntime;
+
   private final ClusterClients clients;
-  private final Optional<HadoopRuntime> unpinned;
   private final LocalStateCopy copy;
   private final CurrentPolicy policy;
   private volatile boolean checked;
@@ -35,7 +37,7 @@ public final class StateDirectoryClient {
   public StateDirectoryClient(
       ClusterClients clients, NodeSettings settings, LocalStateCopy copy, CurrentPolicy policy) {
     this.clients = clients;
-    this.unpinned = settings.runtimeOfUnpinned();
+    this.unpinnedRuntime = settings.runtimeOfUnpinned();
     this.copy = copy;
     this.policy = policy;
   }
@@ -119,7 +121,7 @@ public final class StateDirectoryClient {
       current = store.restore(found, remembered);
     }
     try {
-      return store.confirmUnpinned(current, unpinned) ? store.read() : current;
+      return store.confirmUnpinned(current, unpinnedRuntime) ? store.read() : current;
     } catch (IOException e) {
       if (RemoteFailures.refusesWrites(e)) {
         return current;
@@ -148,11 +150,6 @@ public final class StateDirectoryClient {
   }
 
   String cluster() {
-    return clients.cluster();
-  }
-
-  /** What this node gives an application that has no pin. */
-  Optional<HadoopRuntime> unpinnedRuntime() {
-    return unpinned;
+    return clients.cluster;
   }
 }

@@ -104,7 +104,7 @@ public final class StateDirectoryMonitor {
             own.decision().runtime(),
             holding.decision());
       } else if (!present.isPresent()) {
-        metrics.pinRestored();
+        metrics.pinsRestored.incr();
         LOG.info("Wrote the missing pin of {}", application);
       }
       return holding;

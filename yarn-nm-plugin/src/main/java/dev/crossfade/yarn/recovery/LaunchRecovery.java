@@ -59,7 +59,7 @@ public final class LaunchRecovery {
     try {
       revoked.addAll(
           new InterruptedLaunches(started::markNotLaunched, PID_FILE_TIMEOUT)
-              .revokeIn(started.context().getLocalDirsHandler().getLocalDirsForRead()));
+              .revokeIn(started.context.getLocalDirsHandler().getLocalDirsForRead()));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
@@ -68,7 +68,7 @@ public final class LaunchRecovery {
   /** The container of a launch, if a restart would recover it. */
   public Optional<Container> recoverable(String containerId) {
     return Optional.ofNullable(node)
-        .map(known -> known.context().getContainers().get(ContainerId.fromString(containerId)));
+        .map(known -> known.context.getContainers().get(ContainerId.fromString(containerId)));
   }
 
   /** Tells, once, that a former launch of this container may have left things behind. */
@@ -88,7 +88,7 @@ public final class LaunchRecovery {
             LaunchClaim.newPidFile());
     // This creates the directory, which Hadoop deletes with the container's other private files.
     Path allocated =
-        requireNonNull(node).context().getLocalDirsHandler().getLocalPathForWrite(pidFile);
+        requireNonNull(node).context.getLocalDirsHandler().getLocalPathForWrite(pidFile);
     claims.put(id, new LaunchClaim(local(allocated.getParent())));
   }
 

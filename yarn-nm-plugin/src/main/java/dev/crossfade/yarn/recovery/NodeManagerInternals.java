@@ -11,16 +11,12 @@ import org.iq80.leveldb.DB;
 
 /** What Hadoop has no API for. These private names are the same on every supported line. */
 final class NodeManagerInternals {
-  private final Context context;
+  final Context context;
   private final Service dispatcher;
 
   NodeManagerInternals(ContainersLauncher launcher) {
     context = (Context) read(ContainersLauncher.class, "context", launcher);
     dispatcher = (Service) read(ContainersLauncher.class, "dispatcher", launcher);
-  }
-
-  Context context() {
-    return context;
   }
 
   /** A stop ends the handling of containers' events first, and only then interrupts launches. */

@@ -29,9 +29,9 @@ class DerivedFileTest {
   void itIsFoundByItsInputsAndNotWrittenTwice() throws IOException {
     DerivedFile first = ensure();
 
-    assertThat(ensure().note()).isEqualTo("a\nnote");
+    assertThat(ensure().note).isEqualTo("a\nnote");
     assertThat(first.isUnchanged()).isTrue();
-    assertThat(DerivedFile.find(first.path(), "input")).isEmpty();
+    assertThat(DerivedFile.find(first.path, "input")).isEmpty();
   }
 
   static Stream<Named<ThrowingConsumer<Path>>> damage() {
@@ -54,13 +54,13 @@ class DerivedFileTest {
   @MethodSource("damage")
   void damageIsNoticedAndRepaired(ThrowingConsumer<Path> damage) throws Throwable {
     DerivedFile file = ensure();
-    awaitNextTick(file.path());
+    awaitNextTick(file.path);
 
-    damage.accept(file.path());
+    damage.accept(file.path);
 
     assertThat(file.isUnchanged()).isFalse();
     assertThat(file.readAgain()).isEmpty();
-    assertThat(ensure().path()).hasBinaryContent(CONTENT);
+    assertThat(ensure().path).hasBinaryContent(CONTENT);
   }
 
   /** The file system's clock moves in steps of some milliseconds. */

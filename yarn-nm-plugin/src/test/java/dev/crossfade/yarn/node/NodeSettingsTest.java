@@ -44,10 +44,10 @@ class NodeSettingsTest {
 
     NodeSettings settings = new NodeSettings(conf, Map.of());
 
-    assertThat(settings.unpinnedRuntime()).isEqualTo("old");
-    assertThat(settings.observeOnly()).isTrue();
-    assertThat(settings.launchTimeout()).hasSeconds(90);
-    assertThat(settings.pinGracePeriod()).hasMinutes(10);
+    assertThat(settings.unpinnedRuntime).isEqualTo("old");
+    assertThat(settings.observeOnly).isTrue();
+    assertThat(settings.launchTimeout).hasSeconds(90);
+    assertThat(settings.pinGracePeriod).hasMinutes(10);
   }
 
   @ParameterizedTest

@@ -73,7 +73,7 @@ class ContainerPatcherTest {
             "outcomes",
             () -> true);
     remark =
-        new ContainerPatcher(toRuntime, runtime, files, Optional.empty())
+        new ContainerPatcher(toRuntime, files, Optional.empty())
             .addTo(environment, new Decision("old", runtime.version(), own, "a test"), false);
     return environment;
   }

@@ -21,8 +21,7 @@ class PublicHadoopArchiveTest {
         on("$PWD/*:tezlib/*:$PWD/tez/lib/*:/etc/conf:./tez//a.jar").orElseThrow();
 
     assertThat(hadoop.firstEntry).isEqualTo("$PWD/tez/lib/*");
-    assertThat(hadoop.entries())
-        .containsExactly(ARCHIVE.resolve("lib/*"), ARCHIVE.resolve("a.jar"));
+    assertThat(hadoop.entries).containsExactly(ARCHIVE.resolve("lib/*"), ARCHIVE.resolve("a.jar"));
   }
 
   @ParameterizedTest

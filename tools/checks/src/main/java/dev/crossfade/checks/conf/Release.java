@@ -1,25 +1,21 @@
 package dev.crossfade.checks.conf;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
+import dev.crossfade.agent.PatchPlan;
 import dev.crossfade.cluster.conf.ConfDirectory;
 import dev.crossfade.cluster.conf.EffectiveSettings;
 import dev.crossfade.cluster.conf.Setting;
 import dev.crossfade.cluster.home.OwnJars;
 import dev.crossfade.selector.CrossfadeException;
-import dev.crossfade.selector.Streams;
 import dev.crossfade.selector.runtime.HadoopHome;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -77,25 +74,14 @@ public final class Release {
 
   private static Release in(HadoopHome home) {
     try {
-      return load(home);
+      // The components share libraries, and SLF4J complains of a second copy of its binding.
+      Map<Path, Path> byName = new LinkedHashMap<>();
+      home.jarsOn(home.classPath()).forEach(jar -> byName.putIfAbsent(jar.getFileName(), jar));
+      List<Path> jars = new ArrayList<>(byName.values());
+      return new Release(home.version(), jars, PatchPlan.loaderOf(jars));
     } catch (IOException e) {
       throw new CrossfadeException("cannot read the Hadoop home " + home.root() + ": " + e, e);
     }
-  }
-
-  private static Release load(HadoopHome home) throws IOException {
-    // The components share libraries, and SLF4J complains of a second copy of its binding.
-    Map<Path, Path> byName = new LinkedHashMap<>();
-    home.jarsOn(home.classPath()).forEach(jar -> byName.putIfAbsent(jar.getFileName(), jar));
-    List<URL> urls = new ArrayList<>();
-    for (Path jar : byName.values()) {
-      urls.add(jar.toUri().toURL());
-    }
-    return new Release(
-        home.version(),
-        new ArrayList<>(byName.values()),
-        new URLClassLoader(
-            urls.toArray(new URL[0]), ClassLoader.getSystemClassLoader().getParent()));
   }
 
   /** The client inside this command. It lacks HDFS's defaults, which come with the daemons' jar. */
@@ -234,14 +220,6 @@ public final class Release {
     return defaults;
   }
 
-  /** Whether a class holds this text, as one does a string that its code uses. */
-  public boolean classMentions(String type, String text) throws IOException {
-    try (InputStream in =
-        requireNonNull(loader.getResourceAsStream(type.replace('.', '/') + ".class"), type)) {
-      return new String(Streams.readUpTo(in, Integer.MAX_VALUE), ISO_8859_1).contains(text);
-    }
-  }
-
   /** The first call reads all of Hadoop's classes. */
   public synchronized KeyUses uses() {
     if (uses == null) {
@@ -268,13 +246,13 @@ public final class Release {
   }
 
   /** Hadoop and its logging find their resources through the thread's class loader. */
-  private <T> T inside(Reflective<T> work) {
+  private <T> T inside(Callable<T> work) {
     Thread thread = Thread.currentThread();
     ClassLoader before = thread.getContextClassLoader();
     thread.setContextClassLoader(loader);
     try {
-      return work.run();
-    } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+      return work.call();
+    } catch (Exception | LinkageError e) {
       Throwable cause = e;
       while (cause.getCause() != null) {
         cause = cause.getCause();
@@ -288,9 +266,5 @@ public final class Release {
   @Override
   public String toString() {
     return "Hadoop " + version;
-  }
-
-  private interface Reflective<T> {
-    T run() throws ReflectiveOperationException;
   }
 }

@@ -79,13 +79,9 @@ public final class Secrets {
     }
   }
 
-  private boolean isSecret(String key) {
-    return keys.contains(key);
-  }
-
   /** The value, less any secret that it is, or that a variable has brought into it. */
   public String show(String key, String value) {
-    if (isSecret(key)) {
+    if (keys.contains(key)) {
       return HIDDEN;
     }
     StringBuilder shown = new StringBuilder();

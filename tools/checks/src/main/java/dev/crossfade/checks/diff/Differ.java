@@ -17,8 +17,10 @@ final class Differ {
   private final Side b;
   private final Secrets secrets;
   private final Set<String> keys = new TreeSet<>();
-  private final List<Difference> differences = new ArrayList<>();
-  private final List<String> hidden = new ArrayList<>();
+  final List<Difference> differences = new ArrayList<>();
+
+  /** The secrets that a daemon would not tell, and that may therefore differ. */
+  final List<String> hidden = new ArrayList<>();
 
   Differ(Side a, Side b) {
     this.a = a;
@@ -34,15 +36,6 @@ final class Differ {
     differences.sort(
         Comparator.comparing((Difference difference) -> difference.kind)
             .thenComparing(difference -> difference.a.key));
-  }
-
-  List<Difference> differences() {
-    return differences;
-  }
-
-  /** The secrets that a daemon would not tell, and that may therefore differ. */
-  List<String> hidden() {
-    return hidden;
   }
 
   /** Pairs each key that only the newer side deprecates with its successor. */

@@ -1,19 +1,27 @@
 package dev.crossfade.checks.diff;
 
+import static dev.crossfade.cluster.message.UsageException.require;
 import static java.util.stream.Collectors.toSet;
 
 import dev.crossfade.checks.conf.ReadValue;
 import dev.crossfade.checks.conf.Release;
+import dev.crossfade.cluster.conf.ClientSettings;
 import dev.crossfade.cluster.conf.ConfDirectory;
 import dev.crossfade.cluster.conf.EffectiveSettings;
 import dev.crossfade.cluster.conf.Setting;
+import dev.crossfade.cluster.message.UsageException;
 import dev.crossfade.cluster.web.Endpoint;
+import dev.crossfade.cluster.web.Web;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Paths;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** One of the two things that are compared. */
@@ -37,11 +45,29 @@ final class Side {
     this.runsRelease = loadedFiles == null || release.hasDefaultsOf(conf);
   }
 
-  static Side of(ConfDirectory directory, Release release) throws IOException {
-    return new Side(directory + " on " + release, release, release.read(directory), null);
+  static boolean isDaemon(String given) {
+    return given.startsWith("http://") || given.startsWith("https://");
   }
 
-  static Side of(Endpoint daemon, Release release) {
+  static Side of(String given, ClientSettings client, Release release) throws IOException {
+    if (!isDaemon(given)) {
+      ConfDirectory directory = ConfDirectory.at(Paths.get(given));
+      return new Side(directory + " on " + release, release, release.read(directory), null);
+    }
+    URI address;
+    try {
+      address = new URI(given).parseServerAuthority();
+    } catch (URISyntaxException e) {
+      throw new UsageException(
+          "A daemon's address must have the form http://HOST:PORT: " + e.getReason());
+    }
+    require(address.getUserInfo() == null, "A daemon's address takes no user or password");
+    try (Web web = new Web(client.isGiven() ? client.connect() : new Configuration())) {
+      return of(new Endpoint(web, address), release);
+    }
+  }
+
+  private static Side of(Endpoint daemon, Release release) {
     EffectiveSettings served;
     try {
       served = daemon.settings();

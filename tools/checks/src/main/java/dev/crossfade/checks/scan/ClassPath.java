@@ -35,14 +35,28 @@ final class ClassPath implements Closeable {
   private static final Pattern NESTED_JAR = Pattern.compile("((BOOT|WEB)-INF/)?lib/[^/]+\\.jar");
 
   private final List<Jar> jars = new ArrayList<>();
-  private final List<Jar> outerJars = new ArrayList<>();
+
+  /** The jars that are in no other. */
+  final List<Jar> outerJars = new ArrayList<>();
+
   private final List<Path> unpacked = new ArrayList<>();
   private final Map<String, Entry> classes = new HashMap<>();
-  private final List<Entry> duplicates = new ArrayList<>();
-  private final List<Entry> versioned = new ArrayList<>();
-  private final List<String> leftOut = new ArrayList<>();
-  private final List<Entry> services = new ArrayList<>();
-  private final Set<String> unreadable = new ConcurrentSkipListSet<>();
+
+  /** The classes whose name an earlier one has. */
+  final List<Entry> duplicates = new ArrayList<>();
+
+  /** The classes that a multi-release jar has for later Java releases. */
+  final List<Entry> versioned = new ArrayList<>();
+
+  /** The files and directories from which no class was taken, each with the reason. */
+  final List<String> leftOut = new ArrayList<>();
+
+  /** The files in {@code META-INF/services}. */
+  final List<Entry> services = new ArrayList<>();
+
+  /** The malformed class files that were met so far. */
+  final Set<String> unreadable = new ConcurrentSkipListSet<>();
+
   private final Map<String, Optional<ClassOutline>> outlines = new ConcurrentHashMap<>();
   private long entries;
   private long bytes;
@@ -195,38 +209,8 @@ final class ClassPath implements Closeable {
     }
   }
 
-  /** The malformed class files that were met so far. */
-  Set<String> unreadable() {
-    return unreadable;
-  }
-
   boolean isUnreadable(Entry entry) {
     return !unreadable.isEmpty() && unreadable.contains(entry.jar.locationOf(entry.file));
-  }
-
-  /** The classes whose name an earlier one has. */
-  List<Entry> duplicates() {
-    return duplicates;
-  }
-
-  /** The classes that a multi-release jar has for later Java releases. */
-  List<Entry> versioned() {
-    return versioned;
-  }
-
-  /** The files and directories from which no class was taken, each with the reason. */
-  List<String> leftOut() {
-    return leftOut;
-  }
-
-  /** The jars that are in no other. */
-  List<Jar> outerJars() {
-    return outerJars;
-  }
-
-  /** The files in {@code META-INF/services}. */
-  List<Entry> services() {
-    return services;
   }
 
   List<Path> files() {

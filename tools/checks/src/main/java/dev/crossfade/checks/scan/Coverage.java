@@ -20,39 +20,33 @@ final class Coverage {
   /** By jar and reason, the number of classes. */
   private final Map<String, Map<String, Integer>> classes = new TreeMap<>();
 
-  private final List<String> lines = new ArrayList<>();
-
-  private Coverage(RuntimeChange change, HadoopVersion to) {
-    this.change = change;
-    this.to = to;
-  }
+  final List<String> gaps = new ArrayList<>();
 
   /** Malformed classes are left out, as are the packages that the user left out. */
-  static List<String> gapsOf(RuntimeChange change, HadoopVersion to, Scanner scanner)
-      throws IOException {
-    Coverage coverage = new Coverage(change, to);
-    coverage.addClasses(scanner);
-    coverage.addManifestClassPaths();
-    coverage.lines.addAll(change.job.leftOut());
-    return coverage.lines;
+  Coverage(RuntimeChange change, HadoopVersion to, Scanner scanner) throws IOException {
+    this.change = change;
+    this.to = to;
+    addClasses(scanner);
+    addManifestClassPaths();
+    gaps.addAll(change.job.leftOut);
   }
 
   private void addClasses(Scanner scanner) {
     for (String name : change.job.names()) {
       ClassPath.Entry entry = change.job.entryOf(name);
       if (scanner.isWanted(name)
-          && !scanner.checked().contains(name)
+          && !scanner.checked.contains(name)
           && !change.job.isUnreadable(entry)) {
         count(entry, reasonFor(name, scanner));
       }
     }
-    change.job.duplicates().forEach(entry -> count(entry, "hidden by an earlier copy in the job"));
-    change.job.versioned().forEach(entry -> count(entry, "for later Java releases"));
+    change.job.duplicates.forEach(entry -> count(entry, "hidden by an earlier copy in the job"));
+    change.job.versioned.forEach(entry -> count(entry, "for later Java releases"));
     classes.forEach(
         (jar, counts) ->
             counts.forEach(
                 (reason, count) ->
-                    lines.add(
+                    gaps.add(
                         String.format(
                             Locale.ROOT,
                             "%s: %,d %s %s",
@@ -69,7 +63,7 @@ final class Coverage {
     if (!change.comesFromJob(name)) {
       return "hidden by the jars of Hadoop " + to;
     }
-    return scanner.reached().contains(name)
+    return scanner.reached.contains(name)
         ? "under the wrong path, which no JVM loads"
         : "of a library that a Hadoop home has too, not used by the checked classes";
   }
@@ -84,10 +78,10 @@ final class Coverage {
     for (Path file : change.job.files()) {
       known.add(file.toRealPath());
     }
-    for (Jar jar : change.job.outerJars()) {
+    for (Jar jar : change.job.outerJars) {
       for (Path file : jar.manifestClassPath()) {
         if (Files.isRegularFile(file) && known.add(file.toRealPath())) {
-          lines.add(file + ": on the Class-Path of " + jar.name + ". Add it to the command");
+          gaps.add(file + ": on the Class-Path of " + jar.name + ". Add it to the command");
         }
       }
     }

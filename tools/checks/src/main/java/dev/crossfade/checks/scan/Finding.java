@@ -1,7 +1,6 @@
 package dev.crossfade.checks.scan;
 
 import dev.crossfade.agent.ProcessType;
-import dev.crossfade.agent.offline.PatchPreview;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -26,13 +25,13 @@ public final class Finding {
   /** The place of each calling class. */
   public final SortedMap<String, String> callers = new TreeMap<>();
 
-  Finding(String owner, Fault fault, @Nullable PatchPreview coveringPatch) {
+  Finding(String owner, Fault fault, @Nullable PatchTrial coveringPatch) {
     subject = Signatures.of(owner, fault.member);
     problem = fault.problem;
     error = fault.error;
     this.owner = Signatures.dotted(owner);
     member = fault.member.isEmpty() ? null : fault.member;
-    patch = coveringPatch == null ? null : coveringPatch.id();
+    patch = coveringPatch == null ? null : coveringPatch.id;
     patchedInContainers = coveringPatch != null && coveringPatch.appliesIn(ProcessType.CONTAINER);
   }
 
@@ -41,12 +40,9 @@ public final class Finding {
       Collection<BrokenUse> brokenUses, RuntimeChange change, List<PatchTrial> trials) {
     Map<String, Finding> findings = new TreeMap<>();
     for (BrokenUse brokenUse : brokenUses) {
-      PatchPreview coveringPatch =
-          trials.stream()
-              .filter(c -> c.covers(brokenUse))
-              .findFirst()
-              .map(c -> c.patch)
-              .orElse(null);
+      PatchTrial coveringPatch =
+          trials.stream().filter(trial -> trial.covers(brokenUse)).findFirst().orElse(null);
+
       Fault fault = brokenUse.fault;
       // A member that is gone has the name of the class that declared it, not of a subclass.
       ClassOutline declarer = change.before.hierarchyOf(fault.owner).declarerOf(fault.member);
@@ -54,7 +50,7 @@ public final class Finding {
       String key =
           String.join(
               " ",
-              coveringPatch == null ? "" : coveringPatch.id(),
+              coveringPatch == null ? "" : coveringPatch.id,
               owner,
               fault.member,
               fault.problem);

@@ -18,11 +18,6 @@ final class JdkClasses {
 
   private JdkClasses() {}
 
-  /** A loader that sees only them. */
-  static ClassLoader loader() {
-    return ClassLoader.getSystemClassLoader().getParent();
-  }
-
   static @Nullable ClassOutline outlineOf(String name) {
     return PACKAGES.matcher(name).lookingAt()
         ? OUTLINES.computeIfAbsent(name, JdkClasses::read).orElse(null)
@@ -30,7 +25,8 @@ final class JdkClasses {
   }
 
   private static Optional<ClassOutline> read(String name) {
-    try (InputStream in = loader().getResourceAsStream(name + ".class")) {
+    ClassLoader jdk = ClassLoader.getSystemClassLoader().getParent();
+    try (InputStream in = jdk.getResourceAsStream(name + ".class")) {
       return in == null
           ? Optional.empty()
           : Optional.of(ClassOutline.of(Streams.readUpTo(in, Integer.MAX_VALUE)));

@@ -1,7 +1,7 @@
 package dev.crossfade.checks.scan;
 
+import dev.crossfade.agent.PatchPlan;
 import java.io.IOException;
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -100,10 +100,6 @@ final class RuntimeChange {
   URLClassLoader loaderOn(ClassPath runtime) throws IOException {
     List<Path> files = new ArrayList<>(runtime.files());
     files.addAll(jobFirst ? 0 : files.size(), job.files());
-    URL[] urls = new URL[files.size()];
-    for (int i = 0; i < urls.length; i++) {
-      urls[i] = files.get(i).toUri().toURL();
-    }
-    return new URLClassLoader(urls, JdkClasses.loader());
+    return PatchPlan.loaderOf(files);
   }
 }

@@ -1,6 +1,6 @@
 package dev.crossfade.checks.scan;
 
-import dev.crossfade.agent.offline.PatchPreview;
+import dev.crossfade.agent.Patches;
 import dev.crossfade.cluster.home.HadoopChoice;
 import dev.crossfade.selector.runtime.HadoopHome;
 import dev.crossfade.selector.runtime.HadoopVersion;
@@ -72,17 +72,17 @@ public final class ScanResult {
     this.from = from.toString();
     this.to = to.toString();
     Scanner scanner = new Scanner(change, packages);
-    classesChecked = scanner.checked().size();
-    bundles = BundledLibrary.in(change, scanner.usersOfCopies());
+    classesChecked = scanner.checked.size();
+    bundles = BundledLibrary.in(change, scanner.usersOfCopies);
     try (URLClassLoader loader = change.loaderOn(change.newRuntime)) {
       List<PatchTrial> trials = PatchTrial.allFor(change, loader);
-      findings = Finding.of(scanner.brokenUses(), change, trials);
-      trials.forEach(trial -> addPatchedClasses(trial.patch, change, scanner.checked()));
+      findings = Finding.of(scanner.brokenUses, change, trials);
+      trials.forEach(trial -> addPatchedClasses(trial, change, scanner.checked));
     }
     dropThosePatchedToday(change);
     Stream.of(change.job, change.oldRuntime, change.newRuntime)
-        .forEach(classes -> unreadable.addAll(classes.unreadable()));
-    notChecked = Coverage.gapsOf(change, to, scanner);
+        .forEach(classes -> unreadable.addAll(classes.unreadable));
+    notChecked = new Coverage(change, to, scanner).gaps;
     links = isCovered() && classesChecked > 0 && unreadable.isEmpty();
   }
 
@@ -91,11 +91,11 @@ public final class ScanResult {
     return findings.stream().allMatch(finding -> finding.patch != null);
   }
 
-  private void addPatchedClasses(PatchPreview patch, RuntimeChange change, Set<String> checked) {
+  private void addPatchedClasses(PatchTrial patch, RuntimeChange change, Set<String> checked) {
     for (String type : patch.types()) {
       if (checked.contains(type) && !change.isCopy(type)) {
         patchedClasses
-            .computeIfAbsent(patch.id(), id -> new TreeSet<>())
+            .computeIfAbsent(patch.id, id -> new TreeSet<>())
             .add(Signatures.dotted(type));
       }
     }
@@ -104,10 +104,11 @@ public final class ScanResult {
   private void dropThosePatchedToday(RuntimeChange change) throws IOException {
     if (!patchedClasses.isEmpty()) {
       try (URLClassLoader loader = change.loaderOn(change.oldRuntime)) {
-        for (PatchPreview patch : PatchPreview.allOn(loader)) {
-          Set<String> classes = patchedClasses.getOrDefault(patch.id(), new TreeSet<>());
-          patch.types().forEach(type -> classes.remove(Signatures.dotted(type)));
-        }
+        patchedClasses.forEach(
+            (id, classes) ->
+                PatchTrial.planOf(Patches.withId(id), loader)
+                    .types()
+                    .forEach(type -> classes.remove(Signatures.dotted(type))));
       }
       patchedClasses.values().removeIf(Set::isEmpty);
     }

@@ -8,7 +8,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.crossfade.checks.scan.Use.Kind;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,15 +27,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Scanner {
   private final RuntimeChange change;
-  private final Queue<BrokenUse> brokenUses = new ConcurrentLinkedQueue<>();
+  final Queue<BrokenUse> brokenUses = new ConcurrentLinkedQueue<>();
   private final List<String> prefixes;
-  private final Set<String> reached = new HashSet<>();
+  final Set<String> reached = new HashSet<>();
 
   /** Those of the reached classes that could be read. */
-  private final Set<String> checked = ConcurrentHashMap.newKeySet();
+  final Set<String> checked = ConcurrentHashMap.newKeySet();
 
   /** For each class that the job has a copy of, the first of its own classes that uses it. */
-  private final Map<String, String> usersOfCopies = new ConcurrentHashMap<>();
+  final Map<String, String> usersOfCopies = new ConcurrentHashMap<>();
 
   /** With no packages, it checks them all. */
   Scanner(RuntimeChange change, List<String> packages) {
@@ -56,7 +55,7 @@ final class Scanner {
       next = next.parallelStream().flatMap(this::check).collect(toSet());
       next.removeAll(reached);
     }
-    change.job.services().forEach(this::checkProviders);
+    change.job.services.forEach(this::checkProviders);
     if (change.jobFirst) {
       change.newRuntime.names().parallelStream().forEach(this::checkHadoopsClass);
     }
@@ -168,24 +167,8 @@ final class Scanner {
     return faults;
   }
 
-  Collection<BrokenUse> brokenUses() {
-    return brokenUses;
-  }
-
   /** Whether the class is in the packages that the user chose. */
   boolean isWanted(String name) {
     return prefixes.isEmpty() || prefixes.stream().anyMatch(name::startsWith);
-  }
-
-  Set<String> reached() {
-    return reached;
-  }
-
-  Set<String> checked() {
-    return checked;
-  }
-
-  Map<String, String> usersOfCopies() {
-    return usersOfCopies;
   }
 }

@@ -1,12 +1,15 @@
 package dev.crossfade.cli.clients;
 
+import static dev.crossfade.cluster.message.UsageException.require;
+
 import dev.crossfade.cli.print.Json;
+import dev.crossfade.cli.print.PrintingCommand;
+import dev.crossfade.cluster.message.UsageException;
 import dev.crossfade.jobs.clients.ClientUsage;
 import dev.crossfade.jobs.clients.Column;
 import dev.crossfade.jobs.clients.Verdict;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
@@ -15,14 +18,10 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code crossfade clients}. */
 @Command(
@@ -33,9 +32,7 @@ import picocli.CommandLine.Spec;
           + " logs.",
       "It exits with 0 if every call came from Hadoop 3, and otherwise with 1."
     })
-public final class ClientsCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
-
+public final class ClientsCommand extends PrintingCommand {
   @Parameters(
       arity = "1..*",
       paramLabel = "LOG",
@@ -75,25 +72,22 @@ public final class ClientsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (json && csv) {
-      throw new ParameterException(spec.commandLine(), "Give --json or --csv, not both");
-    }
+    require(!(json && csv), "Give --json or --csv, not both");
 
     Set<Column> by = EnumSet.of(Column.version, columns.toArray(new Column[0]));
     ClientUsage usage = ClientUsage.of(logs, by, Optional.ofNullable(since).map(this::timeOf));
     ClientsReport report = new ClientsReport(usage, by);
 
-    PrintWriter out = spec.commandLine().getOut();
     if (json) {
-      Json.print(usage, out);
+      Json.print(usage, out());
     } else if (csv) {
-      report.printCsv(out);
+      report.printCsv(out());
     } else {
-      report.printTable(out);
+      report.printTable(out());
     }
-    out.flush();
+    out().flush();
     if (csv) {
-      report.remarks().forEach(spec.commandLine().getErr()::println);
+      report.remarks().forEach(err()::println);
     }
     return usage.has(Verdict.MUST_MOVE) || (usage.has(Verdict.UNKNOWN) && !allowUnknown) ? 1 : 0;
   }
@@ -103,8 +97,7 @@ public final class ClientsCommand implements Callable<Integer> {
     try {
       return LocalDateTime.parse(iso.contains("T") ? iso : iso + "T00:00");
     } catch (DateTimeParseException e) {
-      throw new ParameterException(
-          spec.commandLine(),
+      throw new UsageException(
           "--since takes a time such as 2026-03-01 or '2026-03-01 14:30', not "
               + Printable.quote(text));
     }

@@ -1,37 +1,29 @@
 package dev.crossfade.cli.compare;
 
+import static dev.crossfade.cluster.message.UsageException.require;
 import static java.util.stream.Collectors.joining;
 
 import dev.crossfade.cli.options.ClusterOptions;
 import dev.crossfade.cli.print.Json;
+import dev.crossfade.cli.print.PrintingCommand;
 import dev.crossfade.cluster.message.ShellWord;
 import dev.crossfade.compare.BatchResult;
 import dev.crossfade.compare.Criteria;
 import dev.crossfade.compare.JobBatch;
 import dev.crossfade.compare.JobSpec;
 import dev.crossfade.compare.JobsFile;
-import dev.crossfade.selector.Names;
-import dev.crossfade.selector.Printable;
-import dev.crossfade.selector.runtime.Runtimes;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code crossfade compare}. */
 @Command(
@@ -46,9 +38,7 @@ import picocli.CommandLine.Spec;
       "It exits with 0 if every job matched, or was marked leader-only and succeeded, and otherwise"
           + " with 1."
     })
-public final class CompareCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
-
+public final class CompareCommand extends PrintingCommand {
   @Parameters(
       paramLabel = "COMMAND",
       parameterConsumer = JobCommandConsumer.class,
@@ -123,24 +113,25 @@ public final class CompareCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     List<JobSpec> jobs = jobs();
     JobBatch batch = new JobBatch(jobs, scratch, options.settings());
-    PrintWriter out = spec.commandLine().getOut();
     if (dryRun) {
       Map<String, List<String>> shadows = batch.shadowCommands();
       if (json) {
-        Json.print(shadows, out);
+        Json.print(shadows, out());
       } else {
-        out.println(
-            shadows.values().stream()
-                .map(words -> words.stream().map(ShellWord::of).collect(joining(" ")))
-                .collect(joining("\n")));
+        out()
+            .println(
+                shadows.values().stream()
+                    .map(words -> words.stream().map(ShellWord::of).collect(joining(" ")))
+                    .collect(joining("\n")));
       }
       return 0;
     }
-    BatchResult result = run(batch);
+    Criteria criteria = new Criteria(ignoredCounters, maxSlowdown, shadowSeconds);
+    BatchResult result = batch.run(leader, shadow, criteria, err()::println);
     if (json) {
-      Json.print(result, out);
+      Json.print(result, out());
     } else {
-      CompareReport.print(result, out);
+      CompareReport.print(result, out());
     }
     return result.isGood() ? 0 : 1;
   }
@@ -160,49 +151,5 @@ public final class CompareCommand implements Callable<Integer> {
         !outputs.isEmpty(),
         "Declare the job's output with --output. Without that, the shadow would overwrite it");
     return Collections.singletonList(new JobSpec("job", command, outputs, false));
-  }
-
-  private BatchResult run(JobBatch batch) throws IOException {
-    String leaderRuntime =
-        leader == null ? batch.defaultRuntime(listedRuntimes(batch)) : known(leader, batch);
-    String shadowRuntime =
-        shadow == null ? otherRuntime(leaderRuntime, batch) : known(shadow, batch);
-    require(
-        !leaderRuntime.equals(shadowRuntime),
-        "The leader and the shadow are both " + leaderRuntime);
-    PrintWriter err = spec.commandLine().getErr();
-    err.println("Only the declared outputs are redirected. A job's other effects happen twice.");
-    Criteria criteria = new Criteria(ignoredCounters, maxSlowdown, shadowSeconds);
-    return batch.run(leaderRuntime, shadowRuntime, criteria, err::println);
-  }
-
-  /** A client's host need not list the runtimes. The nodes then check the name. */
-  private String known(String runtime, JobBatch batch) {
-    require(Runtimes.isName(runtime), Printable.quote(runtime) + " cannot name a runtime");
-    return batch.runtimes().map(names -> Runtimes.requireKnown(runtime, names)).orElse(runtime);
-  }
-
-  private String otherRuntime(String leaderRuntime, JobBatch batch) {
-    Set<String> others = new TreeSet<>(listedRuntimes(batch));
-    others.remove(leaderRuntime);
-    require(others.size() == 1, "Choose the shadow's runtime with --shadow, from " + others);
-    return others.iterator().next();
-  }
-
-  private Set<String> listedRuntimes(JobBatch batch) {
-    return batch
-        .runtimes()
-        .orElseThrow(
-            () ->
-                new ParameterException(
-                    spec.commandLine(),
-                    "Give --leader and --shadow, as the configuration does not set "
-                        + Names.RUNTIMES));
-  }
-
-  private void require(boolean holds, String otherwise) {
-    if (!holds) {
-      throw new ParameterException(spec.commandLine(), otherwise);
-    }
   }
 }

@@ -1,7 +1,10 @@
 package dev.crossfade.cli.image;
 
+import static dev.crossfade.cluster.message.UsageException.require;
+
 import dev.crossfade.cli.options.ClusterOptions;
 import dev.crossfade.cli.print.Json;
+import dev.crossfade.cli.print.PrintingCommand;
 import dev.crossfade.cluster.conf.ClientSettings;
 import dev.crossfade.cluster.conf.ConfDirectory;
 import dev.crossfade.cluster.home.HadoopChoice;
@@ -13,24 +16,19 @@ import dev.crossfade.roll.image.LoaderJvm;
 import dev.crossfade.selector.runtime.HadoopHome;
 import dev.crossfade.selector.runtime.Jdk;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.util.StringUtils.TraditionalBinaryPrefix;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 import picocli.CommandLine.TypeConversionException;
 
 /** {@code crossfade check-image}. */
@@ -42,9 +40,7 @@ import picocli.CommandLine.TypeConversionException;
           + " them and load the result, with the same namespace each time.",
       "It exits with 0 if every check passes, and otherwise with 1."
     })
-public final class CheckImageCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
-
+public final class CheckImageCommand extends PrintingCommand {
   @Option(
       names = "--from",
       required = true,
@@ -138,25 +134,22 @@ public final class CheckImageCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (!storage.isEmpty() && !nameNodes.isEmpty()) {
-      throw new ParameterException(spec.commandLine(), "Give --storage or --namenode, not both");
-    }
+    require(storage.isEmpty() || nameNodes.isEmpty(), "Give --storage or --namenode, not both");
     HadoopChoice source = HadoopChoice.of("--from", from);
     HadoopChoice target = HadoopChoice.of("--to", to);
     ClientSettings client = cluster.settings();
     Configuration conf =
         storage.isEmpty() || client.isGiven() ? client.connect() : new Configuration(false);
-    LoaderJvm targetJvm = jvmOf(target, toJava);
-    if (toConf != null) {
-      targetJvm = targetJvm.withSettings(ConfDirectory.at(toConf).forClients());
-    }
+    LoaderJvm targetJvm = jvmOf(target, toJava, toConf);
     ImageCheck check =
-        new ImageCheck(jvmOf(source, fromJava), targetJvm)
-            .agent(agent())
-            .overrides(client.overrides())
+        new ImageCheck(
+                jvmOf(source, fromJava, null),
+                targetJvm,
+                agent(),
+                client.overrides(),
+                err()::println)
             .workIn(workDir, reserve, keep)
-            .heap(heap)
-            .progress(this::progress);
+            .heap(heap);
     List<ImageCheckResult> results =
         storage.isEmpty()
             ? check.ofNameNodes(conf, nameNodes)
@@ -165,11 +158,14 @@ public final class CheckImageCommand implements Callable<Integer> {
     return results.stream().allMatch(ImageCheckResult::passed) ? 0 : 1;
   }
 
-  private LoaderJvm jvmOf(HadoopChoice choice, @Nullable Path javaHome) throws IOException {
-    HadoopHome home = choice.home(this::progress);
-    LoaderJvm jvm =
-        new LoaderJvm(home).withAgent(agentOnHadoop2 || home.version().line() > 2 ? agent() : null);
-    return javaHome == null ? jvm : jvm.withJava(Jdk.at(javaHome));
+  private LoaderJvm jvmOf(HadoopChoice choice, @Nullable Path javaHome, @Nullable Path confDir)
+      throws IOException {
+    HadoopHome home = choice.home(err()::println);
+    return new LoaderJvm(
+        home,
+        javaHome == null ? Paths.get(System.getProperty("java.home")) : Jdk.at(javaHome).home(),
+        agentOnHadoop2 || home.version().line() > 2 ? agent() : null,
+        confDir == null ? null : ConfDirectory.at(confDir).forClients());
   }
 
   private String agent() {
@@ -177,15 +173,10 @@ public final class CheckImageCommand implements Callable<Integer> {
         + (agentOptions.isEmpty() ? "" : "=" + agentOptions);
   }
 
-  private void progress(String line) {
-    spec.commandLine().getErr().println(line);
-  }
-
   /** What has not passed comes last, as the roll quotes the last line. */
   private void print(List<ImageCheckResult> results) throws IOException {
-    PrintWriter out = spec.commandLine().getOut();
     if (json) {
-      Json.print(results, out);
+      Json.print(results, out());
       return;
     }
     List<ImageCheckResult> ordered = new ArrayList<>(results);
@@ -193,11 +184,12 @@ public final class CheckImageCommand implements Callable<Integer> {
     for (ImageCheckResult result : ordered) {
       for (Load load : result.loads) {
         if (!load.hasFailed()) {
-          out.printf("%s lists %d entries, digest %.16s%n", load.title, load.entries, load.digest);
+          out()
+              .printf("%s lists %d entries, digest %.16s%n", load.title, load.entries, load.digest);
         }
       }
-      result.differences.forEach(difference -> out.println("  " + difference));
-      out.println(result.summary());
+      result.differences.forEach(difference -> out().println("  " + difference));
+      out().println(result.summary());
     }
   }
 

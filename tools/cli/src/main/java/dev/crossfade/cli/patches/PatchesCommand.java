@@ -5,21 +5,18 @@ import dev.crossfade.agent.PatchPlan;
 import dev.crossfade.agent.PatchResults;
 import dev.crossfade.agent.Patches;
 import dev.crossfade.agent.ProcessType;
+import dev.crossfade.cli.print.PrintingCommand;
 import dev.crossfade.cli.print.Table;
 import dev.crossfade.selector.runtime.HadoopHome;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** {@code crossfade patches}. */
 @Command(
@@ -30,10 +27,7 @@ import picocli.CommandLine.Spec;
           + " changes no file.",
       "It exits with 1 if a patch fails in a way that would stop a daemon, and otherwise with 0."
     })
-public final class PatchesCommand implements Callable<Integer> {
-
-  @Spec private CommandSpec spec;
-
+public final class PatchesCommand extends PrintingCommand {
   @Option(
       names = "--home",
       required = true,
@@ -61,12 +55,11 @@ public final class PatchesCommand implements Callable<Integer> {
         AgentOptions.off(Patches.idsIn(off))
             .and(accepted == null ? AgentOptions.NONE : AgentOptions.accepting(accepted));
     HadoopHome hadoop = HadoopHome.at(home);
-    PatchPlan survey = PatchPlan.of(hadoop.jarsOn(hadoop.classPath()), options);
-    PatchResults results = survey.results();
+    PatchPlan plan = PatchPlan.of(hadoop.jarsOn(hadoop.classPath()), options);
+    PatchResults results = plan.results();
     Map<String, String> reasons = new HashMap<>(results.failures());
     reasons.putAll(results.warnings());
-    PrintWriter out = spec.commandLine().getOut();
-    out.println("Hadoop " + hadoop.version());
+    out().println("Hadoop " + hadoop.version());
     new Table(Arrays.asList("PATCH", "OUTCOME", "NEEDED IN"))
         .minWidths(18, 10)
         .print(
@@ -76,13 +69,11 @@ public final class PatchesCommand implements Callable<Integer> {
                     patch.getKey(),
                     patch.getValue().toString(),
                     reasons.getOrDefault(
-                        patch.getKey(), ProcessType.describe(survey.processesOf(patch.getKey())))),
-            out);
-    out.flush();
+                        patch.getKey(), ProcessType.describe(plan.processesOf(patch.getKey())))),
+            out());
+    out().flush();
     for (String id : results.warnings().keySet()) {
-      spec.commandLine()
-          .getErr()
-          .printf("Warning: %s does not fit. It is an extra, so Hadoop runs without it.%n", id);
+      err().printf("Warning: %s does not fit. It is an extra, so Hadoop runs without it.%n", id);
     }
     return results.failures().isEmpty() ? 0 : 1;
   }

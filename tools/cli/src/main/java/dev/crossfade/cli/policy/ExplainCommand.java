@@ -1,8 +1,10 @@
 package dev.crossfade.cli.policy;
 
+import static dev.crossfade.cluster.message.UsageException.require;
 import static java.util.Objects.requireNonNull;
 
 import dev.crossfade.cli.options.ClusterOptions;
+import dev.crossfade.cli.print.PrintingCommand;
 import dev.crossfade.jobs.policy.PolicyAdmin;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
@@ -18,18 +20,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code crossfade policy explain}. */
 @Command(
@@ -39,9 +37,7 @@ import picocli.CommandLine.Spec;
       "Shows which runtime an application has, or would get, and why.",
       "Give an application's id, or describe an application with --user and the other options."
     })
-final class ExplainCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
-
+final class ExplainCommand extends PrintingCommand {
   @Parameters(
       arity = "0..1",
       paramLabel = "APPLICATION",
@@ -100,17 +96,10 @@ final class ExplainCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if ((id == null) == (user == null)) {
-      throw new CommandLine.ParameterException(
-          spec.commandLine(), "Give either an application's id or --user.");
-    }
-    if (clientLine != null && clientLine != 2 && clientLine != 3) {
-      throw new CommandLine.ParameterException(spec.commandLine(), "--client must be 2 or 3.");
-    }
+    require((id == null) != (user == null), "Give either an application's id or --user.");
+    require(clientLine == null || clientLine == 2 || clientLine == 3, "--client must be 2 or 3.");
     PolicyAdmin admin = PolicyAdmin.of(options.settings());
-    spec.commandLine()
-        .getOut()
-        .println(id == null ? explainDescribed(admin) : explain(parse(id), admin));
+    out().println(id == null ? explainDescribed(admin) : explain(parse(id), admin));
     return 0;
   }
 
@@ -124,8 +113,8 @@ final class ExplainCommand implements Callable<Integer> {
   }
 
   private String explainDescribed(PolicyAdmin admin) throws IOException {
-    ApplicationFacts.Builder application =
-        ApplicationFacts.ofUser(requireNonNull(user)).queue(queue).name(name).type(type).tags(tags);
+    ApplicationFacts application =
+        new ApplicationFacts(requireNonNull(user)).queue(queue).name(name).type(type).tags(tags);
     return "It would run on " + decide(application, admin) + ".";
   }
 
@@ -136,7 +125,7 @@ final class ExplainCommand implements Callable<Integer> {
     }
     ApplicationReport report = admin.reportOf(application);
     String decision =
-        decide(ApplicationFacts.ofUser(report.getUser()).describedBy(report), admin) + ".";
+        decide(new ApplicationFacts(report.getUser()).describedBy(report), admin) + ".";
     String caveat =
         clientLine == null && request == null
             ? "\n"
@@ -163,8 +152,7 @@ final class ExplainCommand implements Callable<Integer> {
     return " has not started. It would run on ";
   }
 
-  private Decision decide(ApplicationFacts.Builder application, PolicyAdmin admin)
-      throws IOException {
+  private Decision decide(ApplicationFacts application, PolicyAdmin admin) throws IOException {
     if (groups.isEmpty()) {
       application.groupsFromHadoop();
     } else {
@@ -173,7 +161,7 @@ final class ExplainCommand implements Callable<Integer> {
     Optional.ofNullable(clientLine).ifPresent(application::clientLine);
     Optional.ofNullable(request).ifPresent(application::request);
     Policy policy =
-        file == null ? admin.inForce(PolicyCommand.published(admin, spec)) : admin.read(file);
-    return admin.decide(policy, application.build());
+        file == null ? admin.inForce(admin.published(err()::println)) : admin.read(file);
+    return admin.decide(policy, application);
   }
 }

@@ -1,16 +1,14 @@
 package dev.crossfade.cli.policy;
 
 import dev.crossfade.cli.options.ClusterOptions;
+import dev.crossfade.cli.print.PrintingCommand;
+import dev.crossfade.cluster.message.UsageException;
 import dev.crossfade.jobs.policy.PolicyAdmin;
-import dev.crossfade.selector.CrossfadeException;
-import dev.crossfade.selector.Printable;
+import dev.crossfade.jobs.policy.PolicyEdit;
 import dev.crossfade.selector.policy.Policy;
 import dev.crossfade.selector.policy.PolicyText;
-import dev.crossfade.selector.policy.Rule;
-import dev.crossfade.selector.runtime.Runtimes;
 import dev.crossfade.selector.state.PublishedPolicy;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,14 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** {@code crossfade policy set}. */
 @Command(
@@ -37,9 +31,7 @@ import picocli.CommandLine.Spec;
       "Publishes a policy to all nodes. Running applications keep their runtime.",
       "The options are applied to the current policy, in the order in which they are listed here."
     })
-final class SetCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
-
+final class SetCommand extends PrintingCommand {
   @Option(
       names = "--file",
       paramLabel = "FILE",
@@ -87,73 +79,47 @@ final class SetCommand implements Callable<Integer> {
         && removedRules.isEmpty()
         && addedRules.isEmpty()
         && shares.isEmpty()) {
-      throw new CommandLine.ParameterException(
-          spec.commandLine(),
+      throw new UsageException(
           "Give at least one option that changes the policy, such as --default or --rule.");
     }
     PolicyAdmin admin = PolicyAdmin.of(options.settings());
     Optional<Policy> fromFile = file == null ? Optional.empty() : Optional.of(admin.read(file));
-    PublishedPolicy published = PolicyCommand.published(admin, spec);
-    Policy next = edit(fromFile.orElseGet(() -> admin.inForce(published)), admin.runtimeNames);
-    PolicyText.requireWithinLimit(next);
+    PublishedPolicy published = admin.published(err()::println);
+    Policy next = apply(admin.edit(fromFile.orElseGet(() -> admin.inForce(published))));
 
-    PrintWriter out = spec.commandLine().getOut();
     if (published.refusals().isEmpty() && published.policy().equals(Optional.of(next))) {
-      out.println(
-          "Revision " + published.revision() + " already says this. Nothing was published.");
+      out()
+          .println(
+              "Revision " + published.revision() + " already says this. Nothing was published.");
       return 0;
     }
-    printChange(published.policy(), next, out);
-    out.println(
-        dryRun
-            ? "Dry run. Nothing was published."
-            : "Published revision " + admin.publish(Optional.of(next), published) + ".");
+    printChange(published.policy(), next);
+    out()
+        .println(
+            dryRun
+                ? "Dry run. Nothing was published."
+                : "Published revision " + admin.publish(Optional.of(next), published) + ".");
     return 0;
   }
 
-  private Policy edit(Policy start, Set<String> runtimes) {
-    Policy policy =
-        new Policy(
-            defaultRuntime == null
-                ? start.defaultRuntime()
-                : Runtimes.requireKnown(defaultRuntime.trim(), runtimes),
-            clearRules ? Collections.emptyList() : start.rules());
-    for (Rule rule : rules("--remove-rule", removedRules, runtimes)) {
-      if (!policy.rules().contains(rule)) {
-        spec.commandLine().getErr().println("crossfade: the policy has no rule '" + rule + "'");
-      }
-      policy = policy.without(rule);
+  private Policy apply(PolicyEdit edit) {
+    Optional.ofNullable(defaultRuntime).ifPresent(edit::setDefault);
+    if (clearRules) {
+      edit.clearRules();
     }
-    for (Rule rule : rules("--rule", addedRules, runtimes)) {
-      policy = policy.with(rule);
-    }
-    for (Map.Entry<String, String> share : shares.entrySet()) {
-      policy =
-          policy.withPercentage(
-              Runtimes.requireKnown(share.getKey().trim(), runtimes), share.getValue().trim());
-    }
-    return policy;
-  }
-
-  private static List<Rule> rules(String option, List<String> texts, Set<String> runtimes) {
-    List<Rule> rules = new ArrayList<>();
-    for (String text : texts) {
-      try {
-        rules.addAll(PolicyText.parseRules(text, runtimes));
-      } catch (CrossfadeException e) {
-        throw e.at(option + " " + Printable.quote(text));
-      }
-    }
-    return rules;
+    removedRules.forEach(text -> edit.removeRules(text, err()::println));
+    addedRules.forEach(edit::addRules);
+    shares.forEach(edit::setPercentage);
+    return edit.result();
   }
 
   /** Prints the whole new policy, as the order of its rules matters, then what it drops. */
-  private static void printChange(Optional<Policy> before, Policy after, PrintWriter out) {
+  private void printChange(Optional<Policy> before, Policy after) {
     Set<String> dropped =
         new LinkedHashSet<>(before.map(PolicyText::lines).orElse(Collections.emptyList()));
     for (String line : PolicyText.lines(after)) {
-      out.println((dropped.remove(line) ? "  " : "+ ") + line);
+      out().println((dropped.remove(line) ? "  " : "+ ") + line);
     }
-    dropped.forEach(line -> out.println("- " + line));
+    dropped.forEach(line -> out().println("- " + line));
   }
 }

@@ -1,2 +1,2 @@
-/** The one way to print a table, JSON or CSV. */
+/** Where a command prints, and the one way to print a table, JSON or CSV. */
 package dev.crossfade.cli.print;

@@ -2,18 +2,15 @@ package dev.crossfade.cli.scan;
 
 import dev.crossfade.checks.scan.ScanResult;
 import dev.crossfade.cli.print.Json;
+import dev.crossfade.cli.print.PrintingCommand;
 import dev.crossfade.cluster.home.HadoopChoice;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code crossfade scan}. */
 @Command(
@@ -25,9 +22,7 @@ import picocli.CommandLine.Spec;
       "It exits with 0 if the job could be checked and a patch covers every fault, and otherwise"
           + " with 1."
     })
-public final class ScanCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
-
+public final class ScanCommand extends PrintingCommand {
   @Parameters(
       arity = "1..*",
       paramLabel = "JAR",
@@ -80,14 +75,13 @@ public final class ScanCommand implements Callable<Integer> {
             HadoopChoice.of("--to", to),
             jobFirst,
             packages,
-            spec.commandLine().getErr()::println);
-    PrintWriter out = spec.commandLine().getOut();
+            err()::println);
     if (json) {
-      Json.print(scan, out);
+      Json.print(scan, out());
     } else {
-      new ScanReport(scan).print(out);
+      new ScanReport(scan).print(out());
     }
-    out.flush();
+    out().flush();
     return scan.links && !(strict && scan.hasFindings()) ? 0 : 1;
   }
 }

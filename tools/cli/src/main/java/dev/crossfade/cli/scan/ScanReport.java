@@ -1,7 +1,7 @@
 package dev.crossfade.cli.scan;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.checks.scan.BundledLibrary;
 import dev.crossfade.checks.scan.Finding;
@@ -11,8 +11,6 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What {@code scan} prints for a person. */
@@ -26,13 +24,15 @@ final class ScanReport {
   }
 
   void print(PrintWriter out) {
-    Map<Boolean, List<Finding>> covered =
-        scan.findings.stream().collect(Collectors.partitioningBy(finding -> finding.patch != null));
-    List<Finding> open = requireNonNull(covered.get(false));
-    List<Finding> patched = requireNonNull(covered.get(true));
-    section(out, "Does not link", open.stream().flatMap(finding -> linesOf(finding).stream()));
+    List<Finding> patched =
+        scan.findings.stream().filter(finding -> finding.patch != null).collect(toList());
     section(
-        out, "Links with a patch", patched.stream().flatMap(finding -> linesOf(finding).stream()));
+        out,
+        "Does not link",
+        scan.findings.stream()
+            .filter(finding -> finding.patch == null)
+            .flatMap(ScanReport::linesOf));
+    section(out, "Links with a patch", patched.stream().flatMap(ScanReport::linesOf));
     section(
         out,
         "Classes of the job that need a patch",
@@ -40,7 +40,7 @@ final class ScanReport {
             .flatMap(
                 patch ->
                     patch.getValue().stream().map(n -> n + " (patch " + patch.getKey() + ")")));
-    section(out, "Bundled", scan.bundles.stream().flatMap(bundle -> linesOf(bundle).stream()));
+    section(out, "Bundled", scan.bundles.stream().flatMap(ScanReport::linesOf));
     section(out, "Malformed, and not checked", scan.unreadable.stream());
     section(out, "Not checked", scan.notChecked.stream());
     if (scan.classesChecked == 0 && scan.unreadable.isEmpty()) {
@@ -78,7 +78,7 @@ final class ScanReport {
     }
   }
 
-  private static List<String> linesOf(Finding finding) {
+  private static Stream<String> linesOf(Finding finding) {
     List<String> lines = new ArrayList<>();
     String where = finding.patchedInContainers ? "" : ", in clients only";
     lines.add(
@@ -94,10 +94,10 @@ final class ScanReport {
       lines.add(
           "    and " + (finding.callers.size() - CALLERS_SHOWN) + " more, which --json lists");
     }
-    return lines;
+    return lines.stream();
   }
 
-  private static List<String> linesOf(BundledLibrary bundle) {
+  private static Stream<String> linesOf(BundledLibrary bundle) {
     List<String> lines = new ArrayList<>();
     lines.add(
         String.format(
@@ -111,6 +111,6 @@ final class ScanReport {
     if (bundle.caller != null) {
       lines.add("    such as for " + bundle.caller);
     }
-    return lines;
+    return lines.stream();
   }
 }

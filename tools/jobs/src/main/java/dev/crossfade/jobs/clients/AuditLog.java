@@ -14,6 +14,7 @@ import java.io.SequenceInputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.ReadableByteChannel;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
@@ -29,13 +30,15 @@ final class AuditLog {
   private static final Pattern OTHER_FORMAT =
       Pattern.compile("BZh\\d|\3757zX|\\(\265/\375|PK\3\4|\4\"M\30|\377\376|\376\377");
 
-  private final String name;
+  final String name;
+  final LongAdder readableLines = new LongAdder();
+  final LongAdder unreadableLines = new LongAdder();
+  final LongAdder callsWithoutVersionField = new LongAdder();
+
   private @Nullable ReadableByteChannel channel;
   private byte[] rest = new byte[0];
   private boolean inLongLine;
   private boolean ended;
-  private long readableLines;
-  private long unreadableLines;
 
   AuditLog(String name) {
     this.name = name;
@@ -83,7 +86,7 @@ final class AuditLog {
   /** Counts a line that no chunk holds, and blanks its end. */
   private void skipLongLine(ByteBuffer chunk, int length) {
     if (length == 0 && !inLongLine) {
-      unreadableLines++;
+      unreadableLines.increment();
     }
     for (int i = 0; inLongLine && i < length && chunk.get(i) != '\n'; i++) {
       chunk.put(i, (byte) 0);
@@ -125,24 +128,6 @@ final class AuditLog {
       }
     }
     return true;
-  }
-
-  /** Notes what a thread found in a chunk. */
-  synchronized void count(long readable, long unreadable) {
-    readableLines += readable;
-    unreadableLines += unreadable;
-  }
-
-  synchronized long readableLines() {
-    return readableLines;
-  }
-
-  synchronized long unreadableLines() {
-    return unreadableLines;
-  }
-
-  String name() {
-    return name;
   }
 
   @Override

@@ -22,19 +22,20 @@ public final class ClientUsage {
   public final List<Row> versions;
   public final List<Row> rows;
 
-  private ClientUsage(LogFiles files, List<Row> rows, long unversioned) {
+  private ClientUsage(LogFiles files, List<Row> rows) {
     this.rows = rows;
     Map<String, Row> totals = new HashMap<>();
     rows.forEach(row -> totals.merge(row.version, row.ofVersion(), Row::add));
     versions = totals.values().stream().sorted(Row.MOST_PRESSING_FIRST).collect(toList());
     calls = versions.stream().mapToLong(Row::calls).sum();
-    unreadableLines = files.logs().stream().mapToLong(AuditLog::unreadableLines).sum();
-    callsWithoutVersionField = unversioned;
+    unreadableLines = files.logs().stream().mapToLong(log -> log.unreadableLines.sum()).sum();
+    callsWithoutVersionField =
+        files.logs().stream().mapToLong(log -> log.callsWithoutVersionField.sum()).sum();
     skippedFiles = files.skipped();
     filesWithOnlyUnreadableLines =
         files.logs().stream()
-            .filter(log -> log.readableLines() == 0 && log.unreadableLines() > 0)
-            .map(AuditLog::name)
+            .filter(log -> log.readableLines.sum() == 0 && log.unreadableLines.sum() > 0)
+            .map(log -> log.name)
             .collect(toList());
   }
 
@@ -52,10 +53,10 @@ public final class ClientUsage {
     List<AuditLog> logs = files.logs();
 
     Tally tally = new Tally(columns);
-    long unversioned = new CounterThreads(logs, () -> new LineCounter(tally, earliest)).countAll();
-    ClientUsage usage = new ClientUsage(files, tally.sortedRows(), unversioned);
+    new CounterThreads(logs, () -> new LineCounter(tally, earliest)).countAll();
+    ClientUsage usage = new ClientUsage(files, tally.sortedRows());
     // An empty answer would pass for "nobody must move".
-    if (logs.stream().allMatch(log -> log.readableLines() == 0)) {
+    if (logs.stream().allMatch(log -> log.readableLines.sum() == 0)) {
       throw new CrossfadeException(
           String.format(
               "found no line of a NameNode's audit log in %s, and %d other lines",

@@ -4,7 +4,6 @@ import dev.crossfade.selector.CrossfadeException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +19,6 @@ final class CounterThreads {
 
   private final List<AuditLog> logs;
   private final Supplier<LineCounter> counters;
-  private final AtomicLong unversioned = new AtomicLong();
   private volatile @Nullable Throwable failure;
 
   CounterThreads(List<AuditLog> logs, Supplier<LineCounter> counters) {
@@ -28,8 +26,7 @@ final class CounterThreads {
     this.counters = counters;
   }
 
-  /** Returns the number of calls that have no version field. */
-  long countAll() throws InterruptedException {
+  void countAll() throws InterruptedException {
     Runtime jvm = Runtime.getRuntime();
     long affordable = Math.max(1, Math.min(MAX_THREADS, jvm.maxMemory() / HEAP_BYTES_PER_THREAD));
     Thread[] threads = new Thread[Math.min((int) affordable, jvm.availableProcessors())];
@@ -50,7 +47,6 @@ final class CounterThreads {
           ? (CrossfadeException) thrown
           : new IllegalStateException(thrown);
     }
-    return unversioned.get();
   }
 
   private void count(List<AuditLog> turn) {
@@ -61,6 +57,5 @@ final class CounterThreads {
         more = counter.countSomeOf(log);
       }
     }
-    unversioned.addAndGet(counter.unversioned());
   }
 }

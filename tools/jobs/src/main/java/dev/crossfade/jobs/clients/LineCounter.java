@@ -52,6 +52,7 @@ final class LineCounter {
     String text = slice.indexOf('\r') < 0 ? slice : slice.replace('\r', '\n');
     long readable = 0;
     long unreadable = 0;
+    unversioned = 0;
     int start = 0;
     while (start < text.length()) {
       int newline = text.indexOf('\n', start);
@@ -63,12 +64,9 @@ final class LineCounter {
       }
       start = newline + 1;
     }
-    log.count(readable, unreadable);
-  }
-
-  /** How many of its calls had no version field. */
-  long unversioned() {
-    return unversioned;
+    log.readableLines.add(readable);
+    log.unreadableLines.add(unreadable);
+    log.callsWithoutVersionField.add(unversioned);
   }
 
   /** Rotation by truncating leaves zeros in front of a line, and an editor blanks behind it. */

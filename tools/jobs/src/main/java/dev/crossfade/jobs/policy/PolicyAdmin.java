@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class PolicyAdmin {
   private final Configuration conf;
   private final Settings settings;
-  public final Set<String> runtimeNames;
+  private final Set<String> runtimeNames;
   private final StateDirectory state;
   private final PolicyStore policies;
   private final @Nullable Path confDir;
@@ -65,14 +66,20 @@ public final class PolicyAdmin {
     return state.root().toString();
   }
 
-  /** The published policy, with the revisions that nodes refuse. */
-  public PublishedPolicy published() throws IOException {
+  /** Reads the published policy, and warns of each revision that nodes refuse. */
+  public PublishedPolicy published(Consumer<String> warnings) throws IOException {
     Login.require();
-    return policies.refresh(PublishedPolicy.NONE);
+    PublishedPolicy published = policies.refresh(PublishedPolicy.NONE);
+    published.refusals().forEach(refusal -> warnings.accept("crossfade: refused " + refusal));
+    return published;
   }
 
   public Policy inForce(PublishedPolicy published) {
     return published.policy().orElseGet(() -> Policy.local(settings));
+  }
+
+  public PolicyEdit edit(Policy start) {
+    return new PolicyEdit(start, runtimeNames);
   }
 
   /** Publishes a policy, or withdraws the one in force. Returns the new revision. */

@@ -10,13 +10,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Checks that a NameNode can go from one Hadoop to another, on a copy of its image and edits. A
@@ -28,29 +25,31 @@ public final class ImageCheck {
 
   private final LoaderJvm from;
   private final LoaderJvm to;
-  private @Nullable String agent;
-  private Map<String, String> overrides = Collections.emptyMap();
+  private final String agent;
+  private final Map<String, String> overrides;
+  private final Consumer<String> progress;
   private Path workParent = Paths.get(System.getProperty("java.io.tmpdir"));
   private long reservedBytes = DEFAULT_RESERVED_BYTES;
   private boolean keep;
   private long heapBytes;
-  private Consumer<String> progress = line -> {};
 
-  public ImageCheck(LoaderJvm from, LoaderJvm to) {
+  /**
+   * Prepares a check.
+   *
+   * @param agent the agent of the source side, if it or the running NameNode has one
+   * @param overrides settings for both sides, over those that they have
+   */
+  public ImageCheck(
+      LoaderJvm from,
+      LoaderJvm to,
+      String agent,
+      Map<String, String> overrides,
+      Consumer<String> progress) {
     this.from = from;
     this.to = to;
-  }
-
-  /** The agent for the source side, if the running NameNode turns out to have one. */
-  public ImageCheck agent(String jarAndOptions) {
-    agent = jarAndOptions;
-    return this;
-  }
-
-  /** Settings for both sides, over those that they have. */
-  public ImageCheck overrides(Map<String, String> settings) {
-    overrides = settings;
-    return this;
+    this.agent = agent;
+    this.overrides = overrides;
+    this.progress = progress;
   }
 
   /** Where the copy goes, how much of that disk must stay free, and whether the copy stays. */
@@ -64,11 +63,6 @@ public final class ImageCheck {
   /** The heap of each JVM, or 0 to choose it by the size of the copy. */
   public ImageCheck heap(long bytes) {
     heapBytes = bytes;
-    return this;
-  }
-
-  public ImageCheck progress(Consumer<String> lines) {
-    progress = lines;
     return this;
   }
 
@@ -110,20 +104,20 @@ public final class ImageCheck {
   private ImageCheckResult check(ImageSource source) {
     try (WorkDirectory work = new WorkDirectory(workParent, reservedBytes, keep)) {
       Configuration site = source.settings();
-      Optional<Boolean> hasAgent = agent == null ? Optional.empty() : source.hasAgent();
-      LoaderJvm asRunning = hasAgent.map(has -> from.withAgent(has ? agent : null)).orElse(from);
-      progress.accept("Copying the image and edits of " + source + " to " + work.path());
-      StorageCopy copy = source.copy(work, Files.createDirectory(work.path().resolve("copy")));
-      return load(source, copy, work, configure(asRunning, site), configure(to, site));
+      boolean hasAgent = source.hasAgent().orElse(from.agent != null);
+      LoaderJvm first = from.with(hasAgent ? agent : null, settingsOf(from, site));
+      progress.accept("Copying the image and edits of " + source + " to " + work.path);
+      StorageCopy copy = source.copy(work, Files.createDirectory(work.path.resolve("copy")));
+      return load(source, copy, work, first, to.with(to.agent, settingsOf(to, site)));
     } catch (IOException | CrossfadeException e) {
       return ImageCheckResult.notChecked(source, describe(e));
     }
   }
 
-  private LoaderJvm configure(LoaderJvm jvm, Configuration site) {
-    Configuration own = new Configuration(jvm.settings().orElse(site));
+  private Configuration settingsOf(LoaderJvm jvm, Configuration site) {
+    Configuration own = new Configuration(jvm.settings == null ? site : jvm.settings);
     overrides.forEach(own::set);
-    return jvm.withSettings(own);
+    return own;
   }
 
   /** If the estimate of the heap is too low, as for a compressed image, it tries all there is. */

@@ -6,7 +6,6 @@ import dev.crossfade.cluster.message.Listing;
 import dev.crossfade.roll.image.loader.ListingEntry;
 import dev.crossfade.selector.Printable;
 import java.io.BufferedInputStream;
-import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,24 +28,24 @@ final class ListingDiff {
   /** Each says what the second listing has, and then what the first one has. */
   static List<String> first(Path expected, Path actual) throws IOException {
     List<String> found = new ArrayList<>();
-    try (Reader wanted = new Reader(expected);
-        Reader got = new Reader(actual)) {
-      ListingEntry a = wanted.next();
-      ListingEntry b = got.next();
+    try (DataInputStream wanted = open(expected);
+        DataInputStream got = open(actual)) {
+      ListingEntry a = next(wanted);
+      ListingEntry b = next(got);
       while (found.size() < MOST_ENTRIES) {
         if (a != null && (b == null || ListingEntry.ORDER.compare(a, b) < 0)) {
           found.add(Printable.line(a.name()) + " is missing");
-          a = wanted.next();
+          a = next(wanted);
         } else if (b != null && (a == null || ListingEntry.ORDER.compare(a, b) > 0)) {
           found.add(Printable.line(b.name()) + " is extra");
-          b = got.next();
+          b = next(got);
         } else if (a != null && b != null) {
           if (!a.fields().equals(b.fields())) {
             found.add(
                 Printable.line(a.name() + " has " + onlyIn(b, a) + " in place of " + onlyIn(a, b)));
           }
-          a = wanted.next();
-          b = got.next();
+          a = next(wanted);
+          b = next(got);
         } else {
           break;
         }
@@ -66,27 +65,17 @@ final class ListingDiff {
     return Arrays.asList(entry.fields().split(String.valueOf(ListingEntry.FIELD_SEPARATOR), -1));
   }
 
-  private static final class Reader implements Closeable {
-    private final DataInputStream in;
+  private static DataInputStream open(Path listing) throws IOException {
+    return new DataInputStream(
+        new BufferedInputStream(new GZIPInputStream(Files.newInputStream(listing), 1 << 16)));
+  }
 
-    Reader(Path listing) throws IOException {
-      in =
-          new DataInputStream(
-              new BufferedInputStream(new GZIPInputStream(Files.newInputStream(listing), 1 << 16)));
+  private static @Nullable ListingEntry next(DataInputStream in) throws IOException {
+    in.mark(1);
+    if (in.read() < 0) {
+      return null;
     }
-
-    @Nullable ListingEntry next() throws IOException {
-      in.mark(1);
-      if (in.read() < 0) {
-        return null;
-      }
-      in.reset();
-      return ListingEntry.readFrom(in);
-    }
-
-    @Override
-    public void close() throws IOException {
-      in.close();
-    }
+    in.reset();
+    return ListingEntry.readFrom(in);
   }
 }

@@ -16,16 +16,12 @@ public final class Load {
   /** Empty if it succeeded. */
   public final String failure;
 
-  private Load(String title, String digest, long entries, long lastTxId, String failure) {
+  Load(String title, String digest, long entries, long lastTxId, String failure) {
     this.title = title;
     this.digest = digest;
     this.entries = entries;
     this.lastTxId = lastTxId;
     this.failure = failure;
-  }
-
-  static Load succeeded(String title, String digest, long entries, long lastTxId) {
-    return new Load(title, digest, entries, lastTxId, "");
   }
 
   static Load failed(String title, String failure) {

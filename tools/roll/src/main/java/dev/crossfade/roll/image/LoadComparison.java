@@ -1,5 +1,6 @@
 package dev.crossfade.roll.image;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.crossfade.cluster.home.Directories;
@@ -10,10 +11,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
-import org.apache.hadoop.conf.Configuration;
 
 /**
  * Compares three loads. The source Hadoop loads the copy. The target loads it too, and saves it. A
@@ -28,6 +27,7 @@ final class LoadComparison {
 
   private final List<Load> loads = new ArrayList<>();
   private final List<Path> listings = new ArrayList<>();
+  private final List<String> differences = new ArrayList<>();
 
   LoadComparison(
       String source,
@@ -68,11 +68,11 @@ final class LoadComparison {
   }
 
   private ProcessBuilder command(LoaderJvm jvm, String name) throws IOException {
-    Path directory = work.path().resolve(name);
+    Path directory = work.path.resolve(name);
     // A try with a smaller heap may have left it.
     Directories.delete(directory);
     Path conf = directory.resolve("conf");
-    LoadSettings.write(jvm.settings().orElseGet(() -> new Configuration(false)), conf);
+    LoadSettings.write(requireNonNull(jvm.settings), conf);
     return jvm.command(directory, conf, heapBytes);
   }
 
@@ -96,7 +96,7 @@ final class LoadComparison {
             .map(load -> load.title + " " + load.failure)
             .collect(joining("; "));
     if (!failures.isEmpty()) {
-      return result(Verdict.FAILED, failures, Collections.emptyList());
+      return result(Verdict.FAILED, failures);
     }
     Load reference = loads.get(0);
     Load target = loads.get(1);
@@ -106,20 +106,18 @@ final class LoadComparison {
           Verdict.FAILED,
           String.format(
               "%s replays the edits up to transaction %d, and %s up to %d",
-              target.title, target.lastTxId, reference.title, reference.lastTxId),
-          Collections.emptyList());
+              target.title, target.lastTxId, reference.title, reference.lastTxId));
     }
     for (int i = 1; i < loads.size(); i++) {
       if (!loads.get(i).digest.equals(reference.digest)) {
-        List<String> differences = ListingDiff.first(listings.get(0), listings.get(i));
+        differences.addAll(ListingDiff.first(listings.get(0), listings.get(i)));
         return result(
             Verdict.FAILED,
             String.format(
                 "%s has another namespace than %s: %s",
                 loads.get(i).title,
                 reference.title,
-                differences.stream().findFirst().orElse("the digests differ")),
-            differences);
+                differences.stream().findFirst().orElse("the digests differ")));
       }
     }
     return result(
@@ -127,11 +125,10 @@ final class LoadComparison {
         String.format(
             "%s loads, saves and reloads the same namespace as %s, from the image at transaction"
                 + " %d and %d edits",
-            target.title, reference.title, copy.imageTxId, target.lastTxId - copy.imageTxId),
-        Collections.emptyList());
+            target.title, reference.title, copy.imageTxId, target.lastTxId - copy.imageTxId));
   }
 
-  private ImageCheckResult result(Verdict verdict, String reason, List<String> differences) {
+  private ImageCheckResult result(Verdict verdict, String reason) {
     return new ImageCheckResult(source, verdict, reason, loads, differences);
   }
 }

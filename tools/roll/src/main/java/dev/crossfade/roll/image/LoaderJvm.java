@@ -8,30 +8,27 @@ import dev.crossfade.selector.runtime.Jdk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
-/** How one side of a check runs. By default it has this JVM's Java and the NameNode's settings. */
+/** How one side of a check runs. */
 public final class LoaderJvm {
   /** Up to this heap, a load is over before the optimizing compiler or more threads would pay. */
   private static final long SHORT_RUN_HEAP = 384L << 20;
 
   private final HadoopHome home;
   private final Path javaHome;
-  private final @Nullable String agent;
-  private final @Nullable Configuration settings;
 
-  /** A stock Hadoop. */
-  public LoaderJvm(HadoopHome home) {
-    this(home, Paths.get(System.getProperty("java.home")), null, null);
-  }
+  /** What follows {@code -javaagent:}, or null for a stock Hadoop. */
+  final @Nullable String agent;
 
-  private LoaderJvm(
+  /** Site files of its own, or null for the NameNode's settings. */
+  final @Nullable Configuration settings;
+
+  public LoaderJvm(
       HadoopHome home, Path javaHome, @Nullable String agent, @Nullable Configuration settings) {
     this.home = home;
     this.javaHome = javaHome;
@@ -39,26 +36,12 @@ public final class LoaderJvm {
     this.settings = settings;
   }
 
-  public LoaderJvm withJava(Jdk jdk) {
-    return new LoaderJvm(home, jdk.home(), agent, settings);
-  }
-
-  /** With what follows {@code -javaagent:}, or with no agent. */
-  public LoaderJvm withAgent(@Nullable String jarAndOptions) {
-    return new LoaderJvm(home, javaHome, jarAndOptions, settings);
-  }
-
-  /** With site files of its own. */
-  public LoaderJvm withSettings(Configuration site) {
-    return new LoaderJvm(home, javaHome, agent, site);
+  LoaderJvm with(@Nullable String otherAgent, Configuration otherSettings) {
+    return new LoaderJvm(home, javaHome, otherAgent, otherSettings);
   }
 
   HadoopVersion version() {
     return home.version();
-  }
-
-  Optional<Configuration> settings() {
-    return Optional.ofNullable(settings);
   }
 
   /** The command that runs the loader in a directory, with the configuration in another. */

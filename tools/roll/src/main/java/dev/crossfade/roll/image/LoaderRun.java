@@ -94,11 +94,12 @@ final class LoaderRun {
     try (InputStream in = Files.newInputStream(file(LoaderFiles.REPORT))) {
       report.load(in);
     }
-    return Load.succeeded(
+    return new Load(
         title,
         report.getProperty(LoaderFiles.DIGEST),
         Long.parseLong(report.getProperty(LoaderFiles.ENTRIES)),
-        Long.parseLong(report.getProperty(LoaderFiles.LAST_TXID)));
+        Long.parseLong(report.getProperty(LoaderFiles.LAST_TXID)),
+        "");
   }
 
   /**
@@ -116,7 +117,7 @@ final class LoaderRun {
         if (line.contains("No space left on device") || line.contains("Disk quota exceeded")) {
           throw new CrossfadeException(
               "the disk of "
-                  + work.path().getParent()
+                  + work.path.getParent()
                   + " is full. Name a larger one with --work-dir");
         }
         if (line.startsWith(ERROR)) {

@@ -34,7 +34,7 @@ final class WorkDirectory implements Closeable {
   /** To try a lock that this JVM holds would release it. */
   private static final Set<Path> IN_USE = ConcurrentHashMap.newKeySet();
 
-  private final Path path;
+  final Path path;
   private final long reservedBytes;
   private final boolean keep;
   private final FileChannel lock;
@@ -83,10 +83,6 @@ final class WorkDirectory implements Closeable {
     try (FileChannel itsLock = FileChannel.open(other.resolve(LOCK), WRITE)) {
       return itsLock.size() > 0 && itsLock.tryLock() != null;
     }
-  }
-
-  Path path() {
-    return path;
   }
 
   /** Returns the number of bytes. */

@@ -1,6 +1,8 @@
 package dev.crossfade.roll.image.loader;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.hadoop.io.WritableUtils.readString;
+import static org.apache.hadoop.io.WritableUtils.writeString;
 
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -40,14 +42,15 @@ public final class ListingEntry {
   }
 
   public static ListingEntry readFrom(DataInput in) throws IOException {
-    return new ListingEntry(readText(in), in.readInt(), readText(in), readText(in));
+    return new ListingEntry(readString(in), in.readInt(), readString(in), readString(in));
   }
 
+  /** Not with writeUTF, which ends at 64 KiB. */
   void writeTo(DataOutput out) throws IOException {
-    writeText(out, key);
+    writeString(out, key);
     out.writeInt(view);
-    writeText(out, snapshotPath);
-    writeText(out, fields);
+    writeString(out, snapshotPath);
+    writeString(out, fields);
   }
 
   /** What an operator would call it. */
@@ -67,18 +70,5 @@ public final class ListingEntry {
       }
     }
     return a.length - b.length;
-  }
-
-  /** Not writeUTF, which ends at 64 KiB. */
-  private static void writeText(DataOutput out, String text) throws IOException {
-    byte[] bytes = text.getBytes(UTF_8);
-    out.writeInt(bytes.length);
-    out.write(bytes);
-  }
-
-  private static String readText(DataInput in) throws IOException {
-    byte[] bytes = new byte[in.readInt()];
-    in.readFully(bytes);
-    return new String(bytes, UTF_8);
   }
 }

@@ -1,12 +1,14 @@
-package dev.crossfade.agent.offline;
+package dev.crossfade.checks.jars;
 
 import dev.crossfade.agent.ClassFiles;
 import dev.crossfade.agent.PatchException;
 import dev.crossfade.agent.PatchPlan;
 import dev.crossfade.agent.Patches;
 import dev.crossfade.agent.ProcessType;
+import dev.crossfade.cluster.home.OwnJars;
 import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.Streams;
+import dev.crossfade.selector.runtime.HadoopHome;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLClassLoader;
@@ -27,9 +29,11 @@ import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 
 /** Writes copies of jars with the agent's patches woven in. A copy needs no class of ours. */
-public final class JarPatcher {
+final class JarPatcher {
   private static final Pattern SIGNATURE = Pattern.compile("(?i)META-INF/[^/]+\\.SF");
 
   /** Far above any real class. An entry may inflate without end. */
@@ -39,20 +43,14 @@ public final class JarPatcher {
   private final boolean isHome;
   private final Set<String> off;
 
-  private JarPatcher(List<Path> hadoop, boolean isHome, Set<String> off) {
-    this.hadoop = hadoop;
-    this.isHome = isHome;
+  /** With no home, the client in this JVM stands for every Hadoop 3. */
+  JarPatcher(@Nullable HadoopHome home, Set<String> off) throws IOException {
+    this.hadoop =
+        home == null
+            ? Collections.singletonList(OwnJars.jarOf(Configuration.class))
+            : home.jarsOn(home.classPath());
+    this.isHome = home != null;
     this.off = off;
-  }
-
-  /** For jars that run on this Hadoop, or belong to it. */
-  public static JarPatcher forHome(List<Path> home, Set<String> off) {
-    return new JarPatcher(home, true, off);
-  }
-
-  /** For jars that hold no part of Hadoop. The sample stands for every Hadoop 3. */
-  public static JarPatcher forAnyHadoop3(List<Path> sample, Set<String> off) {
-    return new JarPatcher(sample, false, off);
   }
 
   /**
@@ -60,7 +58,7 @@ public final class JarPatcher {
    *
    * @throws PatchException if the jar cannot be patched in full
    */
-  public Set<String> copy(Path jar, Path copy) throws IOException {
+  Set<String> copy(Path jar, Path copy) throws IOException {
     Map<String, byte[]> classes = new TreeMap<>();
     boolean signed;
     try (ZipFile zip = new ZipFile(jar.toFile())) {

@@ -1,0 +1,62 @@
+package dev.crossfade.jobs.policy;
+
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.policy.Policy;
+import dev.crossfade.selector.policy.PolicyText;
+import dev.crossfade.selector.policy.Rule;
+import dev.crossfade.selector.runtime.Runtimes;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** An operator's changes to a policy, each checked against the cluster's runtimes. */
+public final class PolicyEdit {
+  private final Set<String> runtimes;
+  private Policy policy;
+
+  PolicyEdit(Policy start, Set<String> runtimes) {
+    this.policy = start;
+    this.runtimes = runtimes;
+  }
+
+  public void setDefault(String runtime) {
+    policy = new Policy(Runtimes.requireKnown(runtime.trim(), runtimes), policy.rules());
+  }
+
+  public void clearRules() {
+    policy = new Policy(policy.defaultRuntime(), Collections.emptyList());
+  }
+
+  public void removeRules(String text, Consumer<String> warnings) {
+    for (Rule rule : parse("--remove-rule", text)) {
+      if (!policy.rules().contains(rule)) {
+        warnings.accept("crossfade: the policy has no rule '" + rule + "'");
+      }
+      policy = policy.without(rule);
+    }
+  }
+
+  public void addRules(String text) {
+    parse("--rule", text).forEach(rule -> policy = policy.with(rule));
+  }
+
+  public void setPercentage(String runtime, String percent) {
+    policy = policy.withPercentage(Runtimes.requireKnown(runtime.trim(), runtimes), percent.trim());
+  }
+
+  /** The changed policy, unless nodes would refuse it for its size. */
+  public Policy result() {
+    PolicyText.requireWithinLimit(policy);
+    return policy;
+  }
+
+  private List<Rule> parse(String option, String text) {
+    try {
+      return PolicyText.parseRules(text, runtimes);
+    } catch (CrossfadeException e) {
+      throw e.at(option + " " + Printable.quote(text));
+    }
+  }
+}
