@@ -14,7 +14,6 @@ public final class Declaration {
   Set<ReleaseLine> lines = EnumSet.allOf(ReleaseLine.class);
   List<String> dependencies = Collections.emptyList();
   List<String> upstream = Collections.emptyList();
-  String symptom = "";
 
   private Declaration(String id, PatchGroup group) {
     this.id = id;
@@ -57,12 +56,6 @@ public final class Declaration {
   /** The changes or reports in Apache's tracker behind the fault. */
   public Declaration upstream(String... ids) {
     upstream = Arrays.asList(ids);
-    return this;
-  }
-
-  /** What an operator sees without it, and what changes, as Markdown for the manual. */
-  public Declaration symptom(String text) {
-    symptom = text;
     return this;
   }
 }

@@ -26,7 +26,9 @@ class DeclarationsTest {
     assertThat(Files.readString(MANUAL)).as("run with -Drenew=true").isEqualTo(page);
     for (Patch patch : Patches.ALL) {
       assertThat(page).containsOnlyOnce("\n| `" + patch.id() + "` |");
-      assertThat(patch.declaration().symptom).as(patch.id()).endsWith(".");
+      assertThat(PatchTables.symptomIn(page, patch))
+          .as("the symptom of %s", patch.id())
+          .endsWith(".");
     }
   }
 

@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
 
 /**
  * Makes the manual's tables from the patches' declarations. Each follows a comment that names its
- * packages, or the group {@code formats}, whose patches stand in no other table.
+ * packages, or the group {@code formats}, whose patches stand in no other table. The manual itself
+ * holds each patch's symptom, which is kept.
  */
 final class PatchTables {
   private static final Pattern TABLE =
@@ -26,14 +27,22 @@ final class PatchTables {
     return TABLE
         .matcher(page)
         .replaceAll(
-            old -> Matcher.quoteReplacement(old.group(1) + table(old.group(2).split(", "))));
+            old -> Matcher.quoteReplacement(old.group(1) + table(page, old.group(2).split(", "))));
   }
 
-  private static String table(String... areas) {
+  private static String table(String page, String... areas) {
     return Patches.ALL.stream()
         .filter(patch -> List.of(areas).contains(areaOf(patch)))
-        .map(PatchTables::row)
+        .map(patch -> row(patch, symptomIn(page, patch)))
         .collect(joining("", HEAD, ""));
+  }
+
+  /** Empty for a patch that has no row yet. */
+  static String symptomIn(String page, Patch patch) {
+    Matcher row =
+        Pattern.compile("(?m)^\\| `" + patch.id() + "` \\| ([^|]*?)( It depends on `[^|]*)? \\|")
+            .matcher(page);
+    return row.find() ? row.group(1) : "";
   }
 
   private static String areaOf(Patch patch) {
@@ -42,7 +51,7 @@ final class PatchTables {
         : patch.getClass().getPackageName().replaceFirst(".*\\.", "");
   }
 
-  private static String row(Patch patch) {
+  private static String row(Patch patch, String symptom) {
     Declaration declared = patch.declaration();
     String dependencies =
         declared.dependencies.isEmpty()
@@ -51,7 +60,7 @@ final class PatchTables {
     return "| `%s` | %s | %s | %s | %s | %s |\n"
         .formatted(
             patch.id(),
-            declared.symptom + dependencies,
+            symptom + dependencies,
             patch.group(),
             ReleaseLine.join(declared.lines),
             jvmsOf(patch),

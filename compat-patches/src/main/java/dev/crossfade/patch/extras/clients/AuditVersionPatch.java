@@ -31,11 +31,7 @@ final class AuditVersionPatch extends Patch {
 
   AuditVersionPatch() {
     super(
-        Declaration.extra("audit-version")
-            .symptom(
-                "The NameNode's audit log does not say which Hadoop version a client"
-                    + " runs. With the patch, each line ends with [`version=`](clients.md),"
-                    + " and control characters in text from a client are escaped."),
+        Declaration.extra("audit-version"),
         change(CONNECTION, "authorizeConnection()", KeepVersion.class),
         proof("create(RpcController,CreateRequestProto)", CreateProves.class),
         proof("mkdirs(RpcController,MkdirsRequestProto)", MkdirsProves.class),

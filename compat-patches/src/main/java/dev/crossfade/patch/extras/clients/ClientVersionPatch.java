@@ -18,10 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class ClientVersionPatch extends Patch {
   ClientVersionPatch() {
     super(
-        Declaration.extra("client-version")
-            .symptom(
-                "A Hadoop client does not tell servers its version. With the patch, it"
-                    + " sends its version once for each connection."),
+        Declaration.extra("client-version"),
         new Change(
             "util.ProtoUtil",
             "makeIpcConnectionContext(String,UserGroupInformation,AuthMethod)",

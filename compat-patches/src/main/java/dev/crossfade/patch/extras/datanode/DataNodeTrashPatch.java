@@ -18,11 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class DataNodeTrashPatch extends Patch {
   DataNodeTrashPatch() {
     super(
-        Declaration.extra("datanode-trash")
-            .symptom(
-                "Until a rolling upgrade is finalized, a DataNode keeps deleted blocks,"
-                    + " which can fill its disks. With the patch,"
-                    + " `crossfade.datanode.trash-limit` limits the space that they take."),
+        Declaration.extra("datanode-trash"),
         new Change(
                 "hdfs.server.datanode.DataNode",
                 "makeInstance(Collection,Configuration,SecureResources)",

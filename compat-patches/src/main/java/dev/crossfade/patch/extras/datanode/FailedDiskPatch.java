@@ -31,12 +31,7 @@ final class FailedDiskPatch extends Patch {
 
   FailedDiskPatch() {
     super(
-        Declaration.extra("failed-disk")
-            .upstream("HDFS-8893")
-            .symptom(
-                "During a rolling upgrade, one failed disk makes a DataNode ignore the"
-                    + " NameNode's commands. With the patch, it carries on with its other"
-                    + " disks."),
+        Declaration.extra("failed-disk").upstream("HDFS-8893"),
         new Change(STORAGE, SET + "(String)", DiskByDisk.class).in(ProcessType.DATA_NODE),
         new Change(STORAGE, "clearRollingUpgradeMarker(String)", DiskByDisk.class)
             .in(ProcessType.DATA_NODE));

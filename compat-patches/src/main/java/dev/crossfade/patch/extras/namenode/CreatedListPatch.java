@@ -29,12 +29,7 @@ final class CreatedListPatch extends Patch {
 
   CreatedListPatch() {
     super(
-        Declaration.extra("created-list")
-            .symptom(
-                "After a concat on 2.7 in a directory that is in a snapshot, the"
-                    + " snapshot cannot be listed, and the next image fails to load with"
-                    + " `Cannot find an INode associated with the INode`. With the patch,"
-                    + " such an image loads."),
+        Declaration.extra("created-list"),
         Reroute.of(
                 PACKAGE + "FSDirConcatOp",
                 OWNERS + "INodeDirectory.removeChild(L" + OWNERS + "INode;)Z",

@@ -24,13 +24,7 @@ final class SnapshotDeletePatch extends Patch {
 
   SnapshotDeletePatch() {
     super(
-        Declaration.extra("snapshot-delete")
-            .since(ReleaseLine.V2_10)
-            .symptom(
-                "Deleting the last snapshot of a file that was truncated, and then"
-                    + " deleted with its directory, can throw a `NullPointerException` in"
-                    + " `updateReplicationFactor`. The snapshot is then gone from memory, but"
-                    + " the edit is never logged. With the patch, the deletion succeeds."),
+        Declaration.extra("snapshot-delete").since(ReleaseLine.V2_10),
         new Change(TREE, "updateReplicationFactor(Collection)", Update.class)
             .in(ProcessType.NAME_NODE)
             .when(TREE, "updateReplicationFactor"));

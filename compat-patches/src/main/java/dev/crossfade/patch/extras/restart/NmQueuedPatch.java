@@ -18,12 +18,7 @@ final class NmQueuedPatch extends Patch {
 
   NmQueuedPatch() {
     super(
-        Declaration.extra("nm-queued")
-            .since(ReleaseLine.V2_10)
-            .symptom(
-                "A container that was about to start when its NodeManager stopped fails"
-                    + " after the restart with `Unable to get local resources`. With the"
-                    + " patch, it finds its files again and starts."),
+        Declaration.extra("nm-queued").since(ReleaseLine.V2_10),
         new Change(STORE + "$RecoveredContainerState", "getStatus()", Request.class)
             .in(ProcessType.NODE_MANAGER)
             .when(STORE + "$RecoveredContainerStatus", "QUEUED"));

@@ -17,12 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class NmReacquirePatch extends Patch {
   NmReacquirePatch() {
     super(
-        Declaration.extra("nm-reacquire")
-            .on(ReleaseLine.V2_7)
-            .symptom(
-                "When a NodeManager is stopped in an orderly way, it can record a"
-                    + " running container that it had recovered as lost, with exit code 154."
-                    + " The patch prevents that."),
+        Declaration.extra("nm-reacquire").on(ReleaseLine.V2_7),
         new Change(
                 "yarn.server.nodemanager.ContainerExecutor",
                 "reacquireContainer(String,ContainerId)",

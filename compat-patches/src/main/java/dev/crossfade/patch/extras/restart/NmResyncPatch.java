@@ -18,12 +18,7 @@ final class NmResyncPatch extends Patch {
 
   NmResyncPatch() {
     super(
-        Declaration.extra("nm-resync")
-            .on(ReleaseLine.V2_7, ReleaseLine.V2_10)
-            .symptom(
-                "After a ResourceManager's restart or failover, a NodeManager can stop"
-                    + " sending heartbeats permanently, and then loses its containers. With"
-                    + " the patch, the heartbeats continue. 2.7.1 does not have this bug."),
+        Declaration.extra("nm-resync").on(ReleaseLine.V2_7, ReleaseLine.V2_10),
         new Change(UPDATER, "registerWithRM()", Resume.class)
             .in(ProcessType.NODE_MANAGER)
             // The order changed when 2.7.3 added this lock.

@@ -25,11 +25,7 @@ final class NmStartRequestPatch extends Patch {
 
   NmStartRequestPatch() {
     super(
-        Declaration.extra("nm-start-request")
-            .symptom(
-                "A request to start a container fails if it arrives while the"
-                    + " NodeManager restarts. With the patch, the caller is told to try"
-                    + " again, and a repeated request succeeds."),
+        Declaration.extra("nm-start-request"),
         new Change(MANAGER, "recoverContainer(RecoveredContainerState)", Recover.class)
             .in(ProcessType.NODE_MANAGER),
         new Change(MANAGER, "startContainers(StartContainersRequest)", Start.class)

@@ -21,11 +21,7 @@ final class StartRetryPatch extends Patch {
 
   StartRetryPatch() {
     super(
-        Declaration.extra("start-retry")
-            .symptom(
-                "A request to start a container is not repeated if the NodeManager"
-                    + " resets the connection as it stops. With the patch, the caller tries"
-                    + " again."),
+        Declaration.extra("start-retry"),
         new Change(CLIENT, "startContainers(StartContainersRequest)", Retry.class)
             .in(ProcessType.CONTAINER, ProcessType.RESOURCE_MANAGER)
             .when(CLIENT));

@@ -22,13 +22,7 @@ final class GroupCheckPatch extends Patch {
 
   GroupCheckPatch() {
     super(
-        Declaration.extra("group-check")
-            .on(ReleaseLine.V3_3)
-            .upstream("HDFS-10711")
-            .symptom(
-                "The NameNode's permission checks are [slow for a user in many"
-                    + " groups](performance.md#permission-checks). With the patch, it finds a"
-                    + " group by a hash look-up."),
+        Declaration.extra("group-check").on(ReleaseLine.V3_3).upstream("HDFS-10711"),
         change(GROUPS + "$GroupCacheLoader", "load(String)", IndexLoaded.class),
         change(GROUPS, "parseStaticMapping(Configuration)", IndexOverrides.class));
   }

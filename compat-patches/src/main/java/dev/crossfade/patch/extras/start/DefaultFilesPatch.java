@@ -23,13 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class DefaultFilesPatch extends Patch {
   DefaultFilesPatch() {
     super(
-        Declaration.extra("default-files")
-            .since(ReleaseLine.V3_3)
-            .symptom(
-                "Each new `Configuration` parses `core-default.xml` and the three other"
-                    + " default files again. With the patch, a JVM parses those that lie in"
-                    + " jars only once, and so does not notice a jar that is replaced while"
-                    + " it runs."),
+        Declaration.extra("default-files").since(ReleaseLine.V3_3),
         new Change("conf.Configuration$Parser", "parse()", ParseOnce.class)
             .in(ProcessType.CONTAINER)
             .when("conf.Configuration", "Configuration$Parser"));

@@ -26,11 +26,7 @@ final class JobXmlPatch extends Patch {
 
   JobXmlPatch() {
     super(
-        Declaration.extra("job-xml")
-            .since(ReleaseLine.V3_3)
-            .symptom(
-                "Each task starts an XSLT engine only to write its `job.xml`. With the"
-                    + " patch, settings in plain ASCII are written directly."),
+        Declaration.extra("job-xml").since(ReleaseLine.V3_3),
         new Change(CONFIGURATION, "writeXml(OutputStream)", WriteDirectly.class)
             .in(ProcessType.CONTAINER)
             .when(CONFIGURATION + "$Parser"));

@@ -28,12 +28,7 @@ final class StorageMarkerPatch extends Patch {
 
   StorageMarkerPatch() {
     super(
-        Declaration.extra("storage-marker")
-            .on(ReleaseLine.V2_7, ReleaseLine.V2_10)
-            .symptom(
-                "If a daemon's first start on Hadoop 3 is without the agent, nothing"
-                    + " shows afterwards that its storage came from Hadoop 2. With the patch,"
-                    + " a Hadoop 2 daemon leaves a marker in its storage."),
+        Declaration.extra("storage-marker").on(ReleaseLine.V2_7, ReleaseLine.V2_10),
         change(
             ProcessType.NAME_NODE,
             "hdfs.server.namenode.FSImage",

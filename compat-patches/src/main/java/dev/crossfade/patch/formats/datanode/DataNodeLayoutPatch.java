@@ -42,11 +42,7 @@ final class DataNodeLayoutPatch extends Patch {
     super(
         Declaration.format("datanode-layout")
             .dependsOn("replica-cache", "namenode-layout")
-            .upstream("HDFS-8791")
-            .symptom(
-                "A Hadoop 3 DataNode converts 2.7's block directories to a new layout,"
-                    + " on which 2.7 does not start. With the patch, the disks keep 2.7's"
-                    + " layout."),
+            .upstream("HDFS-8791"),
         change(
             DISKS,
             "addStorageLocations(DataNode,NamespaceInfo,Collection,StartupOption)",

@@ -18,12 +18,7 @@ final class ReplicaCachePatch extends Patch {
 
   ReplicaCachePatch() {
     super(
-        Declaration.format("replica-cache")
-            .dependsOn("datanode-layout")
-            .symptom(
-                "If a DataNode is downgraded to 2.7 and upgraded again within five"
-                    + " minutes, it trusts an outdated list of its replicas, and misses the"
-                    + " blocks that 2.7 wrote. With the patch, it keeps no such list."),
+        Declaration.format("replica-cache").dependsOn("datanode-layout"),
         change(SLICE, "saveReplicas(BlockListAsLongs)", Bypass.class),
         change(SLICE, "readReplicasFromCache(ReplicaMap,RamDiskReplicaTracker)", Bypass.class));
   }

@@ -27,12 +27,7 @@ final class ConcatPatch extends Patch {
 
   ConcatPatch() {
     super(
-        Declaration.format("concat")
-            .symptom(
-                "After 2.7 replays a concat in a directory that is in a snapshot, it"
-                    + " cannot list the snapshot, and no release can load its next image."
-                    + " With the patch, the concat is logged in a form that 2.7 replays"
-                    + " correctly."),
+        Declaration.format("concat"),
         NameNodeChanges.staged(
                 CONCAT,
                 "verifySrcFiles(FSDirectory,String[],INodesInPath,FSPermissionChecker)",

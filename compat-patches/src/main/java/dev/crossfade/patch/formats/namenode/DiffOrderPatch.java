@@ -20,12 +20,7 @@ import org.apache.hadoop.thirdparty.com.google.common.collect.Iterators;
 final class DiffOrderPatch extends Patch {
   DiffOrderPatch() {
     super(
-        Declaration.format("diff-order")
-            .symptom(
-                "If Hadoop 2 loads an image with a file that was truncated and then"
-                    + " deleted, deleting one snapshot erases blocks that another still"
-                    + " needs. With the patch, the image lists its snapshot diffs in an order"
-                    + " that Hadoop 2 loads correctly."),
+        Declaration.format("diff-order"),
         Reroute.of(
                 NameNodeChanges.PACKAGE + "snapshot.FSImageFormatPBSnapshot$Saver",
                 "org/apache/hadoop/hdfs/server/namenode/INodeMap.getMapIterator(",

@@ -18,19 +18,16 @@ import org.apache.hadoop.hdfs.server.namenode.INode;
 import org.apache.hadoop.hdfs.server.namenode.INodeReference;
 import org.apache.hadoop.hdfs.server.namenode.INodesInPath;
 
-/** Two faults of a move into a directory that was itself moved since a snapshot. */
+/**
+ * Two faults of a move into a directory that was itself moved since a snapshot. It changes that
+ * snapshot where its replay does not, and it can make a loop that Hadoop 2's replay never leaves.
+ */
 final class DirectoryMovesPatch extends Patch {
   private static final String RENAME = "FSDirRenameOp";
 
   DirectoryMovesPatch() {
     super(
-        Declaration.format("directory-moves")
-            .symptom(
-                "A move into a directory that was itself moved out of a snapshot"
-                    + " changes that snapshot, but a replay of the edit does not. The patch"
-                    + " makes the two agree. It also refuses to move a directory below its"
-                    + " former child, after which a replay on Hadoop 2 can end in a"
-                    + " `StackOverflowError`."),
+        Declaration.format("directory-moves"),
         NameNodeChanges.storage(
                 RENAME, "dstForRenameTo(INodesInPath,INodesInPath)", Destination.class)
             .assuming(PACKAGE + "INodesInPath", "resolve"),

@@ -29,12 +29,7 @@ final class EditsPatch extends Patch {
 
   EditsPatch() {
     super(
-        Declaration.format("edits")
-            .symptom(
-                "The edit for a new cache pool, or for the move of a nested encryption"
-                    + " zone, stops a Hadoop 2 NameNode that replays it. With the patch, such"
-                    + " an edit is logged in a form that Hadoop 2 reads, or the request is"
-                    + " refused."),
+        Declaration.format("edits"),
         request(NAMESYSTEM, "addCachePool(CachePoolInfo,boolean)", AddPool.class),
         request(NAMESYSTEM, "modifyCachePool(CachePoolInfo,boolean)", ModifyPool.class),
         request("FSEditLog", "logAddCachePool(CachePoolInfo,boolean)", LogPool.class),

@@ -32,12 +32,7 @@ final class FsimagePatch extends Patch {
 
   FsimagePatch() {
     super(
-        Declaration.format("fsimage")
-            .upstream("HDFS-14831")
-            .symptom(
-                "After a checkpoint on Hadoop 3, a 2.7 NameNode fails to load the image"
-                    + " with `ArrayIndexOutOfBoundsException`. With the patch, images are"
-                    + " written in Hadoop 2's format."),
+        Declaration.format("fsimage").upstream("HDFS-14831"),
         storage(INODES, "<init>(Saver,Builder)", Begin.class),
         storage(INODES, "buildPermissionStatus(INodeAttributes)", Owners.class),
         storage(INODES, "buildAclEntries(AclFeature)", Acls.class),

@@ -37,11 +37,7 @@ final class NameNodeLayoutPatch extends Patch {
   NameNodeLayoutPatch() {
     super(
         Declaration.format("namenode-layout")
-            .dependsOn("fsimage", "edits", "snapshot-blocks", "new-enums", "namenode-repair")
-            .symptom(
-                "Finalizing the rolling upgrade moves the NameNode to a layout version"
-                    + " that Hadoop 2 refuses. With the patch, it keeps Hadoop 2's layout"
-                    + " version until the commit."),
+            .dependsOn("fsimage", "edits", "snapshot-blocks", "new-enums", "namenode-repair"),
         request(
             "FSImage",
             "recoverTransitionRead(StartupOption,FSNamesystem,MetaRecoveryContext)",

@@ -36,12 +36,7 @@ final class NameNodeRepairPatch extends Patch {
 
   NameNodeRepairPatch() {
     super(
-        Declaration.format("namenode-repair")
-            .dependsOn("namenode-layout")
-            .symptom(
-                "If a Hadoop 3 NameNode starts even once without the agent, it leaves"
-                    + " storage that Hadoop 2 refuses. With the patch, the next start with"
-                    + " the agent repairs the storage."),
+        Declaration.format("namenode-repair").dependsOn("namenode-layout"),
         request(IMAGE, "loadFSImage(FSNamesystem,StartupOption,MetaRecoveryContext)", Load.class)
             .assuming(NameNodeChanges.PACKAGE + "NNStorage", "conf"),
         request(NAMESYSTEM, "loadFSImage(StartupOption)", SaveAtStart.class),

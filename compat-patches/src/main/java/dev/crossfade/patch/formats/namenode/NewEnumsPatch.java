@@ -25,12 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class NewEnumsPatch extends Patch {
   NewEnumsPatch() {
     super(
-        Declaration.format("new-enums")
-            .symptom(
-                "A quota for a storage type that is new in Hadoop 3 stops a Hadoop 2"
-                    + " NameNode, and a Hadoop 3 client cannot submit a job while HDFS has"
-                    + " the old layout version. With the patch, such quotas are refused, and"
-                    + " jobs can be submitted."),
+        Declaration.format("new-enums"),
         request(NAMESYSTEM, "setQuota(String,long,long,StorageType)", Quota.class),
         request(NAMESYSTEM, "setStoragePolicy(String,String)", Policy.class),
         request(

@@ -19,13 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class OverwritePatch extends Patch {
   OverwritePatch() {
     super(
-        Declaration.format("overwrite")
-            .symptom(
-                "An overwrite that fails on a quota deletes the old file but logs no"
-                    + " edit, so a replay brings the file back without its blocks. After 2.7"
-                    + " replays a rename onto an open file, it keeps that file's lease, and"
-                    + " may hang when it starts. With the patch, the old file's deletion is"
-                    + " logged in both cases."),
+        Declaration.format("overwrite"),
         NameNodeChanges.request(
                 "FSDirWriteFileOp",
                 "startFile(FSNamesystem,INodesInPath,PermissionStatus,String,String,EnumSet,boolean,"

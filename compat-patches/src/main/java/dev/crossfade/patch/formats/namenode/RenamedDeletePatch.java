@@ -25,12 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class RenamedDeletePatch extends Patch {
   RenamedDeletePatch() {
     super(
-        Declaration.format("renamed-delete")
-            .symptom(
-                "After 2.7 replays the deletion of a path that was renamed since a"
-                    + " snapshot, it waits in safe mode for blocks that no file has. With the"
-                    + " patch, the deletion is logged in a form that makes 2.7 free those"
-                    + " blocks."),
+        Declaration.format("renamed-delete"),
         NameNodeChanges.staged(
                 "FSDirDeleteOp",
                 "delete(FSDirectory,INodesInPath,BlocksMapUpdateInfo,List,List,long)",

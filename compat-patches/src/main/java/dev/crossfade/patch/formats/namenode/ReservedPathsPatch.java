@@ -23,12 +23,7 @@ final class ReservedPathsPatch extends Patch {
 
   ReservedPathsPatch() {
     super(
-        Declaration.format("reserved-paths")
-            .symptom(
-                "Setting a quota, taking a snapshot, re-encrypting or running"
-                    + " `-satisfyStoragePolicy` by a path below `/.reserved` logs an edit"
-                    + " that stops the NameNode that replays it. With the patch, the edit"
-                    + " holds the real path."),
+        Declaration.format("reserved-paths"),
         request(
             "FSDirAttrOp",
             "setQuota(FSDirectory,FSPermissionChecker,String,long,long,StorageType,boolean)",

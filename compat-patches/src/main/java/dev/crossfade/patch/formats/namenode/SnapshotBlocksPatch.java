@@ -32,13 +32,7 @@ final class SnapshotBlocksPatch extends Patch {
 
   SnapshotBlocksPatch() {
     super(
-        Declaration.format("snapshot-blocks")
-            .symptom(
-                "On Hadoop 2, a snapshot loses the blocks of a file that Hadoop 3"
-                    + " renamed, if the file was then truncated, or appended to on 2.7."
-                    + " Hadoop 3 itself loses them if the file was moved out of the"
-                    + " snapshot's directory and truncated. With the patch, the blocks are"
-                    + " kept, and such a truncation is refused until the commit."),
+        Declaration.format("snapshot-blocks"),
         rename("<init>(FSDirectory,INodesInPath,INodesInPath)").unless(RENAME, SINCE_3_5),
         rename("<init>(FSDirectory,INodesInPath,INodesInPath,Pair)").when(RENAME, SINCE_3_5),
         NameNodeChanges.storage(

@@ -30,13 +30,7 @@ final class NmStatePatch extends Patch {
 
   NmStatePatch() {
     super(
-        Declaration.format("nm-state")
-            .upstream("YARN-5547")
-            .symptom(
-                "After a downgrade to 2.7, a NodeManager fails to start with"
-                    + " `Unexpected container state key`. After one to 2.10, it kills each"
-                    + " container that was retried. With the patch, Hadoop 3 stores its new"
-                    + " keys where Hadoop 2 does not read them."),
+        Declaration.format("nm-state").upstream("YARN-5547"),
         change("checkVersion()", Open.class).assuming(STORE, NmStateDb.MARK_UNHEALTHY),
         change("dbStoreVersion(Version)", KeepVersion.class),
         change("loadContainerState(LeveldbIterator,String)", Load.class),

@@ -44,13 +44,7 @@ final class RmStatePatch extends Patch {
 
   RmStatePatch() {
     super(
-        Declaration.format("rm-state")
-            .upstream("YARN-3480")
-            .symptom(
-                "After a downgrade, the ResourceManager kills an application whose"
-                    + " queue is stored as a full path, and 2.7 fails to start if an"
-                    + " application's early attempts were removed. With the patch, the state"
-                    + " store holds only what Hadoop 2 can recover."),
+        Declaration.format("rm-state").upstream("YARN-3480"),
         change(STORE, "checkVersion()", Open.class)
             .assuming(STORE, RmStoreVersion.LOAD, RmStoreVersion.STORE, RmStoreVersion.CURRENT),
         change("yarn.server.resourcemanager.ResourceManager", "recover(RMState)", Repair.class)

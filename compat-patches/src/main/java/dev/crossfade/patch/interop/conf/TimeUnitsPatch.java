@@ -21,11 +21,7 @@ final class TimeUnitsPatch extends Patch {
     super(
         Declaration.interop("time-units")
             .on(ReleaseLine.V2_7, ReleaseLine.V2_10)
-            .upstream("HDFS-9847")
-            .symptom(
-                "Hadoop 2 fails with `For input string: \"30s\"` on a value with a"
-                    + " unit, which Hadoop 3 accepts. With the patch, Hadoop 2 converts a"
-                    + " time or size to the unit of that property, and rounds times up."),
+            .upstream("HDFS-9847"),
         new Change(CONFIGURATION, "getInt(String,int)", AsInt.class).unless(HADOOP_3),
         new Change(CONFIGURATION, "getLong(String,long)", AsLong.class).unless(HADOOP_3));
   }

@@ -23,12 +23,7 @@ final class BlockReportPatch extends Patch {
 
   BlockReportPatch() {
     super(
-        Declaration.interop("block-report")
-            .since(ReleaseLine.V3_3)
-            .symptom(
-                "A Hadoop 3 DataNode never sends a full block report to a 2.7 NameNode,"
-                    + " which therefore stays in safe mode. With the patch, it sends each"
-                    + " report when it is due."),
+        Declaration.interop("block-report").since(ReleaseLine.V3_3),
         change(ACTOR, "sendHeartBeat(boolean)", Grant.class),
         change(ACTOR, "blockReport(long)", Report.class));
   }

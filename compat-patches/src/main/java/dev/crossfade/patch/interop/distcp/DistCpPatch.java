@@ -23,12 +23,7 @@ final class DistCpPatch extends Patch {
 
   DistCpPatch() {
     super(
-        Declaration.interop("distcp")
-            .upstream("HADOOP-11794")
-            .symptom(
-                "DistCp fails when its job runs on another release than its client."
-                    + " With the patch, the job's containers use the runtime's DistCp, which"
-                    + " reads the file listing of either version."),
+        Declaration.interop("distcp").upstream("HADOOP-11794"),
         new Change(APPS, "createJobClassLoader(Configuration)", Load.class)
             .in(ProcessType.CONTAINER)
             .when(APPS),

@@ -19,13 +19,7 @@ final class AclPatch extends Patch {
 
   AclPatch() {
     super(
-        Declaration.interop("acl")
-            .since(ReleaseLine.V3_3)
-            .upstream("HDFS-6984")
-            .symptom(
-                "On a Hadoop 2 client, `getfacl` hides ACL entries, `ls` shows no `+`,"
-                    + " and copies lose their ACLs. With the patch, the NameNode again sends"
-                    + " the ACL and encryption bits with a file's permission."),
+        Declaration.interop("acl").since(ReleaseLine.V3_3).upstream("HDFS-6984"),
         new Change(CONVERTER, "convert(FsPermission)", RestoreBits.class)
             .in(ProcessType.NAME_NODE)
             .when("hdfs.protocol.LocatedStripedBlock")

@@ -21,12 +21,7 @@ final class BelowAFilePatch extends Patch {
 
   BelowAFilePatch() {
     super(
-        Declaration.interop("below-a-file")
-            .since(ReleaseLine.V2_10)
-            .symptom(
-                "Deleting or opening a path such as `/a/b`, where `/a` is a file, is"
-                    + " denied. With the patch, such a path does not exist, as on 2.7, for"
-                    + " clients of every version."),
+        Declaration.interop("below-a-file").since(ReleaseLine.V2_10),
         new Change(SERVER, "delete(String,boolean)", Delete.class)
             .in(ProcessType.NAME_NODE)
             .when(CHECKER, SYMPTOM),

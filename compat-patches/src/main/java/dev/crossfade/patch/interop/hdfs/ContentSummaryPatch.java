@@ -22,13 +22,7 @@ final class ContentSummaryPatch extends Patch {
 
   ContentSummaryPatch() {
     super(
-        Declaration.interop("content-summary")
-            .since(ReleaseLine.V3_3)
-            .upstream("HDFS-15660")
-            .symptom(
-                "On a Hadoop 2 client, `hdfs dfs -count` fails with `missing required"
-                    + " fields` for a path that has a storage policy. With the patch, the"
-                    + " client skips the storage types that it does not know."),
+        Declaration.interop("content-summary").since(ReleaseLine.V3_3).upstream("HDFS-15660"),
         new Change("hdfs.protocolPB.PBHelperClient", "getBuilder(QuotaUsage)", NewTypesFirst.class)
             .in(ProcessType.NAME_NODE)
             .when(TYPES, "PROVIDED"),

@@ -24,14 +24,7 @@ final class ErasureCodingPatch extends Patch {
 
   ErasureCodingPatch() {
     super(
-        Declaration.interop("erasure-coding")
-            .since(ReleaseLine.V3_3)
-            .symptom(
-                "A Hadoop 2 client reports a missing block in an erasure-coded file,"
-                    + " and the files that it writes into an erasure-coded directory are"
-                    + " corrupt. With the patch, it reads either the right bytes or an error"
-                    + " that names erasure coding and says what to do. The files that it"
-                    + " creates are replicated."),
+        Declaration.interop("erasure-coding").since(ReleaseLine.V3_3),
         new Change(
                 "hdfs.protocolPB.ClientNamenodeProtocolServerSideTranslatorPB",
                 "getBlockLocations(RpcController,GetBlockLocationsRequestProto)",

@@ -16,12 +16,7 @@ final class InotifyPatch extends Patch {
 
   InotifyPatch() {
     super(
-        Declaration.interop("inotify")
-            .since(ReleaseLine.V3_3)
-            .symptom(
-                "When a file is truncated, a 2.7 client's inotify stream stops"
-                    + " permanently. With the patch, the client sees the truncation as a"
-                    + " close event."),
+        Declaration.interop("inotify").since(ReleaseLine.V3_3),
         EnumFallback.writing(EVENT).in(ProcessType.NAME_NODE),
         EnumFallback.sizing(EVENT).in(ProcessType.NAME_NODE));
   }

@@ -22,12 +22,7 @@ import org.slf4j.LoggerFactory;
 final class BundledHdfsPatch extends Patch {
   BundledHdfsPatch() {
     super(
-        Declaration.interop("bundled-hdfs")
-            .on(ReleaseLine.V3_3, ReleaseLine.V3_4)
-            .symptom(
-                "A jar that bundles Hadoop 2's HDFS classes fails with"
-                    + " `IllegalAccessError` at `HftpFileSystem`. With the patch, Hadoop"
-                    + " skips that file system."),
+        Declaration.interop("bundled-hdfs").on(ReleaseLine.V3_3, ReleaseLine.V3_4),
         new Change("fs.FileSystem", "loadFileSystems()", ContinueSearch.class)
             .in(ProcessType.CONTAINER)
             .when(LinkageChanges.HADOOP_3)

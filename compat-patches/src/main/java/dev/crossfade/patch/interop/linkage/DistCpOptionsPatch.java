@@ -24,12 +24,7 @@ final class DistCpOptionsPatch extends Patch {
 
   DistCpOptionsPatch() {
     super(
-        Declaration.interop("distcp-options")
-            .since(ReleaseLine.V3_3)
-            .symptom(
-                "Code that was built for Hadoop 2 cannot construct `DistCpOptions` or"
-                    + " call its setters. The patch restores the constructors and most"
-                    + " setters."),
+        Declaration.interop("distcp-options").since(ReleaseLine.V3_3),
         Change.restoring(OPTIONS, Setters.class)
             .in(ProcessType.CLIENT)
             .when(OPTIONS, "DistCpOptions$Builder"));

@@ -32,12 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class FileMethodsPatch extends Patch {
   FileMethodsPatch() {
     super(
-        Declaration.interop("file-methods")
-            .since(ReleaseLine.V3_3)
-            .symptom(
-                "Code that was built for Hadoop 2 fails with `NoSuchMethodError` at"
-                    + " `copyMerge`, `sync` and other methods of the file system API. The"
-                    + " patch restores them."),
+        Declaration.interop("file-methods").since(ReleaseLine.V3_3),
         restoring("fs.FileUtil", OfFileUtil.class),
         restoring("fs.Syncable", OfSyncable.class),
         restoring("fs.FSDataOutputStream", OfOutputStream.class),

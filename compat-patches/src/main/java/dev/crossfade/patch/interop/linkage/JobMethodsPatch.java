@@ -35,12 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class JobMethodsPatch extends Patch {
   JobMethodsPatch() {
     super(
-        Declaration.interop("job-methods")
-            .since(ReleaseLine.V3_3)
-            .symptom(
-                "Code that was built for Hadoop 2 fails with `NoSuchMethodError` at"
-                    + " methods that MapReduce and YARN have removed. The patch restores"
-                    + " them."),
+        Declaration.interop("job-methods").since(ReleaseLine.V3_3),
         restoring("mapred.Counters", OfCounters.class),
         restoring("mapreduce.lib.partition.TotalOrderPartitioner", OfPartitioner.class),
         restoring("util.JvmPauseMonitor", OfPauseMonitor.class),

@@ -18,12 +18,7 @@ final class Log4jApiPatch extends Patch {
 
   Log4jApiPatch() {
     super(
-        Declaration.interop("log4j-api")
-            .since(ReleaseLine.V3_5)
-            .symptom(
-                "A job that ships an old Log4j 2 fails with `NoSuchMethodError` at"
-                    + " `isClassLoaderDependent`. With the patch, Commons Logging writes to SLF4J"
-                    + " instead."),
+        Declaration.interop("log4j-api").since(ReleaseLine.V3_5),
         new Change(LOG_FACTORY, "isClassAvailable(String,ClassLoader)", SkipOldLog4j.class)
             .in(ProcessType.CONTAINER)
             .when(LinkageChanges.HADOOP_3)

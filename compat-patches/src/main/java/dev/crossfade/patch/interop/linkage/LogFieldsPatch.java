@@ -17,12 +17,7 @@ import org.apache.commons.logging.LogFactory;
 final class LogFieldsPatch extends Patch {
   LogFieldsPatch() {
     super(
-        Declaration.interop("log-fields")
-            .since(ReleaseLine.V3_3)
-            .symptom(
-                "A subclass that was built for Hadoop 2, such as Streaming's XML"
-                    + " reader, fails with `NoSuchFieldError: LOG`. The patch adds the old"
-                    + " field beside the new one."),
+        Declaration.interop("log-fields").since(ReleaseLine.V3_3),
         logOf("fs.FileContext"),
         logOf("fs.FileSystem"),
         logOf("fs.ftp.FTPFileSystem"),

@@ -18,13 +18,7 @@ final class LogAliasPatch extends Patch {
 
   LogAliasPatch() {
     super(
-        Declaration.interop("log-alias")
-            .upstream("YARN-6929")
-            .symptom(
-                "A stock Hadoop 3 `yarn logs` looks for older logs in `logs-tfile/APP`,"
-                    + " but Hadoop 2 writes them to `logs/APP`. With the patch, if the first"
-                    + " path does not exist, the NameNode answers from the second, under that"
-                    + " directory's permissions."),
+        Declaration.interop("log-alias").upstream("YARN-6929"),
         new Change(SERVER, "getFileInfo(String)", Redirect.class).in(ProcessType.NAME_NODE),
         new Change(SERVER, "getListing(String,byte[],boolean)", Redirect.class)
             .in(ProcessType.NAME_NODE),

@@ -21,13 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class LogLayoutPatch extends Patch {
   LogLayoutPatch() {
     super(
-        Declaration.interop("log-layout")
-            .since(ReleaseLine.V3_3)
-            .upstream("YARN-6929")
-            .symptom(
-                "The tools of each version do not find the aggregated logs that the"
-                    + " other version's NodeManagers wrote. With the patch, Hadoop 3 writes"
-                    + " Hadoop 2's directory layout, and reads both layouts."),
+        Declaration.interop("log-layout").since(ReleaseLine.V3_3).upstream("YARN-6929"),
         writer("checkExists(FileSystem,Path,FsPermission)", MoveDirectory.class),
         writer("createDir(FileSystem,Path,FsPermission)", MoveDirectory.class),
         writer("getRemoteNodeLogFileForApp(ApplicationId,String,NodeId)", MoveFile.class),

@@ -23,12 +23,7 @@ import org.slf4j.LoggerFactory;
 final class LogRetentionPatch extends Patch {
   LogRetentionPatch() {
     super(
-        Declaration.interop("log-retention")
-            .upstream("YARN-6929")
-            .symptom(
-                "A history server never deletes aggregated logs that are in the other"
-                    + " version's directory layout. With the patch, logs expire in both"
-                    + " layouts."),
+        Declaration.interop("log-retention").upstream("YARN-6929"),
         new Change(
                 "yarn.logaggregation.AggregatedLogDeletionService$LogDeletionTask",
                 "run()",

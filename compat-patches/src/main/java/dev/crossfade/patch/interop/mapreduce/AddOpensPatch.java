@@ -21,14 +21,7 @@ final class AddOpensPatch extends Patch {
 
   AddOpensPatch() {
     super(
-        Declaration.interop("add-opens")
-            .since(ReleaseLine.V3_4)
-            .upstream("MAPREDUCE-7449")
-            .symptom(
-                "Tasks fail with `ADD_OPENS: No such file or directory` on an older"
-                    + " NodeManager without the plugin. With the patch, the ApplicationMaster"
-                    + " writes the `--add-opens` options out itself, after"
-                    + " `-XX:+IgnoreUnrecognizedVMOptions` so that Java 8 accepts them."),
+        Declaration.interop("add-opens").since(ReleaseLine.V3_4).upstream("MAPREDUCE-7449"),
         new Change(
                 "mapred.MapReduceChildJVM",
                 "getVMCommand(InetSocketAddress,Task,JVMId)",

@@ -14,13 +14,7 @@ import org.apache.hadoop.conf.Configuration;
 final class HistoryFormatPatch extends Patch {
   HistoryFormatPatch() {
     super(
-        Declaration.interop("history-format")
-            .since(ReleaseLine.V2_10)
-            .upstream("MAPREDUCE-6613")
-            .symptom(
-                "A 2.7 history server cannot read binary job history, and says"
-                    + " `Incompatible event log version`. With the patch, job history is JSON"
-                    + " by default until the commit."),
+        Declaration.interop("history-format").since(ReleaseLine.V2_10).upstream("MAPREDUCE-6613"),
         MapReduceJobs.atMasterInit(PreferJson.class)
             // On 2.10 the default is JSON, but a Hadoop 3 client's job.xml brings its own.
             .when("mapreduce.jobhistory.EventWriter", "Avro-Binary"));

@@ -26,13 +26,7 @@ final class JobDefaultsPatch extends Patch {
   JobDefaultsPatch() {
     super(
         Declaration.interop("job-defaults")
-            .upstream("MAPREDUCE-5785", "MAPREDUCE-6336", "HIVE-24707")
-            .symptom(
-                "A task asks YARN for -1 MB, or a job gets output committer algorithm 2"
-                    + " only because its runtime changed. With the patch, Hadoop 2 derives a"
-                    + " task's memory from its heap size. On Hadoop 3, code that has its own"
-                    + " default for the memory gets that default, and the default committer"
-                    + " algorithm is 1."),
+            .upstream("MAPREDUCE-5785", "MAPREDUCE-6336", "HIVE-24707"),
         MapReduceJobs.atMasterInit(DeriveMemory.class).unless(JOB_CONF, DERIVES_MEMORY),
         new Change(CONFIGURATION, "getInt(String,int)", CallersMemory.class)
             .in(ProcessType.CONTAINER, ProcessType.CLIENT)

@@ -21,12 +21,7 @@ final class LibJarsPatch extends Patch {
 
   LibJarsPatch() {
     super(
-        Declaration.interop("libjars")
-            .upstream("MAPREDUCE-6719")
-            .symptom(
-                "A client from 2.9 on ships `-libjars` as `libjars/*`, which 2.7 takes"
-                    + " for the name of one file. With the patch, the NodeManager links each"
-                    + " jar, and the ApplicationMaster lists the jars for its tasks."),
+        Declaration.interop("libjars").upstream("MAPREDUCE-6719"),
         new Change(
                 "yarn.server.nodemanager.containermanager.launcher.ContainerLaunch$ShellScriptBuilder",
                 "symlink(Path,Path)",

@@ -18,12 +18,7 @@ final class UberJobPatch extends Patch {
 
   UberJobPatch() {
     super(
-        Declaration.interop("uber-job")
-            .since(ReleaseLine.V2_10)
-            .symptom(
-                "Under a 2.7 ResourceManager, an uber job on a later runtime never"
-                    + " ends, because it is told no priority. With the patch, it uses the"
-                    + " default priority."),
+        Declaration.interop("uber-job").since(ReleaseLine.V2_10),
         new Change(ANSWER, "getApplicationPriority()", DefaultIfUnknown.class)
             .in(ProcessType.CONTAINER)
             .when(ANSWER, "getApplicationPriority"));

@@ -26,11 +26,7 @@ final class UmbilicalPatch extends Patch {
     super(
         Declaration.interop("umbilical")
             .since(ReleaseLine.V3_3)
-            .upstream("MAPREDUCE-5189", "MAPREDUCE-7022")
-            .symptom(
-                "Tasks fail with `TaskUmbilicalProtocol version mismatch`. With the"
-                    + " patch, the Hadoop 3 side uses protocol version 19 with a Hadoop 2"
-                    + " task or ApplicationMaster, and renumbers the counters."),
+            .upstream("MAPREDUCE-5189", "MAPREDUCE-7022"),
         onProtocol21(
             new Change(
                 ENGINE + "Server$WritableRpcInvoker",

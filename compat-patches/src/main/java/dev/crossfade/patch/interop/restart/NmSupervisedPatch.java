@@ -16,14 +16,7 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 final class NmSupervisedPatch extends Patch {
   NmSupervisedPatch() {
     super(
-        Declaration.interop("nm-supervised")
-            .since(ReleaseLine.V2_10)
-            .upstream("YARN-2331")
-            .symptom(
-                "An orderly stop of a NodeManager kills all its containers, where 2.7"
-                    + " leaves them running. With the patch,"
-                    + " `yarn.nodemanager.recovery.supervised` defaults to `true` if recovery"
-                    + " is on."),
+        Declaration.interop("nm-supervised").since(ReleaseLine.V2_10).upstream("YARN-2331"),
         new Change(
                 "yarn.server.nodemanager.NodeManager",
                 "serviceInit(Configuration)",

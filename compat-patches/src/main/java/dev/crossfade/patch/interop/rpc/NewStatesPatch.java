@@ -20,14 +20,7 @@ final class NewStatesPatch extends Patch {
 
   NewStatesPatch() {
     super(
-        Declaration.interop("new-states")
-            .since(ReleaseLine.V3_3)
-            .upstream("YARN-41", "YARN-3225")
-            .symptom(
-                "A 2.7 ApplicationMaster throws `NullPointerException` when a node"
-                    + " shuts down, because it does not know that node state. With the patch,"
-                    + " a Hadoop 2 client gets the nearest state that it knows, for a node,"
-                    + " queue, application or NameNode."),
+        Declaration.interop("new-states").since(ReleaseLine.V3_3).upstream("YARN-41", "YARN-3225"),
         EnumFallback.writing(NODE).in(ProcessType.RESOURCE_MANAGER),
         EnumFallback.sizing(NODE).in(ProcessType.RESOURCE_MANAGER),
         EnumFallback.writing(QUEUE).in(ProcessType.RESOURCE_MANAGER),

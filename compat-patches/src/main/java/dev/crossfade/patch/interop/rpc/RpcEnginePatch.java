@@ -28,15 +28,7 @@ final class RpcEnginePatch extends Patch {
 
   RpcEnginePatch() {
     super(
-        Declaration.interop("rpc-engine")
-            .since(ReleaseLine.V2_10)
-            .upstream("HADOOP-17046")
-            .symptom(
-                "On Hadoop 3, the job of a Hadoop 2 client fails with `cannot be cast"
-                    + " to class com.google.protobuf.Message`. On 2.10, the job of a Hadoop 3"
-                    + " client fails with `ProtobufRpcEngine2 not found`. The patch drops the"
-                    + " client's `rpc.engine.*` setting that causes this, also from the"
-                    + " `job.xml` that a Hadoop 3 ApplicationMaster gives its tasks."),
+        Declaration.interop("rpc-engine").since(ReleaseLine.V2_10).upstream("HADOOP-17046"),
         new Change("ipc.RPC", SET, DropOldEngine.class)
             .in(ProcessType.CONTAINER, ProcessType.CLIENT)
             .when(HAS_NEW_ENGINE),

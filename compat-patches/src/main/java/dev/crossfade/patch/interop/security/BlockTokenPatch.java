@@ -39,13 +39,7 @@ final class BlockTokenPatch extends Patch {
 
   BlockTokenPatch() {
     super(
-        Declaration.interop("block-token")
-            .since(ReleaseLine.V3_3)
-            .upstream("HDFS-14509")
-            .symptom(
-                "A 2.7 DataNode refuses every block token that Hadoop 3 issues, so all"
-                    + " reads and writes fail. With the patch, Hadoop 3 issues tokens in"
-                    + " Hadoop 2's format until the commit."),
+        Declaration.interop("block-token").since(ReleaseLine.V3_3).upstream("HDFS-14509"),
         change(
                 IDENTIFIER,
                 "<init>(String,String,long,EnumSet," + STORAGES + ",boolean)",

@@ -38,13 +38,7 @@ final class SaslQopPatch extends Patch {
     super(
         Declaration.interop("sasl-qop")
             .since(ReleaseLine.V2_10)
-            .upstream("HDFS-13541", "HDFS-16644")
-            .symptom(
-                "After one 2.10 client connects, a DataNode refuses all clients with"
-                    + " `Invalid token in javax.security.sasl.qop`. Any client can also lower"
-                    + " the protection of data transfers. With the patch, a client's request"
-                    + " holds only for its own connection, and only if the DataNode's"
-                    + " settings or the client's block token allow it."),
+            .upstream("HDFS-13541", "HDFS-16644"),
         change(SERVER, "<init>(DNConf,BlockPoolTokenSecretManager)", ServerStarts.class),
         change(
             SERVER,

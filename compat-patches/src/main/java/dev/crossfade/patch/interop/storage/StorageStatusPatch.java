@@ -33,11 +33,7 @@ final class StorageStatusPatch extends Patch {
 
   StorageStatusPatch() {
     super(
-        Declaration.interop("storage-status")
-            .since(ReleaseLine.V3_3)
-            .symptom(
-                "A Hadoop 3 daemon does not say whether Hadoop 2 can still start on its"
-                    + " storage. With the patch, the JMX bean `Crossfade:name=Storage` does."),
+        Declaration.interop("storage-status").since(ReleaseLine.V3_3),
         change(ProcessType.RESOURCE_MANAGER, RmStoreVersion.OWNER, INIT, Begin.class),
         change(
             ProcessType.NODE_MANAGER,

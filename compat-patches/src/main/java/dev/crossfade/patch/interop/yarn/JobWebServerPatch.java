@@ -21,13 +21,7 @@ final class JobWebServerPatch extends Patch {
 
   JobWebServerPatch() {
     super(
-        Declaration.interop("job-web-server")
-            .since(ReleaseLine.V3_3)
-            .symptom(
-                "An ApplicationMaster that ships an older Jetty, as [Tez"
-                    + " 0.9](hive.md#tez) does, fails with `NoSuchMethodError` in Hadoop's"
-                    + " web server. With the patch, it runs without its web pages, and logs"
-                    + " why."),
+        Declaration.interop("job-web-server").since(ReleaseLine.V3_3),
         onHadoop3("yarn.webapp.WebApps$Builder", "start(WebApp)", RunWithoutPages.class),
         onHadoop3(WEB_APP, "getListenerAddress()", SkipIfNeverBuilt.class),
         onHadoop3(WEB_APP, "port()", SkipIfNeverBuilt.class),

@@ -19,12 +19,7 @@ final class NodeListPatch extends Patch {
 
   NodeListPatch() {
     super(
-        Declaration.interop("node-list")
-            .since(ReleaseLine.V2_10)
-            .symptom(
-                "While a 2.7 NodeManager is registered, the ResourceManager's list of"
-                    + " nodes fails with HTTP 500 or 503. With the patch, the list works and"
-                    + " shows that node as idle."),
+        Declaration.interop("node-list").since(ReleaseLine.V2_10),
         new Change(REPORT, "getUtilization()", IdleIfUnknown.class)
             .in(ProcessType.RESOURCE_MANAGER)
             .when(REPORT, "getUtilization"));

@@ -25,13 +25,7 @@ final class HiveDefaultsPatch extends Patch {
 
   HiveDefaultsPatch() {
     super(
-        Declaration.interop("hive-defaults")
-            .since(ReleaseLine.V3_3)
-            .upstream("HIVE-24707")
-            .symptom(
-                "Because Hadoop 3 changed two defaults, new tables stop inheriting"
-                    + " their directory's permissions, and Hive on Tez asks YARN for -1 MB."
-                    + " With the patch, Hive does not see these new defaults."),
+        Declaration.interop("hive-defaults").since(ReleaseLine.V3_3).upstream("HIVE-24707"),
         readingAcls("hive.shims.Hadoop23Shims"),
         // A later Hive, as in Spark 3, may have relied on Hadoop 3's default all along.
         OldHive.only(readingAcls("hive.io.HdfsUtils")),

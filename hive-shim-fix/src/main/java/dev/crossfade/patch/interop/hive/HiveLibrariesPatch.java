@@ -29,11 +29,7 @@ final class HiveLibrariesPatch extends Patch {
 
   HiveLibrariesPatch() {
     super(
-        Declaration.interop("hive-libraries")
-            .since(ReleaseLine.V3_3)
-            .symptom(
-                "Hive and Hadoop 3 bring incompatible releases of Guava, Avro, Jackson"
-                    + " and Commons CLI. The patch replaces the calls that fail."),
+        Declaration.interop("hive-libraries").since(ReleaseLine.V3_3),
         call("hive.ql.exec.FetchOperator", EMPTY_ITERATOR, Guava.class),
         call(
             "hive.ql.optimizer.calcite.stats.HiveRelMdPredicates"

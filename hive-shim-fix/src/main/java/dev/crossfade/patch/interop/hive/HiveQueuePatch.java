@@ -19,12 +19,7 @@ final class HiveQueuePatch extends Patch {
 
   HiveQueuePatch() {
     super(
-        Declaration.interop("hive-queue")
-            .since(ReleaseLine.V3_3)
-            .symptom(
-                "Under the Fair Scheduler, HiveServer2 cannot open a session, because"
-                    + " it cannot look up the user's queue. With the patch, it finds the"
-                    + " queue by the rules in the allocation file."),
+        Declaration.interop("hive-queue").since(ReleaseLine.V3_3),
         new Change(SHIM, "refreshDefaultQueue(Configuration,String)", Place.class)
             .when(OldHive.HADOOP_3)
             .when(SHIM, "assignAppToQueue"));

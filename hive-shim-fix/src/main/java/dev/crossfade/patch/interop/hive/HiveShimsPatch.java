@@ -20,11 +20,7 @@ final class HiveShimsPatch extends Patch {
 
   HiveShimsPatch() {
     super(
-        Declaration.interop("hive-shims")
-            .since(ReleaseLine.V3_3)
-            .symptom(
-                "Hive calls methods that Hadoop 3 has removed or changed, and fails"
-                    + " with linkage errors. The patch replaces those calls."),
+        Declaration.interop("hive-shims").since(ReleaseLine.V3_3),
         call(SHIMS, OPTIONS + "<init>(Ljava/util/List;", NoOptions.class),
         call(SHIMS, OPTIONS + "setSyncFolder(", NoOptions.class),
         call(SHIMS, OPTIONS + "setSkipCRC(", NoOptions.class),

@@ -12,12 +12,7 @@ import dev.crossfade.selector.runtime.ReleaseLine;
 final class HiveVersionPatch extends Patch {
   HiveVersionPatch() {
     super(
-        Declaration.interop("hive-version")
-            .since(ReleaseLine.V3_3)
-            .upstream("HIVE-16081")
-            .symptom(
-                "Hive fails with `Unrecognized Hadoop major version number`. With the"
-                    + " patch, it uses its shims for Hadoop 2."),
+        Declaration.interop("hive-version").since(ReleaseLine.V3_3).upstream("HIVE-16081"),
         OldHive.only(
             OldHive.call(OldHive.SHIM_LOADER, "java/lang/Integer.parseInt(", MajorVersion.class)));
   }
