@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.net.URLConnection;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -112,7 +114,25 @@ public final class PatchPlan {
       urls.add(jar.toUri().toURL());
     }
     return new URLClassLoader(
-        urls.toArray(new URL[0]), ClassLoader.getSystemClassLoader().getParent());
+        urls.toArray(new URL[0]), ClassLoader.getSystemClassLoader().getParent()) {
+      /**
+       * The inherited method reads through the JVM's cache of jars, and closes them under others.
+       */
+      @Override
+      public @Nullable InputStream getResourceAsStream(String name) {
+        URL file = getResource(name);
+        if (file == null) {
+          return null;
+        }
+        try {
+          URLConnection connection = file.openConnection();
+          connection.setUseCaches(false);
+          return connection.getInputStream();
+        } catch (IOException unreadable) {
+          return null;
+        }
+      }
+    };
   }
 
   List<WovenClass> weaveAll() {

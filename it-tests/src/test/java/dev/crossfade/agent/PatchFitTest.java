@@ -160,6 +160,19 @@ class PatchFitTest {
         .endsWith("accept=4.0");
   }
 
+  /** A NodeManager weaves its own jars while other threads read the defaults from them. */
+  @Test
+  void closingALoaderLeavesAJarOpenForItsOtherReaders() throws IOException {
+    List<Path> common = matching(jarsOf("2.7.3"), "hadoop-common-2.7.3.jar").subList(0, 1);
+    URL defaults = new URL("jar:" + common.get(0).toUri().toURL() + "!/core-default.xml");
+    try (InputStream other = defaults.openStream()) {
+      try (URLClassLoader loader = PatchPlan.loaderOf(common)) {
+        new ClassFiles(loader).read("org/apache/hadoop/io/Writable");
+      }
+      assertThat(new String(other.readAllBytes(), UTF_8)).contains("</configuration>");
+    }
+  }
+
   private static PatchPlan plan(ClassLoader loader, ProcessType process, String argument) {
     return new PatchPlan(loader, process, AgentOptions.parse(argument), Patches.ALL);
   }
