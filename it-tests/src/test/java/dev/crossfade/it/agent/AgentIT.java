@@ -34,7 +34,7 @@ class AgentIT {
   private static final List<Path> NEW = Java.jarsOf(Hadoops.NEW.home());
 
   @ParameterizedTest
-  @ValueSource(strings = "3.3.6")
+  @ValueSource(strings = {"2.7.3", "3.3.6"})
   void eachPatchAppliesWhereItIsDeclaredTo(String version) throws Exception {
     Path home = Hadoops.release(version).home();
 
@@ -52,7 +52,7 @@ class AgentIT {
 
   @ParameterizedTest
   @Tag("extended")
-  @ValueSource(strings = {"2.7.3", "2.10.2", "3.4.1", "3.5.0"})
+  @ValueSource(strings = {"2.10.2", "3.4.1", "3.5.0"})
   void andSoOnTheOtherLines(String version) throws Exception {
     eachPatchAppliesWhereItIsDeclaredTo(version);
   }

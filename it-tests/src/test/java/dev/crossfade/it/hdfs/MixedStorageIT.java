@@ -64,7 +64,7 @@ class MixedStorageIT {
 
   @Test
   @Order(1)
-  void aStartThatWouldEndTheWayBackIsRefused() throws IOException {
+  void aStartThatWouldPreventADowngradeIsRefused() throws IOException {
     for (String setting :
         List.of(
             "dfs.namenode.provided.enabled=true", "dfs.namenode.snapshot.deletion.ordered=true")) {

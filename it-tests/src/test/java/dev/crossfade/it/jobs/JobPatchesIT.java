@@ -13,6 +13,7 @@ import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Sandboxes;
+import dev.crossfade.it.support.SideBySide;
 import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.it.support.Yarn;
 import dev.crossfade.roll.rehearsal.PluginInstaller;
@@ -32,9 +33,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestInstance.Lifecycle;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Each stock client's jobs on each runtime of a 2.7 NodeManager: first the fault, then its fix. */
+/** Each stock client's jobs on each runtime of a 2.7 NodeManager: each fault beside its fix. */
 class JobPatchesIT {
   @Nested
   class MainPair extends Jobs {
@@ -82,7 +84,7 @@ class JobPatchesIT {
     @BeforeAll
     void start(@TempDir Path directory) throws IOException {
       sandbox = Sandboxes.withQuickCloses(directory);
-      sandbox.set("yarn.nodemanager.resource.memory-mb", "4096");
+      sandbox.set("yarn.nodemanager.resource.memory-mb", "8192");
       sandbox
           .set("mapreduce.map.maxattempts", "1")
           .set("yarn.resourcemanager.am.max-attempts", "1");
@@ -134,6 +136,7 @@ class JobPatchesIT {
 
     @Test
     void anOldClientsJobRunsOnTheNewRuntime() throws Exception {
+      SubmittedJob job = reportingJob(older, "hadoop3", List.of());
       if (older == Hadoops.OLD) {
         String fault =
             newer == Hadoops.NEW
@@ -142,9 +145,7 @@ class JobPatchesIT {
         reportingJob(older, "hadoop3", without("rpc-engine")).awaitLog(fault).kill();
       }
 
-      SubmittedJob job = reportingJob(older, "hadoop3", List.of()).succeed();
-
-      assertThat(job.output()).contains("map on " + newer, "reduce on " + newer);
+      assertThat(job.succeed().output()).contains("map on " + newer, "reduce on " + newer);
       assertThat(job.logs())
           .containsPattern("patches applied: [^;]*rpc-engine")
           .doesNotContain("_agent.jar");
@@ -176,23 +177,13 @@ class JobPatchesIT {
       List<String> memory =
           options("-Dmapreduce.map.memory.mb=-1", "-Dmapreduce.map.java.opts=-Dheap=unset");
       String time = "-Ddfs.client.datanode-restart.timeout=30s";
-      if (older == Hadoops.OLD) {
-        reportingJob(newer, "hadoop2", options(without("libjars"), library))
-            .awaitLog("libjars/*")
-            .kill();
-      } else {
-        reportingJob(newer, "hadoop2", without("rpc-engine"))
-            .awaitLog("ProtobufRpcEngine2 not found")
-            .kill();
-      }
-      reportingJob(newer, "hadoop2", options(without("job-defaults"), memory))
-          .awaitLog("memory:-1")
-          .kill();
-      reportingJob(newer, "hadoop2", options(without("time-units"), time))
-          .awaitLog("For input string: \"30s\"")
-          .kill();
-
       SubmittedJob job = reportingJob(newer, "hadoop2", options(memory, time, library));
+      SideBySide.run(
+          older == Hadoops.OLD
+              ? failsOnTheOldRuntime(options(without("libjars"), library), "libjars/*")
+              : failsOnTheOldRuntime(without("rpc-engine"), "ProtobufRpcEngine2 not found"),
+          failsOnTheOldRuntime(options(without("job-defaults"), memory), "memory:-1"),
+          failsOnTheOldRuntime(options(without("time-units"), time), "For input string: \"30s\""));
 
       assertLoadedLibrary(job, older);
       assertThat(job.output())
@@ -200,8 +191,13 @@ class JobPatchesIT {
           .containsPattern("heap [78]\\d\\d\n");
     }
 
+    private Executable failsOnTheOldRuntime(List<String> options, String fault) {
+      return () -> reportingJob(newer, "hadoop2", options).awaitLog(fault).kill();
+    }
+
     @Test
     void distCpOfTheOldClientRunsOnTheNewRuntime() throws Exception {
+      Copy copy = distCp(older, "hadoop3", List.of());
       if (older == Hadoops.OLD) {
         distCp(older, "hadoop3", without("distcp"))
             .job()
@@ -209,14 +205,15 @@ class JobPatchesIT {
             .kill();
       }
 
-      assertCopies(distCp(older, "hadoop3", List.of()));
+      assertCopies(copy);
     }
 
     @Test
     void distCpOfTheNewClientRunsOnTheOldRuntime() throws Exception {
+      Copy copy = distCp(newer, "hadoop2", List.of(), "-bandwidth", "10.5");
       distCp(newer, "hadoop2", without("distcp")).job().awaitLog("NoClassDefFoundError").kill();
 
-      assertCopies(distCp(newer, "hadoop2", List.of(), "-bandwidth", "10.5"));
+      assertCopies(copy);
     }
 
     @Test

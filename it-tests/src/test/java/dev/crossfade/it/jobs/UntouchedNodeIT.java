@@ -12,6 +12,7 @@ import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.programs.ReportingJob;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Sandboxes;
+import dev.crossfade.it.support.SideBySide;
 import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.it.support.Yarn;
 import dev.crossfade.roll.rehearsal.PluginInstaller;
@@ -102,6 +103,8 @@ class UntouchedNodeIT {
           .set("yarn.nodemanager.delete.debug-delay-sec", "3600");
       sandbox.set("yarn.resourcemanager.am.max-attempts", "1");
       sandbox.set("mapreduce.job.maxtaskfailures.per.tracker", "100");
+      // A hanging task pings after two of these, which are 6 s each by default in Hadoop 3.
+      sandbox.set("mapreduce.task.progress-report.interval", "500");
       sandbox.addMasters(newer);
       // An ApplicationMaster fills the larger node, which leaves its tasks the other.
       upgraded =
@@ -138,8 +141,15 @@ class UntouchedNodeIT {
 
       unpatched.awaitLog(MISMATCH + ". (client = 19, server = 21)");
       awaitAggregated(unpatched);
-      assertThat(yarnLogs(older, unpatched)).contains(untouchedName()).doesNotContain("master on");
-      assertThat(yarnLogs(newer, unpatched)).contains("master on").doesNotContain(untouchedName());
+      SideBySide.run(
+          () ->
+              assertThat(yarnLogs(older, unpatched))
+                  .contains(untouchedName())
+                  .doesNotContain("master on"),
+          () ->
+              assertThat(yarnLogs(newer, unpatched))
+                  .contains("master on")
+                  .doesNotContain(untouchedName()));
       if (older == Hadoops.OLD) {
         assertThatThrownBy(() -> unpatched.job().getCounters())
             .hasMessageContaining("Incompatible event log version: Avro-Binary");
@@ -171,15 +181,18 @@ class UntouchedNodeIT {
     void stockToolsOfBothVersionsGetAllLogs() throws Exception {
       awaitAggregated(patched);
 
-      for (Distribution client : List.of(older, newer)) {
-        assertThat(yarnLogs(client, patched)).contains("master on", "map on", "reduce on");
-      }
-      assertThat(yarnLogs(newer, unpatched))
-          .as("logs in both layouts")
-          .contains("master on", MISMATCH, untouchedName());
-      assertHistoryServerShowsAllLogs();
-      history.upgradeTo(newer);
-      assertHistoryServerShowsAllLogs();
+      SideBySide.run(
+          () -> assertThat(yarnLogs(older, patched)).contains("master on", "map on", "reduce on"),
+          () -> assertThat(yarnLogs(newer, patched)).contains("master on", "map on", "reduce on"),
+          () ->
+              assertThat(yarnLogs(newer, unpatched))
+                  .as("logs in both layouts")
+                  .contains("master on", MISMATCH, untouchedName()),
+          () -> {
+            assertHistoryServerShowsAllLogs();
+            history.upgradeTo(newer);
+            assertHistoryServerShowsAllLogs();
+          });
     }
 
     @Test

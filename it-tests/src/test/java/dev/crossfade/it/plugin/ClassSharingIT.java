@@ -73,7 +73,8 @@ class ClassSharingIT {
       ownFile = Files.writeString(directory.resolve("log4j.properties"), "").toString();
       loaded = new LoadedClasses(directory);
       withoutArchive = runOne(false, loaded.jobOptions(), "-files", ownFile);
-      cluster.runJobsUntilArchived(hadoop);
+      // These tasks only have to be counted, so they keep the sandbox's quick JVM.
+      cluster.runJobsUntilArchived(hadoop, "-Dmapred.child.env=JVM=quick");
       archive = latestArchive();
     }
 

@@ -12,6 +12,7 @@ import dev.crossfade.it.support.MixedNodes;
 import dev.crossfade.it.support.Probe;
 import dev.crossfade.it.support.Sandboxes;
 import dev.crossfade.it.support.ScriptedAppMaster;
+import dev.crossfade.it.support.SideBySide;
 import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.it.support.Yarn;
 import dev.crossfade.roll.rehearsal.Outcome;
@@ -53,6 +54,7 @@ class InstallIT {
   @BeforeAll
   void start(@TempDir Path directory) throws IOException {
     sandbox = Sandboxes.withQuickCloses(directory);
+    Sandboxes.stopNodeManagersQuickly(sandbox);
     sandbox.addMasters(Hadoops.OLD);
     first = sandbox.add(Role.NODE_MANAGER, Hadoops.OLD);
     second = sandbox.add(Role.NODE_MANAGER, Hadoops.OLD);
@@ -79,9 +81,9 @@ class InstallIT {
       Hadoops.PLUGIN
           .installOn(node)
           .set("crossfade.default-runtime", "hadoop3")
-          .set("crossfade.observe-only", "true")
-          .restart();
+          .set("crossfade.observe-only", "true");
     }
+    SideBySide.run(first::restart, second::restart);
 
     ScriptedAppMaster application = yarn.submit(new ContainerSpec());
     ScriptedAppMaster unknown = yarn.submit(ContainerSpec.requesting("hadoop9"));

@@ -10,6 +10,7 @@ import dev.crossfade.it.support.ContainerSpec;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.MixedNodes;
 import dev.crossfade.it.support.ScriptedAppMaster;
+import dev.crossfade.it.support.SideBySide;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -84,13 +85,17 @@ class PolicyCommandIT extends MixedNodes {
             sandbox.directory().resolve("bad.policy"),
             "default hadoop3\nuse hadoop3 when colour=red\n");
 
-    assertThat(policy("set", "--default", "hadoop4").fail())
-        .contains("valid ones are: hadoop2, hadoop3");
-    assertThat(policy("set", "--percent", "hadoop3=110").fail()).contains("from 0 to 100");
-    assertThat(policy("set", "--file", file.toString()).fail())
-        .contains(file + ": line 2: 'colour'");
-    assertThat(policy("set", "--file", "/no/such/file").fail()).contains("/no/such/file");
-    assertThat(Cli.run("policy", "show").fail()).contains("--conf or HADOOP_CONF_DIR");
+    SideBySide.run(
+        () ->
+            assertThat(policy("set", "--default", "hadoop4").fail())
+                .contains("valid ones are: hadoop2, hadoop3"),
+        () ->
+            assertThat(policy("set", "--percent", "hadoop3=110").fail()).contains("from 0 to 100"),
+        () ->
+            assertThat(policy("set", "--file", file.toString()).fail())
+                .contains(file + ": line 2: 'colour'"),
+        () -> assertThat(policy("set", "--file", "/no/such/file").fail()).contains("/no/such/file"),
+        () -> assertThat(Cli.run("policy", "show").fail()).contains("--conf or HADOOP_CONF_DIR"));
     assertThat(publishedPolicy().revision()).isEqualTo(base);
   }
 
@@ -131,18 +136,27 @@ class PolicyCommandIT extends MixedNodes {
     running.master();
     ScriptedAppMaster waiting = yarn.submit(new ContainerSpec().unmanaged());
 
-    assertThat(policy("explain", running.id().toString().replace("application", "job")).succeed())
-        .isEqualTo(
-            running.id() + " is pinned to hadoop3 (Hadoop 3.3.6), because the job asked for it.\n");
-    assertThat(policy("explain", waiting.id().toString(), "--group", "data").succeed())
-        .contains("has not started. It would run on hadoop3");
-    assertThat(
-            policy("explain", "--user", "bob", "--group", "data", "--queue", "root.etl").succeed())
-        .contains(
-            "hadoop3 (Hadoop 3.3.6), because of the rule: use hadoop3 when group=data"
-                + " queue=etl,default");
-    assertThat(policy("explain", "--user", "bob", "--client", "3").succeed())
-        .contains("hadoop3", "older than its Hadoop 3 client");
-    assertThat(policy("explain", "application_1_0001").fail()).contains("does not know");
+    SideBySide.run(
+        () ->
+            assertThat(
+                    policy("explain", running.id().toString().replace("application", "job"))
+                        .succeed())
+                .isEqualTo(
+                    running.id()
+                        + " is pinned to hadoop3 (Hadoop 3.3.6), because the job asked for it.\n"),
+        () ->
+            assertThat(policy("explain", waiting.id().toString(), "--group", "data").succeed())
+                .contains("has not started. It would run on hadoop3"),
+        () ->
+            assertThat(
+                    policy("explain", "--user", "bob", "--group", "data", "--queue", "root.etl")
+                        .succeed())
+                .contains(
+                    "hadoop3 (Hadoop 3.3.6), because of the rule: use hadoop3 when group=data"
+                        + " queue=etl,default"),
+        () ->
+            assertThat(policy("explain", "--user", "bob", "--client", "3").succeed())
+                .contains("hadoop3", "older than its Hadoop 3 client"),
+        () -> assertThat(policy("explain", "application_1_0001").fail()).contains("does not know"));
   }
 }

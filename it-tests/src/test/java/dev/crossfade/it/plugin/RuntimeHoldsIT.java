@@ -23,6 +23,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.protocol.HdfsConstants.SafeModeAction;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
@@ -212,24 +214,21 @@ class RuntimeHoldsIT extends MixedNodes {
     Daemon otherNode = otherThan(nodeOf(running.master()));
     awaitBothDecide(ContainerSpec::new, "default");
 
-    safeMode("enter");
+    safeMode(SafeModeAction.SAFEMODE_ENTER);
     ScriptedAppMaster fresh;
     try {
       running.worker(otherNode.nodeId()).assertRanOn(Hadoops.OLD);
       fresh = yarn.submit(ContainerSpec.requesting("hadoop3"));
       awaitWaiting(fresh, oldNode, newNode);
     } finally {
-      safeMode("leave");
+      safeMode(SafeModeAction.SAFEMODE_LEAVE);
     }
 
     fresh.master(1).assertRanOn(Hadoops.NEW);
   }
 
-  private void safeMode(String action) throws IOException {
-    sandbox
-        .client(Hadoops.OLD)
-        .run("org.apache.hadoop.hdfs.tools.DFSAdmin", "-safemode", action)
-        .succeed();
+  private void safeMode(SafeModeAction action) throws IOException {
+    ((DistributedFileSystem) hdfs).setSafeMode(action);
   }
 
   private static void awaitWaiting(ScriptedAppMaster application, Daemon... nodes) {

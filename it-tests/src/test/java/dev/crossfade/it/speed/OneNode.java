@@ -53,8 +53,8 @@ public final class OneNode implements AutoCloseable {
   }
 
   /** Runs enough tasks for the node to make an archive, and waits for that. */
-  public void runJobsUntilArchived(Distribution client) throws IOException {
-    run(client, 20);
+  public void runJobsUntilArchived(Distribution client, Object... options) throws IOException {
+    run(client, 20, options);
     await()
         .failFast(() -> node.log().contains("start without an archive"))
         .until(() -> node.log().contains("has archived classes"));

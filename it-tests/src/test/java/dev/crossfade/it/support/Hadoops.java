@@ -31,6 +31,7 @@ public final class Hadoops {
   static {
     Awaitility.setDefaultTimeout(Duration.ofMinutes(2));
     Awaitility.setDefaultPollDelay(Duration.ZERO);
+    Awaitility.setDefaultPollInterval(Duration.ofMillis(50));
     Awaitility.pollInSameThread();
   }
 

@@ -42,6 +42,7 @@ public abstract class MixedNodes {
   @BeforeAll
   void start(@TempDir Path directory) throws Exception {
     sandbox = Sandboxes.withQuickCloses(directory);
+    Sandboxes.stopNodeManagersQuickly(sandbox);
     sandbox.set("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", "100");
     sandbox.addMasters(Hadoops.OLD);
     nameNode = sandbox.first(Role.NAME_NODE);

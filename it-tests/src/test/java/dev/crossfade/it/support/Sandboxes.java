@@ -4,7 +4,7 @@ import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** Sandboxes for tests that write many files. */
+/** Settings that spare a test some of Hadoop's idle waits. */
 public final class Sandboxes {
   private Sandboxes() {}
 
@@ -16,5 +16,15 @@ public final class Sandboxes {
     return Sandbox.in(directory)
         .set("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "10")
         .set("dfs.client.block.write.locateFollowingBlock.retries", "12");
+  }
+
+  /**
+   * A NodeManager's orderly stop waits ten seconds for any deletion of logs that it has scheduled.
+   * Here it schedules none, and its deletion service, for which a stop does not wait, keeps them.
+   */
+  public static void stopNodeManagersQuickly(Sandbox sandbox) throws IOException {
+    sandbox
+        .set("yarn.nodemanager.log.retain-seconds", "0")
+        .set("yarn.nodemanager.delete.debug-delay-sec", "3600");
   }
 }

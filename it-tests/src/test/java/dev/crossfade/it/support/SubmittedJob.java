@@ -98,8 +98,12 @@ public final class SubmittedJob {
     return options("-libjars", jarOfPackage(Library.class, sandbox));
   }
 
-  public static Path jarOfPackage(Class<?> type, Sandbox sandbox) throws IOException {
+  /** Written once for each sandbox, as another client may be reading it. */
+  public static synchronized Path jarOfPackage(Class<?> type, Sandbox sandbox) throws IOException {
     Path jar = sandbox.directory().resolve(type.getSimpleName() + ".jar");
+    if (Files.exists(jar)) {
+      return jar;
+    }
     Path classes = OwnJars.jarOf(type);
     try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(jar));
         Stream<Path> files = Files.list(classes.resolve(type.getPackageName().replace('.', '/')))) {

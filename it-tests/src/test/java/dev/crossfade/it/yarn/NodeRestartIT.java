@@ -44,7 +44,7 @@ class NodeRestartIT {
     }
 
     @Test
-    void stockHadoop3KillsContainersWhenItStopsAndLeavesNoWayBack() throws Exception {
+    void stockHadoop3KillsContainersWhenItStopsAndHadoop2CannotReadItsState() throws Exception {
       start(newer);
       Probe master = yarn.submit(new ContainerSpec()).master();
 

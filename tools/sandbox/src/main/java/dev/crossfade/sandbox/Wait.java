@@ -7,7 +7,7 @@ import java.time.Duration;
 /** Waits for a state of the cluster. */
 public final class Wait {
   public static final Duration LIMIT = Duration.ofMinutes(3);
-  private static final long POLL_MILLIS = 100;
+  private static final long POLL_MILLIS = 50;
 
   /** A question to the cluster. An {@link IOException} means "not yet". */
   public interface Condition {
