@@ -17,6 +17,7 @@ import org.apache.hadoop.yarn.server.nodemanager.ContainerExecutor.Signal;
 import org.apache.hadoop.yarn.server.nodemanager.Context;
 import org.apache.hadoop.yarn.server.nodemanager.DefaultContainerExecutor;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Container;
+import org.apache.hadoop.yarn.server.nodemanager.containermanager.launcher.ContainerLaunch;
 
 /**
  * Hadoop's {@code DefaultContainerExecutor}, with each container on its application's runtime and
@@ -61,13 +62,24 @@ public class DefaultRuntimeExecutor extends DefaultContainerExecutor {
       Map<String, String> environment,
       Map<Path, List<String>> resources,
       List<String> command,
+      Path logDir)
+      throws IOException {
+    writeLaunchEnv(out, environment, resources, command, logDir, ContainerLaunch.CONTAINER_SCRIPT);
+  }
+
+  @Override
+  public void writeLaunchEnv(
+      OutputStream out,
+      Map<String, String> environment,
+      Map<Path, List<String>> resources,
+      List<String> command,
       Path logDir,
-      String user)
+      String userOrScriptName)
       throws IOException {
     LaunchScript script = hook.prepare(resources, command, logDir);
     prepareRecovery(logDir.getName());
     super.writeLaunchEnv(
-        script.begin(out), script.environment(), resources, script.command(), logDir, user);
+        script.begin(out), script.environment(), resources, script.command(), logDir, userOrScriptName);
   }
 
   @Override

@@ -78,15 +78,22 @@ final class LaunchHook {
 
   /**
    * Hadoop 2.7, which hands executors nothing but announces the NodeManager to service listeners.
+   * HDP 2.6's build of it has the later lines' log directory, and their Docker runtime.
    */
   void install(Configuration conf) {
-    if (!writesScriptsWith(4)) {
+    boolean isHdp26 = writesScriptsWith(5) && writesScriptsWith(6);
+    if (!hasApache27Executor() && !isHdp26) {
       throw unsupportedHadoop();
     }
     register(conf);
 
     NodeManagerServices.whenInitialized(
-        NodeManager.class, conf, nodeManager -> node = new NodeManager27Adapter(nodeManager));
+        NodeManager.class, conf, nodeManager -> node = new NodeManager27Adapter(nodeManager, isHdp26));
+  }
+
+  /** Whether the executor's methods still take plain arguments, and no context objects. */
+  boolean hasApache27Executor() {
+    return writesScriptsWith(4);
   }
 
   /** An override that Hadoop never calls would leave every container unswitched, and silently. */
@@ -150,7 +157,8 @@ final class LaunchHook {
   }
 
   /**
-   * Hadoop 2.10 and later, where a job can forge {@code CONTAINER_ID} but not its log directory.
+   * HDP 2.6, and Hadoop 2.10 and later, where a job can forge {@code CONTAINER_ID} but not its log
+   * directory.
    */
   LaunchScript prepare(Map<Path, List<String>> resources, List<String> command, Path logDir)
       throws IOException {

@@ -15,6 +15,7 @@ import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.server.nodemanager.Context;
 import org.apache.hadoop.yarn.server.nodemanager.LinuxContainerExecutor;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Container;
+import org.apache.hadoop.yarn.server.nodemanager.containermanager.launcher.ContainerLaunch;
 import org.apache.hadoop.yarn.server.nodemanager.executor.ContainerReacquisitionContext;
 
 /**
@@ -27,12 +28,9 @@ public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
       new LaunchHook(LinuxContainerExecutor.class, ContainerIsolation.PER_USER);
   private final LaunchRecovery recovery = new LaunchRecovery();
 
-  private volatile boolean hadoop27;
-
   @Override
   public void init() throws IOException {
     super.init();
-    hadoop27 = true;
     hook.install(getConf());
     recovery.install(getConf());
   }
@@ -63,13 +61,24 @@ public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
       Map<String, String> environment,
       Map<Path, List<String>> resources,
       List<String> command,
+      Path logDir)
+      throws IOException {
+    writeLaunchEnv(out, environment, resources, command, logDir, ContainerLaunch.CONTAINER_SCRIPT);
+  }
+
+  @Override
+  public void writeLaunchEnv(
+      OutputStream out,
+      Map<String, String> environment,
+      Map<Path, List<String>> resources,
+      List<String> command,
       Path logDir,
-      String user)
+      String userOrScriptName)
       throws IOException {
     LaunchScript script = hook.prepare(resources, command, logDir);
     prepareRecovery(logDir.getName());
     super.writeLaunchEnv(
-        script.begin(out), script.environment(), resources, script.command(), logDir, user);
+        script.begin(out), script.environment(), resources, script.command(), logDir, userOrScriptName);
   }
 
   @Override
@@ -112,7 +121,7 @@ public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
    */
   private void releaseResources(Container container) throws IOException {
     try {
-      if (hadoop27) {
+      if (hook.hasApache27Executor()) {
         reacquireContainer(container.getUser(), container.getContainerId());
       } else {
         reacquireContainer(

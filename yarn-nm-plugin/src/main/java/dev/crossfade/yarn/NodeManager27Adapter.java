@@ -15,11 +15,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class NodeManager27Adapter implements NodeManagerAdapter {
   private final NodeManager nodeManager;
+  private final boolean hasDockerRuntime;
   private volatile Optional<String> fault = Optional.empty();
   private boolean runnerInstalled;
 
-  NodeManager27Adapter(NodeManager nodeManager) {
+  NodeManager27Adapter(NodeManager nodeManager, boolean hasDockerRuntime) {
     this.nodeManager = nodeManager;
+    this.hasDockerRuntime = hasDockerRuntime;
   }
 
   @Override
@@ -29,7 +31,7 @@ final class NodeManager27Adapter implements NodeManagerAdapter {
 
   @Override
   public boolean runsInImage(Map<String, String> environment) {
-    return false;
+    return hasDockerRuntime && "docker".equals(environment.get(RUNTIME_TYPE));
   }
 
   @Override

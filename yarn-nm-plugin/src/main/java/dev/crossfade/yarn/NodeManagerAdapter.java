@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Hides the differences between the NodeManagers of the supported Hadoop versions. */
 interface NodeManagerAdapter {
+  String RUNTIME_TYPE = "YARN_CONTAINER_RUNTIME_TYPE";
+
   Context context();
 
   /** Whether the Linux executor would start this container in a Docker or runC image. */
@@ -36,7 +38,7 @@ interface NodeManagerAdapter {
 
     @Override
     public boolean runsInImage(Map<String, String> environment) {
-      String type = environment.getOrDefault("YARN_CONTAINER_RUNTIME_TYPE", defaultType);
+      String type = environment.getOrDefault(RUNTIME_TYPE, defaultType);
       return type.equals("docker") || type.equals("runc");
     }
 

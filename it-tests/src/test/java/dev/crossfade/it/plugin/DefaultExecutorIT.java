@@ -1,6 +1,8 @@
 package dev.crossfade.it.plugin;
 
 import dev.crossfade.it.support.NodeProcessContract;
+import dev.crossfade.sandbox.Daemon;
+import java.io.IOException;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 
@@ -15,7 +17,20 @@ class DefaultExecutorIT {
     }
   }
 
-  /** Its executor has a signature that no other release has. */
+  @Nested
+  class OnHdp26 extends NodeProcessContract {
+    @Override
+    protected String nodeVersion() {
+      return "2.7.3";
+    }
+
+    @Override
+    protected void prepare(Daemon daemon) throws IOException {
+      daemon.addJar(Hdp26Executor.jarIn(directory));
+    }
+  }
+
+  /** Its executor has a signature that no other Apache release has. */
   @Nested
   class OnFirst210 extends NodeProcessContract {
     @Override

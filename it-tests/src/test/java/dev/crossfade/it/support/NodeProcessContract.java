@@ -23,9 +23,13 @@ public abstract class NodeProcessContract extends LauncherContract {
     sandbox.addMasters(hadoop);
     nodeManager = sandbox.add(Role.NODE_MANAGER, hadoop).addJar(Hadoops.PLUGIN_JAR);
     settings.forEach(nodeManager::set);
+    prepare(nodeManager);
     sandbox.start();
     return WordCountRun.confOf(sandbox);
   }
+
+  /** Changes the NodeManager before it starts. */
+  protected void prepare(Daemon daemon) throws IOException {}
 
   @Override
   protected long metric(String source, String name) throws IOException {

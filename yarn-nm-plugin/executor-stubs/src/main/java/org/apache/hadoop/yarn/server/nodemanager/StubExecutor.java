@@ -35,14 +35,23 @@ public class StubExecutor {
       List<String> command)
       throws IOException {}
 
-  /** Hadoop 2.10.0. */
+  /** HDP 2.6. */
+  public void writeLaunchEnv(
+      OutputStream out,
+      Map<String, String> environment,
+      Map<Path, List<String>> resources,
+      List<String> command,
+      Path logDir)
+      throws IOException {}
+
+  /** Hadoop 2.10.0 passes the user here, and HDP 2.6 the name of the script. */
   public void writeLaunchEnv(
       OutputStream out,
       Map<String, String> environment,
       Map<Path, List<String>> resources,
       List<String> command,
       Path logDir,
-      String user)
+      String userOrScriptName)
       throws IOException {}
 
   /** Hadoop 2.10.1 and later. */
@@ -66,7 +75,7 @@ public class StubExecutor {
     throw new UnsupportedOperationException();
   }
 
-  /** Hadoop 2.10 and later. */
+  /** HDP 2.6, and Hadoop 2.10 and later. */
   public int reacquireContainer(ContainerReacquisitionContext context)
       throws IOException, InterruptedException {
     throw new UnsupportedOperationException();
