@@ -79,7 +79,12 @@ public class DefaultRuntimeExecutor extends DefaultContainerExecutor {
     LaunchScript script = hook.prepare(resources, command, logDir);
     prepareRecovery(logDir.getName());
     super.writeLaunchEnv(
-        script.begin(out), script.environment(), resources, script.command(), logDir, userOrScriptName);
+        script.begin(out),
+        script.environment(),
+        resources,
+        script.command(),
+        logDir,
+        userOrScriptName);
   }
 
   @Override

@@ -88,7 +88,9 @@ final class LaunchHook {
     register(conf);
 
     NodeManagerServices.whenInitialized(
-        NodeManager.class, conf, nodeManager -> node = new NodeManager27Adapter(nodeManager, isHdp26));
+        NodeManager.class,
+        conf,
+        nodeManager -> node = new NodeManager27Adapter(nodeManager, isHdp26));
   }
 
   /** Whether the executor's methods still take plain arguments, and no context objects. */

@@ -78,7 +78,12 @@ public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
     LaunchScript script = hook.prepare(resources, command, logDir);
     prepareRecovery(logDir.getName());
     super.writeLaunchEnv(
-        script.begin(out), script.environment(), resources, script.command(), logDir, userOrScriptName);
+        script.begin(out),
+        script.environment(),
+        resources,
+        script.command(),
+        logDir,
+        userOrScriptName);
   }
 
   @Override

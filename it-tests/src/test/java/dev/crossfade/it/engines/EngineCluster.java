@@ -38,12 +38,17 @@ public final class EngineCluster implements AutoCloseable {
   private static final String IN = "/in";
 
   private final Sandbox sandbox;
+  private final Distribution older;
+  private final Distribution newer;
   private Yarn yarn;
   private FileSystem hdfs;
   private int runs;
 
-  private EngineCluster(Path directory, Path javaHome, Distribution masters) throws IOException {
-    sandbox = Sandbox.in(directory, javaHome);
+  private EngineCluster(Path directory, Path javaHome, Distribution hadoop) throws IOException {
+    sandbox = Sandbox.in(directory);
+    older = OLD.withJavaHome(javaHome);
+    newer = NEW.withJavaHome(javaHome);
+    Distribution masters = hadoop.withJavaHome(javaHome);
     for (String task : List.of("map", "reduce")) {
       sandbox.set("mapreduce." + task + ".maxattempts", "1");
       sandbox.set("mapreduce.admin." + task + ".child.java.opts", "-verbose:class");
@@ -57,16 +62,16 @@ public final class EngineCluster implements AutoCloseable {
   /** Hadoop 2.7.3, with nothing of Crossfade's. */
   public static EngineCluster plain(Path directory, Path javaHome) throws IOException {
     EngineCluster cluster = new EngineCluster(directory.resolve("plain"), javaHome, OLD);
-    cluster.sandbox.add(Role.NODE_MANAGER, OLD);
-    cluster.sandbox.add(Role.NODE_MANAGER, OLD);
+    cluster.sandbox.add(Role.NODE_MANAGER, cluster.older);
+    cluster.sandbox.add(Role.NODE_MANAGER, cluster.older);
     return cluster;
   }
 
   /** Halfway through the roll: the masters and one node are on 3.3.6. */
   public static EngineCluster mixed(Path directory, Path javaHome) throws IOException {
     EngineCluster cluster = new EngineCluster(directory.resolve("mixed"), javaHome, NEW);
-    Hadoops.PLUGIN.installOn(cluster.sandbox.add(Role.NODE_MANAGER, OLD));
-    Hadoops.PLUGIN.installOn(cluster.sandbox.add(Role.NODE_MANAGER, NEW));
+    Hadoops.PLUGIN.installOn(cluster.sandbox.add(Role.NODE_MANAGER, cluster.older));
+    Hadoops.PLUGIN.installOn(cluster.sandbox.add(Role.NODE_MANAGER, cluster.newer));
     for (Role role : Role.values()) {
       cluster.sandbox.all(role).forEach(daemon -> daemon.javaOptions(AGENT));
     }
@@ -130,10 +135,10 @@ public final class EngineCluster implements AutoCloseable {
 
   private void swapNodes() throws IOException {
     for (Daemon node : nodes()) {
-      if (node.distribution() == OLD) {
-        node.upgradeTo(NEW);
+      if (node.distribution() == older) {
+        node.upgradeTo(newer);
       } else {
-        node.downgradeTo(OLD);
+        node.downgradeTo(older);
       }
     }
   }

@@ -5,6 +5,7 @@ import static dev.crossfade.it.support.SubmittedJob.options;
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Jars;
+import dev.crossfade.it.support.Jdks;
 import dev.crossfade.sandbox.Daemon;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,8 +52,10 @@ public final class Spark {
   private final Path program;
   private final Path settings;
   private final boolean bringsHadoop;
+  private final Path javaHome;
 
-  private Spark(Path home, Jars release, boolean bringsHadoop) throws IOException {
+  private Spark(Path home, Jars release, boolean bringsHadoop, Path javaHome) throws IOException {
+    this.javaHome = javaHome;
     this.home = home;
     this.bringsHadoop = bringsHadoop;
     this.jars = release.without("org.rocksdb").linkInto(home.resolve("jars"));
@@ -62,17 +65,19 @@ public final class Spark {
 
   /** As Apache builds it. Its jars reach the nodes as an archive. */
   public static Spark withItsHadoop(String coordinates, Path directory) throws IOException {
-    Spark spark = new Spark(directory.resolve("spark"), Jars.of(coordinates), true);
+    Spark spark = new Spark(directory.resolve("spark"), Jars.of(coordinates), true, Jdks.OWN);
     Sources.run("jar", "c0Mf", spark.archive(), "-C", spark.jars, ".");
     return spark;
   }
 
   /** As vendors install it on each node. It names the Hadoop of its client by literal paths. */
-  public static Spark withoutHadoop(String coordinates, Path directory) throws IOException {
+  public static Spark withoutHadoop(String coordinates, Path directory, Path javaHome)
+      throws IOException {
     return new Spark(
         directory.resolve("spark-without-hadoop"),
         Jars.of(coordinates).without("org.apache.hadoop"),
-        false);
+        false,
+        javaHome);
   }
 
   private Path archive() {
@@ -137,6 +142,7 @@ public final class Spark {
     if (!bringsHadoop) {
       variables.put("SPARK_DIST_CLASSPATH", String.join(":", hadoop));
     }
-    return new Distribution("spark", home, options(jars + "/*", hadoop), variables);
+    return new Distribution("spark", home, options(jars + "/*", hadoop), variables)
+        .withJavaHome(javaHome);
   }
 }

@@ -2,6 +2,7 @@ package dev.crossfade.it.engines;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.it.support.Jdks;
 import dev.crossfade.sandbox.Daemon;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -55,7 +56,7 @@ class SparkIT {
 
     @Override
     protected Path javaHome() {
-      return Path.of(System.getenv("JAVA8_HOME"));
+      return Jdks.JAVA_8;
     }
   }
 
@@ -70,7 +71,7 @@ class SparkIT {
 
     @Override
     protected void runOnPlainHadoop2(EngineCluster plain) throws Exception {
-      spark = Spark.withoutHadoop(release, directory);
+      spark = Spark.withoutHadoop(release, directory, javaHome());
       expected = plain.run(spark.words("client")).lines();
       assertThat(expected).contains("is\t3", "so\t1");
     }

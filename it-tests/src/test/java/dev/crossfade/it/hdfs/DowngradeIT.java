@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Jdks;
 import dev.crossfade.selector.Names;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -83,7 +84,7 @@ class DowngradeIT {
     private Set<String> blockLayout;
 
     Steps(String older, String newer) {
-      this.older = Hadoops.release(older);
+      this.older = Hadoops.release(older).withJavaHome(Jdks.JAVA_8);
       this.newer = Hadoops.release(newer);
     }
 

@@ -20,9 +20,9 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /**
- * Gives Apache's 2.7.3 the launch signatures of HDP 2.6, which is not in Maven Central. Its
- * {@code writeLaunchEnv} also takes the log directory, and passes on to one that also takes the
- * script's name.
+ * Gives Apache's 2.7.3 the launch signatures of HDP 2.6, which is not in Maven Central. Its {@code
+ * writeLaunchEnv} also takes the log directory, and passes on to one that also takes the script's
+ * name.
  */
 final class Hdp26Executor {
   private static final String PACKAGE = "org/apache/hadoop/yarn/server/nodemanager/";

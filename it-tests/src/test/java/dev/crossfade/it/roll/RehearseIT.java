@@ -5,9 +5,13 @@ import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Jdks;
 import dev.crossfade.it.support.Machine;
+import dev.crossfade.selector.runtime.Jdk;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -15,12 +19,12 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code crossfade rehearse}, from the distribution. */
 class RehearseIT {
   private static final String CLEAN_CLIENT =
       "\n0 of \\d{2,} calls .* and 0 of \\d{2,} writes were lost";
+  private static final String ON_JAVA_8 = "--from-java-home=" + Jdks.JAVA_8;
 
   @TempDir Path directory;
 
@@ -30,7 +34,9 @@ class RehearseIT {
     // A job that read this home's own configuration would die of it.
     Files.writeString(
         Files.createDirectory(home.resolve("conf")).resolve("core-site.xml"), "<property");
-    String out = Cli.run("rehearse", "--from", home + "/", "--dir", directory.toString()).succeed();
+    String out =
+        Cli.run("rehearse", "--from", home + "/", ON_JAVA_8, "--dir", directory.toString())
+            .succeed();
 
     assertThat(out.replaceAll(" +", " "))
         .contains(
@@ -66,15 +72,73 @@ class RehearseIT {
         .doesNotContain("8 of 8");
   }
 
+  @Test
   @Tag("extended")
-  @ParameterizedTest
-  @ValueSource(strings = {"--ha --downgrade", "--ha --downgrade --secure"})
-  void aWholeClusterGoesUpDownAndUpAgain(String options) throws Exception {
-    String out = Cli.run(("rehearse " + options).split(" ")).succeed();
+  void aSecuredClusterGoesUp() throws Exception {
+    Cli run = Cli.run("rehearse", "--secure", ON_JAVA_8, "--dir", directory.toString());
 
-    assertThat(out)
+    assertThat(run.succeed()).contains("8 of 8 jobs").containsPattern(CLEAN_CLIENT);
+    assertSecured();
+  }
+
+  @Test
+  @Tag("extended")
+  @Timeout(value = 20, unit = TimeUnit.MINUTES)
+  void aSecuredHaClusterGoesUpDownAndUpAgain() throws Exception {
+    goUpDownAndUp(haRehearsal("--secure", ON_JAVA_8));
+    assertSecured();
+  }
+
+  @Test
+  @Tag("extended")
+  @Timeout(value = 20, unit = TimeUnit.MINUTES)
+  void itAlsoDoesWithTheToolCutOffForAMinute(@TempDir Path agent) throws Exception {
+    ProcessBuilder command = haRehearsal("--secure", ON_JAVA_8);
+    command.environment().merge("CROSSFADE_OPTS", " " + NetworkCut.agentIn(agent), String::concat);
+
+    assertThat(goUpDownAndUp(command).err()).contains(NetworkCut.REFUSED);
+    assertSecured();
+  }
+
+  @Test
+  @Tag("extended")
+  @Timeout(value = 20, unit = TimeUnit.MINUTES)
+  void anHaClusterWithoutKerberosGoesUpDownAndUpAgain() throws Exception {
+    goUpDownAndUp(haRehearsal());
+  }
+
+  private ProcessBuilder haRehearsal(String... options) {
+    ProcessBuilder command = Cli.command("rehearse", "--ha", "--downgrade", "--dir=" + directory);
+    command.command().addAll(List.of(options));
+    return command;
+  }
+
+  private static Cli goUpDownAndUp(ProcessBuilder rehearsal) throws Exception {
+    Cli run = Cli.run(rehearsal);
+    System.out.println(run.out());
+
+    assertThat(run.succeed())
         .contains("MapReduce during the downgrade", "in /rack-2")
+        .containsPattern("\n(\\d+) of \\1 jobs gave the right output")
         .containsPattern(CLEAN_CLIENT);
+    return run;
+  }
+
+  /** A job passes only with its reduce's output, so the shuffle has worked too. */
+  private void assertSecured() {
+    String java8 = "STARTUP_MSG: +java = (1\\.)?" + Jdk.at(Jdks.JAVA_8).release();
+    Map.of(
+            "namenode", "nn",
+            "datanode", "dn",
+            "resourcemanager", "rm",
+            "nodemanager", "nm",
+            "historyserver", "jhs")
+        .forEach(
+            (role, principal) ->
+                assertThat(directory.resolve(role + "-1/start-1.log"))
+                    .content()
+                    .contains("Login successful for user " + principal + "/localhost")
+                    .containsPattern(java8));
   }
 
   @Tag("extended")
@@ -155,6 +219,10 @@ class RehearseIT {
     assertThat(Cli.run("rehearse", "--to", "latest").fail()).contains("--to: 'latest' is neither");
     assertThat(Cli.run("rehearse", "--to", directory.toString()).fail())
         .contains("is not a Hadoop home");
+    assertThat(Cli.run("rehearse", "--from-java-home", directory.toString()).fail())
+        .contains("--from-java-home: ", "is not a Java home");
+    assertThat(Cli.run("rehearse", "--secure", "--to", "3.5.0").fail())
+        .contains("Name an installation of 3.5.0 that has lib/native/libhadoop.so");
     assertThat(Cli.run("rehearse", "--dir", directory.toString()).fail()).contains("is not empty");
   }
 }

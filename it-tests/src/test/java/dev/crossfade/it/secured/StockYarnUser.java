@@ -56,7 +56,7 @@ public final class StockYarnUser implements YarnUser {
       out.write('\n');
     }
     List<String> arguments = new ArrayList<>(options);
-    // Under Kerberos the shuffle needs libhadoop, which is in no Maven artifact.
+    // A secured shuffle serves only files that the job's user owns, and no test user owns any.
     arguments.addAll(
         List.of("-Dmapreduce.job.reduces=0", "-Dmapreduce.job.tags=" + tag, directory.toString()));
     YarnClient yarn = connect(hdfs.getConf());

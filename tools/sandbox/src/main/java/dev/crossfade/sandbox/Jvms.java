@@ -46,15 +46,12 @@ public final class Jvms {
           "java.security.jgss/sun.security.jgss",
           "java.security.jgss/sun.security.krb5");
 
-  private final Path javaHome;
   private final SandboxProcesses processes;
   private final Map<String, String> environment = new LinkedHashMap<>();
 
-  Jvms(Path javaHome, Path directory, SandboxProcesses processes) throws IOException {
-    this.javaHome = javaHome;
+  Jvms(Path directory, SandboxProcesses processes) throws IOException {
     this.processes = processes;
     environment.putAll(optionVariables(directory));
-    environment.put("JAVA_HOME", javaHome.toString());
     environment.put(
         "PATH",
         installKill(directory) + ":" + System.getenv().getOrDefault("PATH", "/usr/bin:/bin"));
@@ -116,11 +113,11 @@ public final class Jvms {
     classPath.addAll(hadoop.classPath());
 
     List<String> command = new ArrayList<>();
-    command.add(javaHome.resolve("bin/java").toString());
+    command.add(hadoop.javaHome().resolve("bin/java").toString());
     command.add("-Xmx512m");
     command.add("-Djava.io.tmpdir=" + Files.createDirectories(log.resolveSibling("tmp")));
     Path workingDirectory = requireNonNull(log.getParent());
-    Optional<ClassArchive> archive = ClassArchive.find(javaHome, hadoop, aheadOfHadoop);
+    Optional<ClassArchive> archive = ClassArchive.find(hadoop.javaHome(), hadoop, aheadOfHadoop);
     if (archive.isPresent()) {
       workingDirectory = Files.createTempDirectory(workingDirectory, "jvm-");
       command.addAll(archive.get().optionsIn(workingDirectory, aheadOfHadoop));
@@ -138,6 +135,7 @@ public final class Jvms {
     // The user's own HADOOP_CONF_DIR and its kin point at a real cluster.
     builder.environment().clear();
     builder.environment().putAll(environment);
+    builder.environment().put("JAVA_HOME", hadoop.javaHome().toString());
     builder.environment().putAll(hadoop.homeVariables());
     builder.environment().putAll(variables);
 

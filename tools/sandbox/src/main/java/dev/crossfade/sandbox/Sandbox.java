@@ -8,7 +8,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -39,20 +38,15 @@ public final class Sandbox implements Closeable {
   private final Map<String, String> settings;
   private final List<Daemon> daemons = new ArrayList<>();
 
-  private Sandbox(Path directory, Path javaHome) throws IOException {
+  private Sandbox(Path directory) throws IOException {
     this.directory = directory;
     this.processes = new SandboxProcesses();
-    this.jvms = new Jvms(javaHome, directory, processes);
+    this.jvms = new Jvms(directory, processes);
     this.settings = SiteSettings.ofCluster(directory, processes);
   }
 
-  /** An empty cluster on this JVM's JDK. */
+  /** An empty cluster. Each daemon and client runs on the JDK of its own Hadoop. */
   public static Sandbox in(Path directory) throws IOException {
-    return in(directory, Paths.get(System.getProperty("java.home")));
-  }
-
-  /** An empty cluster whose daemons, clients and containers run on the given JDK. */
-  public static Sandbox in(Path directory, Path javaHome) throws IOException {
     Path absolute = directory.toAbsolutePath().normalize();
     if (!PLAIN_PATH.matcher(absolute.toString()).matches()) {
       throw new SandboxException(
@@ -61,7 +55,7 @@ public final class Sandbox implements Closeable {
               + "': it puts that path into shell commands unquoted."
               + " Choose a directory whose path has only letters, digits and . _ + -");
     }
-    return new Sandbox(Files.createDirectories(absolute), javaHome);
+    return new Sandbox(Files.createDirectories(absolute));
   }
 
   /** Sets a Hadoop property for all daemons, from their next start, and for clients. */

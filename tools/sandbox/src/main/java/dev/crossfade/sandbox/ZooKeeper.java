@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.crossfade.cluster.home.DistributionCache;
 import dev.crossfade.cluster.home.MavenRepository;
 import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.selector.runtime.Jdk;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -74,6 +75,7 @@ final class ZooKeeper {
     return isClient
             && !daemon.sandbox().all(Role.ZOOKEEPER).isEmpty()
             && daemon.distribution().version().startsWith("2.10.")
+            && Jdk.at(daemon.distribution().javaHome()).release() >= 14
         ? Collections.singletonList(MavenRepository.jar("org.apache.zookeeper:zookeeper:3.4.12"))
         : Collections.emptyList();
   }

@@ -8,9 +8,11 @@ import dev.crossfade.roll.rehearsal.RehearsalResult;
 import dev.crossfade.roll.rehearsal.RehearsalRunner;
 import dev.crossfade.roll.rehearsal.RehearsalRunner.Feature;
 import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.runtime.Jdk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Set;
@@ -51,6 +53,14 @@ public final class RehearseCommand implements Callable<Integer> {
   private String to = "3.3.6";
 
   @Option(
+      names = "--from-java-home",
+      paramLabel = "DIR",
+      description =
+          "The Java of the old Hadoop's daemons, clients and containers. The default is the one"
+              + " that runs this command.")
+  private Path fromJavaHome = Paths.get(System.getProperty("java.home"));
+
+  @Option(
       names = "--ha",
       description = "Runs two NameNodes and two ResourceManagers, and four workers in two racks.")
   private boolean ha;
@@ -60,7 +70,10 @@ public final class RehearseCommand implements Callable<Integer> {
       description = "After the upgrade, also downgrades the cluster and upgrades it again.")
   private boolean downgrade;
 
-  @Option(names = "--secure", description = "Turns on Kerberos, block access tokens and SASL.")
+  @Option(
+      names = "--secure",
+      description =
+          "Turns on Kerberos with a principal for each role, block access tokens and SASL.")
   private boolean secure;
 
   @Option(
@@ -87,13 +100,14 @@ public final class RehearseCommand implements Callable<Integer> {
     if (withoutCrossfade && (ha || downgrade || secure || manual)) {
       throw new ParameterException(
           spec.commandLine(),
-          "--without-crossfade can be combined only with --from, --to and --dir");
+          "--without-crossfade can be combined only with --from, --to, --from-java-home and --dir");
     }
     RehearsalProgress progress = new RehearsalProgress(spec.commandLine().getOut());
     HadoopChoice oldChoice = HadoopChoice.of("--from", from, "2.7", "2.10");
     HadoopChoice newChoice = HadoopChoice.of("--to", to, "3.3", "3.4", "3.5");
+    Jdk oldJdk = oldJdk();
     requireEmpty(dir);
-    Distribution older = oldChoice.fetch(progress::step);
+    Distribution older = oldChoice.fetch(progress::step).withJavaHome(oldJdk.home());
     Distribution newer = newChoice.fetch(progress::step);
     RehearsalRunner runner = new RehearsalRunner(older, newer, features());
     Path directory = dir == null ? Files.createTempDirectory("crossfade-") : dir;
@@ -105,6 +119,14 @@ public final class RehearseCommand implements Callable<Integer> {
       spec.commandLine().getOut().println("Logs are in " + directory);
     }
     return result.passed() ? 0 : 1;
+  }
+
+  private Jdk oldJdk() {
+    try {
+      return Jdk.at(fromJavaHome);
+    } catch (CrossfadeException e) {
+      throw e.at("--from-java-home");
+    }
   }
 
   private Set<Feature> features() {

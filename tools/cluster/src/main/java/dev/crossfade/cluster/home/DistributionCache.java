@@ -48,6 +48,10 @@ public final class DistributionCache {
     return new DistributionCache(caches.resolve("crossfade"));
   }
 
+  public Path directory() {
+    return directory;
+  }
+
   public static boolean isVersion(String text) {
     return VERSION.matcher(text).matches();
   }

@@ -42,10 +42,20 @@ public final class PluginInstaller {
     settings.put(
         "yarn.nodemanager.container-executor.class", "dev.crossfade.yarn.DefaultRuntimeExecutor");
     settings.put(Names.RUNTIMES, OLD_RUNTIME + "," + NEW_RUNTIME);
-    settings.put(Names.RUNTIME_PREFIX + OLD_RUNTIME + ".home", older.home().toString());
-    settings.put(Names.RUNTIME_PREFIX + NEW_RUNTIME + ".home", newer.home().toString());
+    describe(OLD_RUNTIME, older, settings);
+    describe(NEW_RUNTIME, newer, settings);
     settings.put(Names.DEFAULT_RUNTIME, OLD_RUNTIME);
     return settings;
+  }
+
+  private void describe(String runtime, Distribution hadoop, Map<String, String> settings) {
+    String prefix = Names.RUNTIME_PREFIX + runtime;
+    settings.put(prefix + ".home", hadoop.home().toString());
+    // The default is the NodeManager's JDK, which then changes with its Hadoop.
+    if (!older.javaHome().equals(newer.javaHome())) {
+      settings.put(prefix + ".java-home", hadoop.javaHome().toString());
+    }
+    hadoop.nativeDir().ifPresent(found -> settings.put(prefix + ".native-dir", found.toString()));
   }
 
   /** Takes effect at the NodeManager's next start. */

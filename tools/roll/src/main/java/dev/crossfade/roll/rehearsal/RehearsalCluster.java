@@ -7,13 +7,10 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.home.OwnJars;
-import dev.crossfade.cluster.message.ShellWord;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.ClusterFile;
 import dev.crossfade.roll.run.Ticker;
-import dev.crossfade.sandbox.Client;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Kdc;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.jobs.TwoRacks;
 import dev.crossfade.selector.Streams;
@@ -31,10 +28,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import org.apache.kerby.kerberos.kerb.KrbException;
 import org.jspecify.annotations.Nullable;
 
 /** A sandbox on the old Hadoop, with a cluster file by which {@code roll} can upgrade it. */
@@ -44,7 +38,7 @@ public final class RehearsalCluster implements Closeable {
   final Distribution newer;
   final Optional<PluginInstaller> plugin;
   private final SandboxControlServer controlServer;
-  private @Nullable Kdc kdc;
+  private @Nullable RehearsalSecurity security;
 
   /** Starts nothing yet. */
   public RehearsalCluster(
@@ -80,9 +74,8 @@ public final class RehearsalCluster implements Closeable {
           .set("dfs.client.retry.policy.enabled", "true")
           .set("dfs.client.retry.policy.spec", "500,240");
     }
-    sandbox.add(Role.HISTORY_SERVER, older);
     if (secure) {
-      secure();
+      security = new RehearsalSecurity(sandbox);
     }
     if (!plugin.isPresent()) {
       sandbox.set(YarnConfiguration.YARN_APPLICATION_CLASSPATH, classPathOfAnyLayout());
@@ -91,10 +84,21 @@ public final class RehearsalCluster implements Closeable {
         plugin.map(PluginInstaller::settings).orElse(Collections.emptyMap()).entrySet()) {
       sandbox.set(setting.getKey(), setting.getValue());
     }
+    if (security != null) {
+      // The daemons that follow may not make their own directories.
+      startWithAgent();
+      security.prepareForJobs(older);
+    }
+    sandbox.add(Role.HISTORY_SERVER, older);
     for (int i = sandbox.all(Role.DATA_NODE).size(); i > 0; i--) {
       Daemon node = sandbox.add(Role.NODE_MANAGER, older);
       plugin.ifPresent(present -> present.installOn(node));
     }
+    startWithAgent();
+    writeClusterFile(ha);
+  }
+
+  private void startWithAgent() throws IOException {
     for (Role role :
         EnumSet.of(
             Role.NAME_NODE,
@@ -108,10 +112,6 @@ public final class RehearsalCluster implements Closeable {
               daemon -> plugin.map(PluginInstaller::agentOption).ifPresent(daemon::javaOptions));
     }
     sandbox.start();
-    if (secure) {
-      prepareDirectories();
-    }
-    writeClusterFile(ha);
   }
 
   /**
@@ -134,37 +134,9 @@ public final class RehearsalCluster implements Closeable {
     }
   }
 
-  private void secure() throws IOException {
-    try {
-      kdc = new Kdc(sandbox);
-    } catch (KrbException e) {
-      throw new IOException("Cannot start a KDC", e);
-    }
-    // Hadoop 3 transfers images and edits under these. The sandbox's probes know no SPNEGO.
-    String web = "hadoop.http.authentication.";
-    sandbox
-        .set(web + "type", "kerberos")
-        .set(web + "kerberos.principal", "${dfs.web.authentication.kerberos.principal}")
-        .set(web + "kerberos.keytab", "${" + Kdc.KEYTAB + "}")
-        .set(web + "kerberos.endpoint.whitelist", "/jmx");
-    // The shuffle refuses to run under Kerberos without libhadoop.
-    sandbox.set("mapreduce.job.reduces", "0");
-  }
-
-  private void prepareDirectories() throws IOException {
-    String shell = "org.apache.hadoop.fs.FsShell";
-    sandbox.awaitWritable();
-    sandbox.client(older).run(shell, "-mkdir", "/crossfade").succeed();
-    sandbox.client(older).run(shell, "-chown", "yarn", "/crossfade").succeed();
-  }
-
   /** Makes this JVM the HDFS superuser, for good. */
   void logIn() throws IOException {
-    System.setProperty("java.security.krb5.conf", requireNonNull(kdc).realmSettings().toString());
-    Configuration conf = WordCountRun.confOf(sandbox);
-    UserGroupInformation.setConfiguration(conf);
-    UserGroupInformation.loginUserFromKeytab(
-        conf.get("dfs.namenode.kerberos.principal"), conf.get(Kdc.KEYTAB));
+    requireNonNull(security).logIn();
   }
 
   /** Stock defaults know only Apache's layout, and a missing class is not the failure to show. */
@@ -186,7 +158,7 @@ public final class RehearsalCluster implements Closeable {
     try (InputStream rest = RehearsalCluster.class.getResourceAsStream("cluster.yaml")) {
       lines.add(new String(Streams.readUpTo(rest, Integer.MAX_VALUE), UTF_8).trim());
     }
-    if (kdc != null) {
+    if (security != null) {
       // It runs in a JVM of its own, which lacks this one's login.
       lines.add("  check-image: " + TextNode.valueOf(login() + ClusterFile.DEFAULT_IMAGE_CHECK));
     }
@@ -214,13 +186,7 @@ public final class RehearsalCluster implements Closeable {
 
   /** The variables that make a command in the sandbox's directory the HDFS superuser. */
   private String login() {
-    return kdc == null
-        ? ""
-        : "KRB5CCNAME="
-            + Client.TICKET_CACHE
-            + " CROSSFADE_OPTS="
-            + ShellWord.of("-Djava.security.krb5.conf=" + kdc.realmSettings())
-            + " ";
+    return security == null ? "" : security.operatorVariables();
   }
 
   void awaitInterrupt() throws InterruptedIOException {
@@ -230,12 +196,8 @@ public final class RehearsalCluster implements Closeable {
   @Override
   public void close() throws IOException {
     controlServer.close();
-    try {
-      if (kdc != null) {
-        kdc.close();
-      }
-    } catch (KrbException e) {
-      throw new IOException(e);
+    if (security != null) {
+      security.close();
     }
   }
 }

@@ -2,9 +2,11 @@ package dev.crossfade.roll.rehearsal;
 
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.roll.Roll;
+import dev.crossfade.sandbox.LibHadoop;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.SandboxException;
 import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.runtime.Jdk;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -30,13 +32,14 @@ public final class RehearsalRunner {
 
   public RehearsalRunner(Distribution older, Distribution newer, Set<Feature> features)
       throws IOException {
-    this.older = older;
-    this.newer = newer;
+    boolean secure = features.contains(Feature.SECURE);
+    this.older = secure ? LibHadoop.addTo(older) : older;
+    this.newer = secure ? LibHadoop.addTo(newer) : newer;
     this.features = features;
     this.plugin =
         features.contains(Feature.WITHOUT_CROSSFADE)
             ? Optional.empty()
-            : Optional.of(PluginInstaller.ofThisDistribution(older, newer));
+            : Optional.of(PluginInstaller.ofThisDistribution(this.older, this.newer));
   }
 
   /** The cluster's data and logs go into the directory, and stay there. */
@@ -49,6 +52,8 @@ public final class RehearsalRunner {
       progress.accept(
           "Starting Hadoop "
               + older
+              + " on Java "
+              + Jdk.at(older.javaHome()).release()
               + (plugin.isPresent() ? ", with" : ", without")
               + " Crossfade");
       cluster.start(features.contains(Feature.HA), features.contains(Feature.SECURE));

@@ -30,8 +30,8 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
@@ -41,6 +41,8 @@ import org.apache.hadoop.yarn.exceptions.YarnException;
 
 /** One word count in a sandbox, from its input to the check of its output. */
 public final class WordCountRun {
+  static final String ROOT = "/rehearsal";
+
   private static final int INPUT_FILES = 4;
   private static final int WORDS_PER_FILE = 5_000;
   private static final Pattern COUNT = Pattern.compile("(.*)\t(\\d+)\n");
@@ -62,10 +64,12 @@ public final class WordCountRun {
     this.sandbox = sandbox;
     this.client = client;
     this.conf = confOf(sandbox);
-    this.directory = new JobDirectory(conf, "/rehearsal/" + UUID.randomUUID());
+    this.directory = new JobDirectory(conf, ROOT + "/" + UUID.randomUUID());
     sandbox.all(Role.NODE_MANAGER).forEach(node -> nodesAtStart.put(node, node.distribution()));
     writeInput();
     directory.files().mkdirs(directory.hold());
+    // Under Kerberos, the job's user is not this JVM's.
+    directory.files().setPermission(directory.root(), FsPermission.getDirDefault());
 
     List<String> arguments = new ArrayList<>(Arrays.asList(options));
     arguments.add(directory.root().toString());
@@ -179,7 +183,7 @@ public final class WordCountRun {
     if (report.getFinalApplicationStatus() != FinalApplicationStatus.SUCCEEDED) {
       return FailureCause.of(report, sandbox);
     }
-    if (!countsIn(directory.output()).equals(expectedCounts)) {
+    if (!counts().equals(expectedCounts)) {
       return "the output is wrong";
     }
     if (versions.size() != 1) {
@@ -191,13 +195,10 @@ public final class WordCountRun {
         .orElse("");
   }
 
-  /** Adds up, as a job with no reduce leaves that to its reader. */
-  private Map<String, Long> countsIn(Path output) throws IOException {
+  private Map<String, Long> counts() throws IOException {
     Map<String, Long> counts = new TreeMap<>();
-    for (FileStatus part : directory.files().globStatus(new Path(output, "part-*"))) {
-      for (Matcher line = COUNT.matcher(directory.read(part.getPath())); line.find(); ) {
-        counts.merge(line.group(1), Long.parseLong(line.group(2)), Long::sum);
-      }
+    for (Matcher line = COUNT.matcher(directory.read(directory.result())); line.find(); ) {
+      counts.merge(line.group(1), Long.parseLong(line.group(2)), Long::sum);
     }
     return counts;
   }
