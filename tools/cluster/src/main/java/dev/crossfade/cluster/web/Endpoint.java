@@ -79,7 +79,7 @@ public final class Endpoint {
     return beans(name).path(0);
   }
 
-  /** One attribute, which spares the daemon the work of the bean's others. */
+  /** One attribute, which spares the daemon the work of the others. Missing if it is null. */
   public JsonNode attribute(String bean, String attribute) throws IOException {
     return get("/jmx?get=" + URLEncoder.encode(bean + "::" + attribute, UTF_8.name()))
         .path("beans")

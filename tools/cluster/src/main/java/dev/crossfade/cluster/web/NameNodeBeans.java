@@ -62,7 +62,8 @@ public final class NameNodeBeans {
 
   /** A null node if no rolling upgrade is open. */
   public JsonNode rollingUpgrade() throws IOException {
-    return web.attribute(INFO, "RollingUpgradeStatus");
+    // Asked for alone, an attribute that is null cannot be told from one that is missing.
+    return info().path("RollingUpgradeStatus");
   }
 
   public long missingBlocks() throws IOException {
