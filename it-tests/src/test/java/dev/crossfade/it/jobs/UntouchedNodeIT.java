@@ -112,8 +112,10 @@ class UntouchedNodeIT {
               .installOn(sandbox.add(Role.NODE_MANAGER, newer))
               .set(MEMORY, "1152");
       untouched = sandbox.add(Role.NODE_MANAGER, older).set(MEMORY, "1024");
-      history = sandbox.add(Role.HISTORY_SERVER, older);
       sandbox.start();
+      // 2.7's sleeps for ten seconds as it starts, and for ten more if HDFS is not up yet.
+      history = sandbox.add(Role.HISTORY_SERVER, older);
+      history.launch();
       yarn = new Yarn(sandbox);
       hdfs = FileSystem.get(yarn.conf());
     }
@@ -151,6 +153,7 @@ class UntouchedNodeIT {
                   .contains("master on")
                   .doesNotContain(untouchedName()));
       if (older == Hadoops.OLD) {
+        history.awaitReady();
         assertThatThrownBy(() -> unpatched.job().getCounters())
             .hasMessageContaining("Incompatible event log version: Avro-Binary");
       }
@@ -269,7 +272,7 @@ class UntouchedNodeIT {
     }
 
     /** Failures, progress, pings and a kill cross the bridge, and then counters and the commit. */
-    private static void assertSurvivesFailures(SubmittedJob submitted) throws Exception {
+    private void assertSurvivesFailures(SubmittedJob submitted) throws Exception {
       String hanging = submitted.jobId().replace("job", "attempt") + "_m_000000_2";
       submitted.awaitLog("Ping from " + hanging);
       Job running = submitted.job();
@@ -282,6 +285,7 @@ class UntouchedNodeIT {
           .contains("a plain failure");
       assertThat(submitted.logs()).containsPattern("_m_000000_1 - exited : .*a fatal failure");
 
+      history.awaitReady();
       running.killTask(TaskAttemptID.forName(hanging));
 
       Counters counters = submitted.succeed().job().getCounters();

@@ -17,12 +17,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.Optional;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Every daemon of an HA cluster goes up and down, under a Hadoop 2 job and a Hadoop 2 client. */
-@Tag("extended")
 class HaRollIT {
   private static final String BOTH_IMAGES_PASS = "(?s)(has passed the image check.*){2}";
 

@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.it.support.Sandboxes;
+import org.apache.hadoop.conf.Configuration;
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.speed.job.ShortTasks;
@@ -48,7 +50,10 @@ public final class OneNode implements AutoCloseable {
     node = sandbox.add(Role.NODE_MANAGER, hadoop);
     plugin.ifPresent(present -> present.installOn(node));
     sandbox.start();
-    hdfs = FileSystem.newInstance(WordCountRun.confOf(sandbox));
+    // Only for the input files. The jobs, which benchmarks time, keep Hadoop's defaults.
+    Configuration conf = WordCountRun.confOf(sandbox);
+    Sandboxes.QUICK_CLOSES.forEach(conf::set);
+    hdfs = FileSystem.newInstance(conf);
     jar = SubmittedJob.jarOfPackage(ShortTasks.class, sandbox);
   }
 

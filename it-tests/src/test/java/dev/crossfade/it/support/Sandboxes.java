@@ -1,21 +1,29 @@
 package dev.crossfade.it.support;
 
+import java.util.Map;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Path;
 
 /** Settings that spare a test some of Hadoop's idle waits. */
 public final class Sandboxes {
-  private Sandboxes() {}
-
   /**
    * About every third close of a file comes before the DataNode's report, and the client then
-   * sleeps for 400 ms. Here it asks again sooner and more often. Hadoop 2.7 has no such setting.
+   * sleeps for 400 ms. With these it asks again sooner and more often. Hadoop 2.7 ignores the delay.
    */
+  public static final Map<String, String> QUICK_CLOSES =
+      Map.of(
+          "dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "10",
+          "dfs.client.block.write.locateFollowingBlock.retries", "12");
+
+  private Sandboxes() {}
+
   public static Sandbox withQuickCloses(Path directory) throws IOException {
-    return Sandbox.in(directory)
-        .set("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "10")
-        .set("dfs.client.block.write.locateFollowingBlock.retries", "12");
+    Sandbox sandbox = Sandbox.in(directory);
+    for (Map.Entry<String, String> setting : QUICK_CLOSES.entrySet()) {
+      sandbox.set(setting.getKey(), setting.getValue());
+    }
+    return sandbox;
   }
 
   /**

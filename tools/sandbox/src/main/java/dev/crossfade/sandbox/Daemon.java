@@ -174,7 +174,8 @@ public final class Daemon {
     return Collections.singletonMap("CROSSFADE_SANDBOX_STOCK_EXECUTOR", String.valueOf(isStock));
   }
 
-  void awaitReady() throws IOException {
+  /** Waits until a daemon that was launched serves. */
+  public void awaitReady() throws IOException {
     Wait.until(
         this + " to serve",
         () -> {

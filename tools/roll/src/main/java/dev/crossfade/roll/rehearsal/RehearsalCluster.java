@@ -62,6 +62,10 @@ public final class RehearsalCluster implements Closeable {
     sandbox.set("dfs.namenode.replication.pending.timeout-sec", "3");
     // A node that has just come back is idle, and the others are not overloaded for that.
     sandbox.set("dfs.namenode.replication.considerLoad", "false");
+    // A NodeManager's stop waits ten seconds for its log deleter, but not for a delayed deletion.
+    sandbox
+        .set("yarn.nodemanager.log.retain-seconds", "0")
+        .set("yarn.nodemanager.delete.debug-delay-sec", "86400");
     if (ha) {
       addPairs(workers);
     } else {
