@@ -1,5 +1,6 @@
 package dev.crossfade.sandbox;
 
+import dev.crossfade.cluster.web.NameNodeBeans;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cluster.topology.Role;
 import java.io.IOException;
@@ -65,6 +66,15 @@ final class Readiness {
       }
     }
     return false;
+  }
+
+  /** A NameNode without blocks leaves safe mode before any DataNode is back. */
+  static boolean isWritable(Sandbox sandbox) throws IOException {
+    NameNodeBeans nameNode = Masters.activeNow(sandbox, Role.NAME_NODE).web().asNameNode();
+    return nameNode.safeMode().isEmpty()
+        && (Masters.running(sandbox, Role.DATA_NODE).isEmpty()
+            || nameNode.liveNodes().findValues("remaining").stream()
+                .anyMatch(bytes -> bytes.asLong() > 0));
   }
 
   static boolean isActive(Daemon master) throws IOException {

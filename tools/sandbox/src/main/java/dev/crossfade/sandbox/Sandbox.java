@@ -122,9 +122,7 @@ public final class Sandbox implements Closeable {
 
   /** Waits until HDFS takes writes again after a restart. */
   public void awaitWritable() throws IOException {
-    Wait.until(
-        "safe mode to end",
-        () -> Masters.activeNow(this, Role.NAME_NODE).web().asNameNode().safeMode().isEmpty());
+    Wait.until("safe mode to end, and a DataNode to report", () -> Readiness.isWritable(this));
   }
 
   /**
