@@ -32,6 +32,7 @@ class SecuredChecksIT {
         Kerberos kerberos = new Kerberos(sandbox)) {
       String nameNode = Ports.nextAddress();
       String dataNode = Ports.nextAddress();
+      kerberos.demandWebLogin();
       secureTheWeb(sandbox, nameNode, dataNode);
       // The sandbox's own probes speak neither protocol, so it starts only YARN.
       for (Role role : List.of(Role.RESOURCE_MANAGER, Role.NODE_MANAGER)) {
@@ -134,13 +135,8 @@ class SecuredChecksIT {
         .set("dfs.datanode.ipc.address", "localhost:0")
         .set("dfs.datanode.http.address", "localhost:0")
         .set(FILTERS, "org.apache.hadoop.security.AuthenticationFilterInitializer")
-        .set(LOGIN, "kerberos")
         .set(
             "hadoop.http.authentication.signature.secret.file",
-            Files.writeString(sandbox.directory().resolve("signature"), "test").toString())
-        .set(
-            "hadoop.http.authentication.kerberos.principal",
-            sandbox.settings().get("dfs.web.authentication.kerberos.principal"))
-        .set("hadoop.http.authentication.kerberos.keytab", sandbox.settings().get(Kerberos.KEYTAB));
+            Files.writeString(sandbox.directory().resolve("signature"), "test").toString());
   }
 }

@@ -6,11 +6,10 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 import static org.awaitility.Awaitility.await;
 
-import dev.crossfade.it.support.Sandboxes;
-import org.apache.hadoop.conf.Configuration;
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.speed.job.ShortTasks;
+import dev.crossfade.it.support.Sandboxes;
 import dev.crossfade.it.support.SubmittedJob;
 import dev.crossfade.roll.rehearsal.PluginInstaller;
 import dev.crossfade.roll.rehearsal.WordCountRun;
@@ -23,6 +22,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 

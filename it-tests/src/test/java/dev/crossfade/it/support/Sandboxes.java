@@ -1,15 +1,16 @@
 package dev.crossfade.it.support;
 
-import java.util.Map;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** Settings that spare a test some of Hadoop's idle waits. */
 public final class Sandboxes {
   /**
    * About every third close of a file comes before the DataNode's report, and the client then
-   * sleeps for 400 ms. With these it asks again sooner and more often. Hadoop 2.7 ignores the delay.
+   * sleeps for 400 ms. With these it asks again sooner and more often. Hadoop 2.7 ignores the
+   * delay.
    */
   public static final Map<String, String> QUICK_CLOSES =
       Map.of(

@@ -1,8 +1,8 @@
 package dev.crossfade.sandbox;
 
-import dev.crossfade.cluster.web.NameNodeBeans;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.cluster.web.NameNodeBeans;
 import java.io.IOException;
 import java.util.List;
 
