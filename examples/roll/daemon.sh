@@ -17,6 +17,12 @@ case $role in
 esac
 export HADOOP_CONF_DIR=${HADOOP_CONF_DIR:-/etc/hadoop/conf}
 if [ -e "$link/libexec/hadoop-functions.sh" ]; then
+  if [ "$tool" = yarn ]; then
+    # Hadoop 2's yarn-env.sh expects these from yarn-daemon.sh. Without them, it would take the site
+    # files and the log file away from Hadoop 3.
+    export YARN_CONF_DIR=${YARN_CONF_DIR:-$HADOOP_CONF_DIR} YARN_ROOT_LOGGER=${YARN_ROOT_LOGGER:-INFO,RFA}
+    export YARN_LOGFILE=yarn-${USER:-$(id -un)}-$role-$HOSTNAME.log
+  fi
   exec "$link/bin/$tool" --daemon "$verb" "$role" "$@" </dev/null
 fi
 exec "$link/sbin/$script" "$verb" "$role" "$@" </dev/null

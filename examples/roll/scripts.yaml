@@ -16,6 +16,12 @@ roles:
     start: ssh -o BatchMode=yes -- "yarn@$host" bash -s start "$role" < daemon.sh
   nodemanager: *yarn
   historyserver: *yarn
+  # Only root can stop and start DataNodes that have privileged ports. Their link is then
+  # /root/hadoop-datanode, and hadoop-env.sh must set JSVC_HOME and HADOOP_SECURE_DN_USER.
+  # datanode:
+  #   stop: ssh -o BatchMode=yes -- "$host" sudo -H bash -s stop "$role" < daemon.sh
+  #   switch: ssh -o BatchMode=yes -- "$host" sudo -H bash -s switch "$role" "${home@Q}" < daemon.sh
+  #   start: ssh -o BatchMode=yes -- "$host" sudo -H bash -s start "$role" $args < daemon.sh
 
 # An upgrade restarts these services after Hadoop's daemons, and a downgrade before them.
 # For the KMS, HttpFS, the timeline server or Oozie, copy the entry for HiveServer2.
