@@ -24,11 +24,6 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>dev.crossfade</groupId>
-      <artifactId>rehearsal-jobs</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
       <groupId>net.bytebuddy</groupId>
       <artifactId>byte-buddy</artifactId>
     </dependency>

@@ -30,6 +30,11 @@
     </dependency>
     <dependency>
       <groupId>dev.crossfade</groupId>
+      <artifactId>rehearsal-jobs</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.crossfade</groupId>
       <artifactId>runtime-selector</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>

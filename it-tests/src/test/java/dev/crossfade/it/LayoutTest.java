@@ -98,7 +98,6 @@ class LayoutTest {
         .check(classes);
   }
 
-  /** The jobs beneath the sandbox start none, and doctor runs one of them on a real cluster. */
   @Test
   void onlyTheRehearsalUsesTheSandbox() {
     noClasses()
@@ -106,7 +105,7 @@ class LayoutTest {
         .resideOutsideOfPackages("dev.crossfade.sandbox..", "dev.crossfade.*.rehearsal..")
         .should()
         .dependOnClassesThat()
-        .resideInAPackage("dev.crossfade.sandbox")
+        .resideInAPackage("dev.crossfade.sandbox..")
         .check(classes);
   }
 }

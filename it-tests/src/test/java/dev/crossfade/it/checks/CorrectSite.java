@@ -1,5 +1,7 @@
 package dev.crossfade.it.checks;
 
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.checks.doctor.Doctor;
@@ -73,11 +75,17 @@ public abstract class CorrectSite {
         Files.writeString(file, text), PosixFilePermissions.fromString("rwxr-xr-x"));
   }
 
+  protected void append(String file, String line) throws IOException {
+    Files.writeString(conf.resolve(file), line + "\n", CREATE, APPEND);
+  }
+
+  protected Doctor doctor(Path newConf) throws IOException {
+    return new Doctor(
+        new Site(upgrade, ConfDirectory.at(conf), ConfDirectory.at(newConf), Map.of()), PLUGIN_JAR);
+  }
+
   protected Findings examine(Path newConf) throws IOException {
-    Doctor doctor =
-        new Doctor(
-            new Site(upgrade, ConfDirectory.at(conf), ConfDirectory.at(newConf), Map.of()),
-            PLUGIN_JAR);
+    Doctor doctor = doctor(newConf);
     doctor.examineFiles();
     return doctor.findings();
   }

@@ -16,7 +16,8 @@ class DoctorCommandIT extends CorrectSite {
   void theCommandPrintsXmlAndEditsNothing() throws Exception {
     set("yarn.nodemanager.aux-services=a&b;yarn.resourcemanager.ha.enabled=false");
     String before = Files.readString(conf.resolve("yarn-site.xml"));
-    Cli xml = Cli.run("doctor", "--offline", "--conf", conf.toString(), "--xml");
+    Cli xml =
+        Cli.run("doctor", "--offline", "--conf", conf.toString(), "--xml", "--ignore=daemon-start");
     assertThat(xml.exitCode()).isEqualTo(1);
     assertThat(xml.out())
         .contains(
@@ -38,7 +39,7 @@ class DoctorCommandIT extends CorrectSite {
                 conf.toString(),
                 "--json",
                 "--ignore",
-                "plugin,yarn-ha")
+                "plugin,yarn-ha,daemon-start")
             .succeed();
     assertThat(new ObjectMapper().readTree(json).get("findings")).isEmpty();
     assertThat(Cli.run("doctor", "--ignore", "nonesuch").exitCode()).isEqualTo(2);

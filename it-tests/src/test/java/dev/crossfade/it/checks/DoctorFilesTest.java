@@ -57,6 +57,7 @@ class DoctorFilesTest extends CorrectSite {
           job-defaults      | mapreduce.map.memory.mb=
           log-layout        | yarn.log-aggregation-enable=true;yarn.nodemanager.remote-app-log-dir-include-older=false
           log-layout        | yarn.log-aggregation-enable=true;yarn.nodemanager.remote-app-log-dir=s3a://logs/yarn
+          missing-class     | io.compression.codecs=org.apache.hadoop.io.compress.ZStandardCodec
           nm-port           | yarn.nodemanager.address=
           nm-port           | mapreduce.shuffle.port=0
           nm-recovery       | yarn.nodemanager.recovery.enabled=ture
@@ -105,7 +106,7 @@ class DoctorFilesTest extends CorrectSite {
   }
 
   @Test
-  void theCommitLiftsWhatOnlyTheWayBackNeeds() throws IOException {
+  void theCommitLiftsWhatOnlyADowngradeNeeds() throws IOException {
     set(
         "crossfade.formats=hadoop3;dfs.namenode.provided.enabled=true;yarn.resourcemanager.ha.curator-leader-elector.enabled=true;dfs.datanode.address=");
     assertThat(examine(conf).all()).isEmpty();
@@ -150,6 +151,10 @@ class DoctorFilesTest extends CorrectSite {
           agent-option   | Hadoop 2.7.3          | unset YARN_NODEMANAGER_OPTS
           agent-option   | not a readable file   | HDFS_NAMENODE_OPTS=-javaagent:/no/crossfade-agent.jar
           agent-option   | Another agent         | HADOOP_OPTS=-javaagent:/metrics.jar=9100
+          daemon-log     | security log          | unset HADOOP_SECURITY_LOGGER
+          daemon-log     | INFO,console          | YARN_OPTS=-Dhadoop.root.logger=${YARN_ROOT_LOGGER:-INFO,console}
+          heap           | 4000 MB on Hadoop 2   | YARN_HEAPSIZE=4000
+          start-script   | yarn command of       | export YARN_CONF_DIR="${YARN_CONF_DIR:-$HADOOP_YARN_HOME/conf}"
           patch-off      | acl                   | HDFS_NAMENODE_OPTS="${HDFS_NAMENODE_OPTS% }=off=acl"
           shell-variable | ignores HDFS_NAMENODE | HADOOP_NAMENODE_OPTS=$HDFS_NAMENODE_OPTS; HDFS_NAMENODE_OPTS+=-Xmx9g
           """)
@@ -249,6 +254,24 @@ class DoctorFilesTest extends CorrectSite {
         "linux-executor",
         "does not name the NodeManager's group",
         "others than root can change " + cfg);
+  }
+
+  @Test
+  void theFixForTheWebLoginNamesOnlyAKeytabThatNodeManagersCanRead() throws IOException {
+    set(
+        """
+        hadoop.security.authentication=kerberos
+        dfs.namenode.keytab.file=/keytabs/hdfs
+        dfs.web.authentication.kerberos.keytab=/keytabs/hdfs
+        yarn.nodemanager.keytab=/keytabs/yarn
+        """);
+    assertThat(assertOnly("web-login", "all daemons can read").get(0).properties()).isEmpty();
+    set(
+        "hadoop.http.authentication.type=kerberos;hadoop.http.authentication.kerberos.keytab=/keytabs/hdfs");
+    assertOnly("web-login", "The NodeManager cannot read /keytabs/hdfs", "all daemons can read");
+    set("yarn.nodemanager.webapp.spnego-keytab-file=/keytabs/http");
+    assertThat(assertOnly("web-login").get(0).properties())
+        .isEqualTo(Map.of("hadoop.http.authentication.kerberos.keytab", "/keytabs/http"));
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.crossfade.it.checks;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.checks.doctor.FindingType;
@@ -66,6 +67,31 @@ class DoctorHomesIT extends CorrectSite {
     }
     upgrade = upgrade(Hadoops.OLD.home(), split);
     assertOnly("unsupported-version", "3.1.1.3.1.0.0-78");
+  }
+
+  @Test
+  void aNodeManagerThatCallsItsExecutorInAnotherWayIsReported() throws IOException {
+    Path split = Hadoops.splitCopy(Hadoops.OLD, directory.resolve("vendor"));
+    set("crossfade.runtime.hadoop2.home=" + split);
+    String name = "hadoop-yarn-server-nodemanager-2.7.3.jar";
+    try (var jar = ownCopyOf(split.resolveSibling("hadoop-yarn").resolve(name))) {
+      Path launch =
+          jar.getPath(
+              "org/apache/hadoop/yarn/server/nodemanager/containermanager/launcher",
+              "ContainerLaunch.class");
+      String parameters = "(Ljava/io/OutputStream;Ljava/util/Map;Ljava/util/Map;";
+      String code = Files.readString(launch, ISO_8859_1);
+      Files.writeString(
+          launch,
+          code.replace(parameters + "Ljava/util/List;", parameters + "Ljava/util/Date;"),
+          ISO_8859_1);
+    }
+    upgrade = upgrade(split, Hadoops.NEW.home());
+    assertThat(examine(conf).all())
+        .filteredOn(finding -> finding.id() == FindingType.EXECUTOR_SIGNATURE)
+        .singleElement()
+        .asString()
+        .contains("vendor", "writeLaunchEnv(OutputStream, Map, Map, Date)");
   }
 
   /** Replaces a link to a jar by a copy, and opens that. */

@@ -50,6 +50,7 @@ class DoctorStorageIT {
         Cli.run(
             "doctor",
             "--json",
+            "--ignore=daemon-start",
             "--conf=" + daemon.confDirectory(),
             "--home=" + Hadoops.OLD.home(),
             "--home=" + Hadoops.NEW.home());

@@ -24,6 +24,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
@@ -293,7 +294,9 @@ class FederatedChecksIT {
   }
 
   private JsonNode doctor(String... options) throws Exception {
-    return new ObjectMapper().readTree(crossfade("doctor", List.of(options)).out());
+    List<String> arguments = new ArrayList<>(List.of(options));
+    arguments.add("--ignore=daemon-start");
+    return new ObjectMapper().readTree(crossfade("doctor", arguments).out());
   }
 
   private static List<JsonNode> findings(JsonNode report, String id) {

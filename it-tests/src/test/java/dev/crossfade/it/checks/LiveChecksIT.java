@@ -64,6 +64,7 @@ class LiveChecksIT {
     sandbox.standby(Role.RESOURCE_MANAGER).javaOptions(Hadoops.AGENT).upgradeTo(Hadoops.NEW);
     sandbox.awaitWritable();
     SiteFiles.writeScripts(oldNode.confDirectory(), Hadoops.PLUGIN_JAR, Hadoops.AGENT_JAR);
+    SiteFiles.addLevelDb(oldNode.confDirectory());
     hdfs = FileSystem.newInstance(WordCountRun.confOf(sandbox));
     write("/in/lines", "one\ntwo\nthree\n");
     shout = JobCommand.of(Shout.class, Hadoops.OLD, sandbox);
@@ -112,8 +113,11 @@ class LiveChecksIT {
         .contains(
             "A job ran on hadoop2 (Hadoop 2.7.3)",
             "A job ran on hadoop3 (Hadoop 3.3.6)",
+            "of the JournalNode, NameNode, ZKFC, DataNode, ResourceManager, NodeManager and"
+                + " history",
             "No findings.")
-        .doesNotContain("Not checked");
+        .containsOnlyOnce("Not checked")
+        .contains("Not checked: The start scripts of");
     assertThat(hdfs.listStatus(hdfs.getHomeDirectory())).isEmpty();
   }
 
@@ -318,7 +322,8 @@ class LiveChecksIT {
   private List<String> findings(String... options) throws Exception {
     Cli run =
         crossfade(
-            Stream.concat(Stream.of("doctor", "--json"), Stream.of(options))
+            Stream.concat(
+                    Stream.of("doctor", "--json", "--ignore=daemon-start"), Stream.of(options))
                 .toArray(String[]::new));
     assertThat(run.exitCode()).isEqualTo(1);
     return new ObjectMapper()

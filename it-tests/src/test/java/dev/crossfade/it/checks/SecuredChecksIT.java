@@ -23,6 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("extended")
 class SecuredChecksIT {
   private static final String FILTERS = "hadoop.http.filter.initializers";
+  private static final String OLD_HOME = "--home=" + Hadoops.OLD.home();
+  private static final String NEW_HOME = "--home=" + Hadoops.NEW.home();
   private static final String LOGIN = "hadoop.http.authentication.type";
   private static final String HDFS_SERVER = "org.apache.hadoop.hdfs.server.";
 
@@ -54,9 +56,7 @@ class SecuredChecksIT {
                   worker.output().contains("successfully registered with NN") || !worker.isAlive());
 
       String conf = "--conf=" + sandbox.confDirectory();
-      String[] doctor = {
-        "doctor", conf, "--home=" + Hadoops.OLD.home(), "--home=" + Hadoops.NEW.home()
-      };
+      String[] doctor = {"doctor", conf, OLD_HOME, NEW_HOME, "--ignore=daemon-start"};
       assertThat(kerberos.crossfadeWithoutTicket(doctor).fail()).contains("kinit");
       assertThat(kerberos.crossfade("alice", doctor).out())
           .contains(

@@ -2,10 +2,12 @@ package dev.crossfade.it.checks;
 
 import dev.crossfade.checks.doctor.Finding;
 import dev.crossfade.cluster.conf.SiteXml;
+import dev.crossfade.sandbox.LevelDb;
 import dev.crossfade.selector.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +65,16 @@ public final class SiteFiles {
             + "</configuration>\n");
   }
 
+  /** Lets the daemons of a trial open their state stores on this machine. */
+  public static void addLevelDb(Path directory) throws IOException {
+    for (Path jar : LevelDb.jars()) {
+      Files.writeString(
+          directory.resolve("yarn-env.sh"),
+          "YARN_USER_CLASSPATH+=:%s YARN_USER_CLASSPATH_FIRST=true\n".formatted(jar),
+          StandardOpenOption.APPEND);
+    }
+  }
+
   /** Writes the scripts of an installed site. */
   public static void writeScripts(Path directory, Path pluginJar, Path agentJar)
       throws IOException {
@@ -71,6 +83,7 @@ public final class SiteFiles {
         """
         for name in HDFS_{NAMENODE,SECONDARYNAMENODE,DATANODE}_OPTS MAPRED_HISTORYSERVER_OPTS \\
             YARN_{RESOURCEMANAGER,NODEMANAGER}_OPTS; do export "$name=%s ${!name}"; done
+        HADOOP_SECURITY_LOGGER=INFO,RFAS
         """
             .formatted("-javaagent:" + agentJar));
     Files.writeString(

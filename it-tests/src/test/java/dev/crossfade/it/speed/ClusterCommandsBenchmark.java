@@ -114,6 +114,7 @@ class ClusterCommandsBenchmark {
               "doctor, " + nodes + " NodeManagers",
               nodes + " x NodeManager",
               "doctor",
+              "--ignore=daemon-start",
               conf,
               "-Dyarn.resourcemanager.webapp.address=" + manager.address());
         }

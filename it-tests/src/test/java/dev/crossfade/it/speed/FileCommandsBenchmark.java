@@ -46,7 +46,9 @@ class FileCommandsBenchmark {
         "doctor --offline, by properties",
         "nm-port",
         PROPERTIES,
-        count -> List.of("doctor", "--offline", "--conf", site(count, "a"), homes));
+        count ->
+            List.of(
+                "doctor", "--offline", "--ignore=daemon-start", "--conf", site(count, "a"), homes));
 
     Map<String, Path> jars = jars();
     List<String> sizes = List.copyOf(jars.keySet());

@@ -186,6 +186,9 @@ public final class Roll implements Closeable {
                 Collections.emptyMap()),
             OwnJars.plugin());
     doctor.examineFiles();
+    if (!file.ignored.contains(FindingType.DAEMON_START)) {
+      doctor.startDaemons();
+    }
     try (Web web = new Web(conf)) {
       doctor.examineCluster(LiveCluster.find(conf, web), conf, Doctor.HEADROOM_PERCENT);
     }

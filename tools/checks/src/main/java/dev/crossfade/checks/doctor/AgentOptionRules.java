@@ -1,5 +1,6 @@
 package dev.crossfade.checks.doctor;
 
+import dev.crossfade.checks.doctor.trial.StartScripts;
 import dev.crossfade.cluster.topology.NameService;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.Names;
@@ -49,7 +50,7 @@ final class AgentOptionRules {
         checkHadoop3(role, command, lacking);
       }
     }
-    if (site.hasWayBackTo27() && setup.conf.is("dfs.block.access.token.enable", true)) {
+    if (site.canDowngradeTo27() && setup.conf.is("dfs.block.access.token.enable", true)) {
       // They mint block tokens too.
       checkHadoop3(Role.NAME_NODE, "BALANCER", lacking);
       checkHadoop3(Role.NAME_NODE, "MOVER", lacking);
@@ -60,13 +61,13 @@ final class AgentOptionRules {
               FindingType.AGENT_OPTION,
               setup
                   + " would start daemons without the agent."
-                  + (site.hasWayBack() ? " One such start can end the way back." : ""),
+                  + (site.canDowngrade() ? " One such start can end the way back." : ""),
               addTo(String.join(", ", lacking))));
     }
   }
 
   private boolean isNeededOnHadoop3(Role role) {
-    return site.hasWayBack() || (site.older.isHadoop2() && AgentRules.servesOldClients(role));
+    return site.canDowngrade() || (site.older.isHadoop2() && AgentRules.servesOldClients(role));
   }
 
   private void checkHadoop2() {
@@ -89,7 +90,7 @@ final class AgentOptionRules {
   /** Where Hadoop 2's variable is set, Hadoop 3 takes it in place of its own. */
   private void checkHadoop3(Role role, String command, List<String> lacking) {
     Map<String, String> variables = setup.scripts.of(role);
-    String program = EnvScripts.programOf(role);
+    String program = StartScripts.programOf(role);
     String own = program.toUpperCase(Locale.ROOT) + "_" + command + "_OPTS";
     String old =
         role == Role.HISTORY_SERVER
@@ -106,9 +107,7 @@ final class AgentOptionRules {
           Finding.of(
               FindingType.SHELL_VARIABLE,
               String.format("%s ignores %s, because %s is set too.", setup, own, old),
-              String.format(
-                  "In %s, put all the options into %s, or leave that one unset for Hadoop 3.",
-                  setup.directory, old)));
+              "Let Crossfade join the two. " + StartCommandRules.sourceOurScript(setup, agentJar)));
     }
   }
 
@@ -160,7 +159,7 @@ final class AgentOptionRules {
 
   private String addTo(String variables) {
     return String.format(
-        "In the *-env.sh of %s, put -javaagent:%s first in %s.",
-        setup.directory, agentJar, variables);
+        "The agent must be first in %s. %s",
+        variables, StartCommandRules.sourceOurScript(setup, agentJar));
   }
 }

@@ -56,7 +56,7 @@ final class AgentRules {
                       + " containers.",
                   RESTART));
     }
-    if (site.hasWayBack()) {
+    if (site.canDowngrade()) {
       return Optional.of(
           Finding.of(
               FindingType.AGENT,

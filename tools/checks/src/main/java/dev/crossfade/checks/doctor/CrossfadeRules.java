@@ -43,7 +43,7 @@ final class CrossfadeRules {
     }
     try {
       Formats.areOld(conf);
-      if (!OldRelease.is27(conf) && site.hasWayBackTo27()) {
+      if (!OldRelease.is27(conf) && site.canDowngradeTo27()) {
         findings.add(
             Finding.set(
                 FindingType.WAY_BACK,

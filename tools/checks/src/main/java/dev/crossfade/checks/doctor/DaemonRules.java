@@ -31,21 +31,21 @@ final class DaemonRules {
       EffectiveSettings conf,
       Consumer<Finding> found) {
     RestartRules restart = new RestartRules(conf, found);
-    Optional<DowngradeRules> wayBack =
-        site.hasWayBack() && version.line() > 2
+    Optional<DowngradeRules> downgrade =
+        site.canDowngrade() && version.line() > 2
             ? Optional.of(new DowngradeRules(site, conf, found))
             : Optional.empty();
     switch (role) {
       case NAME_NODE:
         restart.checkNameNode();
-        wayBack.ifPresent(DowngradeRules::checkNameNode);
+        downgrade.ifPresent(DowngradeRules::checkNameNode);
         break;
       case DATA_NODE:
-        wayBack.ifPresent(DowngradeRules::checkDataNode);
+        downgrade.ifPresent(DowngradeRules::checkDataNode);
         break;
       case RESOURCE_MANAGER:
         restart.checkResourceManager();
-        wayBack.ifPresent(DowngradeRules::checkResourceManager);
+        downgrade.ifPresent(DowngradeRules::checkResourceManager);
         break;
       case NODE_MANAGER:
         restart.checkNodeManager(version);

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ import org.apache.hadoop.conf.Configuration;
  * <pre>{@code
  * Doctor doctor = new Doctor(site, OwnJars.plugin());
  * doctor.examineFiles();
+ * doctor.startDaemons();
  * doctor.examineCluster(LiveCluster.find(conf, web), conf, Doctor.HEADROOM_PERCENT);
  * doctor.findings().all();
  * }</pre>
@@ -48,15 +50,31 @@ public final class Doctor {
       new CrossfadeRules(site, setup, findings).check(pluginJar);
       new AgentOptionRules(site, setup, OwnJars.agentBeside(pluginJar), findings).check();
     }
+    new StartCommandRules(site, pluginJar, findings).check();
+    ClassRules.check(site, findings);
     new DriftRules(site, findings).check();
+    new WebLoginRules(site, findings).check();
     new HomeRules(site, findings).check(pluginJar);
     new ExecutorRules(site, findings).check();
     NativeRules.check(site, findings);
   }
 
+  /**
+   * Starts each of the site's daemons on the new Hadoop, where it can reach and change nothing.
+   * Returns those that started.
+   */
+  public List<Role> startDaemons() {
+    return startDaemons(StartCommands.rolesIn(site.newer.conf));
+  }
+
+  /** The same for some of them. */
+  public List<Role> startDaemons(Collection<Role> roles) {
+    return new TrialRules(site, findings).check(roles);
+  }
+
   /** Reads every daemon and the state directory, and changes nothing. */
   public void examineCluster(LiveCluster cluster, Configuration conf, int headroomPercent) {
-    new LiveRules(site, cluster, headroomPercent, findings).check(conf);
+    new LiveRules(site, cluster, conf, headroomPercent, findings).check();
   }
 
   /**

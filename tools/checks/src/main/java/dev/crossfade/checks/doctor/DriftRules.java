@@ -8,7 +8,6 @@ import dev.crossfade.cluster.conf.EffectiveSettings;
 import dev.crossfade.cluster.conf.Setting;
 import dev.crossfade.cluster.topology.NameService;
 import dev.crossfade.patch.interop.conf.PlainNumbers;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -50,12 +49,11 @@ final class DriftRules {
   }
 
   void check() {
-    if (site.hasWayBack()) {
+    if (site.canDowngrade()) {
       checkPorts();
       checkDefaults();
       checkRenames();
       checkEventReports();
-      checkWebLogin();
     }
     if (site.older.isHadoop2()) {
       checkUnits();
@@ -172,29 +170,6 @@ final class DriftRules {
             });
   }
 
-  /** Hadoop 2 puts SPNEGO before these servlets whatever the setting says. */
-  private void checkWebLogin() {
-    String web = "hadoop.http.authentication.";
-    if (after.text("hadoop.security.authentication").equalsIgnoreCase("kerberos")
-        && after.text(web + "type").equals("simple")) {
-      Map<String, String> login = new LinkedHashMap<>();
-      login.put(web + "type", "kerberos");
-      for (String key : Arrays.asList("kerberos.principal", "kerberos.keytab")) {
-        String ofHdfs = after.text("dfs.web.authentication." + key);
-        if (!after.isSet(web + key) && !ofHdfs.isEmpty()) {
-          login.put(web + key, ofHdfs);
-        }
-      }
-      findings.add(
-          Finding.set(
-              FindingType.WEB_LOGIN,
-              "Hadoop 3 will ask for no ticket on the web ports of NameNodes and JournalNodes,"
-                  + " which serve WebHDFS, fsck, images and edits. It will believe any user's"
-                  + " name.",
-              login));
-    }
-  }
-
   /** A failover queues at least one event for each application that it recovers. */
   private void checkEventReports() {
     long recovered =
@@ -255,7 +230,7 @@ final class DriftRules {
               sizes));
     }
     String format = "mapreduce.jobhistory.jhist.format";
-    if (site.hasWayBackTo27() && after.isSet(format) && !after.text(format).equals("json")) {
+    if (site.canDowngradeTo27() && after.isSet(format) && !after.text(format).equals("json")) {
       findings.add(
           Finding.set(
               FindingType.HISTORY_FORMAT,

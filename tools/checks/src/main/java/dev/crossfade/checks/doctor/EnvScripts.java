@@ -2,6 +2,7 @@ package dev.crossfade.checks.doctor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.crossfade.checks.doctor.trial.StartScripts;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.runtime.HadoopHome;
 import java.io.File;
@@ -26,11 +27,18 @@ final class EnvScripts {
       "set -a; for script; do [ -e \"$script\" ] && . \"$script\"; done >/dev/null 2>&1; set +eu;"
           + " /usr/bin/env -0";
 
+  /** By this function, a script knows that Hadoop 3 reads it. */
+  private static final String ON_HADOOP_3 = "hadoop_deprecate_envvar() { :; }; ";
+
+  private static final String ON_HADOOP_2 = "export YARN_CONF_DIR=$HADOOP_CONF_DIR; ";
+
+  private final String source;
   private final Map<String, Map<String, String>> byProgram = new HashMap<>();
   private final Map<String, String> given = new HashMap<>();
   private @Nullable String failure;
 
   EnvScripts(Path directory, HadoopHome home) throws IOException {
+    source = (home.version().line() == 2 ? ON_HADOOP_2 : ON_HADOOP_3) + SOURCE;
     for (String name : Arrays.asList("PATH", "HOME", "USER", "JAVA_HOME")) {
       Optional.ofNullable(System.getenv(name)).ifPresent(value -> given.put(name, value));
     }
@@ -53,7 +61,7 @@ final class EnvScripts {
         new ProcessBuilder(
                 "bash",
                 "-c",
-                SOURCE,
+                source,
                 "bash",
                 directory + "/hadoop-env.sh",
                 directory + "/" + program + "-env.sh")
@@ -95,14 +103,11 @@ final class EnvScripts {
   }
 
   Map<String, String> of(Role role) {
-    return byProgram.getOrDefault(programOf(role), given);
+    return byProgram.getOrDefault(StartScripts.programOf(role), given);
   }
 
-  /** The command of Hadoop's that starts the daemon. */
-  static String programOf(Role role) {
-    if (role == Role.RESOURCE_MANAGER || role == Role.NODE_MANAGER) {
-      return "yarn";
-    }
-    return role == Role.HISTORY_SERVER ? "mapred" : "hdfs";
+  /** What the scripts are started with. */
+  Map<String, String> given() {
+    return given;
   }
 }

@@ -8,6 +8,7 @@ import dev.crossfade.cluster.conf.ConfDirectory;
 import dev.crossfade.cluster.conf.Login;
 import dev.crossfade.cluster.home.OwnJars;
 import dev.crossfade.cluster.live.LiveCluster;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.cluster.web.Web;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.runtime.HadoopHome;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** One run of the doctor on this host, with a record of what it has and has not checked. */
 public final class Examination {
   private final ClientSettings settings;
+  private final Upgrade upgrade;
   private final Doctor doctor;
   private final List<String> checked = new ArrayList<>();
 
@@ -40,7 +42,7 @@ public final class Examination {
     ConfDirectory directory = ConfDirectory.at(settings.requireDirectory());
     ConfDirectory newDirectory = newConf == null ? directory : ConfDirectory.at(newConf);
     List<HadoopHome> pair = homesOf(homes, directory);
-    Upgrade upgrade = new Upgrade(pair.get(0), pair.get(1));
+    upgrade = new Upgrade(pair.get(0), pair.get(1));
     doctor =
         new Doctor(
             new Site(upgrade, directory, newDirectory, settings.overrides()), OwnJars.plugin());
@@ -59,6 +61,18 @@ public final class Examination {
     } catch (CrossfadeException e) {
       throw e.at("give the old and the new Hadoop with --home, as the runtimes are unknown");
     }
+  }
+
+  /** Starts each daemon on the new Hadoop, confined. */
+  public void startDaemons() {
+    List<Role> started = doctor.startDaemons();
+    if (!started.isEmpty()) {
+      checked.add("The start on " + upgrade.newer + " of the " + TrialRules.titles(started) + ".");
+    }
+  }
+
+  public void skipDaemonStarts() {
+    doctor.findings().skip("The start of each daemon on " + upgrade.newer + ".");
   }
 
   public void skipCluster() {

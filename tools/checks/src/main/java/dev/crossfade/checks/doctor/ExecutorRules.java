@@ -58,7 +58,7 @@ final class ExecutorRules {
     }
     Path binary = binaryOf(site.newer);
     // A link may be repointed as each node is upgraded.
-    if (site.hasWayBack()
+    if (site.canDowngrade()
         && PluginRules.usesLinuxExecutor(site.newer.conf)
         && binary.equals(binaryOf(site.older))
         && Files.exists(binary)

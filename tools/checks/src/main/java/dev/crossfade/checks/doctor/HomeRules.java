@@ -38,6 +38,7 @@ final class HomeRules {
     for (Setup setup : site.setups()) {
       homes.put(jarsOf(setup.home), setup.home);
       checkPluginJar(setup, ownPlugin);
+      checkExecutor(setup, ownPlugin);
     }
     for (HadoopRuntime runtime : site.runtimes) {
       homes.put(runtime.jars(), runtime.home());
@@ -108,6 +109,23 @@ final class HomeRules {
                   + ", so containers get no patches.",
               Names.AGENT_JAR,
               OwnJars.agentBeside(ownPlugin)));
+    }
+  }
+
+  private void checkExecutor(Setup setup, Path ownPlugin) throws IOException {
+    ExecutorCalls calls = site.upgrade.executorCallsOf(setup.home);
+    List<String> missed = calls.notOverriddenBy(PluginRules.executorFor(setup.conf), ownPlugin);
+    if (!missed.isEmpty()) {
+      findings.add(
+          Finding.of(
+              FindingType.EXECUTOR_SIGNATURE,
+              String.format(
+                  "The plugin cannot run in a NodeManager of %s, which calls its executor's %s.",
+                  setup.home.root(), String.join(" and ", missed)),
+              "Use Apache's build of that release."));
+    } else if (!calls.areKnown()) {
+      findings.skip(
+          "Whether the plugin fits " + setup.home.root() + ", as its NodeManager was not found.");
     }
   }
 

@@ -4,44 +4,56 @@ import dev.crossfade.cluster.conf.EffectiveSettings;
 import dev.crossfade.cluster.live.LiveCluster;
 import dev.crossfade.cluster.live.LiveDaemon;
 import dev.crossfade.cluster.message.Listing;
+import dev.crossfade.cluster.rpc.GroupMappingRpc;
 import dev.crossfade.cluster.topology.Addresses;
 import dev.crossfade.cluster.topology.NameService;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.UserGroupInformation;
 
 /** Asks every daemon of a running cluster, and applies the rules to what each says. */
 final class LiveRules {
   private final Site site;
   private final LiveCluster cluster;
+  private final Configuration client;
   private final int headroomPercent;
   private final Findings findings;
   private final NodeRules nodes;
   private final StorageRules storage;
+  private final AccessRules access;
   private final Set<LiveDaemon> committed = ConcurrentHashMap.newKeySet();
 
-  LiveRules(Site site, LiveCluster cluster, int headroomPercent, Findings findings) {
+  LiveRules(
+      Site site,
+      LiveCluster cluster,
+      Configuration client,
+      int headroomPercent,
+      Findings findings) {
     this.site = site;
     this.cluster = cluster;
+    this.client = client;
     this.headroomPercent = headroomPercent;
     this.findings = findings;
     this.nodes = new NodeRules(site, findings);
     this.storage = new StorageRules(site, findings);
+    this.access = new AccessRules(site, this::groupsOf, findings);
   }
 
-  void check(Configuration conf) {
+  void check() {
     Set<LiveDaemon> answered = cluster.ask(cluster.daemons(), this::checkDaemon).keySet();
     nodes.compare();
     storage.conclude();
     checkCommit();
-    checkStateDirectory(conf, answered);
-    noteUnknownSecondaries(new Addresses(conf));
+    checkNodeManagersAccess(answered);
+    noteUnknownSecondaries(new Addresses(client));
     for (String service : cluster.leaderless()) {
       findings.add(
           Finding.of(
@@ -84,18 +96,33 @@ final class LiveRules {
     }
     if (daemon.role() == Role.NODE_MANAGER) {
       nodes.check(daemon, conf);
-    } else if (daemon.role() == Role.DATA_NODE && site.hasWayBack()) {
+    } else if (daemon.role() == Role.DATA_NODE && site.canDowngrade()) {
+      access.checkSuperuser(UserGroupInformation.getCurrentUser(), daemon, conf);
       HdfsRules.checkHeadroom(daemon, conf, headroomPercent, found);
     } else if (daemon.role() == Role.NAME_NODE && cluster.active(Role.NAME_NODE).contains(daemon)) {
       HdfsRules.checkActive(site, daemon, conf, found);
+      if (site.canDowngrade()) {
+        access.checkImageAccess(
+            UserGroupInformation.getCurrentUser(), cluster.all(Role.NAME_NODE), conf);
+      }
     }
     return daemon;
+  }
+
+  private List<String> groupsOf(String user) throws IOException {
+    LiveDaemon nameNode =
+        cluster.active(Role.NAME_NODE).stream()
+            .findFirst()
+            .orElseThrow(() -> new IOException("no NameNode is active"));
+    // A NameNode has made its own address the default.
+    String address = nameNode.endpoint().settings().text("fs.defaultFS");
+    return GroupMappingRpc.groupsOf(client, address, user);
   }
 
   /** No daemon lists a SecondaryNameNode, and many sites name its host only in a start script. */
   private void noteUnknownSecondaries(Addresses addresses) {
     for (NameService service : NameService.unpairedIn(site.older.conf)) {
-      if (site.hasWayBack() && addresses.secondaries(service.name).isEmpty()) {
+      if (site.canDowngrade() && addresses.secondaries(service.name).isEmpty()) {
         findings.skip(
             String.format(
                 "The %s, if there is one. Give its address with"
@@ -124,15 +151,19 @@ final class LiveRules {
     committed.forEach(daemon -> findings.add(early, daemon));
   }
 
-  private void checkStateDirectory(Configuration conf, Set<LiveDaemon> answered) {
+  private void checkNodeManagersAccess(Set<LiveDaemon> answered) {
     Optional<LiveDaemon> node =
         cluster.all(Role.NODE_MANAGER).stream().filter(answered::contains).findFirst();
     if (!node.isPresent() || cluster.active(Role.NAME_NODE).isEmpty()) {
-      findings.skip("The state directory, which takes an active NameNode and a NodeManager.");
+      findings.skip(
+          "The state directory and the service ACLs, which take an active NameNode and a"
+              + " NodeManager.");
       return;
     }
     try {
-      StateRules.check(conf, node.get(), findings);
+      String user = StateRules.userOf(node.get(), client);
+      access.checkServiceAcls(user);
+      StateRules.check(client, user, findings);
     } catch (IOException | IllegalArgumentException e) {
       findings.add(
           Finding.of(

@@ -29,7 +29,7 @@ final class PluginRules {
       missing.put(SERVICES + ".crossfade.class", SERVICE);
     }
     if (!hasExecutor(conf)) {
-      missing.put(EXECUTOR, usesLinuxExecutor(conf) ? LINUX_EXECUTOR : DEFAULT_EXECUTOR);
+      missing.put(EXECUTOR, executorFor(conf));
     }
     if (conf.text(Names.RUNTIMES).isEmpty()) {
       missing.put(Names.RUNTIMES, "hadoop2,hadoop3");
@@ -77,6 +77,11 @@ final class PluginRules {
   static boolean hasExecutor(EffectiveSettings conf) {
     return conf.text(EXECUTOR).equals(DEFAULT_EXECUTOR)
         || conf.text(EXECUTOR).equals(LINUX_EXECUTOR);
+  }
+
+  /** The plugin's class for the kind of executor that the site uses. */
+  static String executorFor(EffectiveSettings conf) {
+    return usesLinuxExecutor(conf) ? LINUX_EXECUTOR : DEFAULT_EXECUTOR;
   }
 
   static boolean usesLinuxExecutor(EffectiveSettings conf) {

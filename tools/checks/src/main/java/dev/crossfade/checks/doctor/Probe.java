@@ -2,9 +2,9 @@ package dev.crossfade.checks.doctor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.crossfade.checks.doctor.probe.ProbeDirectory;
+import dev.crossfade.checks.doctor.probe.ProbeWordCount;
 import dev.crossfade.cluster.home.OwnJars;
-import dev.crossfade.sandbox.jobs.JobDirectory;
-import dev.crossfade.sandbox.jobs.ProbeWordCount;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Settings;
 import dev.crossfade.selector.runtime.HadoopRuntime;
@@ -12,7 +12,6 @@ import dev.crossfade.selector.runtime.Jdk;
 import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,6 +22,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -32,11 +33,16 @@ final class Probe {
   private static final String INPUT = "to be or not to be\n";
   private static final String RESULT = "be\t2\nnot\t1\nor\t1\nto\t2\n";
 
+  private static final Pattern REFUSED_USER =
+      Pattern.compile(
+          "Requested user \\S+ is (banned|not whitelisted)|Running as root is not allowed"
+              + "|User \\S+ not found");
+
   /** For the client to start, submit, and kill a job that is late. */
   private static final int GRACE_SECONDS = 60;
 
   private final HadoopRuntime runtime;
-  private final JobDirectory directory;
+  private final ProbeDirectory directory;
   private final File log;
   private final int seconds;
   private final Process client;
@@ -51,22 +57,17 @@ final class Probe {
       throws IOException {
     this.runtime = runtime;
     this.seconds = Math.toIntExact(limit.toMillis() / 1000);
+    Path home = FileSystem.get(conf).getHomeDirectory();
     this.directory =
-        new JobDirectory(
-            conf,
-            new Path(
-                    FileSystem.get(conf).getHomeDirectory(), "crossfade-probe-" + UUID.randomUUID())
-                .toString());
-    try (OutputStream out = directory.files().create(new Path(directory.input(), "words"))) {
-      out.write(INPUT.getBytes(UTF_8));
-    }
+        new ProbeDirectory(conf, new Path(home, "crossfade-probe-" + UUID.randomUUID()));
+    directory.writeInput(INPUT);
     this.log = Files.createTempFile("crossfade-probe-", ".log").toFile();
     List<String> command = clientOf(site);
     overrides.forEach((key, value) -> command.add("-D" + key + "=" + value));
     Collections.addAll(
         command,
         "-D" + Names.JOB_RUNTIME + "=" + runtime.name(),
-        directory.root().toString(),
+        directory.toString(),
         String.valueOf(seconds));
     this.client =
         new ProcessBuilder(command)
@@ -100,24 +101,34 @@ final class Probe {
   /** Waits for the job, and tidies up. */
   Optional<Finding> finish() throws IOException {
     try {
-      return fault()
-          .map(
-              fault ->
-                  Finding.of(
-                      FindingType.PROBE,
-                      "A job that asks for " + runtime + " " + fault,
-                      "Read its logs with: yarn logs -applicationId ID. A task's fault is in"
-                          + " syslog, and the choice of runtime in crossfade.log. Under Kerberos,"
-                          + " the shuffle needs libhadoop in each NodeManager. For another queue,"
-                          + " give -Dmapreduce.job.queuename=NAME."));
+      return fault().map(fault -> findingFor(runtime.toString(), fault));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException();
     } finally {
       client.destroyForcibly();
       Files.delete(log.toPath());
-      directory.files().delete(directory.root(), true);
+      directory.delete();
     }
+  }
+
+  static Finding findingFor(String runtime, String fault) {
+    Matcher refusal = REFUSED_USER.matcher(fault);
+    if (refusal.find()) {
+      return Finding.of(
+          FindingType.PROBE,
+          "No runtime was probed, as container-executor runs nothing for this user: "
+              + refusal.group()
+              + ".",
+          "Run --probe as a user who runs jobs: one with an account on the nodes, whom"
+              + " banned.users and min.user.id in container-executor.cfg allow.");
+    }
+    return Finding.of(
+        FindingType.PROBE,
+        "A job that asks for " + runtime + " " + fault,
+        "Read its logs with: yarn logs -applicationId ID. A task's fault is in syslog, and the"
+            + " choice of runtime in crossfade.log. Under Kerberos, the shuffle needs libhadoop in"
+            + " each NodeManager. For another queue, give -Dmapreduce.job.queuename=NAME.");
   }
 
   private Optional<String> fault() throws IOException, InterruptedException {
@@ -141,7 +152,7 @@ final class Probe {
               + ". A force rule, a node without the plugin or mapreduce.application.framework.path"
               + " does that.");
     }
-    return directory.read(directory.result()).equals(RESULT)
+    return directory.result().equals(RESULT)
         ? Optional.empty()
         : Optional.of("gives a wrong result.");
   }

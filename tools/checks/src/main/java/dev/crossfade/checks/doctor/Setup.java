@@ -16,7 +16,9 @@ final class Setup {
   final Release release;
   final ConfDirectory directory;
   final EffectiveSettings conf;
+  final Map<String, String> overrides;
   final EnvScripts scripts;
+  final StartCommands commands;
 
   Setup(HadoopHome home, Release release, ConfDirectory directory, Map<String, String> overrides)
       throws IOException {
@@ -32,11 +34,17 @@ final class Setup {
                 .forEach(
                     name -> settings.put(name, new Setting(value, "the command line", false))));
     this.conf = new EffectiveSettings(settings);
+    this.overrides = overrides;
     this.scripts = new EnvScripts(directory.path(), home);
+    this.commands = new StartCommands(this);
   }
 
   boolean isHadoop2() {
     return home.version().line() == 2;
+  }
+
+  boolean usesKerberos() {
+    return conf.text("hadoop.security.authentication").equalsIgnoreCase("kerberos");
   }
 
   @Override

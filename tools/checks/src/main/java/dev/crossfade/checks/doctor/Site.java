@@ -50,15 +50,15 @@ public final class Site {
 
   /** The setups that daemons may yet be started with. */
   List<Setup> setups() {
-    return hasWayBack() ? Arrays.asList(older, newer) : Collections.singletonList(newer);
+    return canDowngrade() ? Arrays.asList(older, newer) : Collections.singletonList(newer);
   }
 
   /** Whether any daemon may still run Hadoop 2. */
-  boolean hasWayBack() {
+  boolean canDowngrade() {
     return older.isHadoop2() && !newer.conf.isCommitted();
   }
 
-  boolean hasWayBackTo27() {
-    return hasWayBack() && upgrade.isFrom27();
+  boolean canDowngradeTo27() {
+    return canDowngrade() && upgrade.isFrom27();
   }
 }

@@ -20,8 +20,7 @@ import org.apache.hadoop.security.UserGroupInformation;
 final class StateRules {
   private StateRules() {}
 
-  static void check(Configuration conf, LiveDaemon node, Findings findings) throws IOException {
-    String user = userOf(node, conf);
+  static void check(Configuration conf, String user, Findings findings) throws IOException {
     try {
       StateDirectory state = new StateDirectory(conf);
       state.check(user);
@@ -51,7 +50,7 @@ final class StateRules {
     }
   }
 
-  private static String userOf(LiveDaemon node, Configuration conf) throws IOException {
+  static String userOf(LiveDaemon node, Configuration conf) throws IOException {
     if (UserGroupInformation.isSecurityEnabled()) {
       String principal =
           SecurityUtil.getServerPrincipal(

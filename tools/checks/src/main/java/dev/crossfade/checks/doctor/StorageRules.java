@@ -27,7 +27,7 @@ final class StorageRules {
       cameFromHadoop2 = true;
       return;
     }
-    if (!site.hasWayBack()) {
+    if (!site.canDowngrade()) {
       return;
     }
     JsonNode storage = daemon.endpoint().storage();
@@ -50,7 +50,7 @@ final class StorageRules {
           "A daemon cannot go back to Hadoop 2. " + Printable.line(storage.path("Reason").asText()),
           "Repair that before any downgrade, or commit if you need no way back.");
     } else if (keptFor.equals(StorageMarker.V2_10)
-        && site.hasWayBackTo27()
+        && site.canDowngradeTo27()
         && daemon.role() != Role.NAME_NODE) {
       note(
           daemon,

@@ -93,6 +93,10 @@ final class ClassPath implements Closeable {
     return new ClassPath(runtime.jarsOn(runtime.classPath()));
   }
 
+  static ClassPath ofJars(List<Path> jars) throws IOException {
+    return new ClassPath(jars);
+  }
+
   /** Each argument is a jar, or a directory of jars. */
   static ClassPath ofJob(List<Path> arguments) throws IOException {
     JobJars given = new JobJars(arguments);

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.cluster.RecordedCluster;
 import dev.crossfade.cluster.conf.ConfDirectory;
+import dev.crossfade.cluster.conf.SiteXml;
 import dev.crossfade.cluster.home.DistributionCache;
 import dev.crossfade.cluster.live.LiveCluster;
 import dev.crossfade.cluster.web.Web;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.runtime.HadoopHome;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
@@ -21,6 +23,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Doctor's rules for a running cluster, on the recorded replies of real daemons. */
@@ -146,12 +149,44 @@ class LiveRulesTest {
             finding -> assertFinding(finding, "erasure-coding: ", "namenode-1"));
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          security.applicationclient.protocol.acl            | 'alice,yarn'   |
+          security.applicationclient.protocol.acl            | ' staff,hadoop'|
+          security.applicationclient.protocol.acl            | 'alice staff'  | add yarn to security.applicationclient
+          security.client.protocol.acl.blocked               | ' hadoop'      | take yarn out of security.client.protocol.acl.blocked
+          security.service.authorization.default.acl         | 'alice'        | add yarn to security.service.authorization.default.acl
+          """)
+  void theServiceAclsMustAdmitTheNodeManagers(
+      String key, String acl, String fix, @TempDir Path directory) throws IOException {
+    cluster = new RecordedCluster("2.7.3");
+    Files.writeString(
+        cluster.writeSiteFiles(directory).resolve("hadoop-policy.xml"),
+        "<configuration>" + SiteXml.of(Map.of(key, acl)) + "</configuration>");
+    ConfDirectory conf = ConfDirectory.at(directory);
+    Site guarded =
+        new Site(site.upgrade, conf, conf, Map.of("hadoop.security.authorization", "true"));
+    Findings findings = new Findings();
+
+    new AccessRules(guarded, user -> List.of("hadoop"), findings).checkServiceAcls("yarn");
+
+    assertThat(findings.notChecked()).isEmpty();
+    if (fix == null) {
+      assertThat(findings.all()).isEmpty();
+    } else {
+      assertThat(findings.all()).isNotEmpty().allMatch(finding -> finding.fix().contains(fix));
+    }
+  }
+
   private List<Finding> examine() throws IOException {
     Findings findings = new Findings();
     Configuration conf = cluster.conf();
     try (Web web = new Web(conf)) {
       // One percent, so that the disk that the replies were recorded on does not matter.
-      new LiveRules(site, LiveCluster.find(conf, web), 1, findings).check(conf);
+      new LiveRules(site, LiveCluster.find(conf, web), conf, 1, findings).check();
     }
     return findings.all().stream()
         .filter(finding -> LIVE.contains(finding.id()))

@@ -32,7 +32,8 @@ import picocli.CommandLine.Spec;
     sortOptions = false,
     description = {
       "Checks this host's configuration and the running cluster for problems that would break the"
-          + " upgrade. It changes neither.",
+          + " upgrade. It changes neither. It also starts each daemon on the new Hadoop, cut off"
+          + " from the network and with this host's files read-only.",
       "It exits with 0 if it finds no problem, and with 1 if it finds any."
     })
 public final class DoctorCommand implements Callable<Integer> {
@@ -79,7 +80,8 @@ public final class DoctorCommand implements Callable<Integer> {
       names = "--ignore",
       paramLabel = "ID",
       split = ",",
-      description = "Leaves out the findings with these ids.")
+      description =
+          "Leaves out the findings with these ids. With daemon-start, it starts no daemon.")
   private List<String> ignored = new ArrayList<>();
 
   @Option(names = "--json", description = "Prints the result as JSON.")
@@ -94,6 +96,11 @@ public final class DoctorCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Set<FindingType> accepted = checkUsage();
     Examination examination = new Examination(options.settings(), newConf, homes);
+    if (accepted.contains(FindingType.DAEMON_START)) {
+      examination.skipDaemonStarts();
+    } else {
+      examination.startDaemons();
+    }
     if (offline) {
       examination.skipCluster();
     } else {

@@ -6,7 +6,7 @@ limits:
   drain: 3m
   restart: 10s
 # The sandbox has no start scripts, and some settings that no real cluster should have.
-ignore: [nm-port, agent-option, plugin-jar, disk-headroom]
+ignore: [nm-port, daemon-start, agent-option, plugin-jar, disk-headroom]
 commands:
   stop: bash sandboxctl stop
   switch: bash sandboxctl switch

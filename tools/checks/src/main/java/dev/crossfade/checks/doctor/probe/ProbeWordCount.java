@@ -1,4 +1,4 @@
-package dev.crossfade.sandbox.jobs;
+package dev.crossfade.checks.doctor.probe;
 
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
@@ -6,10 +6,15 @@ import org.apache.hadoop.conf.Configured;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.Reducer;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.map.TokenCounterMapper;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 import org.apache.hadoop.mapreduce.lib.reduce.IntSumReducer;
 import org.apache.hadoop.util.Tool;
 import org.apache.hadoop.util.ToolRunner;
@@ -20,7 +25,7 @@ import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 
 /**
- * A word count of one map and one reduce, as an acceptance check. Its arguments are a job directory
+ * A word count of one map and one reduce, as an acceptance check. Its arguments are its directory
  * and a time limit in seconds. If the job fails, the last line of the output says why.
  */
 public final class ProbeWordCount extends Configured implements Tool {
@@ -39,7 +44,7 @@ public final class ProbeWordCount extends Configured implements Tool {
 
   @Override
   public int run(String[] arguments) throws Exception {
-    getConf().set(JobDirectory.KEY, arguments[0]);
+    getConf().set(ProbeDirectory.KEY, arguments[0]);
     // A retry on another node would hide a fault.
     getConf().setInt("mapreduce.map.maxattempts", 1);
     getConf().setInt("mapreduce.reduce.maxattempts", 1);
@@ -47,7 +52,7 @@ public final class ProbeWordCount extends Configured implements Tool {
     getConf().set("mapreduce.framework.name", "yarn");
     getConf().setBoolean("mapreduce.job.ubertask.enable", false);
     getConf().setBoolean("mapreduce.output.fileoutputformat.compress", false);
-    JobDirectory directory = JobDirectory.ofJob(getConf());
+    ProbeDirectory directory = ProbeDirectory.ofJob(getConf());
     Job job = Job.getInstance(getConf(), "crossfade probe");
     job.setJarByClass(ProbeWordCount.class);
     job.setMapperClass(Words.class);
@@ -55,9 +60,9 @@ public final class ProbeWordCount extends Configured implements Tool {
     job.setNumReduceTasks(1);
     job.setOutputKeyClass(Text.class);
     job.setOutputValueClass(IntWritable.class);
-    job.setOutputFormatClass(PairedWordCount.Output.class);
+    job.setOutputFormatClass(Output.class);
     FileInputFormat.addInputPath(job, directory.input());
-    PairedWordCount.Output.setOutputPath(job, directory.output());
+    Output.setOutputPath(job, directory.output());
     job.submit();
     long cluster = Long.parseLong(job.getJobID().getJtIdentifier());
     return await(
@@ -92,12 +97,27 @@ public final class ProbeWordCount extends Configured implements Tool {
     }
   }
 
+  /** Its committer is the only code of a job's that runs in the ApplicationMaster. */
+  public static final class Output extends TextOutputFormat<Text, IntWritable> {
+    @Override
+    public synchronized OutputCommitter getOutputCommitter(TaskAttemptContext task)
+        throws IOException {
+      return new FileOutputCommitter(getOutputPath(task), task) {
+        @Override
+        public void setupJob(JobContext job) throws IOException {
+          ProbeDirectory.ofJob(job.getConfiguration()).recordVersion();
+          super.setupJob(job);
+        }
+      };
+    }
+  }
+
   /** Emits each word. */
   public static final class Words extends TokenCounterMapper {
     @Override
     protected void setup(Mapper<Object, Text, Text, IntWritable>.Context context)
         throws IOException {
-      JobDirectory.ofJob(context.getConfiguration()).recordVersion("map");
+      ProbeDirectory.ofJob(context.getConfiguration()).recordVersion();
     }
   }
 
@@ -106,7 +126,7 @@ public final class ProbeWordCount extends Configured implements Tool {
     @Override
     protected void setup(Reducer<Text, IntWritable, Text, IntWritable>.Context context)
         throws IOException {
-      JobDirectory.ofJob(context.getConfiguration()).recordVersion("reduce");
+      ProbeDirectory.ofJob(context.getConfiguration()).recordVersion();
     }
   }
 }
