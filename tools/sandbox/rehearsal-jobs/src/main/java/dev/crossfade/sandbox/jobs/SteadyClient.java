@@ -15,6 +15,7 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.client.HdfsDataOutputStream;
 import org.apache.hadoop.util.VersionInfo;
 
 /**
@@ -25,7 +26,6 @@ public final class SteadyClient {
   public static final String READY = "The steady client has begun";
 
   private static final Path DIRECTORY = new Path("/rehearsal/steady");
-  private static final Path LOG = new Path(DIRECTORY, "log");
   private static final Path SINGLE = new Path(DIRECTORY, "one-replica");
   private static final int BYTES = 10_000;
   private static final long PAUSE_MILLIS = 300;
@@ -33,6 +33,7 @@ public final class SteadyClient {
   private final FileSystem files;
   private final Random random = new Random(1);
   private final List<Integer> written = new ArrayList<>();
+  private int logs;
   private long logged;
   private int calls;
   private int failures;
@@ -48,7 +49,7 @@ public final class SteadyClient {
 
   private boolean run(File stop) throws IOException, InterruptedException {
     write(SINGLE, -1, (short) 1);
-    FSDataOutputStream log = files.create(LOG);
+    FSDataOutputStream log = files.create(logOf(logs++));
     System.out.println(READY);
     for (int round = 0; !stop.exists(); round++) {
       int number = round;
@@ -57,12 +58,13 @@ public final class SteadyClient {
             write(pathOf(number), number, files.getDefaultReplication(DIRECTORY));
             written.add(number);
           });
-      call(
-          () -> {
-            log.writeLong(logged);
-            log.hflush();
-            logged++;
-          });
+      FSDataOutputStream current = log;
+      call(() -> append(current));
+      if (hasLostADataNode(current)) {
+        // As HBase does. A roll does not stop the last node of a pipeline.
+        call(current::close);
+        log = files.create(logOf(logs++));
+      }
       call(() -> read(SINGLE, -1));
       if (!written.isEmpty()) {
         int earlier = written.get(random.nextInt(written.size()));
@@ -88,16 +90,38 @@ public final class SteadyClient {
     return failures == 0 && lost == 0;
   }
 
+  private void append(FSDataOutputStream log) throws IOException {
+    log.writeLong(logged);
+    log.hflush();
+    logged++;
+  }
+
+  private boolean hasLostADataNode(FSDataOutputStream log) {
+    try {
+      return ((HdfsDataOutputStream) log).getCurrentBlockReplication()
+          < files.getDefaultReplication(DIRECTORY);
+    } catch (IOException broken) {
+      // Each further write fails, and is counted.
+      return false;
+    }
+  }
+
   private long recordsInLog() throws IOException {
     long found = 0;
-    try (FSDataInputStream in = files.open(LOG)) {
-      while (found < logged && in.readLong() == found) {
-        found++;
+    for (int log = 0; log < logs; log++) {
+      try (FSDataInputStream in = files.open(logOf(log))) {
+        while (found < logged && in.readLong() == found) {
+          found++;
+        }
+      } catch (EOFException end) {
+        System.err.println(logOf(log) + " ends after " + found + " of " + logged + " records");
       }
-    } catch (EOFException shortLog) {
-      System.err.println("The log ends after " + found + " of " + logged + " records");
     }
     return found;
+  }
+
+  private static Path logOf(int number) {
+    return new Path(DIRECTORY, "log-" + number);
   }
 
   private static Path pathOf(int number) {
