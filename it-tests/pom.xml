@@ -61,6 +61,13 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The classes of the DataNode protocol need it. -->
+    <dependency>
+      <groupId>commons-cli</groupId>
+      <artifactId>commons-cli</artifactId>
+      <version>1.2</version>
+      <scope>test</scope>
+    </dependency>
     <!-- To compile the mini cluster tests. Each run of them brings a whole Hadoop of its own. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>

@@ -74,6 +74,7 @@ final class PatchList {
     "extras.datanode.FailedDiskPatch",
     "extras.namenode.CreatedListPatch",
     "extras.namenode.SnapshotDeletePatch",
+    "extras.replicas.LastReplicasPatch",
     "extras.restart.NmQueuedPatch",
     "extras.restart.NmReacquirePatch",
     "extras.restart.NmResyncPatch",

@@ -35,11 +35,7 @@ import org.apache.hadoop.hdfs.protocol.proto.ClientNamenodeProtocolProtos.Client
 import org.apache.hadoop.hdfs.protocol.proto.ClientNamenodeProtocolProtos.GetDatanodeReportResponseProto;
 import org.apache.hadoop.hdfs.protocol.proto.HdfsProtos.DatanodeIDProto;
 import org.apache.hadoop.hdfs.protocol.proto.HdfsProtos.DatanodeInfoProto;
-import org.apache.hadoop.hdfs.protocol.proto.NamenodeProtocolProtos.GetBlocksRequestProto;
-import org.apache.hadoop.hdfs.protocol.proto.NamenodeProtocolProtos.GetBlocksResponseProto;
-import org.apache.hadoop.hdfs.protocol.proto.NamenodeProtocolProtos.NamenodeProtocolService;
 import org.apache.hadoop.hdfs.protocolPB.ClientNamenodeProtocolPB;
-import org.apache.hadoop.hdfs.protocolPB.NamenodeProtocolPB;
 import org.apache.hadoop.ipc.ProtobufRpcEngine2;
 import org.apache.hadoop.ipc.RPC;
 import org.apache.hadoop.thirdparty.protobuf.Message;
@@ -119,15 +115,6 @@ public final class RecordedCluster implements Closeable {
         .filter(id -> id.getIpcPort() == portOf(rpcAddress(daemon)))
         .findAny()
         .orElseThrow();
-  }
-
-  public int blocksOn(String dataNode) throws IOException {
-    String reply =
-        recording
-            .path("calls")
-            .path("getBlocks " + dataNodeId(dataNode).getDatanodeUuid())
-            .asText();
-    return TextFormat.parse(reply, GetBlocksResponseProto.class).getBlocks().getBlocksCount();
   }
 
   /** By name. This and the next results are the daemon's own, so a change shows in its replies. */
@@ -258,10 +245,6 @@ public final class RecordedCluster implements Closeable {
                     replaying(ClientNamenodeProtocolPB.class)))
             .setBindAddress(LOOPBACK.getHostAddress())
             .build();
-    server.addProtocol(
-        RPC.RpcKind.RPC_PROTOCOL_BUFFER,
-        NamenodeProtocolPB.class,
-        NamenodeProtocolService.newReflectiveBlockingService(replaying(NamenodeProtocolPB.class)));
     server.start();
     return server;
   }
@@ -271,14 +254,11 @@ public final class RecordedCluster implements Closeable {
         Proxy.newProxyInstance(
             protocol.getClassLoader(),
             new Class<?>[] {protocol},
-            (self, method, arguments) -> reply(method, arguments[1])));
+            (self, method, arguments) -> reply(method)));
   }
 
-  private Message reply(Method method, Object request) throws IOException, ServiceException {
-    String call =
-        request instanceof GetBlocksRequestProto blocks
-            ? "getBlocks " + blocks.getDatanode().getDatanodeUuid()
-            : method.getName();
+  private Message reply(Method method) throws IOException, ServiceException {
+    String call = method.getName();
     if (!recording.path("calls").has(call)) {
       throw new ServiceException(new IOException(call + " was not recorded"));
     }

@@ -74,10 +74,6 @@ public final class NameNodeBeans {
     return web.attribute(INFO, "PercentRemaining").asDouble();
   }
 
-  public long filesUnderConstruction() throws IOException {
-    return web.attribute(BEANS + "FSNamesystem", "NumFilesUnderConstruction").asLong();
-  }
-
   public long erasureCodedBlockGroups() throws IOException {
     return web.bean(BEANS + "ECBlockGroupsState").path("TotalECBlockGroups").asLong();
   }

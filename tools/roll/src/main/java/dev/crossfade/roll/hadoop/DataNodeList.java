@@ -14,6 +14,7 @@ import dev.crossfade.roll.plan.Target;
 import dev.crossfade.roll.run.Reasons;
 import dev.crossfade.roll.run.Ticker;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -92,18 +93,36 @@ final class DataNodeList {
             : Collections.emptySet());
   }
 
+  Duration heartbeat() {
+    return Duration.ofSeconds(conf.getTimeDuration("dfs.heartbeat.interval", 3, TimeUnit.SECONDS));
+  }
+
+  /** A DataNode whose latest heartbeat is this old may be down. */
+  Duration silence() {
+    return heartbeat().multipliedBy(3).plusSeconds(2);
+  }
+
+  /** The UUIDs of those that the NameNode does not take for dead. */
+  Set<String> listedIn(JsonNode liveNodes) {
+    return heardWithin(Long.MAX_VALUE, liveNodes);
+  }
+
   /** The UUIDs of those with a recent heartbeat. */
   Set<String> heardBy(JsonNode liveNodes) {
-    long limit = 3 * conf.getTimeDuration("dfs.heartbeat.interval", 3, TimeUnit.SECONDS) + 1;
+    return heardWithin(silence().getSeconds(), liveNodes);
+  }
+
+  private Set<String> heardWithin(long seconds, JsonNode liveNodes) {
     return known.values().stream()
         .filter(
             node ->
-                liveNodes.path(addressOf(node)).path("lastContact").asLong(Long.MAX_VALUE) <= limit)
+                liveNodes.path(addressOf(node)).path("lastContact").asLong(Long.MAX_VALUE)
+                    < seconds)
         .map(DatanodeInfo::getDatanodeUuid)
         .collect(toSet());
   }
 
-  /** A DataNode serves once its present process has sent each NameNode a heartbeat. */
+  /** A DataNode serves once its present process has sent each of its NameNodes a heartbeat. */
   Map<RollMember, String> unhealthy(Map<RollMember, Target> members) throws IOException {
     refresh();
     long asked = System.nanoTime();
@@ -122,6 +141,9 @@ final class DataNodeList {
           long uptimeWhenAsked = uptime - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - asked);
           String version = "";
           for (Map.Entry<RollMember, JsonNode> list : lists.entrySet()) {
+            if (!member.serves(list.getKey().group)) {
+              continue;
+            }
             JsonNode entry = list.getValue().path(addressOf(node));
             Reasons.require(
                 entry.has("lastContact")
@@ -147,9 +169,5 @@ final class DataNodeList {
     while (probe(member).isUp() && Ticker.REAL.millis() < deadline) {
       Ticker.REAL.sleep(100);
     }
-  }
-
-  void demandBlockReport(RollMember member) throws IOException {
-    new DataNodeRpc(conf, infoOf(member)).triggerBlockReport();
   }
 }

@@ -54,7 +54,7 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
     hdfs = new NameServices(conf, masters);
     journals = new JournalQuorum(masters, hdfs);
     dataNodes = new DataNodeList(conf, poller, masters, hdfs);
-    replicas = new LastReplicas(conf, masters, hdfs, dataNodes, limits);
+    replicas = new LastReplicas(masters, hdfs, dataNodes, limits);
     yarn = new YarnMasters(conf, poller, masters);
     nodeManagers = new NodeManagerList(conf, poller, yarn);
   }

@@ -1,238 +1,226 @@
 package dev.crossfade.roll.hadoop;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.crossfade.cluster.rpc.BlockReplicas;
-import dev.crossfade.cluster.rpc.NameNodeRpc;
+import dev.crossfade.cluster.blocks.BlockFinder;
+import dev.crossfade.cluster.blocks.BlockReplicas;
+import dev.crossfade.cluster.blocks.Outage;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.run.ClusterAdmin;
 import dev.crossfade.roll.run.Limits;
 import dev.crossfade.roll.run.Reasons;
 import dev.crossfade.roll.run.Ticker;
-import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.net.URLEncoder;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hdfs.DistributedFileSystem;
-import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
-import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
-import org.apache.hadoop.security.UserGroupInformation;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets DataNodes stop only if every block stays readable. Those that share a block's replicas take
  * turns. Where one has a block's only replica, the file gets another until the roll ends or pauses.
+ *
+ * <p>Only a listing of all its blocks clears a node. While a node waits, just the blocks that it
+ * waits for are looked at.
  */
 final class LastReplicas {
-  static final String UNDO_SUBJECT = "replication ";
+  static final String UNDO_SUBJECT = ExtraReplicas.UNDO_SUBJECT;
 
-  /** Each request must fit into a URL. */
-  private static final int BLOCKS_PER_LOOK_UP = 200;
+  /** A DataNode of 2.7 reports its deletions at least this often. Later ones do so at once. */
+  private static final int HEARTBEATS_PER_DELETION_REPORT = 100;
 
-  private static final long REPORT_MILLIS = 60_000;
+  /** A listing that took longer also answers one question that follows within this time. */
+  private static final long SLOW_MILLIS = 5_000;
 
-  private static final Pattern OWNER =
-      Pattern.compile("Block belongs to: (.*?)\\RNo\\. of Expected", Pattern.DOTALL);
-
-  private final Configuration conf;
   private final MasterList masters;
   private final NameServices hdfs;
   private final DataNodeList nodes;
   private final Limits limits;
+  private final ExtraReplicas extras;
+  private final Map<RollMember, SoleBlocks> waiting = new HashMap<>();
+  private @Nullable Listing slowListing;
 
-  /** When each was last asked for a block report. */
-  private final Map<RollMember, Long> askedToReport = new HashMap<>();
-
-  LastReplicas(
-      Configuration conf,
-      MasterList masters,
-      NameServices hdfs,
-      DataNodeList nodes,
-      Limits limits) {
-    this.conf = conf;
+  LastReplicas(MasterList masters, NameServices hdfs, DataNodeList nodes, Limits limits) {
     this.masters = masters;
     this.hdfs = hdfs;
     this.nodes = nodes;
     this.limits = limits;
+    this.extras = new ExtraReplicas(hdfs);
   }
 
   Map<RollMember, String> obstacles(
       List<RollMember> members, Set<RollMember> down, Optional<ClusterAdmin.UndoLog> undoLog)
       throws IOException {
     nodes.refresh();
-    List<NameNodeView> views = new ArrayList<>();
+    Map<String, NameNodeView> views = new LinkedHashMap<>();
     for (RollMember nameNode : hdfs.allActive()) {
-      JsonNode liveNodes = hdfs.beans(nameNode).liveNodes();
-      Set<String> up = nodes.heardBy(liveNodes);
-      down.forEach(other -> up.remove(other.id));
-      views.add(new NameNodeView(nameNode, liveNodes, up));
+      views.put(nameNode.group, new NameNodeView(nameNode, down));
     }
-    Set<String> stopping = new HashSet<>();
+    List<RollMember> running =
+        members.stream()
+            .filter(
+                member ->
+                    views.values().stream().anyMatch(view -> view.heard.contains(member.id))
+                        || !nodes.probe(member).isDown())
+            .collect(toList());
+    waiting.keySet().retainAll(running);
+    waiting.entrySet().removeIf(node -> isOver(node.getKey(), node.getValue(), views));
+
+    List<RollMember> candidates = new ArrayList<>(running);
+    candidates.removeAll(waiting.keySet());
+    Map<RollMember, String> found = list(candidates, views.values());
     Map<RollMember, String> obstacles = new LinkedHashMap<>();
-    for (RollMember member : members) {
-      String reason =
-          DaemonPoller.failureOf(
-              () -> {
-                for (NameNodeView view : views) {
-                  if (view.up.contains(member.id) || !nodes.probe(member).isDown()) {
-                    requireSafeToStop(member, view, stopping, undoLog);
-                  }
-                }
-              });
-      if (reason.isEmpty()) {
-        stopping.add(member.id);
-      } else {
-        obstacles.put(member, reason);
+    for (RollMember member : running) {
+      SoleBlocks blocks = waiting.get(member);
+      if (blocks != null) {
+        obstacles.put(member, workOn(blocks, views, undoLog));
+      } else if (found.containsKey(member)) {
+        obstacles.put(member, found.get(member));
       }
     }
     return obstacles;
   }
 
-  private void requireSafeToStop(
-      RollMember member,
-      NameNodeView view,
-      Set<String> stopping,
-      Optional<ClusterAdmin.UndoLog> undoLog)
-      throws IOException {
-    Predicate<String> isOther = uuid -> view.up.contains(uuid) && !uuid.equals(member.id);
-    List<Long> sole = new ArrayList<>();
-    List<Long> shared = new ArrayList<>();
-    DatanodeInfo node = nodes.infoOf(member);
-    RollMember nameNode = view.nameNode;
-    List<BlockReplicas> blocks = new NameNodeRpc(conf, nameNode.address).blocksOn(node);
-    for (BlockReplicas block : blocks) {
-      if (!block.isReadableFrom(isOther)) {
-        sole.add(block.id());
-      } else if (!block.isReadableFrom(isOther.and(uuid -> !stopping.contains(uuid)))) {
-        shared.add(block.id());
-      }
+  /** Without an answer it goes on waiting, and a listing is not tried either. */
+  private boolean isOver(RollMember member, SoleBlocks blocks, Map<String, NameNodeView> views) {
+    NameNodeView view = views.get(blocks.nameNode().group);
+    if (view == null) {
+      return true;
     }
-    if (!limits.allowLastReplica) {
-      requireCompleteList(
-          member,
-          nameNode,
-          blocks.size(),
-          view.liveNodes.path(DataNodeList.addressOf(node)).path("numBlocks").asLong());
-      if (!sole.isEmpty() && undoLog.isPresent()) {
-        copy(nameNode, sole, undoLog.get());
-      }
-      Reasons.require(
-          sole.isEmpty(),
-          sole.size() + " blocks have no other live replica, such as " + firstOf(sole));
-    }
-    Reasons.require(
-        shared.isEmpty(),
-        shared.size()
-            + " blocks have their other replicas in this batch, such as "
-            + firstOf(shared));
+    blocks.recheck(view.nameNode, view.finder, view.outageOf(Collections.singleton(member)));
+    return blocks.isEmpty();
   }
 
-  private static String firstOf(List<Long> blocks) {
-    return blocks.isEmpty() ? "" : "blk_" + blocks.get(0);
-  }
-
-  /**
-   * After a failover, Hadoop 3 leaves a disk out until its next report. 2.7 hides nothing. Open
-   * blocks are never listed, so some gap is usual, and it counts only after that report was
-   * demanded. A gap that lasts is met with another demand, as there may have been another failover.
-   */
-  private void requireCompleteList(RollMember member, RollMember nameNode, int listed, long counted)
-      throws IOException {
-    if (listed >= counted || masters.versionOf(nameNode).startsWith("2.7.")) {
-      return;
+  /** Returns why some may not stop. Those with sole replicas are waiting from now on. */
+  private Map<RollMember, String> list(List<RollMember> members, Collection<NameNodeView> views) {
+    Listing earlier = slowListing;
+    slowListing = null;
+    if (earlier != null && earlier.answers(members, views)) {
+      return earlier.obstacles;
     }
 
-    long open = hdfs.beans(nameNode).filesUnderConstruction();
-    boolean isExplained = listed + open >= counted;
-    Long asked = askedToReport.get(member);
-    if (asked == null || (!isExplained && Ticker.REAL.millis() - asked > REPORT_MILLIS)) {
-      nodes.demandBlockReport(member);
-      askedToReport.put(member, Ticker.REAL.millis());
-      throw new IOException(
-          "the roll waits for its block report, as the NameNode's list of its blocks is"
-              + " incomplete");
-    }
-    Reasons.require(
-        isExplained,
-        nameNode
-            + " lists only "
-            + listed
-            + " of its "
-            + counted
-            + " blocks. On 2.8 to 2.10, set dfs.balancer.getBlocks.min-block-size=0");
-  }
-
-  private void copy(RollMember nameNode, List<Long> blocks, ClusterAdmin.UndoLog undoLog)
-      throws IOException {
-    DistributedFileSystem files = hdfs.client(nameNode);
-    String user =
-        URLEncoder.encode(UserGroupInformation.getLoginUser().getShortUserName(), UTF_8.name());
-    Set<String> paths = new LinkedHashSet<>();
-    for (int from = 0; from < blocks.size(); from += BLOCKS_PER_LOOK_UP) {
-      String ids =
-          blocks.subList(from, Math.min(blocks.size(), from + BLOCKS_PER_LOOK_UP)).stream()
-              .map(id -> "blk_" + id)
-              .collect(joining("+"));
-      // Under Kerberos, Hadoop 3 ignores ugi, and without SPNEGO it wants user.name.
-      String query = "/fsck?ugi=" + user + "&user.name=" + user + "&blockId=" + ids;
-      for (Matcher owner = OWNER.matcher(masters.web(nameNode).text(query)); owner.find(); ) {
-        paths.add(owner.group(1));
+    long start = Ticker.REAL.millis();
+    StopSelection selection = new StopSelection(members, limits.allowLastReplica);
+    for (NameNodeView view : views) {
+      List<RollMember> storing = members.stream().filter(view::concerns).collect(toList());
+      Outage outage = view.outageOf(storing);
+      if (!storing.isEmpty()) {
+        Reasons.attempt(
+                () ->
+                    view.finder.findAll(
+                        outage, block -> selection.protect(block, view.nameNode, view::isUp)))
+            .ifPresent(why -> selection.refuse(storing, unknownTo(view.nameNode, why)));
       }
     }
-    for (String path : paths) {
-      // One that only a snapshot has cannot be changed. With more replicas, HDFS copies by itself.
-      HdfsFileStatus file = path.startsWith("/") ? files.getClient().getFileInfo(path) : null;
-      if (file != null && file.getReplication() == 1 && file.getErasureCodingPolicy() == null) {
-        undoLog.record(UNDO_SUBJECT + file.getFileId() + " " + nameNode.group, "1");
-        files.setReplication(byId(String.valueOf(file.getFileId())), (short) 2);
-      }
+    waiting.putAll(selection.soleBlocks());
+    if (Ticker.REAL.millis() - start > SLOW_MILLIS) {
+      slowListing = new Listing(members, views, selection.obstacles());
     }
+    return selection.obstacles();
   }
 
-  /** Leaves a file alone if it is gone, or its owner has changed its replication since. */
+  static String unknownTo(RollMember nameNode, String why) {
+    return "its blocks are unknown, as " + nameNode + " cannot list them: " + why;
+  }
+
+  /** Returns what the node waits for. */
+  private String workOn(
+      SoleBlocks blocks, Map<String, NameNodeView> views, Optional<ClusterAdmin.UndoLog> undoLog) {
+    NameNodeView view = views.get(blocks.nameNode().group);
+    if (view == null || !undoLog.isPresent()) {
+      return blocks.toString();
+    }
+    // After a failover, HDFS keeps surplus replicas for hours. Raising the replication makes them
+    // count, which is right only when no deletion is under way that we cannot see.
+    Duration deletionsKnown = nodes.heartbeat().multipliedBy(HEARTBEATS_PER_DELETION_REPORT + 10);
+    boolean surplusIsReal = view.finder.seesExcessReplicas() && blocks.isOlderThan(deletionsKnown);
+    return Reasons.attempt(
+            () -> {
+              for (BlockReplicas block : blocks.withFilesToCopy(surplusIsReal)) {
+                extras.add(view.nameNode, block.fileId, undoLog.get());
+                blocks.markCopied(block);
+              }
+            })
+        .map(why -> blocks + ". A file cannot get a second replica: " + why)
+        .orElse(blocks.toString());
+  }
+
   void revert(String subject, String formerValue) throws IOException {
-    String[] words = subject.split(" ", 3);
-    DistributedFileSystem files = hdfs.client(hdfs.active(words[2]));
-    try {
-      if (files.getFileStatus(byId(words[1])).getReplication() == 2) {
-        files.setReplication(byId(words[1]), Short.parseShort(formerValue));
-      }
-    } catch (FileNotFoundException deleted) {
-      // Nothing is left to undo.
-    }
-  }
-
-  /** This path follows a rename. */
-  private static Path byId(String id) {
-    return new Path("/.reserved/.inodes/" + id);
+    // What was copied for a waiting node must be copied again if the roll goes on.
+    waiting.clear();
+    slowListing = null;
+    extras.revert(subject, formerValue);
   }
 
   /** The DataNodes as one active NameNode sees them. */
-  private static final class NameNodeView {
+  private final class NameNodeView {
     final RollMember nameNode;
-    final JsonNode liveNodes;
+    final BlockFinder finder;
+    final Set<String> live;
+    final Set<String> heard;
 
-    /** The UUIDs of those that can serve a reader. */
-    final Set<String> up;
+    /** Those that are heard, and cannot be relied on. */
+    final Set<String> down;
 
-    NameNodeView(RollMember nameNode, JsonNode liveNodes, Set<String> up) {
+    NameNodeView(RollMember nameNode, Set<RollMember> down) throws IOException {
       this.nameNode = nameNode;
-      this.liveNodes = liveNodes;
-      this.up = up;
+      this.finder = BlockFinder.of(masters.web(nameNode), hdfs.client(nameNode).getClient());
+      JsonNode liveNodes = hdfs.beans(nameNode).liveNodes();
+      this.live = nodes.listedIn(liveNodes);
+      this.heard = nodes.heardBy(liveNodes);
+      this.down = down.stream().map(node -> node.id).filter(heard::contains).collect(toSet());
+    }
+
+    /** A node may have joined this nameservice since the plan was made. */
+    boolean concerns(RollMember member) {
+      return member.serves(nameNode.group) || live.contains(member.id);
+    }
+
+    boolean confirms(NameNodeView earlier) {
+      return nameNode.equals(earlier.nameNode)
+          && earlier.heard.stream().filter(earlier::isUp).allMatch(this::isUp);
+    }
+
+    boolean isUp(String node) {
+      return heard.contains(node) && !down.contains(node);
+    }
+
+    Outage outageOf(Collection<RollMember> stopping) {
+      Set<String> ids = stopping.stream().map(member -> member.id).collect(toSet());
+      return new Outage(ids, this::isUp, down, nodes.silence());
+    }
+  }
+
+  /** The outcome of a listing, and what it has assumed. */
+  private static final class Listing {
+    final Map<RollMember, String> obstacles;
+    private final List<RollMember> members;
+    private final Collection<NameNodeView> views;
+    private final long end = Ticker.REAL.millis();
+
+    Listing(
+        List<RollMember> members,
+        Collection<NameNodeView> views,
+        Map<RollMember, String> obstacles) {
+      this.members = members;
+      this.views = views;
+      this.obstacles = obstacles;
+    }
+
+    /** Whether the same NameNodes are active, and every node that was up still is. */
+    boolean answers(List<RollMember> asked, Collection<NameNodeView> now) {
+      return Ticker.REAL.millis() - end < SLOW_MILLIS
+          && members.containsAll(asked)
+          && views.stream().allMatch(then -> now.stream().anyMatch(view -> view.confirms(then)));
     }
   }
 }

@@ -63,20 +63,6 @@ class HadoopClusterAdminTest {
       assertThat(admin.withoutWayBack(manager, "2.7.3").values())
           .containsExactly("it cannot go back to Hadoop 2. Committed.");
     }
-
-    @Test
-    void anIncompleteListOfBlocksLeadsToADemandForABlockReport() throws IOException {
-      cluster.replace(
-          "namenode-1", "NameNodeInfo", "LiveNodes", "\"numBlocks\":1", "\"numBlocks\":9");
-      // The demand for a block report then fails at once.
-      cluster.stop("datanode-1");
-      cluster.stop("datanode-2");
-
-      assertThat(obstacles(holderOfOnlyTheSharedBlock()))
-          .singleElement()
-          .asString()
-          .contains("Connection refused");
-    }
   }
 
   abstract static class Checks {
@@ -136,42 +122,13 @@ class HadoopClusterAdminTest {
     }
 
     @Test
-    void theOnlyReplicaOfABlockMayNotStop() throws IOException {
-      assertThat(obstacles(holderOfOnlyTheSharedBlock())).isEmpty();
-      assertThat(obstacles(holderOfBothBlocks()))
+    void aDataNodeMayNotStopWhileItsBlocksCannotBeListed() throws IOException {
+      // The recorded NameNode refuses every call that could list them.
+      assertThat(obstacles("datanode-1"))
           .singleElement()
           .asString()
-          .startsWith("1 blocks have no other live replica");
-    }
-
-    @Test
-    void aReplicaOnADataNodeThatIsDownOrSilentDoesNotCount() throws IOException {
-      String node = holderOfOnlyTheSharedBlock();
-      assertThat(
-              admin
-                  .obstacles(
-                      members(node), Set.copyOf(members(holderOfBothBlocks())), Optional.empty())
-                  .values())
-          .singleElement()
-          .asString()
-          .startsWith("1 blocks have no other live replica");
-
-      cluster.replace(
-          "namenode-1", "NameNodeInfo", "LiveNodes", "\"lastContact\":\\d+", "\"lastContact\":60");
-      assertThat(obstacles(node))
-          .singleElement()
-          .asString()
-          .startsWith("1 blocks have no other live replica");
-    }
-
-    @Test
-    void twoHoldersOfABlockTakeTurnsEvenIfLastReplicasMayStop() throws IOException {
-      limits.allowLastReplica = true;
-
-      assertThat(obstacles("datanode-1", "datanode-2"))
-          .singleElement()
-          .asString()
-          .startsWith("1 blocks have their other replicas in this batch");
+          .startsWith("its blocks are unknown")
+          .contains("was not recorded");
     }
 
     @Test
@@ -261,14 +218,6 @@ class HadoopClusterAdminTest {
       Map<RollMember, Target> targets = new HashMap<>();
       members(daemons).forEach(member -> targets.put(member, wanted));
       return List.copyOf(admin.unhealthy(targets).values());
-    }
-
-    String holderOfBothBlocks() throws IOException {
-      return cluster.blocksOn("datanode-1") == 2 ? "datanode-1" : "datanode-2";
-    }
-
-    String holderOfOnlyTheSharedBlock() throws IOException {
-      return cluster.blocksOn("datanode-1") == 2 ? "datanode-2" : "datanode-1";
     }
 
     List<RollMember> members(String... daemons) throws IOException {

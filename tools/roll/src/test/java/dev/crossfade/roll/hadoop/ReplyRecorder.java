@@ -26,9 +26,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.protocol.proto.ClientNamenodeProtocolProtos.DatanodeReportTypeProto;
 import org.apache.hadoop.hdfs.protocol.proto.ClientNamenodeProtocolProtos.GetDatanodeReportRequestProto;
-import org.apache.hadoop.hdfs.protocol.proto.NamenodeProtocolProtos.GetBlocksRequestProto;
 import org.apache.hadoop.hdfs.protocolPB.ClientNamenodeProtocolPB;
-import org.apache.hadoop.hdfs.protocolPB.NamenodeProtocolPB;
 import org.apache.hadoop.ipc.ProtobufRpcEngine2;
 import org.apache.hadoop.ipc.RPC;
 import org.apache.hadoop.net.NetUtils;
@@ -56,8 +54,6 @@ final class ReplyRecorder {
                   + "|NumberOfMissingBlocks|UpgradeFinalized|RollingUpgradeStatus",
               NAME_NODE + "NameNodeStatus",
               "State",
-              NAME_NODE + "FSNamesystem",
-              "NumFilesUnderConstruction",
               NAME_NODE + "ECBlockGroupsState",
               "TotalECBlockGroups",
               MANAGER + "RMNMInfo",
@@ -206,7 +202,6 @@ final class ReplyRecorder {
     InetSocketAddress address =
         NetUtils.createSocketAddr(nameNode.setting("dfs.namenode.rpc-address"));
     RPC.setProtocolEngine(conf, ClientNamenodeProtocolPB.class, ProtobufRpcEngine2.class);
-    RPC.setProtocolEngine(conf, NamenodeProtocolPB.class, ProtobufRpcEngine2.class);
     var report =
         RPC.getProxy(ClientNamenodeProtocolPB.class, 1, address, conf)
             .getDatanodeReport(
@@ -214,19 +209,7 @@ final class ReplyRecorder {
                 GetDatanodeReportRequestProto.newBuilder()
                     .setType(DatanodeReportTypeProto.ALL)
                     .build());
-    ObjectNode calls = recording.putObject("calls").put("getDatanodeReport", report.toString());
-    for (var node : report.getDiList()) {
-      var request =
-          GetBlocksRequestProto.newBuilder()
-              .setDatanode(node.getId())
-              .setSize(Long.MAX_VALUE)
-              .setMinBlockSize(0);
-      calls.put(
-          "getBlocks " + node.getId().getDatanodeUuid(),
-          RPC.getProxy(NamenodeProtocolPB.class, 1, address, conf)
-              .getBlocks(null, request.build())
-              .toString());
-    }
+    recording.putObject("calls").put("getDatanodeReport", report.toString());
   }
 
   /** Without this machine's paths and name. Each port is marked, as in {@code <20001>}. */
