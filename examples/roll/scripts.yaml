@@ -16,6 +16,8 @@ roles:
     start: ssh -o BatchMode=yes -- "yarn@$host" bash -s start "$role" < daemon.sh
   nodemanager: *yarn
   historyserver: *yarn
+  # With this role, the roll also finds and restarts HDFS Routers.
+  # dfsrouter: {}
   # Only root can stop and start DataNodes that have privileged ports. Their link is then
   # /root/hadoop-datanode, and hadoop-env.sh must set JSVC_HOME and HADOOP_SECURE_DN_USER.
   # datanode:
@@ -50,7 +52,7 @@ services:
     restart: ssh -o BatchMode=yes -- "$host" sudo systemctl restart storm-nimbus storm-ui
     probe: curl -fsS "http://$host:8080/api/v1/cluster/summary"
 
-# Only `crossfade roll clients` changes these hosts.
+# `crossfade roll clients` moves these hosts to the new Hadoop, and a downgrade takes them back.
 clients:
   hosts: [edge1.example.com, edge2.example.com]
   refresh: ssh -o BatchMode=yes -- "$host" sudo ln -sfn "${home@Q}" /opt/hadoop/client

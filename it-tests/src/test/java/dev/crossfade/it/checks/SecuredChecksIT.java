@@ -3,18 +3,16 @@ package dev.crossfade.it.checks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.crossfade.cluster.conf.SiteXml;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Kerberos;
+import dev.crossfade.it.support.Tls;
 import dev.crossfade.sandbox.JavaProcess;
 import dev.crossfade.sandbox.Ports;
 import dev.crossfade.sandbox.Sandbox;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -97,34 +95,7 @@ class SecuredChecksIT {
 
   private static void secureTheWeb(Sandbox sandbox, String nameNode, String dataNode)
       throws Exception {
-    Path keys = sandbox.directory().resolve("keys.jks");
-    List<String> keytool =
-        new ArrayList<>(
-            List.of(
-                System.getProperty("java.home") + "/bin/keytool", "-keystore", keys.toString()));
-    keytool.addAll(
-        List.of(
-            "-genkeypair -storetype jks -keyalg RSA -dname CN=localhost -storepass changeit -keypass changeit"
-                .split(" ")));
-    assertThat(new ProcessBuilder(keytool).start().waitFor()).isZero();
-    SiteFiles.writeFile(
-        sandbox.confDirectory().resolve("ssl-server.xml"),
-        SiteXml.of(
-            Map.of(
-                "ssl.server.keystore.location",
-                keys.toString(),
-                "ssl.server.keystore.password",
-                "changeit",
-                "ssl.server.keystore.keypassword",
-                "changeit")));
-    SiteFiles.writeFile(
-        sandbox.confDirectory().resolve("ssl-client.xml"),
-        SiteXml.of(
-            Map.of(
-                "ssl.client.truststore.location",
-                keys.toString(),
-                "ssl.client.truststore.password",
-                "changeit")));
+    Tls.writeFiles(sandbox.confDirectory());
     sandbox
         .unset("mapreduce.jobhistory.address")
         .unset("mapreduce.jobhistory.webapp.address")

@@ -52,6 +52,12 @@ public final class ClusterFile {
   final List<Service> services = new ArrayList<>();
   final List<Service> clients = new ArrayList<>();
   final List<String> journalNodeWebs = new ArrayList<>();
+  final List<String> routerWebs = new ArrayList<>();
+
+  /** Empty if the site files and the cluster are to tell. */
+  final List<String> nameServices = new ArrayList<>();
+
+  private boolean hasRouters;
 
   private final Path file;
   private final Map<String, YamlNode> fields;
@@ -71,6 +77,7 @@ public final class ClusterFile {
             "a cluster",
             "conf",
             "new-conf",
+            "nameservices",
             "old-home",
             "new-home",
             "state",
@@ -96,6 +103,7 @@ public final class ClusterFile {
     if (existingDirectory("old-home").isPresent() != existingDirectory("new-home").isPresent()) {
       throw document.mistake("give both old-home and new-home, or neither");
     }
+    field("nameservices").ifPresent(list -> nameServices.addAll(wordsOf(list, "nameservice")));
     field("ignore").ifPresent(ids -> ids.items().forEach(this::readIgnored));
     field("commands")
         .ifPresent(
@@ -149,12 +157,16 @@ public final class ClusterFile {
         .fields("roles", names)
         .forEach(
             (role, node) -> {
+              boolean isRouter = role.equals(Role.ROUTER.toString());
+              hasRouters |= isRouter;
               Map<String, YamlNode> own =
-                  role.equals(Role.JOURNAL_NODE.toString())
+                  isRouter || role.equals(Role.JOURNAL_NODE.toString())
                       ? node.fields("a role", Commands.STOP, Commands.SWITCH, Commands.START, "web")
                       : node.fields("a role", VERBS);
               YamlNode web = own.remove("web");
-              if (web != null) {
+              if (web != null && isRouter) {
+                routerWebs.addAll(addressesOf(web));
+              } else if (web != null) {
                 journalNodeWebs.addAll(web.texts());
               }
               addCommands(role, own);
@@ -206,7 +218,9 @@ public final class ClusterFile {
     }
     boolean taken =
         name.text().equals(CLIENTS)
-            || RollMember.ROLES.stream().anyMatch(role -> role.toString().equals(name.text()))
+            || RollMember.ROLES.stream()
+                .filter(role -> role != Role.ROUTER || hasRouters)
+                .anyMatch(role -> role.toString().equals(name.text()))
             || services.stream().anyMatch(other -> other.name.equals(name.text()));
     if (taken) {
       throw name.mistake("the name " + Printable.quote(name.text()) + " is taken");
@@ -231,20 +245,38 @@ public final class ClusterFile {
     if (list == null) {
       throw node.mistake("hosts is missing");
     }
-    Set<String> hosts = new LinkedHashSet<>();
-    for (YamlNode host : list.items()) {
-      if (!host.text().matches("[^\\s\\h,]+")) {
-        throw host.mistake(
-            Printable.quote(host.text()) + " is not one host. Write a list as [a, b]");
-      }
-      if (!hosts.add(host.text())) {
-        throw host.mistake(Printable.quote(host.text()) + " appears twice");
-      }
-    }
+    List<String> hosts = wordsOf(list, "host");
     YamlNode batch = given.remove("batch");
     addCommands(name, given);
-    return new Service(
-        name, new ArrayList<>(hosts), batch == null ? usualBatch : batch.number(1, MOST));
+    return new Service(name, hosts, batch == null ? usualBatch : batch.number(1, MOST));
+  }
+
+  private static List<String> wordsOf(YamlNode list, String what) {
+    Set<String> words = new LinkedHashSet<>();
+    for (YamlNode word : list.items()) {
+      if (!word.text().matches("[^\\s\\h,]+")) {
+        throw word.mistake(
+            Printable.quote(word.text()) + " is not one " + what + ". Write a list as [a, b]");
+      }
+      if (!words.add(word.text())) {
+        throw word.mistake(Printable.quote(word.text()) + " appears twice");
+      }
+    }
+    return new ArrayList<>(words);
+  }
+
+  private static List<String> addressesOf(YamlNode list) {
+    for (YamlNode address : list.items()) {
+      if (!address.text().matches("[^\\s\\h,/]+:\\d{1,5}")) {
+        throw address.mistake(Printable.quote(address.text()) + " is not one HOST:PORT");
+      }
+    }
+    return wordsOf(list, "address");
+  }
+
+  /** Routers often have other hosts, users and scripts than Hadoop's daemons, or other owners. */
+  boolean hasRouters() {
+    return hasRouters;
   }
 
   private void addCommands(String label, Map<String, YamlNode> given) {

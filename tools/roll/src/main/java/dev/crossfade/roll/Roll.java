@@ -26,6 +26,7 @@ import dev.crossfade.roll.plan.Inventory;
 import dev.crossfade.roll.plan.Planner;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.RollPlan;
+import dev.crossfade.roll.plan.Service;
 import dev.crossfade.roll.run.Commands;
 import dev.crossfade.roll.run.Limits;
 import dev.crossfade.roll.run.Reasons;
@@ -56,6 +57,7 @@ public final class Roll implements Closeable {
   private final ClusterFile file;
   private final RollDirectory directory;
   final HadoopClusterAdmin admin;
+  private final RollScope scope;
   private final Configuration conf;
 
   private final ReportWriter reportWriter;
@@ -69,10 +71,12 @@ public final class Roll implements Closeable {
     this.reportWriter = reportWriter;
     this.file = file;
     this.directory = new RollDirectory(file.state);
-    this.conf = ClientTimeouts.shorten(ConfDirectory.at(file.conf).forClients());
-    UserGroupInformation.setConfiguration(conf);
+    Configuration site = ClientTimeouts.shorten(ConfDirectory.at(file.conf).forClients());
+    UserGroupInformation.setConfiguration(site);
     Login.require();
-    this.admin = new HadoopClusterAdmin(conf, file.journalNodeWebs, file.limits);
+    this.scope = new RollScope(file, site, directory.latest());
+    this.conf = scope.conf;
+    this.admin = new HadoopClusterAdmin(conf, file.journalNodeWebs, scope.routers, file.limits);
   }
 
   public RollDirectory directory() {
@@ -93,6 +97,7 @@ public final class Roll implements Closeable {
     Optional<RollState> earlier = directory.latest();
     earlier.ifPresent(state -> requireMayFollow(state, goal));
     Inventory cluster = admin.inventory();
+    cluster.notes.addAll(scope.notes);
     requireWorkersKnown(cluster, goal);
     String version = file.homes().get(goal == Goal.DOWNGRADE ? 0 : 1).version().toString();
     if (goal == Goal.DOWNGRADE) {
@@ -104,6 +109,11 @@ public final class Roll implements Closeable {
               state.unsure().stream()
                   .filter(member -> member.role != Role.SERVICE)
                   .forEach(cluster::addUnsure));
+      earlier.ifPresent(
+          state ->
+              state.plan.members().stream()
+                  .filter(member -> member.observer)
+                  .forEach(cluster::addObserver));
     }
     requireFit(cluster, goal);
     if (goal == Goal.CLIENTS) {
@@ -112,11 +122,19 @@ public final class Roll implements Closeable {
     }
     return new Planner(
             goal, goal == Goal.RESTART || goal == Goal.COMMIT ? "" : version, cluster, roles)
-        .plan(
-            file.limits.batch,
-            roles.contains(Role.SERVICE) && goal != Goal.COMMIT
-                ? file.services
-                : Collections.emptyList());
+        .plan(file.limits.batch, servicesOf(goal, roles));
+  }
+
+  /** In the order of an upgrade. A downgrade so begins with the client hosts. */
+  private List<Service> servicesOf(Goal goal, Set<Role> roles) throws IOException {
+    List<Service> services = new ArrayList<>();
+    if (roles.contains(Role.SERVICE) && goal != Goal.COMMIT) {
+      services.addAll(file.services);
+      if (goal == Goal.DOWNGRADE && !file.clients.isEmpty()) {
+        services.addAll(RollScope.clientsToTakeBack(file, directory.history()));
+      }
+    }
+    return services;
   }
 
   /** Only the two directions may take over from a roll that is not finished. */

@@ -52,6 +52,8 @@ class ClusterFileTest {
         "commands:~  stop: ssh \u201c$host\u201d | line 3: the command has a curly quote",
         "ignore: [agnet] | line 2: 'agnet' is not a finding",
         "clients:~  refresh: x~  hosts: a, b | line 4: 'a, b' is not one host",
+        "nameservices: a, b | line 2: 'a, b' is not one nameservice",
+        "roles:~  dfsrouter: {web: r1} | line 3: 'r1' is not one HOST:PORT",
         "services:~  - {name: hive, hosts: a} | line 3: a service needs",
       })
   void aMistakeNamesItsLine(String text, String message) {

@@ -33,7 +33,7 @@ final class ConfDirectoryWriter {
     }
     Files.write(directory.resolve("log4j.properties"), LOGGING);
     // Hadoop's Maven jars lack the HDFS web pages, and the daemons insist on their directories.
-    for (String webapp : Arrays.asList("hdfs", "datanode", "journal", "static")) {
+    for (String webapp : Arrays.asList("hdfs", "datanode", "journal", "router", "static")) {
       Files.createDirectories(directory.resolve("webapps").resolve(webapp));
     }
     return directory;

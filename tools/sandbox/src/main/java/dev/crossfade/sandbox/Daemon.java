@@ -228,6 +228,10 @@ public final class Daemon {
     return requireNonNull(settings.getOrDefault(key, sandbox.settings().get(key)), key);
   }
 
+  boolean has(String key) {
+    return settings.containsKey(key) || sandbox.settings().containsKey(key);
+  }
+
   /** The log of the latest start. */
   public String log() throws IOException {
     return process == null ? "" : process.output();
@@ -250,7 +254,7 @@ public final class Daemon {
 
   /** Its web server, without a login. */
   public Endpoint web() {
-    return Endpoint.anonymous(setting(DaemonPrograms.webAddressKeyOf(role)));
+    return sandbox.webAt(setting(DaemonPrograms.webAddressKeyOf(role)));
   }
 
   /** The log directories of the containers that this NodeManager ran for an application. */

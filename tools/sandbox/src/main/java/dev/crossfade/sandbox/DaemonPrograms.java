@@ -18,6 +18,8 @@ final class DaemonPrograms {
         return "org.apache.hadoop.hdfs.tools.DFSZKFailoverController";
       case DATA_NODE:
         return "org.apache.hadoop.hdfs.server.datanode.DataNode";
+      case ROUTER:
+        return "org.apache.hadoop.hdfs.server.federation.router.DFSRouter";
       case RESOURCE_MANAGER:
         return "org.apache.hadoop.yarn.server.resourcemanager.ResourceManager";
       case NODE_MANAGER:
@@ -37,6 +39,8 @@ final class DaemonPrograms {
         return SiteSettings.NAME_NODE_WEB;
       case DATA_NODE:
         return SiteSettings.DATA_NODE_WEB;
+      case ROUTER:
+        return SiteSettings.ROUTER_WEB;
       case RESOURCE_MANAGER:
         return SiteSettings.RESOURCE_MANAGER_WEB;
       case NODE_MANAGER:

@@ -21,7 +21,7 @@ final class FirstStart {
           daemon.format("-bootstrapStandby", "-nonInteractive");
         } else {
           // Nameservices can share DataNodes only under one cluster id.
-          daemon.format("-format", "-clusterid", "sandbox", "-nonInteractive");
+          daemon.format("-format", "-clusterid", Masters.subclusterOf(daemon), "-nonInteractive");
         }
         break;
       case FAILOVER_CONTROLLER:

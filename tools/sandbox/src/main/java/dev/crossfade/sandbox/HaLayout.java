@@ -10,6 +10,8 @@ import java.util.StringJoiner;
 /** The daemons and the settings of highly available HDFS and YARN. */
 final class HaLayout {
   private static final int JOURNAL_NODES = 3;
+  private static final String NAME_NODES = "dfs.ha.namenodes.sandbox";
+  static final String NAME_NODE_ID = "dfs.ha.namenode.id";
 
   private HaLayout() {}
 
@@ -23,13 +25,30 @@ final class HaLayout {
     }
     sandbox.set("dfs.namenode.shared.edits.dir", journal.toString());
     for (String id : Arrays.asList("nn1", "nn2")) {
-      String suffix = ".sandbox." + id;
-      Daemon nameNode = sandbox.add(Role.NAME_NODE, hadoop).set("dfs.ha.namenode.id", id);
-      assignAddress(nameNode, "dfs.namenode.rpc-address", suffix);
-      assignAddress(nameNode, SiteSettings.NAME_NODE_WEB, suffix);
-      sandbox.add(Role.FAILOVER_CONTROLLER, hadoop).set("dfs.ha.namenode.id", id);
-      sandbox.set("dfs.ha.zkfc.port" + suffix, String.valueOf(Ports.next()));
+      addNameNode(sandbox, hadoop, id);
+      sandbox.add(Role.FAILOVER_CONTROLLER, hadoop).set(NAME_NODE_ID, id);
     }
+  }
+
+  static Daemon addObserver(Sandbox sandbox, Distribution hadoop) throws IOException {
+    String id =
+        "nn" + (sandbox.first(Role.NAME_NODE).setting(NAME_NODES).split(",", -1).length + 1);
+    sandbox
+        .set(NAME_NODES, sandbox.settings().get(NAME_NODES) + "," + id)
+        .set("dfs.ha.tail-edits.in-progress", "true")
+        .set("dfs.namenode.state.context.enabled", "true");
+    return addNameNode(sandbox, hadoop, id).arguments("-observer");
+  }
+
+  /** The others call its ZKFC's port even if it has none. */
+  private static Daemon addNameNode(Sandbox sandbox, Distribution hadoop, String id)
+      throws IOException {
+    String suffix = ".sandbox." + id;
+    Daemon nameNode = sandbox.add(Role.NAME_NODE, hadoop).set(NAME_NODE_ID, id);
+    assignAddress(nameNode, "dfs.namenode.rpc-address", suffix);
+    assignAddress(nameNode, SiteSettings.NAME_NODE_WEB, suffix);
+    sandbox.set("dfs.ha.zkfc.port" + suffix, String.valueOf(Ports.next()));
+    return nameNode;
   }
 
   static void addYarn(Sandbox sandbox, Distribution hadoop) throws IOException {

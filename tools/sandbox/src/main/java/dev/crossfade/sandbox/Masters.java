@@ -2,6 +2,7 @@ package dev.crossfade.sandbox;
 
 import static java.util.stream.Collectors.toList;
 
+import dev.crossfade.cluster.topology.NameService;
 import dev.crossfade.cluster.topology.Role;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ final class Masters {
     switch (daemon.role()) {
       case NAME_NODE:
       case FAILOVER_CONTROLLER:
-        return settings.containsKey("dfs.ha.namenodes.sandbox");
+        return daemon.has(HaLayout.NAME_NODE_ID);
       case RESOURCE_MANAGER:
         return settings.containsKey("yarn.resourcemanager.ha.rm-ids");
       default:
@@ -30,7 +31,19 @@ final class Masters {
       throw new SandboxException(daemon + " has no standby. Add the masters with addHaMasters");
     }
     List<Daemon> pair = daemon.sandbox().all(daemon.role());
-    return pair.get(1 - pair.indexOf(daemon));
+    return pair.get(pair.indexOf(daemon) == 0 ? 1 : 0);
+  }
+
+  /** A subcluster's daemons name their nameservice as the only internal one. */
+  static String subclusterOf(Daemon daemon) {
+    return daemon.has(NameService.OWN_KEY) ? daemon.setting(NameService.OWN_KEY) : "sandbox";
+  }
+
+  /** Those that run. */
+  static List<Daemon> nameNodesOf(Daemon dataNode) {
+    return running(dataNode.sandbox(), Role.NAME_NODE).stream()
+        .filter(nameNode -> subclusterOf(nameNode).equals(subclusterOf(dataNode)))
+        .collect(toList());
   }
 
   static List<Daemon> running(Sandbox sandbox, Role role) {
@@ -94,7 +107,7 @@ final class Masters {
   }
 
   private static boolean askControllers(Daemon from, Daemon to) throws IOException {
-    String id = "dfs.ha.namenode.id";
+    String id = HaLayout.NAME_NODE_ID;
     JavaProcess command =
         from.hdfsTool("DFSHAAdmin", "-failover", from.setting(id), to.setting(id));
     if (command.exitCode() != 0) {

@@ -30,8 +30,9 @@ final class Readiness {
         // The ResourceManager still lists a node that has just restarted, so ask the node's log.
         return daemon.log().contains("Registered with ResourceManager")
             && isKnownToResourceManager(daemon);
+      case ROUTER:
       case HISTORY_SERVER:
-        return !daemon.web().version(Role.HISTORY_SERVER).isEmpty();
+        return !daemon.web().version(daemon.role()).isEmpty();
       default:
         throw new AssertionError(daemon.role());
     }
@@ -40,7 +41,7 @@ final class Readiness {
   private static boolean isKnownToNameNodes(Daemon dataNode) throws IOException {
     // It may have another host name than its address has.
     String port = dataNode.setting(SiteSettings.DATA_NODE_ADDRESS).replaceFirst(".*:", ":");
-    List<Daemon> nameNodes = Masters.running(dataNode.sandbox(), Role.NAME_NODE);
+    List<Daemon> nameNodes = Masters.nameNodesOf(dataNode);
     for (Daemon nameNode : nameNodes) {
       if (nameNode.web().asNameNode().liveNodes().properties().stream()
           .noneMatch(

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.cluster.web.Endpoint;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
@@ -37,6 +39,7 @@ public final class Sandbox implements Closeable {
   private final Jvms jvms;
   private final Map<String, String> settings;
   private final List<Daemon> daemons = new ArrayList<>();
+  private Function<String, Endpoint> webs = Endpoint::anonymous;
 
   private Sandbox(Path directory) throws IOException {
     this.directory = directory;
@@ -89,6 +92,20 @@ public final class Sandbox implements Closeable {
   public void addHaHdfs(Distribution distribution) throws IOException {
     HaLayout.addHdfs(this, distribution);
     add(Role.DATA_NODE, distribution);
+  }
+
+  /** Adds an Observer, with no ZKFC, to the NameNodes of {@link #addHaHdfs}. */
+  public Daemon addObserver(Distribution distribution) throws IOException {
+    return HaLayout.addObserver(this, distribution);
+  }
+
+  /** Changes how it reaches a daemon's web address, as it must if the daemons demand TLS. */
+  public void reachWebsBy(Function<String, Endpoint> connector) {
+    webs = connector;
+  }
+
+  Endpoint webAt(String address) {
+    return webs.apply(address);
   }
 
   /** Adds two ResourceManagers, and ZooKeeper for their election and their state. */

@@ -21,6 +21,7 @@ final class SiteSettings {
   static final String HISTORY_SERVER_WEB = "mapreduce.jobhistory.webapp.address";
   static final String DATA_NODE_WEB = "dfs.datanode.http.address";
   static final String DATA_NODE_ADDRESS = "dfs.datanode.address";
+  static final String ROUTER_WEB = "dfs.federation.router.http-address";
   static final String NODE_MANAGER_WEB = "yarn.nodemanager.webapp.address";
   static final String NODE_MANAGER_ADDRESS = "yarn.nodemanager.address";
 
@@ -66,6 +67,13 @@ final class SiteSettings {
     }
     if (role == Role.DATA_NODE) {
       assignAddresses(site, DATA_NODE_ADDRESS, DATA_NODE_WEB, "dfs.datanode.ipc.address");
+    }
+    if (role == Role.ROUTER) {
+      assignAddresses(
+          site,
+          ROUTER_WEB,
+          "dfs.federation.router.rpc-address",
+          "dfs.federation.router.admin-address");
     }
     if (role == Role.NODE_MANAGER) {
       assignAddresses(

@@ -36,6 +36,7 @@ final class RollText {
     }
     printIfAny("Dead, and left as they are", plan.dead, out);
     printIfAny("Unreachable, and left as they are", plan.unreachable, out);
+    plan.notes.forEach(note -> out.println(Printable.line(note)));
     if (plan.onlyRecovers) {
       out.println("The workers are unknown until these masters are back. A second roll follows.");
     }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.crossfade.cluster.topology.Addresses;
 import dev.crossfade.cluster.topology.Master;
+import dev.crossfade.cluster.topology.NameService;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.cluster.web.Endpoint;
 import dev.crossfade.cluster.web.NameNodeBeans;
@@ -17,6 +18,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +34,7 @@ public final class LiveCluster {
 
   private final Web web;
   private final Map<String, LiveDaemon> daemons = new LinkedHashMap<>();
+  private final Map<LiveDaemon, String> states = new HashMap<>();
   private final List<LiveDaemon> active = new ArrayList<>();
   private final List<String> leaderless = new ArrayList<>();
   private final Set<String> deadDataNodes = new TreeSet<>();
@@ -42,9 +45,13 @@ public final class LiveCluster {
     this.web = web;
   }
 
-  /** Without the JournalNodes, whose web ports a client's site files need not give. */
+  /**
+   * Without the JournalNodes, whose web ports a client's site files need not give. Throws if the
+   * settings leave it open {@linkplain OwnNameServices which nameservices} are meant.
+   */
   public static LiveCluster find(Configuration conf, Web web) {
-    List<Master> masters = new Addresses(conf).masters();
+    List<String> own = OwnNameServices.find(conf, web, silent -> true);
+    List<Master> masters = new Addresses(NameService.owning(own, conf)).masters();
     masters.removeIf(master -> master.role == Role.JOURNAL_NODE);
     return find(masters, web);
   }
@@ -76,25 +83,32 @@ public final class LiveCluster {
   private LiveDaemon describe(Master master) throws IOException {
     Endpoint endpoint = web.endpoint(master);
     JsonNode status =
-        master.role == Role.NAME_NODE ? endpoint.asNameNode().info() : MissingNode.getInstance();
+        master.role == Role.NAME_NODE
+            ? endpoint.asNameNode().infoAs(master)
+            : MissingNode.getInstance();
     return new LiveDaemon(
         master.role, master.address, endpoint, endpoint.version(master.role), status);
   }
 
   private void findWorkers(String service, List<LiveDaemon> peers) {
-    Map<LiveDaemon, Boolean> leaders = ask(peers, LiveCluster::isActive);
-    leaders.values().removeIf(isActive -> !isActive);
-    if (leaders.size() != 1 || ask(leaders.keySet(), this::addWorkersOf).isEmpty()) {
+    states.putAll(ask(peers, LiveCluster::stateOf));
+    List<LiveDaemon> leaders = peers.stream().filter(peer -> is(peer, "active")).collect(toList());
+    if (leaders.size() != 1 || ask(leaders, this::addWorkersOf).isEmpty()) {
       leaderless.add(service);
     } else {
-      active.addAll(leaders.keySet());
+      active.addAll(leaders);
     }
   }
 
-  private static boolean isActive(LiveDaemon master) throws IOException {
+  private static String stateOf(LiveDaemon master) throws IOException {
     return master.role() == Role.NAME_NODE
-        ? master.endpoint().asNameNode().isActive()
-        : master.endpoint().asResourceManager().state().equals("ACTIVE");
+        ? master.endpoint().asNameNode().state()
+        : master.endpoint().asResourceManager().state();
+  }
+
+  /** Whether a master has reported this HA state, such as {@code observer}. */
+  public boolean is(LiveDaemon master, String state) {
+    return state.equalsIgnoreCase(states.get(master));
   }
 
   private LiveDaemon addWorkersOf(LiveDaemon leader) throws IOException {
@@ -111,7 +125,7 @@ public final class LiveCluster {
     for (Map.Entry<String, JsonNode> node :
         listed(NameNodeBeans.liveNodesIn(nameNode.status())).properties()) {
       // The listed address has the IP, and Kerberos and TLS need the name.
-      String port = node.getValue().path(field).asText().replaceFirst(".*:", ":");
+      String port = ":" + Addresses.portOf(node.getValue().path(field).asText());
       String address = node.getKey();
       addWorker(
           Role.DATA_NODE, address, Addresses.hostOf(address) + port, node.getValue(), "version");

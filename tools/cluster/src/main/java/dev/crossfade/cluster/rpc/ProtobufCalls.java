@@ -36,6 +36,14 @@ final class ProtobufCalls {
     }
   }
 
+  /** The HA protocols leave it to the caller to say whose principal the server has. */
+  static Configuration asToNameNode(Configuration conf) {
+    Configuration own = new Configuration(conf);
+    own.set(
+        "hadoop.security.service.user.name.key", conf.get("dfs.namenode.kerberos.principal", ""));
+    return own;
+  }
+
   static Configuration withTimeout(Configuration conf, int millis) {
     Configuration own = new Configuration(conf);
     own.setInt("ipc.ping.interval", millis);

@@ -15,6 +15,7 @@ import org.apache.hadoop.fs.FileSystem;
 /** Where the settings put the masters. */
 public final class Addresses {
   private static final String WILDCARD = "0.0.0.0";
+  private static final String ROUTER = "dfs.federation.router.";
 
   private final Configuration conf;
 
@@ -85,16 +86,43 @@ public final class Addresses {
     return given.isEmpty() ? "" : withPort(given, 8020);
   }
 
+  /** A ZKFC listens where its NameNode serves the other daemons. */
   private String failoverController(String service, String id) {
     String port = nameNodeSetting("dfs.ha.zkfc.port", service, id);
-    return hostOf(nameNodeRpc(service, id)) + ":" + (port.isEmpty() ? "8019" : port);
+    String rpc = conf.getTrimmed("dfs.namenode.servicerpc-address." + service + "." + id, "");
+    return hostOf(rpc.isEmpty() ? nameNodeRpc(service, id) : rpc)
+        + ":"
+        + (port.isEmpty() ? "8019" : port);
+  }
+
+  /** Where the web server is if what the settings list as a NameNode is a Router. */
+  public String routerWeb(String service, String id) {
+    String key = "dfs.namenode." + scheme(Role.ROUTER) + "-address";
+    return NameService.named(service, conf).keyFor(key, id).equals(key)
+        ? routerWebOn(hostOf(nameNodeRpc(service, id)))
+        : nameNodeWeb(service, id).get(0);
+  }
+
+  /** The web server of the Router that a Router's own settings name, if they name a host. */
+  public List<String> routers() {
+    return named(routerWebOn(hostOf(conf.getTrimmed(ROUTER + "rpc-address", WILDCARD))));
+  }
+
+  private String routerWebOn(String host) {
+    return webOn(host, ROUTER, scheme(Role.ROUTER), 50071);
   }
 
   /** The web server of the JournalNode on a host. */
   public String journalNodeWeb(String host) {
-    String scheme = scheme(Role.JOURNAL_NODE);
-    String address = conf.getTrimmed("dfs.journalnode." + scheme + "-address", WILDCARD);
-    return host + withPort(address, scheme.equals("http") ? 8480 : 8481).replaceFirst(".*:", ":");
+    return webOn(host, "dfs.journalnode.", scheme(Role.JOURNAL_NODE), 8480);
+  }
+
+  /** By default, the port for TLS follows the plain one. */
+  private String webOn(String host, String prefix, String scheme, int plainPort) {
+    String address = conf.getTrimmed(prefix + scheme + "-address", WILDCARD);
+    return host
+        + ":"
+        + portOf(withPort(address, scheme.equals("http") ? plainPort : plainPort + 1));
   }
 
   /** The addresses to try, as the default port has moved. */
@@ -158,6 +186,10 @@ public final class Addresses {
 
   static String withPort(String address, int byDefault) {
     return address.matches(".*:\\d+") ? address : address + ":" + byDefault;
+  }
+
+  public static String portOf(String address) {
+    return address.replaceFirst(".*:", "");
   }
 
   public static String hostOf(String address) {

@@ -7,10 +7,10 @@ import java.util.List;
 public final class Master {
   public final Role role;
 
-  /** Empty unless it belongs to one nameservice that has a name. */
+  /** Its nameservice, if that has a name. A Router may have several, with commas between them. */
   public final String nameService;
 
-  /** The RPC address of an HDFS daemon that has one, and else the web address. */
+  /** The RPC address of a NameNode, ZKFC or JournalNode, and else the web address. */
   public final String address;
 
   /** For a ZKFC, the address of its NameNode. For any other, its own. */
@@ -27,7 +27,7 @@ public final class Master {
     this.webs = webs;
   }
 
-  static Master atWeb(Role role, String nameService, String web) {
+  public static Master atWeb(Role role, String nameService, String web) {
     return new Master(role, nameService, web, web, Collections.singletonList(web));
   }
 }

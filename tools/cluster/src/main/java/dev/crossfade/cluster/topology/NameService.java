@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.cluster.conf.EffectiveSettings;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One nameservice of HDFS, whose NameNodes may each have a value of their own for a key. */
 public final class NameService {
+  /** The key that says which of the listed nameservices are this cluster's own. */
+  public static final String OWN_KEY = "dfs.internal.nameservices";
+
   /** Empty without federation or HA. */
   public final String name;
 
@@ -39,10 +43,22 @@ public final class NameService {
   }
 
   private static List<NameService> allIn(Function<String, @Nullable String> settings) {
-    List<String> names = listIn(settings, "dfs.internal.nameservices");
+    List<String> names = listIn(settings, OWN_KEY);
     return orUnnamed(names.isEmpty() ? listIn(settings, "dfs.nameservices") : names).stream()
         .map(name -> new NameService(settings, name))
         .collect(toList());
+  }
+
+  /** The names in {@code dfs.nameservices}, which may be Routers or another cluster's. */
+  public static List<String> listedIn(Configuration conf) {
+    return listIn(conf::getTrimmed, "dfs.nameservices");
+  }
+
+  /** A copy of the settings in which exactly these count as the cluster's own. */
+  public static Configuration owning(Collection<String> names, Configuration conf) {
+    Configuration copy = new Configuration(conf);
+    copy.set(OWN_KEY, String.join(",", names));
+    return copy;
   }
 
   /**
@@ -86,7 +102,7 @@ public final class NameService {
     return textIn(settings, keyFor(key, id));
   }
 
-  private String keyFor(String key, String id) {
+  String keyFor(String key, String id) {
     return Stream.of(key + "." + name + "." + id, key + "." + name)
         .filter(specific -> settings.apply(specific) != null)
         .findFirst()

@@ -11,6 +11,7 @@ public enum Role {
   FAILOVER_CONTROLLER("ZKFC"),
   SECONDARY_NAME_NODE("SecondaryNameNode"),
   DATA_NODE("DataNode"),
+  ROUTER("Router", "dfsrouter"),
   RESOURCE_MANAGER("ResourceManager"),
   NODE_MANAGER("NodeManager"),
   HISTORY_SERVER("history server"),
@@ -21,8 +22,12 @@ public enum Role {
   private final String command;
 
   Role(String title) {
+    this(title, title.replace(" ", "").toLowerCase(Locale.ROOT));
+  }
+
+  Role(String title, String command) {
     this.title = title;
-    this.command = title.replace(" ", "").toLowerCase(Locale.ROOT);
+    this.command = command;
   }
 
   /** Its name in a sentence, such as {@code DataNode}. */

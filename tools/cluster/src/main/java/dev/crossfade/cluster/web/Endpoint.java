@@ -95,6 +95,10 @@ public final class Endpoint {
     return new ResourceManagerPages(this);
   }
 
+  public RouterBeans asRouter() {
+    return new RouterBeans(this);
+  }
+
   /** The Hadoop release of a daemon with this role, or nothing if it does not tell yet. */
   public String version(Role role) throws IOException {
     switch (role) {
@@ -104,6 +108,8 @@ public final class Endpoint {
         return bean("Hadoop:service=SecondaryNameNode,name=SecondaryNameNodeInfo")
             .path("SoftwareVersion")
             .asText();
+      case ROUTER:
+        return asRouter().version();
       case RESOURCE_MANAGER:
         return asResourceManager().info().path("hadoopVersion").asText();
       case HISTORY_SERVER:

@@ -1,6 +1,8 @@
 package dev.crossfade.cluster.web;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.crossfade.cluster.topology.Addresses;
+import dev.crossfade.cluster.topology.Master;
 import java.io.IOException;
 
 /** A NameNode's JMX beans. Each method asks afresh, and for no more than it returns. */
@@ -19,6 +21,10 @@ public final class NameNodeBeans {
     return web.attribute(BEANS + "NameNodeStatus", "State").asText();
   }
 
+  public String blockPool() throws IOException {
+    return web.attribute(INFO, "BlockPoolId").asText();
+  }
+
   public boolean isActive() throws IOException {
     return state().equals("active");
   }
@@ -30,6 +36,24 @@ public final class NameNodeBeans {
   /** The whole {@code NameNodeInfo} bean. */
   public JsonNode info() throws IOException {
     return web.bean(INFO);
+  }
+
+  /**
+   * The same, or throws if this is not that NameNode. A Router has these beans too, and a NameNode
+   * on a Router's host answers on the default port.
+   */
+  public JsonNode infoAs(Master nameNode) throws IOException {
+    JsonNode info = info();
+    if (info.path("modelerType").asText().contains(".federation.")) {
+      throw new IOException("it is a Router, and not a NameNode");
+    }
+    String served = web.attribute(BEANS + "NameNodeStatus", "HostAndPort").asText();
+    if (!nameNode.nameService.isEmpty()
+        && !served.isEmpty()
+        && !Addresses.portOf(served).equals(Addresses.portOf(nameNode.address))) {
+      throw new IOException("it is the NameNode at " + served + ", and not at " + nameNode.address);
+    }
+    return info;
   }
 
   /** Why it is in safe mode, or nothing if it is not. */

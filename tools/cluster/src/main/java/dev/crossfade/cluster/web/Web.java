@@ -18,6 +18,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.web.URLConnectionFactory;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.security.authentication.client.AuthenticationException;
+import org.apache.hadoop.security.ssl.SSLFactory;
 
 /**
  * Connects to daemons' web servers. It trusts what {@code ssl-client.xml} does, and answers SPNEGO.
@@ -31,6 +32,10 @@ public final class Web implements Closeable {
 
   public Web(Configuration conf) {
     addresses = new Addresses(conf);
+    // Hadoop 2's Jetty accepts TLS 1.3, and then cuts some pages short.
+    if (!conf.get(SSLFactory.SSL_ENABLED_PROTOCOLS_KEY, "").contains("TLSv1.3")) {
+      System.getProperties().putIfAbsent("https.protocols", "TLSv1,TLSv1.1,TLSv1.2");
+    }
     // Hadoop seeks ssl-client.xml through the thread's class loader, and not the configuration's.
     Thread thread = Thread.currentThread();
     ClassLoader before = thread.getContextClassLoader();

@@ -40,6 +40,35 @@ class AddressesTest {
   }
 
   @Test
+  void aControllerIsOnTheServiceAddressOfItsNameNode() {
+    Addresses addresses =
+        of(
+            "dfs.nameservices=ns",
+            "dfs.ha.namenodes.ns=a,b",
+            "dfs.namenode.rpc-address.ns.a=one:8020",
+            "dfs.namenode.servicerpc-address.ns.a=one-inner:8022",
+            "dfs.namenode.rpc-address.ns.b=two:8020");
+    assertThat(addresses.masters())
+        .filteredOn(master -> master.role == Role.FAILOVER_CONTROLLER)
+        .extracting(master -> master.address + " " + master.id)
+        .containsExactly("one-inner:8019 one:8020", "two:8019 two:8020");
+  }
+
+  @Test
+  void aRouterDoesNotHaveTheNameNodesGeneralWebAddress() {
+    Addresses addresses =
+        of(
+            "dfs.ha.namenodes.fed=a,b",
+            "dfs.namenode.http-address=0.0.0.0:50070",
+            "dfs.namenode.http-address.fed.b=two:7",
+            "dfs.namenode.rpc-address.fed.a=one:8888",
+            "dfs.federation.router.rpc-address=three:8888");
+    assertThat(addresses.routerWeb("fed", "a")).isEqualTo("one:50071");
+    assertThat(addresses.routerWeb("fed", "b")).isEqualTo("two:7");
+    assertThat(addresses.routers()).containsExactly("three:50071");
+  }
+
+  @Test
   void resourceManagersFollowTheirHostNames() {
     assertThat(
             of(

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.crossfade.cluster.liveness.DaemonProber;
 import dev.crossfade.cluster.liveness.Liveness;
+import dev.crossfade.cluster.topology.Master;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.cluster.web.Endpoint;
 import dev.crossfade.cluster.web.ResourceManagerPages;
@@ -20,6 +21,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,24 +36,32 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
   private final DaemonPoller poller;
   private final MasterList masters;
   private final NameServices hdfs;
+  private final Routers routers;
   private final JournalQuorum journals;
   private final DataNodeList dataNodes;
   private final LastReplicas replicas;
   private final YarnMasters yarn;
   private final NodeManagerList nodeManagers;
 
+  /** For a cluster with no Routers. */
+  public HadoopClusterAdmin(Configuration conf, List<String> journalNodeWebs, Limits limits) {
+    this(conf, journalNodeWebs, Collections.emptyList(), limits);
+  }
+
   /**
    * Makes no call yet.
    *
    * @param journalNodeWebs the JournalNodes' web addresses, if the settings do not give them
    */
-  public HadoopClusterAdmin(Configuration conf, List<String> journalNodeWebs, Limits limits) {
+  public HadoopClusterAdmin(
+      Configuration conf, List<String> journalNodeWebs, List<Master> ownRouters, Limits limits) {
     poller = new DaemonPoller(conf);
-    masters = new MasterList(conf, poller, journalNodeWebs);
+    masters = new MasterList(conf, poller, journalNodeWebs, ownRouters);
     if (masters.nameServices().isEmpty()) {
       throw new CrossfadeException("the site files name no NameNode");
     }
     hdfs = new NameServices(conf, masters);
+    routers = new Routers(conf, masters);
     journals = new JournalQuorum(masters, hdfs);
     dataNodes = new DataNodeList(conf, poller, masters, hdfs);
     replicas = new LastReplicas(masters, hdfs, dataNodes, limits);
@@ -132,6 +142,8 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
       journals.requireServing(master);
     } else if (master.role == Role.NAME_NODE) {
       hdfs.requireServing(master);
+    } else if (master.role == Role.ROUTER) {
+      routers.requireServing(master);
     } else if (master.role == Role.RESOURCE_MANAGER) {
       yarn.requireServing(master);
     }
@@ -204,6 +216,8 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
       journals.requireSafeToStop(master, stopping);
     } else if (master.role == Role.NAME_NODE || master.role == Role.FAILOVER_CONTROLLER) {
       hdfs.requireNotActive(masters.pairedWith(master, Role.NAME_NODE), mayAct);
+    } else if (master.role == Role.ROUTER) {
+      routers.requireSafeToStop(master, stopping);
     } else if (master.role == Role.RESOURCE_MANAGER) {
       yarn.requireSafeToStop(master, stopping);
     }
@@ -266,11 +280,20 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
 
   /** Throws if a roll of another owner is not finished. */
   public void claim(String owner) throws IOException {
-    RollLock.take(hdfs.client(hdfs.allActive().get(0)), owner);
+    try {
+      for (RollMember nameNode : hdfs.allActive()) {
+        RollLock.take(hdfs.client(nameNode), owner);
+      }
+    } catch (CrossfadeException taken) {
+      release(owner);
+      throw taken;
+    }
   }
 
   public void release(String owner) throws IOException {
-    RollLock.release(hdfs.client(hdfs.allActive().get(0)), owner);
+    for (RollMember nameNode : hdfs.allActive()) {
+      RollLock.release(hdfs.client(nameNode), owner);
+    }
   }
 
   private static List<RollMember> only(Collection<RollMember> members, Predicate<Role> role) {

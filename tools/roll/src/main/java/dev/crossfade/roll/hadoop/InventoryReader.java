@@ -1,10 +1,13 @@
 package dev.crossfade.roll.hadoop;
 
+import static java.util.Collections.emptyList;
 import static java.util.stream.Collectors.toList;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cluster.live.LiveCluster;
 import dev.crossfade.cluster.live.LiveDaemon;
 import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.cluster.web.NameNodeBeans;
 import dev.crossfade.roll.plan.Inventory;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.run.ClusterAdmin;
@@ -13,7 +16,9 @@ import dev.crossfade.roll.run.Reasons;
 import dev.crossfade.roll.run.Ticker;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -68,15 +73,32 @@ final class InventoryReader {
       boolean isController = master.role == Role.FAILOVER_CONTROLLER;
       Optional<LiveDaemon> found = live.at(isController ? Role.NAME_NODE : master.role, master.id);
       boolean isUp = !watch.down().contains(master) && !cluster.unreachable.containsKey(master);
-      cluster.members.add(master.running(isUp ? versionOf(found) : ""));
+      RollMember member = master.running(isUp ? versionOf(found) : "");
+      boolean isObserver = !isController && found.filter(it -> live.is(it, "observer")).isPresent();
+      cluster.members.add(isObserver ? member.asObserver() : member);
       if (isUp && !found.isPresent() && !isController && chosen.test(master)) {
-        Reasons.attempt(() -> masters.versionOf(master))
+        Reasons.attempt(() -> masters.requireIdentity(master))
             .ifPresent(why -> cluster.unreachable.put(master, "it does not answer: " + why));
       }
       if (found.filter(live.active(master.role)::contains).isPresent()) {
         cluster.active.add(master);
       }
     }
+    dropOptionalMasters(watch.down());
+  }
+
+  private void dropOptionalMasters(List<RollMember> allDown) {
+    for (RollMember down : allDown) {
+      if (cluster.isOptional(down)) {
+        cluster.members.remove(down);
+      } else if (down.role == Role.ROUTER) {
+        // Like a worker, it is one of many, and may have been stopped for good.
+        cluster.members.remove(down);
+        cluster.dead.add(down);
+      }
+    }
+    cluster.members.removeIf(
+        member -> member.role == Role.ROUTER && cluster.unreachable.containsKey(member));
   }
 
   private static String versionOf(Optional<LiveDaemon> daemon) {
@@ -90,35 +112,57 @@ final class InventoryReader {
     }
     for (LiveDaemon nameNode : live.active(Role.NAME_NODE)) {
       cluster.missingBlocks += nameNode.status().path("NumberOfMissingBlocks").asLong();
-      List<DatanodeInfo> nodes =
-          dataNodes.refresh(RollMember.at(Role.NAME_NODE, "", nameNode.address()));
+    }
+    Map<String, List<String>> nameServices = nameServicesByDataNode();
+    for (RollMember nameNode : activeNameNodes()) {
+      List<DatanodeInfo> nodes = dataNodes.refresh(nameNode);
+      // The hosts file may list the nodes of all subclusters.
+      Predicate<DatanodeInfo> isLive =
+          node ->
+              nameServices
+                  .getOrDefault(DataNodeList.addressOf(node), emptyList())
+                  .contains(nameNode.group);
       boolean hasDomains =
-          nodes.stream()
-              .allMatch(node -> node.getUpgradeDomain() != null || !find(node).isPresent());
+          nodes.stream().filter(isLive).allMatch(node -> node.getUpgradeDomain() != null);
       for (DatanodeInfo node : nodes) {
-        String address = DataNodeList.addressOf(node);
-        RollMember member =
-            new RollMember(
-                Role.DATA_NODE,
-                "",
-                node.getHostName(),
-                address,
-                // One that is only in the hosts file has no UUID.
-                Objects.toString(node.getDatanodeUuid(), "").isEmpty()
-                    ? address
-                    : node.getDatanodeUuid(),
-                Objects.toString(
-                    hasDomains ? node.getUpgradeDomain() : node.getNetworkLocation(), ""),
-                versionOf(find(node)));
-        if (!cluster.dead.contains(member)) {
-          (member.version.isEmpty() ? cluster.dead : cluster.members).add(member);
+        List<String> served = nameServices.getOrDefault(DataNodeList.addressOf(node), emptyList());
+        RollMember member = memberOf(node, served, hasDomains);
+        if (isLive.test(node)) {
+          cluster.members.add(member);
+        } else if (served.isEmpty() && !cluster.dead.contains(member)) {
+          cluster.dead.add(member);
         }
       }
     }
   }
 
-  private Optional<LiveDaemon> find(DatanodeInfo node) {
-    return live.at(Role.DATA_NODE, DataNodeList.addressOf(node));
+  private List<RollMember> activeNameNodes() {
+    return masters.all(Role.NAME_NODE).stream().filter(cluster.active::contains).collect(toList());
+  }
+
+  private Map<String, List<String>> nameServicesByDataNode() throws IOException {
+    Map<String, List<String>> served = new HashMap<>();
+    for (RollMember nameNode : activeNameNodes()) {
+      JsonNode info = live.at(Role.NAME_NODE, nameNode.address).get().status();
+      NameNodeBeans.liveNodesIn(info)
+          .fieldNames()
+          .forEachRemaining(
+              node -> served.computeIfAbsent(node, first -> new ArrayList<>()).add(nameNode.group));
+    }
+    return served;
+  }
+
+  private RollMember memberOf(DatanodeInfo node, List<String> served, boolean hasDomains) {
+    String address = DataNodeList.addressOf(node);
+    return new RollMember(
+        Role.DATA_NODE,
+        served.size() == masters.nameServices().size() ? "" : String.join(",", served),
+        node.getHostName(),
+        address,
+        // One that is only in the hosts file has no UUID.
+        Objects.toString(node.getDatanodeUuid(), "").isEmpty() ? address : node.getDatanodeUuid(),
+        Objects.toString(hasDomains ? node.getUpgradeDomain() : node.getNetworkLocation(), ""),
+        versionOf(live.at(Role.DATA_NODE, address)));
   }
 
   private void addYarn(NodeManagerList nodeManagers) throws IOException {

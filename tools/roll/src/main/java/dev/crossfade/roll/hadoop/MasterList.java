@@ -1,5 +1,6 @@
 package dev.crossfade.roll.hadoop;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.cluster.live.LiveCluster;
@@ -24,15 +25,17 @@ import java.util.Set;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 
-/** The masters that the site files name, and the web server of each. */
+/** The masters that the site files name, the Routers, and the web server of each. */
 final class MasterList {
 
   private final DaemonPoller poller;
   private final Map<RollMember, Master> masters = new LinkedHashMap<>();
   private final Map<String, Set<RollMember>> journalNodesByService = new HashMap<>();
 
-  MasterList(Configuration conf, DaemonPoller poller, List<String> journalNodeWebs) {
+  MasterList(
+      Configuration conf, DaemonPoller poller, List<String> journalNodeWebs, List<Master> routers) {
     this.poller = poller;
+    routers.forEach(router -> masters.put(RollMember.of(router), router));
     for (Master master : poller.addresses.masters()) {
       RollMember member = RollMember.of(master);
       masters.put(member, master);
@@ -126,6 +129,15 @@ final class MasterList {
 
   private static IOException unknown(RollMember master) {
     return new IOException("the site files no longer name " + master);
+  }
+
+  /** Throws if it does not answer, or another daemon does. One that is still starting passes. */
+  void requireIdentity(RollMember master) throws IOException {
+    if (master.role == Role.NAME_NODE) {
+      web(master).asNameNode().infoAs(requireNonNull(masters.get(master)));
+    } else {
+      versionOf(master);
+    }
   }
 
   /** A ZKFC cannot tell, and counts as its NameNode's. */

@@ -3,6 +3,7 @@ package dev.crossfade.roll.hadoop;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cluster.rpc.FailoverControllerRpc;
 import dev.crossfade.cluster.rpc.NameNodeRpc;
+import dev.crossfade.cluster.rpc.ObserverRpc;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.cluster.web.NameNodeBeans;
 import dev.crossfade.roll.plan.RollMember;
@@ -80,8 +81,22 @@ final class NameServices implements Closeable {
     return new NameNodeRpc(conf, nameNode.address).withTimeout(IMAGE_MILLIS).fileSystem();
   }
 
-  /** A standby must be fit to take over: out of safe mode, and known to the DataNodes. */
+  /**
+   * Makes an Observer one again, once it could serve reads. It starts as a standby, because Hadoop
+   * takes only one of {@code -observer} and {@code -rollingUpgrade}.
+   */
   void requireServing(RollMember nameNode) throws IOException {
+    requireFit(nameNode);
+    if (nameNode.observer && !stateOf(nameNode).equals("observer")) {
+      // With a ZKFC of its own, it may have won an election since its start.
+      requireNotActive(nameNode, true);
+      ObserverRpc.transitionToObserver(conf, nameNode.address);
+      Reasons.require(stateOf(nameNode).equals("observer"), "it is not an Observer again");
+    }
+  }
+
+  /** A standby must be fit to take over: out of safe mode, and known to the DataNodes. */
+  private void requireFit(RollMember nameNode) throws IOException {
     String state = stateOf(nameNode);
     Reasons.require(state.matches("active|standby|observer"), state);
     String safeMode = beans(nameNode).safeMode();
@@ -95,6 +110,11 @@ final class NameServices implements Closeable {
                 || node.getValue().path("lastContact").asLong() > STALE_SECONDS,
             node.getKey() + " has not registered with it");
       }
+    } else if (masters.web(nameNode).jvm("Uptime").asLong() < STALE_SECONDS * 1000L) {
+      // With hardly any blocks, as in a new nameservice, it does not wait in safe mode.
+      Reasons.require(
+          !beans(nameNode).liveNodes().isEmpty() && beans(nameNode).missingBlocks() == 0,
+          "its DataNodes have not all reported their blocks");
     }
   }
 
@@ -107,11 +127,39 @@ final class NameServices implements Closeable {
     }
     Reasons.require(mayFailOver, "it is the active NameNode. Fail over first");
     others.removeIf(other -> !stateOf(other).equals("standby"));
-    Reasons.require(!others.isEmpty(), "no standby can take over");
-    requireServing(others.get(0));
-    FailoverControllerRpc.takeOver(
-        conf, masters.pairedWith(others.get(0), Role.FAILOVER_CONTROLLER).address);
+    RollMember successor = successorAmong(others);
+    others.remove(successor);
+    others.removeIf(other -> !hasController(other));
+    others.add(nameNode);
+    List<String> rivals = new ArrayList<>();
+    for (RollMember rival : others) {
+      rivals.add(controllerOf(rival).address);
+    }
+    FailoverControllerRpc.takeOver(conf, controllerOf(successor).address, rivals);
     Reasons.require(!active(nameNode.group).equals(nameNode), "it is still active");
+  }
+
+  /** The first that is fit. Throws why the last one is not. */
+  private RollMember successorAmong(List<RollMember> standbys) throws IOException {
+    String reason = "no standby can take over";
+    for (RollMember standby : standbys) {
+      reason = DaemonPoller.failureOf(() -> requireFit(standby));
+      if (reason.isEmpty() && hasController(standby)) {
+        return standby;
+      }
+      reason = reason.isEmpty() ? "the ZKFC of " + standby + " is not up" : reason;
+    }
+    throw new IOException(reason);
+  }
+
+  private boolean hasController(RollMember nameNode) {
+    return masters.all(Role.FAILOVER_CONTROLLER).stream()
+        .anyMatch(
+            controller -> controller.id.equals(nameNode.id) && masters.probe(controller).isUp());
+  }
+
+  private RollMember controllerOf(RollMember nameNode) throws IOException {
+    return masters.pairedWith(nameNode, Role.FAILOVER_CONTROLLER);
   }
 
   void checkpointSnapshots(RollMember nameNode) throws IOException {

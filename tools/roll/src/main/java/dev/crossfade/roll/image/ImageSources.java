@@ -2,6 +2,8 @@ package dev.crossfade.roll.image;
 
 import static java.util.stream.Collectors.toList;
 
+import dev.crossfade.cluster.live.OwnNameServices;
+import dev.crossfade.cluster.topology.NameService;
 import dev.crossfade.cluster.web.Web;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
@@ -26,17 +28,24 @@ final class ImageSources {
   ImageSources(Configuration conf, Web web) {
     this.conf = conf;
     this.web = web;
-    this.all = LiveNameNode.allIn(conf, web);
+    this.all = LiveNameNode.allIn(NameService.owning(NameService.listedIn(conf), conf), web);
   }
 
+  /** With no name, this cluster's own. An address may also be that of another nameservice's. */
   List<LiveNameNode> named(List<String> names) {
+    boolean areAddresses = !names.isEmpty() && names.stream().allMatch(name -> name.contains(":"));
+    List<LiveNameNode> known = new ArrayList<>(all);
+    if (!areAddresses) {
+      List<String> own = OwnNameServices.find(conf, web, silent -> true);
+      known.removeIf(nameNode -> !own.contains(nameNode.nameService));
+    }
     for (String name : names) {
-      if (all.stream().noneMatch(nameNode -> nameNode.isNamed(name))) {
+      if (known.stream().noneMatch(nameNode -> nameNode.isNamed(name))) {
         throw new CrossfadeException(
-            "the site files name no NameNode " + Printable.quote(name) + ", only " + all);
+            "the site files name no NameNode " + Printable.quote(name) + ", only " + known);
       }
     }
-    return all.stream()
+    return known.stream()
         .filter(nameNode -> names.isEmpty() || names.stream().anyMatch(nameNode::isNamed))
         .collect(toList());
   }

@@ -1,5 +1,7 @@
 package dev.crossfade.roll.journal;
 
+import static java.util.stream.Collectors.toList;
+
 import dev.crossfade.roll.plan.RollPlan;
 import dev.crossfade.selector.CrossfadeException;
 import java.io.Closeable;
@@ -9,7 +11,10 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -81,6 +86,15 @@ public final class RollDirectory {
     return latestFile().isPresent() ? Optional.of(read()) : Optional.empty();
   }
 
+  /** Every roll, from the first. */
+  public List<RollState> history() throws IOException {
+    List<RollState> rolls = new ArrayList<>();
+    for (Path file : journals()) {
+      rolls.add(Journal.read(file));
+    }
+    return rolls;
+  }
+
   public RollState read() throws IOException {
     return Journal.read(requireLatest());
   }
@@ -97,12 +111,17 @@ public final class RollDirectory {
   }
 
   private Optional<Path> latestFile() throws IOException {
+    return journals().stream().max(Comparator.naturalOrder());
+  }
+
+  private List<Path> journals() throws IOException {
     try (Stream<Path> files = Files.list(directory)) {
       return files
           .filter(file -> JOURNAL.matcher(nameOf(file)).matches())
-          .max(Comparator.naturalOrder());
+          .sorted()
+          .collect(toList());
     } catch (NoSuchFileException neverRun) {
-      return Optional.empty();
+      return Collections.emptyList();
     }
   }
 

@@ -2,6 +2,7 @@ package dev.crossfade.roll.plan;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
+import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.cluster.topology.Role;
@@ -16,16 +17,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Orders the restarts as Hadoop's manual does, or in reverse for a downgrade. */
 public final class Planner {
   public static final String CANARY = "canary";
   private static final String RECOVER = "recover";
+  private static final HadoopVersion FIRST_WITH_ROUTERS = HadoopVersion.of("2.9");
 
   private final Goal goal;
   private final String version;
   private final Inventory cluster;
   private final List<RollMember> wanted;
+  private final List<String> notes;
   private final List<Step> steps = new ArrayList<>();
 
   /**
@@ -42,10 +46,15 @@ public final class Planner {
     this.wanted =
         cluster.members.stream()
             .filter(member -> roles.contains(member.role) && member.line() != line)
-            .collect(toList());
+            .filter(member -> !(cluster.isOptional(member) && member.version.isEmpty()))
+            .collect(toCollection(ArrayList::new));
+    this.notes = new ArrayList<>(cluster.notes);
   }
 
+  /** Throws if the cluster has a shape that no order of restarts can take there. */
   public RollPlan plan(int batchSize, List<Service> services) {
+    leaveOutRouters();
+    TopologyCheck.require(goal, version, cluster, wanted);
     if (goal == Goal.DOWNGRADE) {
       planDownward(batchSize, services);
     } else {
@@ -58,10 +67,22 @@ public final class Planner {
         cluster.missingBlocks,
         cluster.dead,
         cluster.unreachable.keySet().stream()
-            .filter(member -> member.role.isWorker())
+            .filter(member -> !cluster.members.contains(member))
             .collect(toList()),
         !cluster.gaps.isEmpty(),
+        notes,
         steps);
+  }
+
+  /** They store nothing that a commit changes, and can serve NameNodes of any release. */
+  private void leaveOutRouters() {
+    if (goal == Goal.COMMIT) {
+      wanted.removeAll(all(Role.ROUTER));
+    } else if (goal == Goal.DOWNGRADE
+        && HadoopVersion.of(version).compareTo(FIRST_WITH_ROUTERS) < 0
+        && wanted.removeAll(all(Role.ROUTER))) {
+      notes.add("The Routers stay as they are, because Hadoop " + version + " has none.");
+    }
   }
 
   private void planUpward(int batchSize, List<Service> services) {
@@ -83,6 +104,10 @@ public final class Planner {
   }
 
   private void planDownward(int batchSize, List<Service> services) {
+    // Hadoop 2's ZKFC would make an Observer a standby.
+    List<RollMember> retired = all(Role.FAILOVER_CONTROLLER);
+    retired.removeIf(controller -> !cluster.isOptional(controller));
+    wanted.removeAll(retired);
     // Nothing else can be checked while a master is down.
     Predicate<RollMember> isDown =
         member -> member.version.isEmpty() && member.role != Role.SECONDARY_NAME_NODE;
@@ -92,6 +117,8 @@ public final class Planner {
     if (!cluster.gaps.isEmpty()) {
       return;
     }
+    retired.forEach(
+        controller -> add("prepare", Action.STOP, Collections.singletonList(controller)));
     reversed(services).forEach(this::addService);
     addWorkers(batchSize);
     Map<String, List<List<RollMember>>> phases = masterPhases(isDown.negate());
@@ -111,6 +138,7 @@ public final class Planner {
     }
     nameNodes.addAll(singly(Role.SECONDARY_NAME_NODE, chosen));
     phases.put("NameNodes", nameNodes);
+    phases.put("Routers", singly(Role.ROUTER, chosen));
     phases.put("ResourceManagers", singly(Role.RESOURCE_MANAGER, chosen));
     phases.put("history server", singly(Role.HISTORY_SERVER, chosen));
     return phases;
@@ -127,7 +155,7 @@ public final class Planner {
     nameNodes.add(new ArrayList<>(Collections.singletonList(controller)));
   }
 
-  /** In each nameservice the active one comes last, so there is one failover. */
+  /** In each nameservice the Observers come first, and the active one last, for one failover. */
   private List<List<RollMember>> singly(Role role, Predicate<RollMember> chosen) {
     List<List<RollMember>> batches = new ArrayList<>();
     all(role).stream()
@@ -135,6 +163,7 @@ public final class Planner {
         .sorted(
             Comparator.comparing((RollMember member) -> member.group)
                 .thenComparing(member -> !member.version.isEmpty())
+                .thenComparing(member -> !member.observer)
                 .thenComparing(cluster.active::contains))
         .forEach(member -> batches.add(new ArrayList<>(Collections.singletonList(member))));
     return batches;
@@ -146,13 +175,14 @@ public final class Planner {
         wanted.stream()
             .filter(member -> member.role.isWorker())
             .collect(partitioningBy(member -> member.version.isEmpty()));
+    Batches unsure =
+        new Batches(requireNonNull(byBeingUnsure.get(true)), cluster.members, batchSize);
     addPhase(
-        RECOVER, Batches.of(requireNonNull(byBeingUnsure.get(true)), cluster.members, batchSize));
-    List<List<RollMember>> batches =
-        Batches.of(requireNonNull(byBeingUnsure.get(false)), cluster.members, batchSize);
-    int canary = Math.min(1, batches.size());
-    addPhase(CANARY, batches.subList(0, canary));
-    addPhase("workers", batches.subList(canary, batches.size()));
+        RECOVER, Stream.concat(unsure.canaries.stream(), unsure.others.stream()).collect(toList()));
+    Batches batches =
+        new Batches(requireNonNull(byBeingUnsure.get(false)), cluster.members, batchSize);
+    addPhase(CANARY, batches.canaries);
+    addPhase("workers", batches.others);
   }
 
   private void addService(Service service) {
@@ -180,7 +210,9 @@ public final class Planner {
   }
 
   private List<RollMember> all(Role role) {
-    return wanted.stream().filter(member -> member.role == role).collect(toList());
+    return wanted.stream()
+        .filter(member -> member.role == role)
+        .collect(toCollection(ArrayList::new));
   }
 
   private static <T> List<T> reversed(Collection<T> items) {

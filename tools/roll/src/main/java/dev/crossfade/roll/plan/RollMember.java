@@ -1,6 +1,7 @@
 package dev.crossfade.roll.plan;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.crossfade.cluster.topology.Addresses;
 import dev.crossfade.cluster.topology.Master;
@@ -8,10 +9,12 @@ import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.runtime.HadoopVersion;
-import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.Set;
+import org.apache.hadoop.util.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One daemon, or one host of another service, as it was when the plan was made. */
@@ -23,8 +26,9 @@ public final class RollMember {
   public final Role role;
 
   /**
-   * The nameservice of a NameNode or ZKFC, or the name of another service. For a DataNode that
-   * serves only some of the nameservices, those, with commas between them. Else empty.
+   * The nameservice of a NameNode or ZKFC, or the name of another service. With commas between
+   * them, the nameservices under which clients know a Router, and those of a DataNode that does not
+   * serve all. Else empty.
    */
   public final String group;
 
@@ -42,15 +46,31 @@ public final class RollMember {
   /** Empty if it was down, or is another service's. */
   public final String version;
 
-  @JsonCreator
+  /** Whether it is a NameNode that was an Observer, and is to be one after each start. */
+  @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+  public final boolean observer;
+
   public RollMember(
+      Role role,
+      String group,
+      String host,
+      String address,
+      String id,
+      String domain,
+      String version) {
+    this(role, group, host, address, id, domain, version, false);
+  }
+
+  @JsonCreator
+  private RollMember(
       @JsonProperty(value = "role", required = true) Role role,
       @JsonProperty(value = "group", required = true) String group,
       @JsonProperty(value = "host", required = true) String host,
       @JsonProperty(value = "address", required = true) String address,
       @JsonProperty(value = "id", required = true) String id,
       @JsonProperty(value = "domain", required = true) String domain,
-      @JsonProperty(value = "version", required = true) String version) {
+      @JsonProperty(value = "version", required = true) String version,
+      @JsonProperty("observer") boolean observer) {
     this.role = role;
     this.group = group;
     this.host = host;
@@ -58,6 +78,7 @@ public final class RollMember {
     this.id = id;
     this.domain = domain;
     this.version = version;
+    this.observer = observer;
   }
 
   /** The role that an operator's word means. */
@@ -84,11 +105,15 @@ public final class RollMember {
   }
 
   public RollMember running(String release) {
-    return new RollMember(role, group, host, address, id, domain, release);
+    return new RollMember(role, group, host, address, id, domain, release, observer);
   }
 
   public RollMember in(String place) {
-    return new RollMember(role, group, host, address, id, place, version);
+    return new RollMember(role, group, host, address, id, place, version, observer);
+  }
+
+  public RollMember asObserver() {
+    return new RollMember(role, group, host, address, id, domain, version, true);
   }
 
   /** 2 or 3, or 0 if that is unknown. */
@@ -98,7 +123,19 @@ public final class RollMember {
 
   /** Whether a DataNode stores blocks of this nameservice. */
   public boolean serves(String nameService) {
-    return group.isEmpty() || Arrays.asList(group.split(",", -1)).contains(nameService);
+    return group.isEmpty() || nameServices().contains(nameService);
+  }
+
+  /** Whether each client of this Router knows one of these others. */
+  public boolean isReplacedBy(Collection<RollMember> routers) {
+    Set<String> served = new HashSet<>();
+    routers.forEach(other -> served.addAll(other.nameServices()));
+    return !routers.isEmpty() && served.containsAll(nameServices());
+  }
+
+  /** Those in its {@link #group}. */
+  public Collection<String> nameServices() {
+    return StringUtils.getStringCollection(group);
   }
 
   /** Whether an operator's word, a host or an address, means this one. */

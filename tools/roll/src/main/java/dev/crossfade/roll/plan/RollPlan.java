@@ -33,6 +33,9 @@ public final class RollPlan {
   /** Whether it only brings masters back, as the workers are unknown without them. */
   public final boolean onlyRecovers;
 
+  /** What an operator should know of it, such as what it leaves out. */
+  public final List<String> notes;
+
   public final List<Step> steps;
 
   @JsonCreator
@@ -44,6 +47,7 @@ public final class RollPlan {
       @JsonProperty(value = "dead", required = true) List<RollMember> dead,
       @JsonProperty("unreachable") @JsonSetter(nulls = Nulls.AS_EMPTY) List<RollMember> unreachable,
       @JsonProperty("onlyRecovers") boolean onlyRecovers,
+      @JsonProperty("notes") @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> notes,
       @JsonProperty(value = "steps", required = true) List<Step> steps) {
     this.goal = goal;
     this.version = version;
@@ -52,6 +56,7 @@ public final class RollPlan {
     this.dead = Collections.unmodifiableList(dead);
     this.unreachable = Collections.unmodifiableList(unreachable);
     this.onlyRecovers = onlyRecovers;
+    this.notes = Collections.unmodifiableList(notes);
     this.steps = Collections.unmodifiableList(steps);
   }
 
@@ -95,6 +100,6 @@ public final class RollPlan {
   /** The same steps for stock Hadoop, which has no way back to keep. */
   public RollPlan withoutAgent() {
     return new RollPlan(
-        goal, version, false, missingBlocks, dead, unreachable, onlyRecovers, steps);
+        goal, version, false, missingBlocks, dead, unreachable, onlyRecovers, notes, steps);
   }
 }

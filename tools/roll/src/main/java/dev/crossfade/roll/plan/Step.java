@@ -67,6 +67,7 @@ public final class Step {
         + list(RollMember::label)
         + " on "
         + (masters ? members.get(0).address : list(member -> member.host))
+        + (members.get(0).observer ? ", an Observer" : "")
         + (domain.isEmpty() ? "" : " in " + domain);
   }
 

@@ -124,6 +124,8 @@ final class SandboxControlServer implements Closeable {
         return "dfs.ha.zkfc.port.sandbox." + daemon.setting("dfs.ha.namenode.id");
       case RESOURCE_MANAGER:
         return "yarn.resourcemanager.webapp.address";
+      case ROUTER:
+        return "dfs.federation.router.http-address";
       case DATA_NODE:
         return "dfs.datanode.address";
       default:

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.crossfade.cluster.RecordedCluster;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.plan.Inventory;
+import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.run.Limits;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -59,13 +61,46 @@ class InventoryReaderTest {
     assertThat(found.members).noneMatch(member -> member.role == Role.DATA_NODE);
   }
 
+  @Test
+  void anObserverNeedsNoControllerAndAStandbyDoes() throws IOException {
+    cluster = new RecordedCluster("3.3.6");
+    cluster.bean("namenode-2", "NameNodeStatus").put("State", "observer");
+
+    assertThat(read(member -> true).members)
+        .filteredOn(member -> !member.group.isEmpty())
+        .extracting(member -> member.role + " " + member.id + " " + member.observer)
+        .containsExactly(
+            "namenode " + cluster.rpcAddress("namenode-1") + " false",
+            "zkfc " + cluster.rpcAddress("namenode-1") + " false",
+            "namenode " + cluster.rpcAddress("namenode-2") + " true");
+  }
+
+  @Test
+  void aRouterOrAnotherNameNodeIsNotTakenForTheNameNode() throws IOException {
+    cluster = new RecordedCluster("3.3.6");
+    cluster.bean("namenode-1", "NameNodeStatus").put("HostAndPort", "localhost:1");
+    cluster
+        .bean("namenode-2", "NameNodeInfo")
+        .put("modelerType", "org.apache.hadoop.hdfs.server.federation.metrics.NamenodeBeanMetrics");
+
+    assertThat(read().unreachable.values())
+        .containsExactly(
+            "it does not answer: it is the NameNode at localhost:1, and not at "
+                + cluster.rpcAddress("namenode-1"),
+            "it does not answer: it is a Router, and not a NameNode");
+  }
+
+  /** The recording has no ZKFCs. */
   private Inventory read() throws IOException {
+    return read(member -> member.role != Role.FAILOVER_CONTROLLER);
+  }
+
+  private Inventory read(Predicate<RollMember> probed) throws IOException {
     List<String> journalNodeWebs =
         Stream.of(1, 2, 3).map(i -> cluster.webAddress("journalnode-" + i)).toList();
     try (HadoopClusterAdmin admin =
         new HadoopClusterAdmin(cluster.conf(), journalNodeWebs, new Limits())) {
-      // The recording has no ZKFCs.
-      return admin.inventory(member -> member.role != Role.FAILOVER_CONTROLLER);
+      return admin.inventory(probed);
     }
   }
 }
