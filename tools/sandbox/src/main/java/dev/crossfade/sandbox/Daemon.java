@@ -30,6 +30,7 @@ public final class Daemon {
   private final List<Path> jars = new ArrayList<>();
   private final List<String> javaOptions = new ArrayList<>();
   private final List<String> arguments = new ArrayList<>();
+  private List<String> script = Collections.emptyList();
   private volatile Distribution distribution;
   private volatile @Nullable JavaProcess process;
   private int starts;
@@ -69,6 +70,15 @@ public final class Daemon {
   public Daemon arguments(String... words) {
     arguments.clear();
     Collections.addAll(arguments, words);
+    return this;
+  }
+
+  /**
+   * From the next start, lets a script of its Hadoop's home start it in the foreground, such as
+   * {@code bin/yarn nodemanager}. The JVM's options then come from the {@code *-env.sh} files.
+   */
+  public Daemon startWith(String... words) {
+    script = Arrays.asList(words);
     return this;
   }
 
@@ -156,15 +166,20 @@ public final class Daemon {
   private JavaProcess run(List<String> options, String log) throws IOException {
     Map<String, String> site = new LinkedHashMap<>(sandbox.settings());
     site.putAll(settings);
-    List<String> command = new ArrayList<>(javaOptions);
-    command.add(DaemonPrograms.mainClassOf(role));
-    command.addAll(options);
     Path conf = ConfDirectoryWriter.write(confDirectory(), site);
     List<Path> classPath = new ArrayList<>(jars);
     classPath.addAll(ZooKeeper.clientJarsFor(this));
-    return sandbox
-        .jvms()
-        .start(distribution, conf, classPath, command, directory.resolve(log), variablesFor(site));
+    Path output = directory.resolve(log);
+    Jvms jvms = sandbox.jvms();
+    if (!script.isEmpty()) {
+      List<String> words = new ArrayList<>(script);
+      words.addAll(options);
+      return jvms.startScript(distribution, conf, classPath, words, output, variablesFor(site));
+    }
+    List<String> command = new ArrayList<>(javaOptions);
+    command.add(DaemonPrograms.mainClassOf(role));
+    command.addAll(options);
+    return jvms.start(distribution, conf, classPath, command, output, variablesFor(site));
   }
 
   /** Only a NodeManager without Crossfade's executor gets help from the sandbox's {@code kill}. */

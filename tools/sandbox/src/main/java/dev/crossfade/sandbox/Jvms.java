@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.home.OwnJars;
 import dev.crossfade.sandbox.agent.LoopbackAgent;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -127,20 +128,47 @@ public final class Jvms {
     }
     command.addAll(arguments);
 
+    ProcessBuilder builder = prepare(command, hadoop, confDirectory, log, variables);
+    builder.environment().put("CLASSPATH", String.join(":", classPath));
+    return new JavaProcess(processes.start(builder.directory(workingDirectory.toFile())), log);
+  }
+
+  /** Runs a script of that Hadoop's home, such as {@code bin/yarn}, which becomes the JVM. */
+  JavaProcess startScript(
+      Distribution hadoop,
+      Path confDirectory,
+      List<Path> jars,
+      List<String> words,
+      Path log,
+      Map<String, String> variables)
+      throws IOException {
+    List<String> command = new ArrayList<>(words);
+    command.set(0, hadoop.home().resolve(words.get(0)).toString());
+    File directory = requireNonNull(log.getParent()).toFile();
+    ProcessBuilder builder = prepare(command, hadoop, confDirectory, log, variables);
+    Map<String, String> own = builder.environment();
+    own.put("HADOOP_CLASSPATH", jars.stream().map(Path::toString).collect(joining(":")));
+    own.put("HADOOP_USER_CLASSPATH_FIRST", "true");
+    own.put("HADOOP_LOG_DIR", directory.getPath());
+    own.put("HADOOP_PID_DIR", directory.getPath());
+    return new JavaProcess(processes.start(builder.directory(directory)), log);
+  }
+
+  private ProcessBuilder prepare(
+      List<String> command,
+      Distribution hadoop,
+      Path confDirectory,
+      Path log,
+      Map<String, String> variables) {
     ProcessBuilder builder =
-        new ProcessBuilder(command)
-            .directory(workingDirectory.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile());
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
     // The user's own HADOOP_CONF_DIR and its kin point at a real cluster.
     builder.environment().clear();
     builder.environment().putAll(environment);
     builder.environment().put("JAVA_HOME", hadoop.javaHome().toString());
     builder.environment().putAll(hadoop.homeVariables());
     builder.environment().putAll(variables);
-
     builder.environment().put("HADOOP_CONF_DIR", confDirectory.toString());
-    builder.environment().put("CLASSPATH", String.join(":", classPath));
-    return new JavaProcess(processes.start(builder), log);
+    return builder;
   }
 }
