@@ -2,21 +2,24 @@ package dev.crossfade.it.checks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.checks.job.Shout;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Kerberos;
 import dev.crossfade.it.support.SubmittedJob;
+import dev.crossfade.roll.rehearsal.PluginInstaller;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.JavaProcess;
+import dev.crossfade.sandbox.LibHadoop;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer.OrderAnnotation;
@@ -30,13 +33,12 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * The checks that run jobs, as an ordinary user of a cluster with Kerberos, block tokens and SASL.
- * There the shuffle needs libhadoop, which is in no Maven artifact.
  */
 @Tag("extended")
 @TestInstance(Lifecycle.PER_CLASS)
 @TestMethodOrder(OrderAnnotation.class)
 class SecuredJobChecksIT {
-  private static final String STAGING = "/tmp/hadoop-yarn/staging";
+  private static final String IN = "/user/in";
 
   private Sandbox sandbox;
   private Kerberos kerberos;
@@ -46,34 +48,23 @@ class SecuredJobChecksIT {
   void start(@TempDir Path directory) throws Exception {
     sandbox = Sandbox.in(directory);
     kerberos = new Kerberos(sandbox);
+    kerberos.separateRoles();
+    Distribution older = LibHadoop.addTo(Hadoops.OLD);
     sandbox.set("yarn.nodemanager.resource.memory-mb", "3072");
-    sandbox.addMasters(Hadoops.OLD);
+    sandbox.addMasters(older);
     sandbox.start();
-    hdfs("-mkdir", "-p", "/crossfade", "/user/alice", STAGING + "/history/done_intermediate");
-    Path lines = Files.writeString(directory.resolve("lines"), "one\ntwo\n");
-    List<JavaProcess> preparations =
-        List.of(
-            shell("-chmod", "-R", "1777", "/tmp"),
-            shell("-chown", "yarn", "/crossfade"),
-            shell("-chown", "alice", "/user/alice"),
-            shell("-put", lines.toString(), "/in"));
-    for (JavaProcess preparation : preparations) {
-      preparation.succeed();
-    }
-    sandbox.add(Role.HISTORY_SERVER, Hadoops.OLD);
+    kerberos.prepareForJobs(older, "/user");
+    hdfs("-put", Files.writeString(directory.resolve("lines"), "one\ntwo\n").toString(), IN);
+    sandbox.add(Role.HISTORY_SERVER, older);
     node =
-        Hadoops.PLUGIN
-            .installOn(sandbox.add(Role.NODE_MANAGER, Hadoops.OLD))
+        new PluginInstaller(Hadoops.PLUGIN_JAR, older, LibHadoop.addTo(Hadoops.NEW))
+            .installOn(sandbox.add(Role.NODE_MANAGER, older))
             .javaOptions(Hadoops.AGENT);
     sandbox.start();
   }
 
-  private JavaProcess shell(String... arguments) throws IOException {
-    return sandbox.client(Hadoops.OLD).run("org.apache.hadoop.fs.FsShell", arguments);
-  }
-
   private String hdfs(String... arguments) throws IOException {
-    return shell(arguments).succeed();
+    return sandbox.client(Hadoops.OLD).run("org.apache.hadoop.fs.FsShell", arguments).succeed();
   }
 
   @AfterAll
@@ -86,7 +77,7 @@ class SecuredJobChecksIT {
   @Order(1)
   void aJobIsComparedWithTheUsersTicket() throws Exception {
     String command =
-        JobCommand.of(Shout.class, Hadoops.OLD, sandbox) + " report /in /user/alice/out";
+        JobCommand.of(Shout.class, Hadoops.OLD, sandbox) + " report " + IN + " /user/alice/out";
     String[] compare =
         SubmittedJob.options(
                 "compare",
@@ -110,29 +101,33 @@ class SecuredJobChecksIT {
 
   @Test
   @Order(2)
-  void theProbeRunsItsMapsAndFailsAShuffleThatHasNoNativeLibrary() throws Exception {
+  void theProbePassesOnBothRuntimes() throws Exception {
     Cli run =
         kerberos.crossfade(
-            "alice", "doctor", "--conf=" + node.confDirectory(), "--probe", "--probe-timeout=45");
-    System.out.println(run.out() + run.err());
+            Kerberos.LOCAL_USER,
+            "doctor",
+            "--conf=" + node.confDirectory(),
+            "--probe",
+            "--ignore=daemon-start");
 
-    assertThat(run.exitCode()).isOne();
-    assertThat(run.out())
-        .contains("asks for hadoop2 (Hadoop 2.7.3) fails", "asks for hadoop3 (Hadoop 3.3.6) fails")
-        .doesNotContain("unreachable", "state-folder");
-    assertThat(node.log()).contains("Secure IO is not possible without native code");
-    assertThat(
-            Pattern.compile("application_\\d+_\\d+")
-                .matcher(run.out())
-                .results()
-                .map(MatchResult::group)
-                .distinct())
-        .hasSize(2)
-        .allSatisfy(
-            application ->
-                assertThat(node.containerLogs(application).get(0).resolve("syslog"))
-                    .content()
-                    .containsPattern("Task succeeded with attempt attempt_\\w+_m_"));
-    assertThat(hdfs("-ls", "/user/alice")).doesNotContain("crossfade-probe");
+    assertThat(run.out()).doesNotContain(") fails", "unreachable", "state-folder");
+    assertThat(containerLogsWith("Task succeeded with attempt attempt_\\w+_r_"))
+        .map(master -> Files.readString(master.resolve("crossfade.log")))
+        .anyMatch(log -> log.contains("runtime hadoop2"))
+        .anyMatch(log -> log.contains("runtime hadoop3"));
+    assertThat(hdfs("-ls", "-R", "/user")).doesNotContain("crossfade-probe");
+  }
+
+  private List<Path> containerLogsWith(String regex) throws IOException {
+    Pattern line = Pattern.compile(regex);
+    List<Path> found = new ArrayList<>();
+    try (Stream<Path> files = Files.walk(Path.of(node.setting("yarn.nodemanager.log-dirs")))) {
+      for (Path log : files.filter(file -> file.endsWith("syslog")).toList()) {
+        if (line.matcher(Files.readString(log)).find()) {
+          found.add(log.getParent());
+        }
+      }
+    }
+    return found;
   }
 }

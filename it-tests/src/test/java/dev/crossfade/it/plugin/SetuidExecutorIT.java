@@ -78,13 +78,15 @@ class SetuidExecutorIT {
     for (String script : List.of("hadoop-env.sh", "yarn-env.sh")) {
       Path copy = Files.createDirectories(node.confDirectory()).resolve(script);
       Files.copy(older.home().resolve("etc/hadoop").resolve(script), copy);
-      Files.writeString(copy, "\n. " + Hadoops.DISTRIBUTION + "/libexec/crossfade-env.sh\n", APPEND);
+      Files.writeString(
+          copy, "\n. " + Hadoops.DISTRIBUTION + "/libexec/crossfade-env.sh\n", APPEND);
     }
     sandbox.start();
   }
 
   private static Distribution wholeHome(String property) throws IOException {
-    return LibHadoop.addTo(HadoopChoice.of(property, System.getProperty(property)).fetch(any -> {}));
+    return LibHadoop.addTo(
+        HadoopChoice.of(property, System.getProperty(property)).fetch(any -> {}));
   }
 
   @AfterEach
