@@ -150,14 +150,17 @@ class RollIT {
 
   @Test
   @Order(4)
-  void aDataNodeWithoutTheAgentStaysDownUnconvertedAndStopsTheRoll() throws Exception {
+  void aDataNodeWithoutTheAgentIsPutBackUnconvertedAndStopsTheRoll() throws Exception {
     Daemon node = dataNodeAt(canary).javaOptions();
 
     Cli run = operator.roll("resume");
 
     assertNo(run, "datanode " + canary + " (it stays down");
-    assertThat(node.log()).contains("Usage: hdfs datanode");
-    assertThat(operator.count("start datanode " + canary)).isEqualTo(2);
+    assertThat(operator.file(node.name() + "/start-2.log"))
+        .content()
+        .contains("Usage: hdfs datanode");
+    assertThat(operator.count("start datanode " + canary)).isEqualTo(3);
+    assertThat(run.out()).contains("It is back on Hadoop 2.7.3");
     assertThat(operator.count("stop datanode " + last)).isZero();
     assertThat(hdfs.open(path("/single"))).hasBinaryContent(new byte[] {1});
     assertThat(operator.roll("finalize", "--yes").fail()).contains("not finished");

@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Runs {@code crossfade roll} on a sandbox, with commands that can be made to misbehave. */
@@ -20,6 +22,10 @@ public final class Operator implements AutoCloseable {
           + " bash sandboxctl $1";
 
   public final Sandbox sandbox;
+
+  /** More variables for the command. */
+  public final Map<String, String> environment = new HashMap<>();
+
   private final RehearsalCluster cluster;
 
   public Operator(Path directory) throws IOException {
@@ -29,6 +35,11 @@ public final class Operator implements AutoCloseable {
 
   public void start(boolean ha, int workers) throws IOException {
     cluster.start(ha, false, workers);
+    edit("bash sandboxctl (\\w+)", WITH_FAULTS);
+  }
+
+  public void startSecured(int workers) throws IOException {
+    cluster.start(false, true, workers);
     edit("bash sandboxctl (\\w+)", WITH_FAULTS);
   }
 
@@ -78,6 +89,7 @@ public final class Operator implements AutoCloseable {
   private ProcessBuilder command(String... arguments) {
     ProcessBuilder command = Cli.command("roll").directory(sandbox.directory().toFile());
     command.command().addAll(List.of(arguments));
+    command.environment().putAll(environment);
     return command;
   }
 

@@ -12,7 +12,6 @@ import dev.crossfade.cli.policy.PolicyCommand;
 import dev.crossfade.cli.rehearse.RehearseCommand;
 import dev.crossfade.cli.roll.RollCommand;
 import dev.crossfade.cli.scan.ScanCommand;
-import dev.crossfade.cluster.message.MemoryShortage;
 import dev.crossfade.cluster.message.UsageException;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
@@ -84,9 +83,9 @@ public final class Crossfade {
   }
 
   private static String describe(Exception failure) throws Exception {
-    Optional<String> shortage = MemoryShortage.behind(failure);
-    if (shortage.isPresent()) {
-      return shortage.get();
+    Optional<String> ofTheJvm = Main.faultOfTheJvm(failure);
+    if (ofTheJvm.isPresent()) {
+      return ofTheJvm.get();
     }
     if (failure instanceof CrossfadeException || failure instanceof PatchException) {
       return String.valueOf(failure.getMessage());

@@ -1,6 +1,7 @@
 package dev.crossfade.cli;
 
 import dev.crossfade.cluster.message.MemoryShortage;
+import dev.crossfade.cluster.message.UnusableJdk;
 import java.util.Optional;
 
 /**
@@ -24,11 +25,16 @@ public final class Main implements Thread.UncaughtExceptionHandler {
     }
   }
 
+  static Optional<String> faultOfTheJvm(Throwable failure) {
+    Optional<String> shortage = MemoryShortage.behind(failure);
+    return shortage.isPresent() ? shortage : UnusableJdk.behind(failure);
+  }
+
   @Override
   public void uncaughtException(Thread thread, Throwable failure) {
-    Optional<String> shortage = MemoryShortage.behind(failure);
-    if (shortage.isPresent()) {
-      System.err.println("crossfade: " + shortage.get());
+    Optional<String> ofTheJvm = faultOfTheJvm(failure);
+    if (ofTheJvm.isPresent()) {
+      System.err.println("crossfade: " + ofTheJvm.get());
     } else {
       System.err.print("Exception in thread \"" + thread.getName() + "\" ");
       failure.printStackTrace(System.err);

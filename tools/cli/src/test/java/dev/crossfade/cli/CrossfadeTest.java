@@ -60,6 +60,19 @@ class CrossfadeTest {
         .hasLineCount(1);
   }
 
+  @Test
+  void aJdkThatHadoopCannotUseIsNamed() {
+    Callable<Integer> asOnJava25 =
+        () -> {
+          throw new ExecutionException(
+              new UnsupportedOperationException("getSubject is not supported"));
+        };
+
+    assertThat(errorOf(asOnJava25))
+        .contains("cannot log in on Java", "Set JAVA_HOME")
+        .hasLineCount(1);
+  }
+
   private static String errorOf(Callable<Integer> command) {
     StringWriter err = new StringWriter();
     int exitCode =

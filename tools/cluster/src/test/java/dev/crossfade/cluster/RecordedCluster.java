@@ -152,6 +152,11 @@ public final class RecordedCluster implements Closeable {
         .set("NameJournalStatus", recording.path("journalStatusWithoutTheThirdNode"));
   }
 
+  /** Its web server answers with HTTP 403 from now on. */
+  public void forbid(String daemon) {
+    repliesOf(daemon).put("status", 403);
+  }
+
   /** Its ports refuse from now on. The other daemons' replies stay the same. */
   public void stop(String daemon) throws IOException {
     for (int port : List.of(portOf(webAddress(daemon)), portOf(rpcAddress(daemon)))) {
@@ -193,7 +198,8 @@ public final class RecordedCluster implements Closeable {
       JsonNode page = pageOf(daemon, exchange.getRequestURI());
       byte[] body = JSON.writeValueAsBytes(page);
       exchange.getResponseHeaders().set("Connection", "close");
-      exchange.sendResponseHeaders(page.isMissingNode() ? 404 : 200, body.length);
+      exchange.sendResponseHeaders(
+          page.isMissingNode() ? 404 : repliesOf(daemon).path("status").asInt(200), body.length);
       exchange.getResponseBody().write(body);
     }
   }

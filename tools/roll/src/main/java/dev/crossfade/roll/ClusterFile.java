@@ -81,6 +81,10 @@ public final class ClusterFile {
             "old-home",
             "new-home",
             "state",
+            "keytab",
+            "principal",
+            "probe-user",
+            "probe-queue",
             "ignore",
             "commands",
             "roles",
@@ -104,7 +108,13 @@ public final class ClusterFile {
       throw document.mistake("give both old-home and new-home, or neither");
     }
     field("nameservices").ifPresent(list -> nameServices.addAll(wordsOf(list, "nameservice")));
+    if (field("keytab").isPresent() != field("principal").isPresent()) {
+      throw document.mistake("give both keytab and principal, or neither");
+    }
     field("ignore").ifPresent(ids -> ids.items().forEach(this::readIgnored));
+    limits.probes = !ignored.contains(FindingType.PROBE);
+    field("probe-queue").ifPresent(name -> limits.probeQueue = name.text());
+    field("probe-user").ifPresent(name -> limits.probeUser = name.text());
     field("commands")
         .ifPresent(
             node ->
@@ -115,6 +125,7 @@ public final class ClusterFile {
                         Commands.STOP,
                         Commands.SWITCH,
                         Commands.START,
+                        Commands.STATUS,
                         CHECK,
                         Commands.CHECK_IMAGE)));
     field("roles").ifPresent(this::readRoles);
@@ -161,8 +172,19 @@ public final class ClusterFile {
               hasRouters |= isRouter;
               Map<String, YamlNode> own =
                   isRouter || role.equals(Role.JOURNAL_NODE.toString())
-                      ? node.fields("a role", Commands.STOP, Commands.SWITCH, Commands.START, "web")
-                      : node.fields("a role", VERBS);
+                      ? node.fields(
+                          "a role",
+                          Commands.STOP,
+                          Commands.SWITCH,
+                          Commands.START,
+                          Commands.STATUS,
+                          "web")
+                      : node.fields(
+                          "a role",
+                          Commands.STOP,
+                          Commands.SWITCH,
+                          Commands.START,
+                          Commands.STATUS);
               YamlNode web = own.remove("web");
               if (web != null && isRouter) {
                 routerWebs.addAll(addressesOf(web));
@@ -177,6 +199,7 @@ public final class ClusterFile {
     Map<String, Consumer<YamlNode>> readers = new LinkedHashMap<>();
     readers.put("batch", value -> limits.batch = value.number(1, MOST));
     readers.put("failures", value -> limits.failures = value.number(0, MOST));
+    readers.put("failed-applications", value -> limits.failedApplications = value.number(0, MOST));
     readers.put("missing-blocks", value -> limits.missingBlocks = value.number(0, 999 * MOST));
     readers.put("free-percent", value -> limits.freePercent = value.number(0, 100));
     readers.put(
@@ -297,6 +320,15 @@ public final class ClusterFile {
   private Optional<YamlNode> nodeOf(RollMember member, String verb) {
     YamlNode shared = member.role == Role.SERVICE ? null : commands.get(" " + verb);
     return Optional.ofNullable(commands.getOrDefault(member.label() + " " + verb, shared));
+  }
+
+  Optional<Path> keytab() {
+    return field("keytab").map(node -> directory.resolve(node.text()));
+  }
+
+  /** Given if the keytab is. */
+  String principal() {
+    return field("principal").map(YamlNode::text).orElse("");
   }
 
   Optional<String> check() {

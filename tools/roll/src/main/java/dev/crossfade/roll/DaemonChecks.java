@@ -76,7 +76,7 @@ public final class DaemonChecks {
     Map<RollMember, String> problems = new HashMap<>();
     if (!cluster.committed && admin.cameFromHadoop2(cluster)) {
       problems.putAll(
-          admin.withoutWayBack(
+          admin.downgradeObstacles(
               members.stream().filter(member -> member.line() > 2).collect(toList()), ""));
     }
     problems.putAll(admin.unhealthy(targets));

@@ -16,7 +16,9 @@ import dev.crossfade.cluster.live.LiveCluster;
 import dev.crossfade.cluster.message.Listing;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.cluster.web.Web;
+import dev.crossfade.roll.hadoop.ForbiddingMasters;
 import dev.crossfade.roll.hadoop.HadoopClusterAdmin;
+import dev.crossfade.roll.hadoop.KerberosLogin;
 import dev.crossfade.roll.journal.Event;
 import dev.crossfade.roll.journal.Journal;
 import dev.crossfade.roll.journal.RollDirectory;
@@ -54,6 +56,8 @@ import org.apache.hadoop.security.UserGroupInformation;
 
 /** Joins a cluster file, its journals and the running cluster. */
 public final class Roll implements Closeable {
+  private static final long RELEASE_RETRY_MILLIS = 1_000;
+
   private final ClusterFile file;
   private final RollDirectory directory;
   final HadoopClusterAdmin admin;
@@ -73,7 +77,12 @@ public final class Roll implements Closeable {
     this.directory = new RollDirectory(file.state);
     Configuration site = ClientTimeouts.shorten(ConfDirectory.at(file.conf).forClients());
     UserGroupInformation.setConfiguration(site);
+    if (file.keytab().isPresent()) {
+      KerberosLogin.fromKeytab(file.principal(), file.keytab().get());
+    }
     Login.require();
+    // On a JDK that Hadoop cannot use, this fails now, and not at the first RPC of a resumed roll.
+    UserGroupInformation.getCurrentUser();
     this.scope = new RollScope(file, site, directory.latest());
     this.conf = scope.conf;
     this.admin = new HadoopClusterAdmin(conf, file.journalNodeWebs, scope.routers, file.limits);
@@ -101,7 +110,7 @@ public final class Roll implements Closeable {
     requireWorkersKnown(cluster, goal);
     String version = file.homes().get(goal == Goal.DOWNGRADE ? 0 : 1).version().toString();
     if (goal == Goal.DOWNGRADE) {
-      requireWayBack(cluster, version);
+      requireDowngradable(cluster, version);
     }
     if (goal == Goal.UPGRADE || goal == Goal.DOWNGRADE) {
       earlier.ifPresent(
@@ -115,6 +124,7 @@ public final class Roll implements Closeable {
                   .filter(member -> member.observer)
                   .forEach(cluster::addObserver));
     }
+    ForbiddingMasters.admit(admin, cluster, goal);
     requireFit(cluster, goal);
     if (goal == Goal.CLIENTS) {
       require(!file.clients.isEmpty(), "the cluster file has no clients");
@@ -164,9 +174,9 @@ public final class Roll implements Closeable {
   }
 
   /** By what the daemons have found in their storage, as no setting proves what is on disk. */
-  private void requireWayBack(Inventory cluster, String version) {
+  private void requireDowngradable(Inventory cluster, String version) {
     Map<RollMember, String> reasons =
-        admin.withoutWayBack(
+        admin.downgradeObstacles(
             cluster.members.stream().filter(member -> member.line() > 2).collect(toList()),
             version);
     require(reasons.isEmpty(), "there is no way back for: " + Reasons.list(reasons));
@@ -258,10 +268,24 @@ public final class Roll implements Closeable {
     if (!state.isFinished()) {
       return false;
     }
-    admin.release(owner());
+    release(listener);
     return !state.plan.onlyRecovers
         || !state.all(Event.Mark.SKIPPED).isEmpty()
         || start(plan(state.plan.goal, RollMember.ROLES), listener);
+  }
+
+  /** The network may fail in a roll's last second as in any other. */
+  private void release(Recorder.Listener listener) throws IOException {
+    long deadline = Ticker.REAL.millis() + file.limits.start.toMillis();
+    for (Optional<String> problem = Reasons.attempt(() -> admin.release(owner()));
+        problem.isPresent();
+        problem = Reasons.attempt(() -> admin.release(owner()))) {
+      require(
+          Ticker.REAL.millis() < deadline,
+          "the roll has finished, but keeps others out until you resume it: " + problem.get());
+      listener.waiting("the release of its lock in HDFS: " + problem.get());
+      Ticker.REAL.sleep(RELEASE_RETRY_MILLIS);
+    }
   }
 
   private void run(Journal journal, Recorder.Listener listener) throws IOException {

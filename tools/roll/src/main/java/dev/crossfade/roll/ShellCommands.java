@@ -21,6 +21,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.hadoop.security.UserGroupInformation;
 
 /**
  * Runs the cluster file's commands in Bash. What they are to know comes in variables, and is never
@@ -43,7 +46,13 @@ final class ShellCommands implements Commands {
           "kill -KILL $watch; wait $watch",
           "exit $status");
 
-  private static final int TAIL_BYTES = 2_000;
+  private static final int TAIL_BYTES = 64_000;
+
+  /** In a daemon's log, the line that names the cause has a stack trace and a farewell after it. */
+  private static final Pattern ERROR =
+      Pattern.compile("\\b(FATAL|ERROR)\\b|(Exception|Error)(:|$)|^Error\\b");
+
+  private static final int LINE_LIMIT = 400;
 
   private final ClusterFile file;
   private final Goal goal;
@@ -57,6 +66,11 @@ final class ShellCommands implements Commands {
     this.goal = goal;
     this.homes = homes;
     this.logs = logs;
+  }
+
+  @Override
+  public boolean has(String verb, RollMember member) {
+    return file.commandOf(member, verb).isPresent();
   }
 
   @Override
@@ -85,6 +99,11 @@ final class ShellCommands implements Commands {
     variables.put(
         "to_conf",
         file.conf.equals(file.newConf) ? "" : (goesBack ? file.conf : file.newConf).toString());
+    // Hadoop's own names for a login from a keytab.
+    if (file.keytab().isPresent()) {
+      variables.put("KRB5KEYTAB", file.keytab().get().toString());
+      variables.put("KRB5PRINCIPAL", UserGroupInformation.getLoginUser().getUserName());
+    }
     return variables;
   }
 
@@ -118,10 +137,13 @@ final class ShellCommands implements Commands {
       }
 
       @Override
-      public Optional<String> failure() throws IOException {
-        return process.exitValue() == 0
-            ? Optional.empty()
-            : Optional.of("exited with " + process.exitValue() + lastLineOf(log, start));
+      public int exitCode() {
+        return process.exitValue();
+      }
+
+      @Override
+      public Optional<String> lastError() throws IOException {
+        return lastErrorOf(log, start);
       }
 
       @Override
@@ -131,14 +153,20 @@ final class ShellCommands implements Commands {
     };
   }
 
-  private static String lastLineOf(Path log, long start) throws IOException {
+  private static Optional<String> lastErrorOf(Path log, long start) throws IOException {
     try (FileChannel channel = FileChannel.open(log)) {
       channel.position(Math.max(start, channel.size() - TAIL_BYTES));
-      String tail =
-          new String(Streams.readUpTo(Channels.newInputStream(channel), TAIL_BYTES), UTF_8).trim();
-      return tail.isEmpty()
-          ? ""
-          : ": '" + Printable.line(tail.substring(tail.lastIndexOf('\n') + 1)) + "'";
+      String[] lines =
+          new String(Streams.readUpTo(Channels.newInputStream(channel), TAIL_BYTES), UTF_8)
+              .trim()
+              .split("\\R", -1);
+      String line =
+          Stream.of(lines)
+              .filter(candidate -> ERROR.matcher(candidate).find())
+              .reduce((earlier, later) -> later)
+              .orElse(lines[lines.length - 1]);
+      String shown = line.length() > LINE_LIMIT ? line.substring(0, LINE_LIMIT) + "..." : line;
+      return Optional.of("'" + Printable.line(shown) + "'").filter(quoted -> !line.isEmpty());
     }
   }
 }

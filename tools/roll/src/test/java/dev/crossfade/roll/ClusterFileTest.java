@@ -47,6 +47,7 @@ class ClusterFileTest {
         "limits:~  health: 30 | line 3: expected a time such as",
         "roles:~  datanodes: {} | line 3: 'datanodes' is not one of",
         "conf: . | line 2: conf appears twice",
+        "keytab: roll.keytab | line 1: give both keytab and principal",
         "new-conf: nowhere | line 2: ",
         "commands:~\tstop: x | line 3: ",
         "commands:~  stop: ssh \u201c$host\u201d | line 3: the command has a curly quote",
@@ -107,6 +108,27 @@ class ClusterFileTest {
     assertThat(command.failure()).contains("exited with 3: 'no such unit'");
     assertThat(directory.resolve("seen")).hasContent(ODD_HOST);
     assertThat(directory.resolve("hit")).doesNotExist();
+  }
+
+  @Test
+  void ofADaemonsLogTheLineWithTheCauseIsQuoted() throws IOException {
+    Files.writeString(
+        directory.resolve("daemon.log"),
+        """
+        12:00:00 INFO ResourceManager: STARTUP_MSG
+        12:00:01 FATAL ResourceManager: Error starting ResourceManager
+        org.apache.hadoop.service.ServiceStateException: no codec
+        \tat org.apache.hadoop.service.ServiceStateException.convert(ServiceStateException.java:105)
+        Caused by: java.lang.ClassNotFoundException: LzoCodec
+        \t... 8 more
+        12:00:01 INFO ResourceManager: SHUTDOWN_MSG
+        """);
+    Commands.Running command = begin("cat daemon.log; exit 3");
+
+    await().until(command::isOver);
+
+    assertThat(command.lastError())
+        .contains("'Caused by: java.lang.ClassNotFoundException: LzoCodec'");
   }
 
   @Test

@@ -45,15 +45,28 @@ final class JournalCommands {
         out.println(remark);
       }
       out.flush();
+      return exitCodeFor(directory);
+    }
+
+    int exitCodeFor(RollDirectory directory) throws IOException {
       return 0;
     }
   }
 
-  @Command(name = "status", description = "Shows the progress of the latest roll.")
+  @Command(
+      name = "status",
+      description =
+          "Shows the progress of the latest roll. It exits with 1 if a failure has paused the"
+              + " roll.")
   static final class Status extends OnDirectory {
     @Override
     String actOn(RollDirectory directory) {
       return "";
+    }
+
+    @Override
+    int exitCodeFor(RollDirectory directory) throws IOException {
+      return directory.read().isPausedOnFailure() && !directory.isRunning() ? 1 : 0;
     }
   }
 

@@ -58,6 +58,15 @@ final class LiveProgress implements Recorder.Listener {
         return Optional.of(nameOf(event, state) + " has failed: " + event.detail);
       case LOST:
         return Optional.of(nameOf(event, state) + " is down. Starting it");
+      case PUTTING_BACK:
+        return Optional.of("Putting " + nameOf(event, state) + " back on Hadoop " + event.detail);
+      case PUT_BACK:
+        return Optional.of(nameOf(event, state) + " is back on Hadoop " + event.detail);
+      case WARNING:
+        return Optional.of(
+            "Warning: "
+                + (event.subject.isEmpty() ? "" : nameOf(event, state) + ": ")
+                + event.detail);
       case PAUSED:
         return Optional.of("Paused, as " + event.detail);
       case FINISHED:

@@ -86,6 +86,7 @@ public final class RollReport {
     addAxis();
     addTimelines();
     addErrors();
+    addFailedApplications();
     return page.append("</html>\n").toString();
   }
 
@@ -158,10 +159,12 @@ public final class RollReport {
     add(
         "<div class=row><span title='%s'>%s <small>%s</small></span><div>",
         member, member.address, member.label());
-    List<Event> events = eventsByMember.getOrDefault(member.key(), Collections.emptyList());
+    List<Event> events =
+        new ArrayList<>(eventsByMember.getOrDefault(member.key(), Collections.emptyList()));
+    events.removeIf(event -> event.type == Mark.WARNING);
     for (int i = 0; i < events.size(); i++) {
       Event event = events.get(i);
-      boolean lasts = event.type == Mark.BEGAN || event.type == Mark.STARTED;
+      boolean lasts = EnumSet.of(Mark.BEGAN, Mark.STARTED, Mark.PUTTING_BACK).contains(event.type);
       long end =
           !lasts ? event.time : i + 1 < events.size() ? events.get(i + 1).time : start + length;
       if (event.type == Mark.SKIPPED) {
@@ -169,7 +172,7 @@ public final class RollReport {
       } else if (event.type != Mark.DONE) {
         add(
             "<i class=%s style='left:%s%%;width:%s%%' title='%s'></i>",
-            !lasts ? "bad" : event.type == Mark.BEGAN ? "down" : "wait",
+            !lasts ? "bad" : event.type == Mark.STARTED ? "wait" : "down",
             percent(event.time - start),
             percent(end - event.time),
             lasts ? Durations.format(Duration.ofMillis(end - event.time)) : textOf(event));
@@ -184,15 +187,17 @@ public final class RollReport {
     List<Event> errors = new ArrayList<>(state.events());
     errors.removeIf(
         event ->
-            !EnumSet.of(Mark.RETRYING, Mark.FAILED, Mark.LOST, Mark.PAUSED).contains(event.type));
-    page.append("<h2>Errors and pauses</h2>")
+            !EnumSet.of(
+                    Mark.RETRYING, Mark.FAILED, Mark.LOST, Mark.PUT_BACK, Mark.WARNING, Mark.PAUSED)
+                .contains(event.type));
+    page.append("<h2>Errors, warnings and pauses</h2>")
         .append(errors.isEmpty() ? "<p>None.</p>" : "")
         .append("<table>");
     for (Event event : errors) {
       add(
           "<tr><td>%s<td>%s<td>%s</tr>\n",
           Instant.ofEpochSecond(event.time / 1000),
-          names.getOrDefault(event.subject, "paused"),
+          names.getOrDefault(event.subject, event.type == Mark.PAUSED ? "paused" : ""),
           textOf(event));
     }
     state.plan.dead.forEach(member -> add("<tr><td><td>%s<td>dead at the start</tr>\n", member));
@@ -201,7 +206,29 @@ public final class RollReport {
     page.append("</table>");
   }
 
+  private void addFailedApplications() {
+    if (state.failedApplications().isEmpty()) {
+      return;
+    }
+    page.append("<h2>Failed applications</h2>");
+    state
+        .usualFailureShare()
+        .ifPresent(
+            share ->
+                add("<p>In the hour before the roll, %s%% failed.</p>", Math.round(100 * share)));
+    page.append("<table>");
+    for (Event event : state.failedApplications().values()) {
+      add(
+          "<tr><td>%s<td>%s<td>%s</tr>\n",
+          Instant.ofEpochSecond(event.time / 1000), event.subject, event.detail);
+    }
+    page.append("</table>");
+  }
+
   private static String textOf(Event event) {
+    if (event.type == Mark.PUT_BACK) {
+      return "put back on Hadoop " + event.detail;
+    }
     return event.type == Mark.LOST ? "found down, and started again" : event.detail;
   }
 

@@ -80,9 +80,24 @@ final class RollText {
           Durations.format(state.timeLeft(limits.restart)));
     }
     printIfAny("Failed", state.all(Mark.FAILED), out);
+    printIfAny("Put back on their former version", putBackOf(state), out);
     printIfAny("Skipped", state.all(Mark.SKIPPED), out);
     printIfAny("Dead at the start", state.plan.dead, out);
     printIfAny("Unreachable at the start", state.plan.unreachable, out);
+    long warnings = warningsOf(state);
+    if (warnings > 0 || !state.failedApplications().isEmpty()) {
+      out.printf(
+          "Warnings: %d. Failed applications: %d. The report lists them.%n",
+          warnings, state.failedApplications().size());
+    }
+  }
+
+  private static List<RollMember> putBackOf(RollState state) {
+    return state.plan.members().stream().filter(state::isPutBack).collect(toList());
+  }
+
+  private static long warningsOf(RollState state) {
+    return state.events().stream().filter(event -> event.type == Mark.WARNING).count();
   }
 
   static Object statusAsJson(RollState state, boolean running, Limits limits) {
@@ -95,6 +110,9 @@ final class RollText {
     json.put("done", state.all(Mark.DONE).size());
     json.put("secondsLeft", state.timeLeft(limits.restart).getSeconds());
     json.put("failed", state.all(Mark.FAILED));
+    json.put("putBack", putBackOf(state));
+    json.put("warnings", warningsOf(state));
+    json.put("failedApplications", state.failedApplications().keySet());
     json.put("skipped", state.all(Mark.SKIPPED));
     json.put("dead", state.plan.dead);
     json.put("unreachable", state.plan.unreachable);

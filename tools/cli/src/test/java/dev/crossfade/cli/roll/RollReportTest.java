@@ -26,12 +26,13 @@ class RollReportTest {
         new RollState(
             new Planner(Goal.UPGRADE, "3.3.6", cluster, RollMember.ROLES).plan(1, List.of()));
     state.apply(new Event(0, Event.Mark.FAILED, worker.key(), "'><img src=x>"));
+    state.apply(new Event(0, Event.Mark.APPLICATION_FAILED, "application_1_0007", "<img> of bob"));
 
     RollReport.write(state, directory.resolve("report.html"));
 
     assertThat(directory.resolve("report.html"))
         .content()
-        .contains("&lt;script&gt;")
+        .contains("&lt;script&gt;", "application_1_0007<td>&lt;img&gt; of bob")
         .doesNotContain("<script", "<img", "<b>");
   }
 }

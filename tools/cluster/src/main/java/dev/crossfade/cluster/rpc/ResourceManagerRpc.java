@@ -7,8 +7,16 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.ipc.RPC;
 import org.apache.hadoop.yarn.api.ApplicationClientProtocol;
+import org.apache.hadoop.yarn.api.protocolrecords.GetApplicationReportRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.GetClusterNodesRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.GetNewApplicationRequest;
+import org.apache.hadoop.yarn.api.protocolrecords.KillApplicationRequest;
+import org.apache.hadoop.yarn.api.protocolrecords.KillApplicationResponse;
+import org.apache.hadoop.yarn.api.protocolrecords.SubmitApplicationRequest;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
+import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.api.records.NodeReport;
 import org.apache.hadoop.yarn.api.records.NodeState;
@@ -19,6 +27,7 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.server.api.ResourceManagerAdministrationProtocol;
 import org.apache.hadoop.yarn.server.api.protocolrecords.UpdateNodeResourceRequest;
+import org.apache.hadoop.yarn.util.Records;
 
 /** Calls to the active ResourceManager. */
 public final class ResourceManagerRpc {
@@ -43,6 +52,40 @@ public final class ResourceManagerRpc {
     call(
         ApplicationClientProtocol.class,
         client -> client.getNewApplication(GetNewApplicationRequest.newInstance()));
+  }
+
+  ApplicationId submitUnmanaged(String type, String queue) throws IOException {
+    return call(
+        ApplicationClientProtocol.class,
+        client -> {
+          ApplicationSubmissionContext context =
+              Records.newRecord(ApplicationSubmissionContext.class);
+          context.setApplicationId(
+              client.getNewApplication(GetNewApplicationRequest.newInstance()).getApplicationId());
+          context.setApplicationName(type);
+          context.setApplicationType(type);
+          context.setQueue(queue);
+          context.setMaxAppAttempts(1);
+          context.setAMContainerSpec(Records.newRecord(ContainerLaunchContext.class));
+          context.setUnmanagedAM(true);
+          client.submitApplication(SubmitApplicationRequest.newInstance(context));
+          return context.getApplicationId();
+        });
+  }
+
+  ApplicationReport report(ApplicationId id) throws IOException {
+    return call(
+        ApplicationClientProtocol.class,
+        client ->
+            client
+                .getApplicationReport(GetApplicationReportRequest.newInstance(id))
+                .getApplicationReport());
+  }
+
+  KillApplicationResponse kill(ApplicationId id) throws IOException {
+    return call(
+        ApplicationClientProtocol.class,
+        client -> client.forceKillApplication(KillApplicationRequest.newInstance(id)));
   }
 
   public List<NodeReport> nodes(NodeState state) throws IOException {

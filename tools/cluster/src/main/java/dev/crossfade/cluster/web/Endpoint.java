@@ -15,6 +15,7 @@ import java.net.URLConnection;
 import java.net.URLEncoder;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -127,6 +128,17 @@ public final class Endpoint {
   /** An attribute of its JVM, such as {@code StartTime}. */
   public JsonNode jvm(String attribute) throws IOException {
     return attribute("java.lang:type=Runtime", attribute);
+  }
+
+  /** The directory that Hadoop's scripts gave it for its log, if they did. The last one counts. */
+  public Optional<String> logDirectory() throws IOException {
+    Optional<String> directory = Optional.empty();
+    for (JsonNode option : jvm("InputArguments")) {
+      if (option.asText().startsWith("-Dhadoop.log.dir=")) {
+        directory = Optional.of(option.asText().replaceFirst(".*?=", ""));
+      }
+    }
+    return directory;
   }
 
   /** The agent's lists of patches, or a missing node if the daemon has no agent. */

@@ -65,6 +65,30 @@ public final class NameNodeBeans {
     return reason.asText();
   }
 
+  /**
+   * How far it has come with its start, or nothing once that is complete. In safe mode only blocks
+   * count, and only up to their total, as a standby goes on loading edits for ever.
+   */
+  public String startupProgress() throws IOException {
+    JsonNode bean = web.bean(BEANS + "StartupProgress");
+    if (bean.path("PercentComplete").asDouble(1) >= 1) {
+      return "";
+    }
+    if (bean.path("SafeModeElapsedTime").asLong() > 0) {
+      long total = bean.path("SafeModeTotal").asLong();
+      return Math.min(total, bean.path("SafeModeCount").asLong())
+          + " of "
+          + total
+          + " blocks reported";
+    }
+    return bean.path("LoadingFsImageCount").asLong()
+        + " entries of its image and "
+        + bean.path("LoadingEditsCount").asLong()
+        + " edits loaded, and "
+        + bean.path("SavingCheckpointCount").asLong()
+        + " entries saved";
+  }
+
   /** By {@code host:port} of their data transfer. */
   public JsonNode liveNodes() throws IOException {
     return JsonPages.embedded(web.attribute(INFO, "LiveNodes"));

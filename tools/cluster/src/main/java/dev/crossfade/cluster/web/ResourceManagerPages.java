@@ -44,9 +44,13 @@ public final class ResourceManagerPages {
     return web.get("/ws/v1/cluster/metrics").at("/clusterMetrics/appsRunning").asLong();
   }
 
-  public long applicationsFailedSince(long millis) throws IOException {
-    return web.get("/ws/v1/cluster/apps?finalStatus=FAILED&finishedTimeBegin=" + millis)
-        .at("/apps/app")
-        .size();
+  /** Those that have finished between two times, of the last 10,000 that it keeps by default. */
+  public JsonNode finishedApplications(long from, long to) throws IOException {
+    return web.get(
+            "/ws/v1/cluster/apps?states=FINISHED,FAILED,KILLED&finishedTimeBegin="
+                + from
+                + "&finishedTimeEnd="
+                + to)
+        .at("/apps/app");
   }
 }

@@ -14,6 +14,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLConnection;
 import java.security.PrivilegedExceptionAction;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.web.URLConnectionFactory;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -26,6 +27,7 @@ import org.apache.hadoop.security.ssl.SSLFactory;
 public final class Web implements Closeable {
   private static final int CONNECT_MILLIS = 5_000;
   private static final int READ_MILLIS = 30_000;
+  private static final Pattern FORBIDDEN = Pattern.compile("status( code)?: 403");
 
   private final URLConnectionFactory connections;
   private final Addresses addresses;
@@ -71,8 +73,11 @@ public final class Web implements Closeable {
       connection = open(page, true);
     }
     if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
+      int status = connection.getResponseCode();
       connection.disconnect();
-      throw new IOException(page.getPath() + " answers with HTTP " + connection.getResponseCode());
+      throw status == HttpURLConnection.HTTP_FORBIDDEN
+          ? new ForbiddenException(page.getPath())
+          : new IOException(page.getPath() + " answers with HTTP " + status);
     }
     return connection;
   }
@@ -86,7 +91,9 @@ public final class Web implements Closeable {
           try {
             return (HttpURLConnection) connections.openConnection(page.toURL(), authenticate);
           } catch (AuthenticationException e) {
-            throw new IOException("the login was refused: " + e.getMessage(), e);
+            throw isForbidden(e)
+                ? new ForbiddenException(page.getPath())
+                : new IOException("the login was refused: " + e.getMessage(), e);
           }
         };
     try {
@@ -98,6 +105,11 @@ public final class Web implements Closeable {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException();
     }
+  }
+
+  /** Hadoop's SPNEGO client has the status only in the message of its exception's cause. */
+  private static boolean isForbidden(AuthenticationException failure) {
+    return FORBIDDEN.matcher(failure + " " + failure.getCause()).find();
   }
 
   @Override

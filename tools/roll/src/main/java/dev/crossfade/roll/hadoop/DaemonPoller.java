@@ -53,10 +53,7 @@ final class DaemonPoller implements Closeable {
   /** Why the check fails, or nothing if it passes. */
   static String failureOf(Reasons.Attempt<RuntimeException> check) {
     try {
-      check.run();
-      return "";
-    } catch (IOException e) {
-      return Reasons.of(e);
+      return Reasons.attempt(check).orElse("");
     } catch (CrossfadeException e) {
       return String.valueOf(e.getMessage());
     }

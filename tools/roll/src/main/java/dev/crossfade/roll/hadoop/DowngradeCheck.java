@@ -25,7 +25,7 @@ final class DowngradeCheck {
   }
 
   /** A role that needs no agent stores the same on both lines, and so may give no report. */
-  void requireWayBack(Role role, String release) throws IOException {
+  void requireDowngradable(Role role, String release) throws IOException {
     if (bean.isMissingNode()) {
       Reasons.require(
           !role.keepsFormats(),

@@ -9,11 +9,13 @@ import dev.crossfade.cluster.liveness.Liveness;
 import dev.crossfade.cluster.topology.Master;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.cluster.web.Endpoint;
+import dev.crossfade.cluster.web.ForbiddenException;
 import dev.crossfade.cluster.web.ResourceManagerPages;
 import dev.crossfade.roll.plan.Inventory;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.Target;
 import dev.crossfade.roll.run.ClusterAdmin;
+import dev.crossfade.roll.run.ContainerCheck;
 import dev.crossfade.roll.run.Limits;
 import dev.crossfade.roll.run.Reasons;
 import dev.crossfade.selector.CrossfadeException;
@@ -28,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 
@@ -42,6 +45,8 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
   private final LastReplicas replicas;
   private final YarnMasters yarn;
   private final NodeManagerList nodeManagers;
+  private final SafeMode safeMode;
+  private final Limits limits;
 
   /** For a cluster with no Routers. */
   public HadoopClusterAdmin(Configuration conf, List<String> journalNodeWebs, Limits limits) {
@@ -67,6 +72,8 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
     replicas = new LastReplicas(masters, hdfs, dataNodes, limits);
     yarn = new YarnMasters(conf, poller, masters);
     nodeManagers = new NodeManagerList(conf, poller, yarn);
+    safeMode = new SafeMode(masters, hdfs);
+    this.limits = limits;
   }
 
   /** Finds what there is, as far as masters answer. */
@@ -77,6 +84,16 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
   /** The same, but it takes the masters' word for all daemons except the chosen. */
   public Inventory inventory(Predicate<RollMember> chosen) throws IOException {
     return new InventoryReader(this, masters, chosen).read(dataNodes, nodeManagers);
+  }
+
+  @Override
+  public Collection<RollMember> masters() {
+    return masters.all();
+  }
+
+  @Override
+  public void renewLogin() throws IOException {
+    KerberosLogin.renew();
   }
 
   @Override
@@ -150,10 +167,59 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
   }
 
   @Override
-  public Map<RollMember, String> withoutWayBack(Collection<RollMember> members, String release) {
-    return poller.failing(
-        only(members, role -> role != Role.FAILOVER_CONTROLLER && role != Role.SERVICE),
-        member -> new DowngradeCheck(webOf(member)).requireWayBack(member.role, release));
+  public Set<RollMember> forbidding(Collection<RollMember> members) {
+    Map<RollMember, Boolean> answers =
+        poller.askAll(only(members, HadoopClusterAdmin::hasWeb), this::isForbidding);
+    answers.values().removeIf(isForbidding -> !isForbidding);
+    return answers.keySet();
+  }
+
+  private boolean isForbidding(RollMember member) {
+    try {
+      webOf(member).jvm("StartTime");
+      return false;
+    } catch (IOException e) {
+      return e instanceof ForbiddenException;
+    }
+  }
+
+  private static boolean hasWeb(Role role) {
+    return role != Role.FAILOVER_CONTROLLER && role != Role.SERVICE;
+  }
+
+  @Override
+  public String startupProgress(RollMember nameNode) throws IOException {
+    return hdfs.beans(nameNode).startupProgress();
+  }
+
+  @Override
+  public ContainerCheck checkContainers() {
+    return nodeManagers.checkContainers(limits);
+  }
+
+  @Override
+  public Map<RollMember, String> logDirectories(Collection<RollMember> members) {
+    Map<RollMember, String> directories = new ConcurrentHashMap<>();
+    poller.failing(
+        only(members, HadoopClusterAdmin::hasWeb),
+        member -> webOf(member).logDirectory().ifPresent(found -> directories.put(member, found)));
+    return directories;
+  }
+
+  @Override
+  public Optional<RollMember> inManualSafeMode(RollMember nameNodeOrZkfc) throws IOException {
+    return safeMode.enteredByCommand(nameNodeOrZkfc);
+  }
+
+  @Override
+  public Map<RollMember, String> downgradeObstacles(
+      Collection<RollMember> members, String release) {
+    Map<RollMember, String> obstacles =
+        poller.failing(
+            only(members, HadoopClusterAdmin::hasWeb),
+            member -> new DowngradeCheck(webOf(member)).requireDowngradable(member.role, release));
+    obstacles.keySet().removeAll(forbidding(obstacles.keySet()));
+    return obstacles;
   }
 
   /** A cluster that was on Hadoop 3 before Crossfade came has no way back to lose. */
@@ -223,15 +289,14 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
     }
   }
 
-  /** A daemon that does not hear it is stopped all the same. */
   @Override
-  public void prepareForStop(Collection<RollMember> members) {
-    poller.failing(only(members, Role.DATA_NODE::equals), dataNodes::shutDown);
+  public Map<RollMember, String> prepareForStop(Collection<RollMember> members) {
+    return poller.failing(only(members, Role.DATA_NODE::equals), dataNodes::shutDown);
   }
 
   @Override
-  public void checkpoint(RollMember nameNode) throws IOException {
-    hdfs.checkpointSnapshots(nameNode);
+  public void checkpoint(RollMember nameNode, UndoLog undoLog) throws IOException {
+    hdfs.checkpointSnapshots(nameNode, undoLog);
   }
 
   @Override
@@ -243,8 +308,8 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
   }
 
   @Override
-  public boolean prepare() throws IOException {
-    return hdfs.prepare();
+  public boolean prepare(UndoLog undoLog) throws IOException {
+    return hdfs.prepare(undoLog);
   }
 
   public boolean isUpgrading() throws IOException {
@@ -268,14 +333,21 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
   public void revert(String subject, String formerValue) throws IOException {
     if (subject.startsWith(LastReplicas.UNDO_SUBJECT)) {
       replicas.revert(subject, formerValue);
+    } else if (subject.startsWith(UndoLog.SAFE_MODE)) {
+      safeMode.revert(subject);
     } else {
       nodeManagers.revert(subject, formerValue);
     }
   }
 
   @Override
-  public long[] jobs(long since) throws IOException {
-    return yarn.exist() ? yarn.jobs(since) : new long[2];
+  public long runningApplications() throws IOException {
+    return yarn.runningApplications();
+  }
+
+  @Override
+  public List<FinishedApplication> finishedApplications(long from, long to) throws IOException {
+    return yarn.finishedApplications(from, to);
   }
 
   /** Throws if a roll of another owner is not finished. */

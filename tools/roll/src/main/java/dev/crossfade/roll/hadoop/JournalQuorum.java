@@ -36,10 +36,15 @@ final class JournalQuorum {
     this.hdfs = hdfs;
   }
 
-  /** Begins a new segment once for each start, and again whenever the NameNode has given it up. */
+  /**
+   * Begins a new segment once for each start, and again whenever the NameNode has given it up. With
+   * no active NameNode it need only answer, as the next JournalNode may be what that one waits for.
+   */
   void requireServing(RollMember node) throws IOException {
     long start = requireAnswer(node);
-    for (String service : servicesOf(node)) {
+    List<String> services = servicesOf(node);
+    services.removeIf(service -> Reasons.attempt(() -> hdfs.active(service)).isPresent());
+    for (String service : services) {
       RollMember nameNode = hdfs.active(service);
       if (!Objects.equals(rolledForStart.get(node), start)
           || reportOn(node, nameNode).contains("re-sync")) {
@@ -47,7 +52,7 @@ final class JournalQuorum {
       }
     }
     rolledForStart.put(node, start);
-    for (String service : servicesOf(node)) {
+    for (String service : services) {
       requireInStep(node, hdfs.active(service));
     }
   }

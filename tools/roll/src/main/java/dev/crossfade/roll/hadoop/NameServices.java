@@ -22,7 +22,6 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.HdfsConstants.RollingUpgradeAction;
-import org.apache.hadoop.hdfs.protocol.HdfsConstants.SafeModeAction;
 import org.apache.hadoop.hdfs.protocol.RollingUpgradeInfo;
 import org.jspecify.annotations.Nullable;
 
@@ -162,25 +161,27 @@ final class NameServices implements Closeable {
     return masters.pairedWith(nameNode, Role.FAILOVER_CONTROLLER);
   }
 
-  void checkpointSnapshots(RollMember nameNode) throws IOException {
+  void checkpointSnapshots(RollMember nameNode, ClusterAdmin.UndoLog undoLog) throws IOException {
     RollMember active = active(nameNode.group);
     boolean leadsPair =
         active.equals(nameNode) && masters.all(Role.NAME_NODE, nameNode.group).size() > 1;
     if (!leadsPair && client(active).getSnapshottableDirListing() != null) {
       try (DistributedFileSystem files = clientForImageSave(nameNode)) {
-        inSafeMode(files, files::saveNamespace);
+        SafeMode.enter(nameNode, files, undoLog);
+        files.saveNamespace();
       }
     }
   }
 
-  boolean prepare() throws IOException {
+  boolean prepare(ClusterAdmin.UndoLog undoLog) throws IOException {
     boolean ready = true;
     for (RollMember nameNode : allActive()) {
       try (DistributedFileSystem files = clientForImageSave(nameNode)) {
-        if (upgradeOf(files) == null && masters.all(Role.NAME_NODE, nameNode.group).size() == 1) {
-          // With no standby to write the rollback image, the NameNode demands safe mode.
-          inSafeMode(files, () -> files.rollingUpgrade(RollingUpgradeAction.PREPARE));
-        } else if (upgradeOf(files) == null) {
+        if (upgradeOf(files) == null) {
+          if (masters.all(Role.NAME_NODE, nameNode.group).size() == 1) {
+            // With no standby to write the rollback image, the NameNode demands safe mode.
+            SafeMode.enter(nameNode, files, undoLog);
+          }
           files.rollingUpgrade(RollingUpgradeAction.PREPARE);
         }
         RollingUpgradeInfo upgrade = upgradeOf(files);
@@ -188,19 +189,6 @@ final class NameServices implements Closeable {
       }
     }
     return ready;
-  }
-
-  private interface Request {
-    void send() throws IOException;
-  }
-
-  private static void inSafeMode(DistributedFileSystem files, Request request) throws IOException {
-    files.getClient().setSafeMode(SafeModeAction.SAFEMODE_ENTER, false);
-    try {
-      request.send();
-    } finally {
-      files.getClient().setSafeMode(SafeModeAction.SAFEMODE_LEAVE, false);
-    }
   }
 
   private static @Nullable RollingUpgradeInfo upgradeOf(DistributedFileSystem files)

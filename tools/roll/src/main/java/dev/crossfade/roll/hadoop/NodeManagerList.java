@@ -9,10 +9,13 @@ import dev.crossfade.cluster.liveness.DaemonProber;
 import dev.crossfade.cluster.rpc.ResourceManagerRpc;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.cluster.web.Endpoint;
+import dev.crossfade.cluster.web.ForbiddenException;
 import dev.crossfade.cluster.web.ResourceManagerPages;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.Target;
 import dev.crossfade.roll.run.ClusterAdmin;
+import dev.crossfade.roll.run.ContainerCheck;
+import dev.crossfade.roll.run.Limits;
 import dev.crossfade.roll.run.Reasons;
 import java.io.IOException;
 import java.util.Collections;
@@ -21,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.api.records.NodeReport;
 import org.apache.hadoop.yarn.api.records.NodeState;
@@ -31,11 +35,13 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 final class NodeManagerList {
   private static final String UNDO_SUBJECT = "capacity ";
 
+  private final Configuration conf;
   private final ResourceManagerRpc rpc;
   private final DaemonPoller poller;
   private final YarnMasters managers;
 
   NodeManagerList(Configuration conf, DaemonPoller poller, YarnMasters managers) {
+    this.conf = conf;
     this.rpc = new ResourceManagerRpc(conf);
     this.poller = poller;
     this.managers = managers;
@@ -72,6 +78,10 @@ final class NodeManagerList {
           DaemonPoller.requireTarget(
               web, node.path("NodeManagerVersion").asText(), requireNonNull(members.get(member)));
         });
+  }
+
+  ContainerCheck checkContainers(Limits limits) {
+    return new NodeContainerCheck(conf, poller, managers, limits);
   }
 
   Map<RollMember, String> obstacles(
@@ -111,11 +121,28 @@ final class NodeManagerList {
 
   /** 2.7 always leaves them running. Later releases need a setting, which the agent turns on. */
   private boolean keepsContainers(RollMember member) throws IOException {
-    Endpoint web = poller.web(Role.NODE_MANAGER, member.address);
-    EffectiveSettings settings = web.settings();
-    return Boolean.parseBoolean(settings.text(YarnConfiguration.NM_RECOVERY_ENABLED))
-        && !settings.text(YarnConfiguration.NM_ADDRESS).endsWith(":0")
-        && !settings.text(YarnConfiguration.NM_RECOVERY_SUPERVISED).equalsIgnoreCase("false");
+    try {
+      EffectiveSettings settings = poller.web(Role.NODE_MANAGER, member.address).settings();
+      return recovers(settings::text)
+          && !settings.text(YarnConfiguration.NM_RECOVERY_SUPERVISED).equalsIgnoreCase("false");
+    } catch (ForbiddenException onlyARestartHelps) {
+      // The site files are all there is to go by, and they do not show the agent.
+      return recovers(key -> conf.getTrimmed(key, ""))
+          && (conf.getBoolean(YarnConfiguration.NM_RECOVERY_SUPERVISED, false) || isOn27(member));
+    }
+  }
+
+  private static boolean recovers(UnaryOperator<String> settings) {
+    return Boolean.parseBoolean(settings.apply(YarnConfiguration.NM_RECOVERY_ENABLED))
+        && !settings.apply(YarnConfiguration.NM_ADDRESS).endsWith(":0");
+  }
+
+  private boolean isOn27(RollMember member) throws IOException {
+    return managers.nodes().stream()
+        .anyMatch(
+            node ->
+                ResourceManagerPages.addressOf(node).equals(member.address)
+                    && node.path("NodeManagerVersion").asText().startsWith("2.7."));
   }
 
   /** With no capacity it gets no new containers. A running job may still need its maps' output. */
@@ -133,11 +160,7 @@ final class NodeManagerList {
       throw new IOException(
           "it now takes no new containers, and the roll waits for the running ones to end");
     }
-    int applications = 0;
-    for (JsonNode application :
-        poller.web(Role.NODE_MANAGER, member.address).get("/ws/v1/node/apps").at("/apps/app")) {
-      applications += application.path("state").asText().matches("NEW|INITING|RUNNING") ? 1 : 0;
-    }
+    int applications = applicationsOn(member);
     Reasons.require(
         node.getNumContainers() == 0 && applications == 0,
         "its containers would not survive a restart, as NodeManager recovery is not set up. It has "
@@ -145,6 +168,20 @@ final class NodeManagerList {
             + " containers of "
             + applications
             + " applications");
+  }
+
+  /** Of one that answers with 403, only the ResourceManager's count of containers is known. */
+  private int applicationsOn(RollMember member) throws IOException {
+    int applications = 0;
+    try {
+      for (JsonNode application :
+          poller.web(Role.NODE_MANAGER, member.address).get("/ws/v1/node/apps").at("/apps/app")) {
+        applications += application.path("state").asText().matches("NEW|INITING|RUNNING") ? 1 : 0;
+      }
+    } catch (ForbiddenException onlyARestartHelps) {
+      return 0;
+    }
+    return applications;
   }
 
   /** A restart has mostly brought the capacity back already, perhaps a new one. */

@@ -6,8 +6,10 @@ import dev.crossfade.cluster.liveness.Liveness;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.cluster.web.ResourceManagerPages;
 import dev.crossfade.roll.plan.RollMember;
+import dev.crossfade.roll.run.ClusterAdmin.FinishedApplication;
 import dev.crossfade.roll.run.Reasons;
 import dev.crossfade.roll.run.Ticker;
+import dev.crossfade.selector.Printable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -82,12 +84,43 @@ final class YarnMasters {
                 .anyMatch(
                     other -> !stopping.contains(other) && stateOf(other).matches("ACTIVE|STANDBY")),
         "no other ResourceManager can take over");
-    nodes().forEach(node -> awaited.add(ResourceManagerPages.addressOf(node)));
+    // With no active one there is no list, and a restart may be what brings one back.
+    Reasons.attempt(
+        () -> nodes().forEach(node -> awaited.add(ResourceManagerPages.addressOf(node))));
     awaitedSince = Ticker.REAL.millis();
   }
 
-  long[] jobs(long since) throws IOException {
-    ResourceManagerPages manager = masters.web(active()).asResourceManager();
-    return new long[] {manager.runningApplications(), manager.applicationsFailedSince(since)};
+  long runningApplications() throws IOException {
+    return exist() ? masters.web(active()).asResourceManager().runningApplications() : 0;
+  }
+
+  List<FinishedApplication> finishedApplications(long from, long to) throws IOException {
+    List<FinishedApplication> finished = new ArrayList<>();
+    if (!exist()) {
+      return finished;
+    }
+    for (JsonNode application :
+        masters.web(active()).asResourceManager().finishedApplications(from, to)) {
+      if (!application.path("applicationType").asText().equals(ContainerProbe.APPLICATION_TYPE)) {
+        boolean hasFailed = application.path("finalStatus").asText().equals("FAILED");
+        finished.add(
+            new FinishedApplication(
+                application.path("id").asText(),
+                application.path("finishedTime").asLong(),
+                hasFailed,
+                hasFailed ? describe(application) : ""));
+      }
+    }
+    return finished;
+  }
+
+  private static String describe(JsonNode application) {
+    return Printable.quote(application.path("name").asText())
+        + " of "
+        + application.path("user").asText()
+        + " in queue "
+        + application.path("queue").asText()
+        + ": "
+        + Printable.quote(application.path("diagnostics").asText().replaceAll("\\s+", " ").trim());
   }
 }

@@ -35,7 +35,7 @@ public final class Event {
     STEP_BEGAN,
     STEP_DONE,
     STEP_SKIPPED,
-    /** Written before the member is first touched. */
+    /** Written before the member is touched. The detail is its log directory, if known. */
     BEGAN,
     /** Its start command has succeeded, so only its health is open. */
     STARTED,
@@ -44,6 +44,18 @@ public final class Event {
     RETRYING,
     FAILED,
     SKIPPED,
+    /** Written before a member that has failed is restarted on its former version, the detail. */
+    PUTTING_BACK,
+    /** It serves on its former version, as if its turn had not come. */
+    PUT_BACK,
+    /** The roll went on despite the detail. The subject is a member, or empty. */
+    WARNING,
+    /**
+     * The detail is the applications that failed in the hour before the roll, and all that ended.
+     */
+    BASELINE,
+    /** The subject is an application's id, and the detail describes it. */
+    APPLICATION_FAILED,
     /** It was found down outside its step, and is started again. */
     LOST,
     /** Written before a change that the roll must undo. The detail is the former value. */

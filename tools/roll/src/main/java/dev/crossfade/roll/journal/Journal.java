@@ -21,8 +21,8 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 
 /** A roll's file: a line of JSON with the format and the plan, then one for each event. */
-public final class Journal implements Closeable {
-  /** Format 2 only adds to format 1's plan, so the same code reads both. */
+public final class Journal implements EventLog, Closeable {
+  /** Format 2 only adds to format 1's plan and events, so the same code reads both. */
   private static final int FORMAT = 2;
 
   private static final ObjectMapper JSON =
@@ -93,7 +93,7 @@ public final class Journal implements Closeable {
     return length;
   }
 
-  /** Returns once the event is on the disk. */
+  @Override
   public void append(Event event) throws IOException {
     ByteBuffer line = ByteBuffer.wrap(lineOf(event));
     while (line.hasRemaining()) {
@@ -107,6 +107,7 @@ public final class Journal implements Closeable {
     return (JSON.writeValueAsString(value) + "\n").getBytes(UTF_8);
   }
 
+  @Override
   public RollState state() {
     return state;
   }

@@ -45,8 +45,11 @@ final class DaemonMonitor {
     this.budget = budget;
   }
 
-  /** Starts the masters that have died, and the workers that have died since their restart. */
-  void reviveLost(Step step) throws IOException, Pause {
+  /**
+   * Starts the masters that have died, and the workers that have died since their restart. Returns
+   * whether there were any.
+   */
+  boolean reviveLost(Step step) throws IOException, Pause {
     List<RollMember> started = new ArrayList<>();
     while (true) {
       List<RollMember> lost = findDown(suspects(started));
@@ -68,6 +71,7 @@ final class DaemonMonitor {
     started.removeAll(budget.failed());
     drive(started, Restart.AWAIT_HEALTH);
     budget.check(step);
+    return !started.isEmpty();
   }
 
   private List<RollMember> suspects(List<RollMember> started) {
@@ -95,13 +99,12 @@ final class DaemonMonitor {
         && !state.isSettled(member);
   }
 
-  private void drive(List<RollMember> members, String... stages) throws IOException {
+  private void drive(List<RollMember> members, String... stages) throws IOException, Pause {
     restarts.drive(
         members.stream()
             .map(member -> restarts.of(member, targetOf(member), Arrays.asList(stages)))
             .collect(toList()),
-        started -> {},
-        ended -> ended.failure().ifPresent(why -> budget.giveUp(ended.member, why)));
+        ended -> ended.failure().ifPresent(why -> budget.giveUp(ended)));
   }
 
   private Target targetOf(RollMember member) {
@@ -113,10 +116,7 @@ final class DaemonMonitor {
    * alone, and counts as failed.
    */
   List<RollMember> findDown(List<RollMember> daemons) throws IOException, Pause {
-    LivenessWatch watch = new LivenessWatch(admin, daemons, limits.start, recorder.now());
-    while (!watch.poll(recorder.now())) {
-      recorder.rest(Reasons.list(watch.unknown()));
-    }
+    LivenessWatch watch = LivenessWatch.complete(admin, daemons, limits.start, recorder);
     Map<RollMember, String> masters = new LinkedHashMap<>(watch.unknown());
     masters.keySet().removeIf(member -> !member.role.isMaster());
     if (!masters.isEmpty()) {

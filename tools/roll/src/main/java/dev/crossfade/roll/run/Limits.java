@@ -7,8 +7,11 @@ public final class Limits {
   /** Workers that restart together. */
   public int batch = 20;
 
-  /** Workers that may stay down before the roll pauses. */
+  /** Workers that may fail before the roll pauses. */
   public int failures = 2;
+
+  /** Applications that may fail in an hour, beyond twice the share that failed before the roll. */
+  public int failedApplications = 3;
 
   /** Blocks that may be missing, beyond those that were at the start. */
   public int missingBlocks = 0;
@@ -18,6 +21,14 @@ public final class Limits {
 
   /** Whether a DataNode may stop while it has a block's only replica. */
   public boolean allowLastReplica = false;
+
+  /** Whether the roll runs a container of its own on each restarted node. */
+  public boolean probes = true;
+
+  public String probeQueue = "default";
+
+  /** Empty for the user who runs the roll. */
+  public String probeUser = "";
 
   public Duration command = Duration.ofMinutes(5);
 

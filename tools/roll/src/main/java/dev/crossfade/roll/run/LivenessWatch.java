@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import dev.crossfade.cluster.liveness.Liveness;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.plan.RollMember;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -36,6 +37,17 @@ public final class LivenessWatch {
     this.admin = admin;
     this.deadline = now + PROOF_MILLIS + timeout.toMillis();
     members.forEach(member -> notUp.put(member, UNPROVEN));
+  }
+
+  /** Polls until each daemon is up or proven down, or the time is over. */
+  static LivenessWatch complete(
+      ClusterAdmin admin, Collection<RollMember> members, Duration timeout, Recorder recorder)
+      throws IOException {
+    LivenessWatch watch = new LivenessWatch(admin, members, timeout, recorder.now());
+    while (!watch.poll(recorder.now())) {
+      recorder.rest(Reasons.list(watch.unknown()));
+    }
+    return watch;
   }
 
   /** Makes one round, and returns whether that was the last. */

@@ -6,6 +6,7 @@ import dev.crossfade.cluster.message.Listing;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
+import java.net.UnknownHostException;
 import java.util.Map;
 import java.util.Optional;
 
@@ -33,6 +34,12 @@ public final class Reasons {
       return Optional.empty();
     } catch (IOException e) {
       return Optional.of(of(e));
+    } catch (IllegalArgumentException e) {
+      // Hadoop's clients wrap it so, and a name server can be out of reach like any daemon.
+      if (e.getCause() instanceof UnknownHostException) {
+        return Optional.of(of((UnknownHostException) e.getCause()));
+      }
+      throw e;
     }
   }
 
@@ -46,6 +53,7 @@ public final class Reasons {
   }
 
   public static String of(IOException failure) {
-    return Printable.withoutTrace(failure).replaceFirst("^java\\.io\\.IOException: ", "");
+    return Printable.withoutTrace(failure)
+        .replaceFirst("^(java\\.io\\.IO|dev\\.crossfade\\.[\\w.]+)Exception: ", "");
   }
 }

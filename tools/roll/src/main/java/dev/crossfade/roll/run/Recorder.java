@@ -2,7 +2,7 @@ package dev.crossfade.roll.run;
 
 import dev.crossfade.roll.journal.Event;
 import dev.crossfade.roll.journal.Event.Mark;
-import dev.crossfade.roll.journal.Journal;
+import dev.crossfade.roll.journal.EventLog;
 import dev.crossfade.roll.journal.RollState;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.selector.CrossfadeException;
@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /** Writes a run's journal, and paces its polls. */
 public final class Recorder {
@@ -21,7 +22,9 @@ public final class Recorder {
   private static final int SAMPLES_IN_VIEW = 200;
 
   final RollState state;
-  private final Journal journal;
+  final NetworkWatch network;
+  final ApplicationWatch applications;
+  private final EventLog journal;
   private final ClusterAdmin admin;
   private final Ticker ticker;
   private final Listener listener;
@@ -41,23 +44,31 @@ public final class Recorder {
     boolean wantsPause();
   }
 
-  public Recorder(Journal journal, ClusterAdmin admin, Ticker ticker, Listener listener) {
+  /** Something that is done once, and that returns why it has failed, if it has. */
+  interface Task {
+    Optional<String> run() throws IOException, Pause;
+  }
+
+  public Recorder(EventLog journal, ClusterAdmin admin, Ticker ticker, Listener listener) {
     this.journal = journal;
     this.state = journal.state();
     this.admin = admin;
     this.ticker = ticker;
     this.listener = listener;
     this.lastPoll = ticker.millis();
+    this.network = new NetworkWatch(admin, state, ticker, listener::told);
+    this.applications = new ApplicationWatch(admin, this, state, ticker);
   }
 
+  /** The clock of all time limits. It stands still while this host is cut off. */
   long now() {
-    return ticker.millis();
+    return network.millis();
   }
 
   /** Unchecked, as no failure of the journal may be taken for one of the cluster, and retried. */
   void record(Mark type, Object subject, String detail) {
     String name = subject instanceof RollMember ? ((RollMember) subject).key() : subject.toString();
-    Event event = new Event(now(), type, name, detail);
+    Event event = new Event(ticker.millis(), type, name, detail);
     try {
       journal.append(event);
       listener.recorded(event, state);
@@ -70,25 +81,34 @@ public final class Recorder {
     listener.told(news);
   }
 
-  /** Waits between two polls: longer if the last was slow, to spare the masters. */
   void rest(String reason) throws InterruptedIOException {
-    listener.waiting(reason);
-    ticker.sleep(Math.max(POLL_MILLIS, Math.min(SAMPLE_MILLIS, now() - lastPoll)));
-    if (now() >= nextSample) {
+    rest(reason, () -> false);
+  }
+
+  /** Waits between two polls: longer if the last was slow, to spare the masters. */
+  void rest(String reason, BooleanSupplier isCommandOver) throws InterruptedIOException {
+    long pollMillis = ticker.millis() - lastPoll;
+    network.check();
+    listener.waiting(network.isCut() ? "the network" : reason);
+    if (ticker.millis() >= nextSample && !network.isCut()) {
       sample();
     }
-    lastPoll = now();
+    ticker.sleep(Math.max(POLL_MILLIS, Math.min(SAMPLE_MILLIS, pollMillis)), isCommandOver);
+    lastPoll = ticker.millis();
   }
 
   void sample() {
-    long start = state.events().get(0).time;
-    nextSample = now() + Math.max(SAMPLE_MILLIS, (now() - start) / SAMPLES_IN_VIEW);
-    try {
-      long[] jobs = admin.jobs(start);
-      record(Mark.SAMPLE, "", jobs[0] + " " + jobs[1] + " " + admin.health().missingBlocks);
-    } catch (IOException noActiveMaster) {
-      // The chart has a gap for it.
-    }
+    long now = ticker.millis();
+    long age = now - state.events().get(0).time;
+    nextSample = now + Math.max(SAMPLE_MILLIS, age / SAMPLES_IN_VIEW);
+    // If no master is active, the chart has a gap.
+    Reasons.attempt(
+        () -> {
+          applications.update();
+          long running = admin.runningApplications();
+          long failed = state.failedApplications().size();
+          record(Mark.SAMPLE, "", running + " " + failed + " " + admin.health().missingBlocks);
+        });
   }
 
   /** Polls until the condition holds, and pauses the roll if it does not in time. */
@@ -101,7 +121,7 @@ public final class Recorder {
       if (now() > deadline) {
         throw new Pause("it gave up waiting for " + what + ": " + problem.get());
       }
-      pauseIfAsked();
+      pauseIfDue();
       rest(what + ": " + problem.get());
     }
   }
@@ -115,8 +135,8 @@ public final class Recorder {
         if (now() > deadline) {
           return Optional.of("was killed after " + Durations.format(limit));
         }
-        pauseIfAsked();
-        rest(what);
+        pauseIfDue();
+        rest(what, check::isOver);
       }
       return check.failure();
     } finally {
@@ -126,9 +146,36 @@ public final class Recorder {
     }
   }
 
-  void pauseIfAsked() throws Pause {
-    if (listener.wantsPause()) {
-      throw new Pause("it was asked to");
+  /** Runs the task, and again if it has failed while this host was cut off. */
+  Optional<String> despiteCuts(Task task) throws IOException, Pause {
+    for (int repeats = 0; ; repeats++) {
+      long mark = network.mark();
+      Optional<String> failure = task.run();
+      if (!failure.isPresent()
+          || repeats == NetworkWatch.MOST_REPEATS
+          || !network.wasCutSince(mark)) {
+        return failure;
+      }
+      while (network.isCut()) {
+        pauseIfDue();
+        rest(failure.get());
+      }
     }
+  }
+
+  /** Pauses if the operator has asked for it, or the roll has lost its login. */
+  void pauseIfDue() throws Pause {
+    if (listener.wantsPause()) {
+      throw new Pause(RollState.ASKED_TO_PAUSE);
+    }
+    Optional<String> expiry = loginProblem();
+    if (expiry.isPresent()) {
+      throw new Pause(expiry.get());
+    }
+  }
+
+  /** Renews the login if that is due. While this host is cut off, so is the KDC. */
+  Optional<String> loginProblem() {
+    return Reasons.attempt(admin::renewLogin).filter(why -> !network.wasCutSince(network.mark()));
   }
 }

@@ -3,6 +3,7 @@ package dev.crossfade.roll.run;
 import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.roll.journal.Event.Mark;
 import dev.crossfade.roll.journal.RollState;
 import dev.crossfade.roll.plan.Goal;
 import dev.crossfade.roll.plan.RollMember;
@@ -21,20 +22,27 @@ final class VersionChange {
   private final Limits limits;
   private final Recorder recorder;
   private final RollState state;
+  private final TemporaryChanges changes;
 
-  VersionChange(ClusterAdmin admin, Commands commands, Limits limits, Recorder recorder) {
+  VersionChange(
+      ClusterAdmin admin,
+      Commands commands,
+      Limits limits,
+      Recorder recorder,
+      TemporaryChanges changes) {
     this.admin = admin;
     this.commands = commands;
     this.limits = limits;
     this.recorder = recorder;
     this.state = recorder.state;
+    this.changes = changes;
   }
 
   /** Throws while one that a downgrade is about to stop does not report that it can go back. */
-  void requireWayBack(List<RollMember> members) throws IOException {
+  void requireDowngradable(List<RollMember> members) throws IOException {
     if (state.plan.goal == Goal.DOWNGRADE) {
       Map<RollMember, String> reasons =
-          admin.withoutWayBack(
+          admin.downgradeObstacles(
               members.stream()
                   .filter(member -> member.line() > 2 && !state.hasBegun(member))
                   .collect(toList()),
@@ -59,8 +67,9 @@ final class VersionChange {
 
   /** The checkpoint comes first, so that the check sees the image that Hadoop 2 will load. */
   void checkRunning(RollMember nameNode) throws IOException, Pause {
-    if (state.plan.goal == Goal.DOWNGRADE) {
-      Optional<String> failure = Reasons.attempt(() -> admin.checkpoint(nameNode));
+    if (state.plan.goal == Goal.DOWNGRADE && !isBroken(nameNode)) {
+      Optional<String> failure =
+          recorder.despiteCuts(() -> Reasons.attempt(() -> checkpoint(nameNode)));
       if (failure.isPresent()) {
         throw new Pause(
             "the checkpoint of "
@@ -68,8 +77,25 @@ final class VersionChange {
                 + " has failed, and Hadoop 2 needs one where there are snapshots: "
                 + failure.get());
       }
+      recorder.await("the end of safe mode", limits.health, changes::leaveSafeMode);
     }
     checkImage(nameNode);
+  }
+
+  /** One that an earlier roll has left so can write no checkpoint, as one that is down cannot. */
+  private boolean isBroken(RollMember nameNode) {
+    Optional<String> silence =
+        nameNode.version.isEmpty()
+            ? Reasons.attempt(() -> admin.versionOf(nameNode))
+            : Optional.empty();
+    silence.ifPresent(
+        why -> recorder.record(Mark.WARNING, nameNode, "it writes no checkpoint, as " + why));
+    return silence.isPresent();
+  }
+
+  private void checkpoint(RollMember nameNode) throws IOException {
+    changes.leaveSafeMode();
+    admin.checkpoint(nameNode, changes);
   }
 
   /** With no active partner, a check would prolong an outage, and has no image to fetch. */
@@ -84,10 +110,12 @@ final class VersionChange {
   private void checkImage(RollMember nameNode) throws IOException, Pause {
     String what = "the image check of " + nameNode;
     Optional<String> failure =
-        recorder.awaitCommand(
-            what,
-            limits.checkImage,
-            commands.begin(Commands.CHECK_IMAGE, nameNode, state.plan.after(nameNode)));
+        recorder.despiteCuts(
+            () ->
+                recorder.awaitCommand(
+                    what,
+                    limits.checkImage,
+                    commands.begin(Commands.CHECK_IMAGE, nameNode, state.plan.after(nameNode))));
     if (failure.isPresent()) {
       throw new Pause(
           what

@@ -1,6 +1,8 @@
 limits:
   batch: 2
   free-percent: 0
+  # The rehearsal judges its jobs itself, and goes on to show all that fail.
+  failed-applications: 1000
   start: 1m
   health: 3m
   drain: 3m

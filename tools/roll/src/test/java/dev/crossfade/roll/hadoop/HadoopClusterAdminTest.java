@@ -53,14 +53,14 @@ class HadoopClusterAdminTest {
     void aDaemonThatCannotBeDowngradedSaysWhy() throws IOException {
       List<RollMember> manager = members("resourcemanager-1");
       cluster.bean("resourcemanager-1", "Storage").put("CanGoBack", true);
-      assertThat(admin.withoutWayBack(manager, "2.7.3")).isEmpty();
+      assertThat(admin.downgradeObstacles(manager, "2.7.3")).isEmpty();
 
       cluster
           .bean("resourcemanager-1", "Storage")
           .put("CanGoBack", false)
           .put("Reason", "Committed.");
 
-      assertThat(admin.withoutWayBack(manager, "2.7.3").values())
+      assertThat(admin.downgradeObstacles(manager, "2.7.3").values())
           .containsExactly("it cannot go back to Hadoop 2. Committed.");
     }
   }

@@ -37,7 +37,15 @@ class JournalTest {
     assertThat(state.plan.unreachable).isEmpty();
     assertThat(state.events())
         .map(event -> event.type)
-        .containsAll(EnumSet.complementOf(EnumSet.of(Event.Mark.FINISHED)));
+        .containsAll(
+            EnumSet.complementOf(
+                EnumSet.of(
+                    Event.Mark.FINISHED,
+                    Event.Mark.PUTTING_BACK,
+                    Event.Mark.PUT_BACK,
+                    Event.Mark.WARNING,
+                    Event.Mark.BASELINE,
+                    Event.Mark.APPLICATION_FAILED)));
     assertThat(state.openSteps())
         .map(Step::toString)
         .containsExactly("restart datanode, nodemanager on w1, w2 in /r1");

@@ -1,26 +1,25 @@
 package dev.crossfade.roll.run;
 
-import static dev.crossfade.roll.run.SimulatedDaemons.NEW;
-import static dev.crossfade.roll.run.SimulatedDaemons.OLD;
+import static dev.crossfade.roll.run.SimulatedCluster.NEW;
+import static dev.crossfade.roll.run.SimulatedCluster.OLD;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.cluster.liveness.Liveness;
 import dev.crossfade.roll.journal.Event.Mark;
 import dev.crossfade.roll.plan.Goal;
 import dev.crossfade.roll.plan.RollMember;
+import dev.crossfade.roll.run.SimulatedCommands.Fate;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Random;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -33,8 +32,8 @@ class ProbeFaultsTest {
   private Simulation cluster;
 
   @BeforeEach
-  void create(@TempDir Path directory) {
-    cluster = new Simulation(directory, 4, 2);
+  void create() {
+    cluster = new Simulation(true, 4, 2);
     cluster.restartMillis = 5_000;
     cluster.limits.start = Duration.ofSeconds(20);
     cluster.limits.health = Duration.ofMinutes(1);
@@ -97,7 +96,7 @@ class ProbeFaultsTest {
   @ParameterizedTest
   @ValueSource(strings = {"journalnode j1:8485", "namenode m2:8020", "datanode w0:50010"})
   void behindAFirewallThatRejectsNoMasterIsStopped(String when) throws IOException {
-    cluster.firewallRejects = true;
+    cluster.getsWrongAnswers = true;
     after(
         when,
         () -> {
@@ -133,7 +132,7 @@ class ProbeFaultsTest {
     cluster.afterEvent =
         event -> {
           if (event.type == Mark.DONE && event.subject.equals("historyserver m2:19888")) {
-            victims.forEach(victim -> cluster.crash(cluster.memberAt(victim)));
+            victims.forEach(victim -> cluster.crash(cluster.at(victim)));
             cluster.commandsRun.clear();
           } else if (event.type == Mark.LOST) {
             starts.add(event.time);
@@ -151,71 +150,21 @@ class ProbeFaultsTest {
         .allMatch(i -> starts.get(i) - starts.get(i - 1) >= cluster.openPortMillis);
   }
 
-  static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("probe.seeds", 20));
-  }
-
   @ParameterizedTest
-  @MethodSource("seeds")
-  void underRandomFaultsTheMastersAlwaysServeAndTheRollEndsOnceTheyCease(int seed)
-      throws IOException {
-    Random random = new Random(seed);
-    cluster.firewallRejects = true;
-    for (Goal goal : List.of(Goal.UPGRADE, Goal.DOWNGRADE)) {
-      cluster.afterSleep = new RandomFaults(random);
-      boolean finished = cluster.run(goal) || cluster.resume() || cluster.resume();
+  @MethodSource("faults")
+  void aMinuteWithoutAnyConnectionAtAnyPointChangesNothing(Liveness fault) throws IOException {
+    // The roll takes 60 s, and its stages between a quarter of a second and five seconds.
+    for (long offset = 250; offset < 60_000; offset += 1_750) {
+      create();
+      long from = cluster.millis() + offset;
+      BooleanSupplier isCut = () -> cluster.millis() >= from && cluster.millis() < from + 60_000;
+      hide(member -> isCut.getAsBoolean(), fault);
+      cluster.fate = verb -> isCut.getAsBoolean() ? Fate.FAILS : Fate.WORKS;
 
-      cluster.afterSleep = () -> {};
-      hide(member -> false, TIMEOUT);
+      assertThat(cluster.run(Goal.UPGRADE)).as("cut at " + offset).isTrue();
+
       assertThat(cluster.harm).isEmpty();
-      assertThat(finished || cluster.resume()).isTrue();
-      assertThat(cluster.harm).isEmpty();
-      // One that has died since the last check is no fault of the roll's.
-      cluster.processes.values().forEach(process -> process.running = process.installed);
-      assertThat(cluster.versions()).containsExactly(goal == Goal.UPGRADE ? NEW : OLD);
-    }
-  }
-
-  /**
-   * Hides some daemons for between one poll and several minutes, and kills a master now and then.
-   */
-  private final class RandomFaults implements Runnable {
-    private final Random random;
-    private long nextChange;
-    private boolean faulty = true;
-
-    RandomFaults(Random random) {
-      this.random = random;
-    }
-
-    @Override
-    public void run() {
-      if (cluster.millis() < nextChange) {
-        return;
-      }
-      faulty = !faulty;
-      RollMember chosen = oneOf(List.copyOf(cluster.processes.keySet()));
-      Predicate<RollMember> hidden =
-          oneOf(
-              List.<Predicate<RollMember>>of(
-                  member -> true,
-                  member -> member.role.isMaster(),
-                  member -> member.role == chosen.role,
-                  member -> member.host.equals(chosen.host),
-                  chosen::equals));
-      hide(faulty ? hidden : member -> false, oneOf(faults().toList()));
-      nextChange =
-          cluster.millis()
-              + (faulty
-                  ? oneOf(List.of(1, 1_000, 5_000, 30_000, 200_000))
-                  : random.nextInt(30_000));
-      if (random.nextInt(4) == 0 && cluster.masters.stream().allMatch(cluster::serves)) {
-        cluster.crash(oneOf(cluster.masters));
-      }
-    }
-
-    private <T> T oneOf(List<T> choices) {
-      return choices.get(random.nextInt(choices.size()));
+      assertThat(cluster.processes.values()).allMatch(process -> process.starts == 1);
     }
   }
 

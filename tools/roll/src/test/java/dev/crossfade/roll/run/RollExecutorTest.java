@@ -1,12 +1,13 @@
 package dev.crossfade.roll.run;
 
-import static dev.crossfade.roll.run.SimulatedDaemons.NEW;
-import static dev.crossfade.roll.run.SimulatedDaemons.OLD;
+import static dev.crossfade.roll.run.SimulatedCluster.NEW;
+import static dev.crossfade.roll.run.SimulatedCluster.OLD;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.journal.Event;
 import dev.crossfade.roll.journal.Event.Mark;
-import dev.crossfade.roll.journal.Journal;
+import dev.crossfade.roll.journal.RollDirectory;
 import dev.crossfade.roll.journal.RollState;
 import dev.crossfade.roll.plan.Goal;
 import dev.crossfade.roll.plan.RollMember;
@@ -30,17 +31,17 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The order of a roll, and what it does about faults, on a simulated cluster. */
 class RollExecutorTest {
-  @TempDir Path directory;
   private Simulation cluster;
 
   @BeforeEach
   void create() {
-    cluster = new Simulation(directory, 6, 2);
+    cluster = new Simulation(true, 6, 2);
   }
 
   @AfterEach
   void nothingHarmfulWasDone() {
     assertThat(cluster.harm).isEmpty();
+    assertThat(cluster.outages).isEmpty();
   }
 
   @Test
@@ -86,7 +87,7 @@ class RollExecutorTest {
 
   @Test
   void withoutRacksDataNodesGoOneAtATime() throws IOException {
-    assertThat(new Simulation(directory, 5, 1).plan(Goal.UPGRADE).steps)
+    assertThat(new Simulation(true, 5, 1).plan(Goal.UPGRADE).steps)
         .allMatch(step -> step.members.size() <= 2);
   }
 
@@ -96,7 +97,7 @@ class RollExecutorTest {
 
     assertThat(cluster.run(Goal.UPGRADE)).isTrue();
 
-    assertThat(cluster.directory().read().plan.dead)
+    assertThat(cluster.state().plan.dead)
         .map(RollMember::toString)
         .containsExactly("datanode w3:50010");
     assertThat(cluster.commandsRun).noneMatch(command -> command.contains("w3:50010"));
@@ -133,7 +134,7 @@ class RollExecutorTest {
 
     assertThat(cluster.run(Goal.UPGRADE)).isFalse();
 
-    assertThat(cluster.pause()).contains(broken);
+    assertThat(cluster.pause()).contains(broken, "It is back on Hadoop 2.7.3");
     assertThat(cluster.at(next).starts).isZero();
     assertThat(cluster.run(Goal.DOWNGRADE)).isTrue();
     assertThat(cluster.versions()).containsExactly(OLD);
@@ -143,19 +144,19 @@ class RollExecutorTest {
   @Test
   void pastTheBudgetItStopsAndASkippedHostStaysSkipped() throws IOException {
     cluster.limits.failures = 1;
+    cluster.blocks.clear();
     cluster.at("w2:50010").startsToFail = 99;
     cluster.at("w4:50010").startsToFail = 99;
 
     assertThat(cluster.run(Goal.UPGRADE)).isFalse();
 
     assertThat(cluster.at("w1:50010").starts).isZero();
-    try (Journal journal = cluster.directory().reopen()) {
-      for (RollMember member : journal.state().all(Mark.FAILED)) {
-        journal.append(new Event(0, Mark.SKIPPED, member.key(), ""));
-      }
+    for (RollMember member : cluster.state().all(Mark.FAILED)) {
+      cluster.append(new Event(0, Mark.SKIPPED, member.key(), ""));
     }
+    cluster.commandsRun.clear();
     assertThat(cluster.resume()).isTrue();
-    assertThat(cluster.at("w2:50010").starts).isEqualTo(2);
+    assertThat(cluster.commandsRun).noneMatch(command -> command.contains("w2:50010"));
   }
 
   @Test
@@ -164,8 +165,9 @@ class RollExecutorTest {
 
     assertThat(cluster.run(Goal.UPGRADE)).isFalse();
 
-    assertThat(cluster.pause()).contains("nodemanager w2:8042 (switch was killed after 5 min)");
-    assertThat(cluster.directory().read().events())
+    assertThat(cluster.pause())
+        .contains("nodemanager w2:8042 (switch was killed after 5 min. It could not be put back");
+    assertThat(cluster.state().events())
         .filteredOn(event -> event.type == Mark.DONE || event.type == Mark.RETRYING)
         .map(event -> event.type + " " + event.subject)
         .containsSubsequence("DONE nodemanager w4:8042", "RETRYING nodemanager w2:8042");
@@ -181,7 +183,7 @@ class RollExecutorTest {
     cluster.afterEvent =
         event -> {
           if (event.type == Mark.DONE && event.subject.equals(when)) {
-            cluster.crash(cluster.memberAt(victim));
+            cluster.crash(cluster.at(victim));
           }
         };
 
@@ -235,44 +237,43 @@ class RollExecutorTest {
   @Test
   void aNameNodeThatIsDownIsCheckedUnlessThatProlongsAnOutage() throws IOException {
     cluster.run(Goal.UPGRADE);
-    cluster.crash(cluster.memberAt("m1:8020"));
+    cluster.crash(cluster.at("m1:8020"));
     cluster.at("m1:8020").imageFails = true;
 
     assertThat(cluster.run(Goal.DOWNGRADE)).isFalse();
     assertThat(cluster.at("m1:8020").installed).isEqualTo(NEW);
 
-    cluster.crash(cluster.memberAt("m2:8020"));
+    cluster.crash(cluster.at("m2:8020"));
     assertThat(cluster.resume()).isTrue();
     assertThat(cluster.versions()).containsExactly(OLD);
-    assertThat(cluster.harm.remove("too few serve: namenode")).isTrue();
+    assertThat(cluster.outages.remove(Role.NAME_NODE)).isTrue();
   }
 
   @Test
-  void aJournalOfTheFirstFormatGetsTheCheckToo() throws IOException {
-    cluster.pauseWanted = true;
-    cluster.run(Goal.UPGRADE);
+  void aJournalOfTheFirstFormatGetsTheCheckToo(@TempDir Path directory) throws IOException {
+    RollDirectory rolls = new RollDirectory(directory);
+    rolls.begin(cluster.plan(Goal.UPGRADE)).close();
     Path journal = directory.resolve("0001-upgrade.jsonl");
     String added = "\"format\":2(.*)\"unreachable\":\\[],\"onlyRecovers\":false,";
     Files.writeString(journal, Files.readString(journal).replaceFirst(added, "\"format\":1$1"));
     assertThat(journal).content().startsWith("{\"format\":1").doesNotContain("onlyRecovers");
-    cluster.pauseWanted = false;
 
-    assertThat(cluster.resume()).isTrue();
+    assertThat(cluster.resume(rolls)).isTrue();
 
     assertThat(cluster.commandsRun)
         .containsOnlyOnce("check-image namenode m1:8020", "check-image namenode m2:8020");
   }
 
   @Test
-  void aDaemonThatLosesItsWayBackDuringADowngradeIsNotStopped() throws IOException {
+  void aDaemonThatCanNoLongerBeDowngradedIsNotStopped() throws IOException {
     cluster.run(Goal.UPGRADE);
-    cluster.noWayBack.put(cluster.memberAt("w3:8042"), "its store is Hadoop 3's");
+    cluster.downgradeObstacles.put(cluster.at("w3:8042").member, "its store is Hadoop 3's");
 
     assertThat(cluster.run(Goal.DOWNGRADE)).isFalse();
 
     assertThat(cluster.pause()).contains("nodemanager w3:8042 (its store is Hadoop 3's)");
     assertThat(cluster.at("w3:8042").running).isEqualTo(NEW);
-    cluster.noWayBack.clear();
+    cluster.downgradeObstacles.clear();
     assertThat(cluster.resume()).isTrue();
   }
 
@@ -283,7 +284,7 @@ class RollExecutorTest {
         () -> {
           if (cluster.commandsRun.indexOf("checkpoint namenode m1:8020")
               == cluster.commandsRun.size() - 1) {
-            cluster.crash(cluster.memberAt("m2:8020"));
+            cluster.crash(cluster.at("m2:8020"));
           }
         };
 
@@ -308,8 +309,9 @@ class RollExecutorTest {
     cluster.afterEvent = event -> cluster.pauseWanted |= event.subject.equals("datanode w1:50010");
     assertThat(cluster.resume()).isFalse();
     assertThat(cluster.pause()).isEqualTo("it was asked to");
+    assertThat(cluster.state().isPausedOnFailure()).isFalse();
     assertThat(cluster.versions()).as("the batch under way has ended").containsExactly(NEW);
-    assertThat(cluster.unreverted).isEmpty();
+    assertThat(cluster.singleBlock).hasSize(1);
   }
 
   @ParameterizedTest
@@ -317,12 +319,12 @@ class RollExecutorTest {
   void afterTheToolsDeathAtAnyPointItCanGoOnOrBack(Goal then) throws IOException {
     int point = 0;
     while (diesAt(++point)) {
-      RollState before = cluster.directory().read();
+      RollState before = cluster.state();
       Set<RollMember> started = new HashSet<>(before.all(Mark.DONE));
       started.addAll(before.all(Mark.STARTED));
 
       assertThat(then == Goal.UPGRADE ? cluster.resume() : cluster.run(then))
-          .as("point " + point)
+          .as(() -> cluster.state().pause().orElse(""))
           .isTrue();
 
       assertThat(cluster.versions())
@@ -331,14 +333,14 @@ class RollExecutorTest {
       assertThat(cluster.harm).as("point " + point).isEmpty();
       if (then == Goal.UPGRADE) {
         assertThat(started).allMatch(member -> cluster.processes.get(member).starts == 1);
-        assertThat(cluster.unreverted).isEmpty();
+        assertThat(cluster.singleBlock).hasSize(1);
       }
     }
     assertThat(point).isGreaterThan(100);
   }
 
   private boolean diesAt(int point) throws IOException {
-    cluster = new Simulation(directory.resolve("point-" + point), 2, 2);
+    cluster = new Simulation(true, 2, 2);
     cluster.restartMillis = 1_000;
     AtomicInteger left = new AtomicInteger(point);
     cluster.beforeEffect =
@@ -367,7 +369,7 @@ class RollExecutorTest {
   }
 
   private long minutesAt(int batch) throws IOException {
-    cluster = new Simulation(directory.resolve("batch-" + batch), 500, 25);
+    cluster = new Simulation(true, 500, 25);
     cluster.limits.batch = batch;
     long start = cluster.millis();
     assertThat(cluster.run(Goal.UPGRADE)).isTrue();
