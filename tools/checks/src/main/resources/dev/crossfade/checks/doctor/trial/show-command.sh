@@ -4,7 +4,7 @@
 
 cat >"$HOME/.bash-env" <<'END'
 exec() {
-  [[ " $* " == *" -Dproc_"* ]] || { builtin exec "$@"; return; }
+  [[ " $* " == *" -Dproc_$CROSSFADE_DAEMON "* ]] || { builtin exec "$@"; return; }
   printf '\0crossfade-variables\0'
   /usr/bin/env -0
   printf '%s\0' crossfade-arguments "$@"
@@ -20,4 +20,5 @@ hadoop_detect_priv_subcmd() { false; }
 hadoop_daemon_handler() { hadoop_java_exec "$2" "$3"; }
 END
 
-BASH_ENV=$HOME/.bash-env exec "$@"
+# The last argument names the daemon. The site's files may run other commands of Hadoop's.
+CROSSFADE_DAEMON=${!#} BASH_ENV=$HOME/.bash-env exec "$@"
