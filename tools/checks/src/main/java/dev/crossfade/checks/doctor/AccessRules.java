@@ -61,7 +61,7 @@ final class AccessRules {
               FindingType.SUPERUSER,
               String.format(
                   "From 2.7.4 on, a DataNode takes %s for a superuser only if %s is in the group"
-                      + " %s. It would refuse a roll's calls, in a downgrade too.",
+                      + " %s. A roll could not have it tell its writers to wait for a restart.",
                   caller.getUserName(), shortName, supergroup),
               String.format(
                   "Add %s to the group %s on the NameNodes' and DataNodes' hosts, or set"
