@@ -1,5 +1,6 @@
 #!/bin/bash
-# Stops, switches or starts one daemon on this host, with the scripts of the Hadoop that it runs.
+# Stops, switches or starts one daemon on this host, with the scripts of the Hadoop that it runs,
+# or tells its status.
 # ~/hadoop-ROLE is a symbolic link to that Hadoop. Before the first roll, create it for each role:
 #   ln -s /opt/hadoop-2.7.3 ~/hadoop-datanode
 set -eu
@@ -16,6 +17,19 @@ case $role in
   *) tool=hdfs script=hadoop-daemon.sh ;;
 esac
 export HADOOP_CONF_DIR=${HADOOP_CONF_DIR:-/etc/hadoop/conf}
+if [ "$verb" = status ]; then
+  # Hadoop 2 has no status command, but both versions mark a daemon's JVM.
+  pgrep -f -- "-Dproc_$role |/bin/$tool .* $role( |$)" >/dev/null && exit
+  set +eu
+  # shellcheck disable=SC1090
+  for name in hadoop "$tool"; do . "$HADOOP_CONF_DIR/$name-env.sh"; done &>/dev/null </dev/null
+  newest=
+  for log in {"$link/logs","$HADOOP_LOG_DIR","$YARN_LOG_DIR","$HADOOP_MAPRED_LOG_DIR"}/*-"$role"-*.{log,out}; do
+    [ "$log" -nt "$newest" ] && newest=$log
+  done
+  [ -z "$newest" ] || tail -v -n 50 "$newest"
+  exit 3
+fi
 if [ -e "$link/libexec/hadoop-functions.sh" ]; then
   if [ "$tool" = yarn ]; then
     # Hadoop 2's yarn-env.sh expects these from yarn-daemon.sh. Without them, it would take the site

@@ -8,12 +8,15 @@ commands:
   stop: ssh -o BatchMode=yes -- "hdfs@$host" bash -s stop "$role" < daemon.sh
   switch: ssh -o BatchMode=yes -- "hdfs@$host" bash -s switch "$role" "${home@Q}" < daemon.sh
   start: ssh -o BatchMode=yes -- "hdfs@$host" bash -s start "$role" $args < daemon.sh
+  # Optional. With it, the roll notices at once that a daemon has died while starting.
+  status: ssh -o BatchMode=yes -- "hdfs@$host" bash -s status "$role" < daemon.sh
 
 roles:
   resourcemanager: &yarn
     stop: ssh -o BatchMode=yes -- "yarn@$host" bash -s stop "$role" < daemon.sh
     switch: ssh -o BatchMode=yes -- "yarn@$host" bash -s switch "$role" "${home@Q}" < daemon.sh
     start: ssh -o BatchMode=yes -- "yarn@$host" bash -s start "$role" < daemon.sh
+    status: ssh -o BatchMode=yes -- "yarn@$host" bash -s status "$role" < daemon.sh
   nodemanager: *yarn
   historyserver: *yarn
   # With this role, the roll also finds and restarts HDFS Routers.

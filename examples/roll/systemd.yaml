@@ -11,6 +11,8 @@ commands:
   start: |
     echo "ARGS=$args" | ssh -o BatchMode=yes -- "$host" sudo tee "/run/hadoop-$role.args"
     ssh -o BatchMode=yes -- "$host" sudo systemctl start "hadoop@$role"
+  # Optional. With it, the roll notices at once that a daemon has died while starting.
+  status: ssh -o BatchMode=yes -- "$host" sudo systemctl status -l -n 50 "hadoop@$role"
   # Optional. Without it, images are checked on this host, which needs as much memory as a NameNode.
   check-image: |
     ssh -o BatchMode=yes -- hdfs@spare.example.com crossfade check-image --conf /etc/hadoop/conf \

@@ -75,6 +75,29 @@ class ExamplesTest {
             "yarn|--daemon|start|nodemanager");
   }
 
+  @Test
+  void theStatusOfADaemonThatHasDiedQuotesItsLog() throws Exception {
+    // No other process on this machine has such a role.
+    String role = "role" + ProcessHandle.current().pid();
+    program("conf/hadoop-env.sh", "export HADOOP_LOG_DIR=$HOME/logs");
+    program("logs/hadoop-hdfs-" + role + "-host.log", "FATAL no disk");
+    ProcessBuilder status = new ProcessBuilder("bash", "daemon.sh", "status", role);
+    status.directory(directory.toFile()).environment().put("HOME", directory.toString());
+    status.environment().put("HADOOP_CONF_DIR", directory + "/conf");
+
+    Process daemon = new ProcessBuilder("bash", "-c", "read", "-Dproc_" + role, "Main").start();
+    try {
+      assertThat(status.start().waitFor()).isZero();
+    } finally {
+      daemon.destroy();
+    }
+    daemon.waitFor();
+
+    Process afterwards = status.start();
+    assertThat(afterwards.inputReader().lines()).contains("FATAL no disk");
+    assertThat(afterwards.waitFor()).isEqualTo(3);
+  }
+
   private void restart(String example, Role role, String home) throws IOException {
     String text =
         Files.readString(EXAMPLES.resolve(example))
