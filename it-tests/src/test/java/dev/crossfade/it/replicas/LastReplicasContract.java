@@ -294,10 +294,10 @@ abstract class LastReplicasContract {
         "/fsck?blockId=none&path=crossfade-last-replicas-1%3B9000%3B" + a.member().id + "%3B%3B";
 
     assertThat(hdfs.nameNode.get(page + "&ugi=" + System.getProperty("user.name")))
-        .contains(a.member().id, "\nend\n");
+        .contains(a.member().id + "/", "\nend\n");
     assertThat(hdfs.nameNode.get(page + "&ugi=guest"))
         .startsWith("error Access denied for user guest")
-        .doesNotContain(a.member().id, "\nend\n");
+        .doesNotContain(a.member().id + "/", "\nend\n");
   }
 
   private SimulatedWriter write(String name, SimulatedDataNode... pipeline) throws IOException {

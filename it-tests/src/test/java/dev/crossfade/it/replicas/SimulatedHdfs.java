@@ -80,6 +80,8 @@ public final class SimulatedHdfs implements Closeable {
     }
     nameNode =
         sandbox.add(Role.NAME_NODE, Hadoops.release(version)).set("dfs.ha.namenode.id", "up");
+    // It is never started.
+    sandbox.add(Role.NAME_NODE, nameNode.distribution());
   }
 
   private String setting(String key) {
@@ -92,7 +94,7 @@ public final class SimulatedHdfs implements Closeable {
 
   /** Starts on a namespace that {@link GeneratedImage} has filled. */
   public void start(GeneratedImage image) throws IOException {
-    sandbox.start();
+    nameNode.start();
     nameNode.kill();
     image.writeInto(Path.of(nameNode.setting("hadoop.tmp.dir"), "dfs/name/current"));
     nameNode.start();
@@ -100,7 +102,7 @@ public final class SimulatedHdfs implements Closeable {
   }
 
   void start() throws IOException {
-    sandbox.start();
+    nameNode.start();
     connect();
   }
 

@@ -1,6 +1,5 @@
 package dev.crossfade.it.speed;
 
-import static dev.crossfade.it.support.Hadoops.path;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,12 +12,9 @@ import dev.crossfade.it.support.Figures;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Operator;
 import dev.crossfade.it.support.Turns;
-import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import org.apache.hadoop.fs.FileSystem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,13 +31,10 @@ import org.junit.jupiter.api.io.TempDir;
 /** Times the commands that ask a cluster. It runs 2.7.3, and has two workers. */
 class ClusterCommandsBenchmark {
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final int BLOCK_BYTES = 512;
-  private static final int BLOCKS_PER_FILE = 100;
 
   private final Figures figures = new Figures("cluster-commands");
   private final Commands commands = new Commands(figures);
   private Sandbox sandbox;
-  private FileSystem hdfs;
   private String conf;
 
   @Test
@@ -50,11 +42,7 @@ class ClusterCommandsBenchmark {
   void run(@TempDir Path directory) throws Exception {
     try (Operator operator = new Operator(directory)) {
       sandbox = operator.sandbox;
-      sandbox
-          .set("dfs.namenode.fs-limits.min-block-size", "0")
-          .set("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "10");
       operator.start(false, 2);
-      hdfs = FileSystem.get(WordCountRun.confOf(sandbox));
       conf = "--conf=" + sandbox.first(Role.NODE_MANAGER).confDirectory();
       timeCompare();
       timePolicy(directory);
@@ -136,33 +124,9 @@ class ClusterCommandsBenchmark {
   }
 
   private void timeRoll(String file) throws Exception {
-    hdfs.delete(path("/out"), true);
     Daemon dataNode = sandbox.first(Role.DATA_NODE);
     String address = dataNode.setting("dfs.datanode.address").replaceFirst(".*:", "localhost:");
     commands.time("roll plan", "datanode", "roll", "plan", file);
     commands.time("roll healthy", ": yes", "roll", "healthy", file, address);
-    int written = 0;
-    for (int blocks : List.of(500, 5_000, 50_000)) {
-      IntStream.range(written / BLOCKS_PER_FILE, blocks / BLOCKS_PER_FILE)
-          .parallel()
-          .forEach(this::writeBlocks);
-      written = blocks;
-      commands.time(
-          "roll safe-to-stop, " + blocks + " blocks",
-          ": yes",
-          "roll",
-          "safe-to-stop",
-          file,
-          address);
-    }
-  }
-
-  private void writeBlocks(int file) {
-    try (OutputStream out =
-        hdfs.create(path("/blocks/" + file), true, 4096, (short) 2, BLOCK_BYTES)) {
-      out.write(new byte[BLOCK_BYTES * BLOCKS_PER_FILE]);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

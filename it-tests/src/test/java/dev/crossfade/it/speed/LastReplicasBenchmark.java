@@ -64,10 +64,13 @@ class LastReplicasBenchmark {
       measure("idle", "waited");
       for (int run = 0; run < 3; run++) {
         measure("roll", "cleared");
-        measure("getBlocks", "cleared");
       }
       // Every block is now a last replica, and the roll has to wait.
       measure("roll-with-others-down", "more than 50000 blocks");
+      // Last, as the NameNode collects its garbage long afterwards.
+      for (int run = 0; run < 3; run++) {
+        measure("getBlocks", "cleared");
+      }
     }
   }
 

@@ -1,10 +1,8 @@
 package dev.crossfade.patch.extras.replicas;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.hdfs.protocol.Block;
@@ -35,21 +33,21 @@ final class BlockLines {
       StringBuilder lines)
       throws IOException {
     BlockManager manager = namesystem.getBlockManager();
-    List<DatanodeStorageInfo> storages = storagesOf(block, manager);
     Collection<DatanodeDescriptor> corrupt = manager.getCorruptReplicas(block);
-    int[] parts = partsOf(block, storages);
     boolean isAffected = false;
+    int replicas = 0;
     int spares = 0;
     long allParts = 0;
     long spareParts = 0;
-    for (int i = 0; i < parts.length; i++) {
-      DatanodeDescriptor node = storages.get(i).getDatanodeDescriptor();
-      allParts |= 1L << parts[i];
+    for (DatanodeStorageInfo storage : storagesOf(block, manager)) {
+      DatanodeDescriptor node = storage.getDatanodeDescriptor();
+      long part = 1L << partOf(block, storage, replicas++);
+      allParts |= part;
       if (!staying.contains(node.getDatanodeUuid())) {
         isAffected |= stopping.contains(node.getDatanodeUuid());
-      } else if (!isIn(corrupt, node) && isLive(block, storages.get(i), manager)) {
+      } else if (!isIn(corrupt, node) && isLive(block, storage, manager)) {
         spares++;
-        spareParts |= 1L << parts[i];
+        spareParts |= part;
       }
     }
     if (!isAffected) {
@@ -60,24 +58,29 @@ final class BlockLines {
     int wanted = wantedOf(block, namesystem);
     boolean isSafe =
         isStriped(block)
-            ? Long.bitCount(spareParts) - (parts.length - Long.bitCount(allParts)) >= wanted
-            : spares > Math.max(0, parts.length - wanted);
+            ? Long.bitCount(spareParts) - (replicas - Long.bitCount(allParts)) >= wanted
+            : spares > Math.max(0, replicas - wanted);
     INode file = isSafe ? null : fileOf(block, namesystem);
-    if (file == null) {
-      return;
+    if (file != null) {
+      lines.append("block ").append(block.getBlockId()).append(' ').append(file.getId());
+      lines.append(' ').append(isOpen(block)).append(' ').append(isStriped(block));
+      lines.append(' ').append(wanted);
+      addReplicas(block, manager, lines);
+      lines.append('\n');
     }
+  }
 
-    lines.append("block ").append(block.getBlockId()).append(' ').append(file.getId());
-    lines.append(' ').append(isOpen(block)).append(' ').append(isStriped(block));
-    lines.append(' ').append(wanted);
-    for (int i = 0; i < parts.length; i++) {
-      DatanodeDescriptor node = storages.get(i).getDatanodeDescriptor();
-      if (!isIn(corrupt, node)) {
-        lines.append(' ').append(node.getDatanodeUuid()).append('/').append(parts[i]);
-        lines.append('/').append(isLive(block, storages.get(i), manager));
+  private static void addReplicas(Block block, BlockManager manager, StringBuilder line)
+      throws IOException {
+    int position = 0;
+    for (DatanodeStorageInfo storage : storagesOf(block, manager)) {
+      DatanodeDescriptor node = storage.getDatanodeDescriptor();
+      int part = partOf(block, storage, position++);
+      if (!isIn(manager.getCorruptReplicas(block), node)) {
+        line.append(' ').append(node.getDatanodeUuid()).append('/').append(part);
+        line.append('/').append(isLive(block, storage, manager));
       }
     }
-    lines.append('\n');
   }
 
   private static boolean isIn(@Nullable Collection<?> all, Object one) {
@@ -93,17 +96,12 @@ final class BlockLines {
   }
 
   /** Those that a reader is sent to, which for an open block are its pipeline. */
-  private static List<DatanodeStorageInfo> storagesOf(Block block, BlockManager manager)
+  private static Iterable<DatanodeStorageInfo> storagesOf(Block block, BlockManager manager)
       throws IOException {
-    if (isOpen(block)) {
-      return Arrays.asList(
-          (DatanodeStorageInfo[]) Members.get(pipelineOf(block), "getExpectedStorageLocations"));
-    }
-    List<DatanodeStorageInfo> storages = new ArrayList<>();
-    for (DatanodeStorageInfo storage : manager.getStorages(block)) {
-      storages.add(storage);
-    }
-    return storages;
+    return isOpen(block)
+        ? Arrays.asList(
+            (DatanodeStorageInfo[]) Members.get(pipelineOf(block), "getExpectedStorageLocations"))
+        : manager.getStorages(block);
   }
 
   private static Object pipelineOf(Block open) throws IOException {
@@ -111,20 +109,15 @@ final class BlockLines {
     return Members.has(open, feature) ? Members.get(open, feature) : open;
   }
 
-  /** Which block of its group each storage has. A replicated block has only the part 0. */
-  private static int[] partsOf(Block block, List<DatanodeStorageInfo> storages) throws IOException {
-    int[] parts = new int[storages.size()];
-    if (isStriped(block)) {
-      byte[] open =
-          isOpen(block) ? (byte[]) Members.get(pipelineOf(block), "getBlockIndices") : null;
-      for (int i = 0; i < parts.length; i++) {
-        parts[i] =
-            open == null
-                ? (Byte) Members.get(block, "getStorageBlockIndex", storages.get(i))
-                : open[i];
-      }
+  /** Which block of its group the storage has. A replicated block has only the part 0. */
+  private static int partOf(Block block, DatanodeStorageInfo storage, int position)
+      throws IOException {
+    if (!isStriped(block)) {
+      return 0;
     }
-    return parts;
+    return isOpen(block)
+        ? ((byte[]) Members.get(pipelineOf(block), "getBlockIndices"))[position]
+        : (Byte) Members.get(block, "getStorageBlockIndex", storage, null);
   }
 
   /** As Hadoop counts, but a DataNode that has restarted must first confirm what it has. */

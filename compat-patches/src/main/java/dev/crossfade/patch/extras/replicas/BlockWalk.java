@@ -79,7 +79,8 @@ final class BlockWalk {
     lock(namesystem);
     try {
       for (String uuid : nodes) {
-        DatanodeDescriptor node = (DatanodeDescriptor) Members.call(manager, "getDatanode", uuid);
+        DatanodeDescriptor node =
+            (DatanodeDescriptor) Members.call(manager, "getDatanode", uuid, null);
         if (node == null) {
           throw new IOException("the DataNode " + uuid + " has not registered");
         }
@@ -158,11 +159,11 @@ final class BlockWalk {
     return (Block)
         (block == null
             ? Members.call(storage, "blockList")
-            : Members.call(block, "getNext", indexOf(storage, block)));
+            : Members.call(block, "getNext", indexOf(storage, block), null));
   }
 
   private static int indexOf(DatanodeStorageInfo storage, Block block) throws IOException {
-    return (Integer) Members.get(block, "findStorageInfo", storage);
+    return (Integer) Members.get(block, "findStorageInfo", storage, null);
   }
 
   /** A block that is being written is in no storage's list. */
@@ -219,7 +220,8 @@ final class BlockWalk {
     try {
       for (String id : ids) {
         Block wanted = new Block(Long.parseLong(id));
-        Block block = (Block) Members.call(namesystem.getBlockManager(), "getStoredBlock", wanted);
+        Block block =
+            (Block) Members.call(namesystem.getBlockManager(), "getStoredBlock", wanted, null);
         if (block != null) {
           BlockLines.addIfAtRisk(block, namesystem, stopping, staying, lines);
         }

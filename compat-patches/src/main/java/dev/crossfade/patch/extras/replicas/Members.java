@@ -3,10 +3,12 @@ package dev.crossfade.patch.extras.replicas;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.lang.reflect.AccessibleObject;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,84 +16,113 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reaches the block manager's members by name, as most are private to their package, and the class
- * of a block differs between releases. It is used for millions of blocks, so it remembers each.
+ * of a block differs between releases. It is used for millions of blocks under the lock, where a
+ * garbage collection would prolong the hold. So it remembers each member, and allocates nothing.
  */
 final class Members {
-  private static @Nullable Map<Class<?>, Map<String, Optional<AccessibleObject>>> found;
+  private static @Nullable Map<Class<?>, Map<String, Optional<MethodHandle>>> found;
 
   private Members() {}
 
   /** Whether it has such a field, or such a method without parameters. */
-  static boolean has(Object owner, String name) {
-    return find(owner.getClass(), name, new Object[0]).isPresent();
+  static boolean has(Object owner, String name) throws IOException {
+    return find(owner.getClass(), name, null, null).isPresent();
   }
 
-  /** Like {@link #call}, for a member that is never null. */
-  static Object get(Object owner, String name, Object... arguments) throws IOException {
-    return requireNonNull(call(owner, name, arguments), name);
+  /** For a member that is never null. */
+  static Object get(Object owner, String name) throws IOException {
+    return get(owner, name, null, null);
   }
 
-  /** Calls a method, or reads a field. Each name must always be used for the same overload. */
-  static @Nullable Object call(Object owner, String name, Object... arguments) throws IOException {
-    AccessibleObject member = find(owner.getClass(), name, arguments).orElse(null);
+  static Object get(Object owner, String name, @Nullable Object first, @Nullable Object second)
+      throws IOException {
+    return requireNonNull(call(owner, name, first, second), name);
+  }
+
+  static @Nullable Object call(Object owner, String name) throws IOException {
+    return call(owner, name, null, null);
+  }
+
+  /**
+   * Reads a field, or calls a method with those of the arguments that are not null. Each name must
+   * always be used for the same overload.
+   */
+  static @Nullable Object call(
+      Object owner, String name, @Nullable Object first, @Nullable Object second)
+      throws IOException {
+    MethodHandle member = find(owner.getClass(), name, first, second).orElse(null);
     if (member == null) {
       throw new IOException("this build's " + owner.getClass().getName() + " has no " + name);
     }
     try {
-      return member instanceof Field
-          ? ((Field) member).get(owner)
-          : ((Method) member).invoke(owner, arguments);
-    } catch (IllegalAccessException | InvocationTargetException e) {
-      if (e.getCause() instanceof IOException) {
-        throw (IOException) e.getCause();
-      }
-      throw new IOException(name + " failed: " + (e.getCause() == null ? e : e.getCause()), e);
+      return member.invokeExact(owner, first, second);
+    } catch (IOException | RuntimeException | Error e) {
+      throw e;
+    } catch (Throwable e) {
+      throw new IOException(name + " failed: " + e, e);
     }
   }
 
-  private static Optional<AccessibleObject> find(Class<?> type, String name, Object[] arguments) {
-    Map<Class<?>, Map<String, Optional<AccessibleObject>>> types = found;
+  private static Optional<MethodHandle> find(
+      Class<?> type, String name, @Nullable Object first, @Nullable Object second)
+      throws IOException {
+    Map<Class<?>, Map<String, Optional<MethodHandle>>> types = found;
     if (types == null) {
       types = new ConcurrentHashMap<>();
       found = types;
     }
-    Map<String, Optional<AccessibleObject>> members = types.get(type);
+    Map<String, Optional<MethodHandle>> members = types.get(type);
     if (members == null) {
       members = new ConcurrentHashMap<>();
       types.put(type, members);
     }
-    Optional<AccessibleObject> member = members.get(name);
+    Optional<MethodHandle> member = members.get(name);
     if (member == null) {
-      member = Optional.ofNullable(search(type, name, arguments));
-      if (member.isPresent()) {
-        member.get().setAccessible(true);
+      try {
+        member = Optional.ofNullable(search(type, name, first, second));
+      } catch (IllegalAccessException e) {
+        throw new IOException(e);
       }
       members.put(name, member);
     }
     return member;
   }
 
-  private static @Nullable AccessibleObject search(Class<?> type, String name, Object[] arguments) {
+  private static @Nullable MethodHandle search(
+      Class<?> type, String name, @Nullable Object first, @Nullable Object second)
+      throws IllegalAccessException {
     for (Class<?> level = type; level != null; level = level.getSuperclass()) {
       for (Method method : level.getDeclaredMethods()) {
-        if (method.getName().equals(name) && takes(method.getParameterTypes(), arguments)) {
-          return method;
+        Class<?>[] parameters = method.getParameterTypes();
+        if (method.getName().equals(name)
+            && parameters.length <= 2
+            && takes(parameters, 0, first)
+            && takes(parameters, 1, second)) {
+          method.setAccessible(true);
+          return ofThreeObjects(MethodHandles.lookup().unreflect(method));
         }
       }
       for (Field field : level.getDeclaredFields()) {
         if (field.getName().equals(name)) {
-          return field;
+          field.setAccessible(true);
+          return ofThreeObjects(MethodHandles.lookup().unreflectGetter(field));
         }
       }
     }
     return null;
   }
 
-  private static boolean takes(Class<?>[] parameters, Object[] arguments) {
-    boolean fits = parameters.length == arguments.length;
-    for (int i = 0; fits && i < parameters.length; i++) {
-      fits = parameters[i].isPrimitive() || parameters[i].isInstance(arguments[i]);
+  private static boolean takes(Class<?>[] parameters, int index, @Nullable Object argument) {
+    if (argument == null || index >= parameters.length) {
+      return argument == null && index >= parameters.length;
     }
-    return fits;
+    return parameters[index].isPrimitive() || parameters[index].isInstance(argument);
+  }
+
+  private static MethodHandle ofThreeObjects(MethodHandle member) {
+    int used = member.type().parameterCount();
+    return MethodHandles.dropArguments(
+            member, used, Collections.<Class<?>>nCopies(3 - used, Object.class))
+        .asType(MethodType.genericMethodType(3));
   }
 }
