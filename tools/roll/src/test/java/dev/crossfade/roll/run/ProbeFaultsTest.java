@@ -9,6 +9,7 @@ import dev.crossfade.roll.journal.Event.Mark;
 import dev.crossfade.roll.plan.Goal;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.run.SimulatedCommands.Fate;
+import dev.crossfade.roll.run.SimulatedProcess.Flaw;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -166,6 +167,51 @@ class ProbeFaultsTest {
       assertThat(cluster.harm).isEmpty();
       assertThat(cluster.processes.values()).allMatch(process -> process.starts == 1);
     }
+  }
+
+  @Test
+  void anAnswerThatWasSlowIsAskedForAgain() throws IOException {
+    cluster.whileAnswering =
+        () -> {
+          cluster.whileAnswering = () -> {};
+          cluster.crash(cluster.at("j2:8485"));
+          cluster.sleep(60_000);
+        };
+
+    assertThat(cluster.run(Goal.UPGRADE)).isTrue();
+
+    assertThat(cluster.outages).isEmpty();
+  }
+
+  @Test
+  void aStopThatMetACutIsCheckedAgainBeforeItIsRepeated() throws IOException {
+    long end = cluster.millis() + 60_000;
+    cluster.fate =
+        verb -> {
+          cluster.fate = later -> Fate.WORKS;
+          hide(member -> cluster.millis() < end, TIMEOUT);
+          cluster.crash(cluster.at("j2:8485"));
+          return Fate.FAILS;
+        };
+
+    assertThat(cluster.run(Goal.UPGRADE)).isTrue();
+
+    assertThat(cluster.outages).isEmpty();
+  }
+
+  @Test
+  void aDataNodeThatHasFailedIsNoSpareThoughItsNameNodeStillCountsIt() throws IOException {
+    cluster.staleMillis = 60_000;
+    cluster.limits.health = Duration.ofMinutes(2);
+    SimulatedProcess failing = cluster.at("w1:50010");
+    failing.flaw = Flaw.DIES_ONCE_REGISTERED;
+    failing.flawedVersion = OLD;
+    cluster.blocks.add(List.of(failing, cluster.at("w3:50010")));
+
+    assertThat(cluster.run(Goal.RESTART)).isFalse();
+
+    assertThat(cluster.at("w3:50010").starts).isZero();
+    assertThat(cluster.harm).isEmpty();
   }
 
   private long poll() {

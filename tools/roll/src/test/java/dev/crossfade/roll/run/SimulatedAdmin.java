@@ -40,6 +40,9 @@ class SimulatedAdmin extends SimulatedCommands implements ClusterAdmin {
   /** Whether the next call times out. One that changes something may have done so first. */
   BooleanSupplier timesOut = () -> false;
 
+  /** Called when the obstacles to a stop have been found, and the roll has not heard of them. */
+  Runnable whileAnswering = () -> {};
+
   /** How long masters take to learn that a daemon has come or gone. */
   long staleMillis;
 
@@ -237,6 +240,7 @@ class SimulatedAdmin extends SimulatedCommands implements ClusterAdmin {
       Reasons.attempt(() -> requireSafeToStop(add(member), gone, undoLog))
           .ifPresentOrElse(why -> obstacles.put(member, why), () -> gone.add(member));
     }
+    whileAnswering.run();
     return obstacles;
   }
 
