@@ -57,6 +57,7 @@ final class ContainerProbe implements AutoCloseable {
   private final List<ContainerId> releases = new ArrayList<>();
   private final Map<String, Node> nodes = new HashMap<>();
   private @Nullable UnmanagedApplication application;
+  private boolean hasAsked;
   private int held;
   private int errors;
   private String problem = "";
@@ -143,6 +144,7 @@ final class ContainerProbe implements AutoCloseable {
     if (!response.isPresent()) {
       return;
     }
+    hasAsked = true;
     releases.clear();
     response.get().getCompletedContainersStatuses().forEach(this::ended);
     for (Container container : response.get().getAllocatedContainers()) {
@@ -213,11 +215,17 @@ final class ContainerProbe implements AutoCloseable {
     running.clear();
     askedFor.clear();
     releases.clear();
+    hasAsked = false;
     held = 0;
   }
 
   Node on(JsonNode entry) {
     return nodes.computeIfAbsent(entry.path("NodeId").asText(), first -> new Node());
+  }
+
+  /** Whether the scheduler has yet to see its first request. */
+  boolean isStarting() {
+    return !hasAsked && errors < ATTEMPTS;
   }
 
   /** Why it gets no containers, or nothing. */

@@ -59,12 +59,11 @@ final class NodeContainerCheck implements ContainerCheck {
           .forEach(entry -> listed.put(node, entry));
     }
     boolean hasNewNodes = !siteContainers.keySet().containsAll(listed.keySet());
-    // The first look at a node must come before the roll's container does.
-    listed.keySet().forEach(node -> Reasons.attempt(() -> siteContainersOf(node)));
+    boolean isStarting = probe.isStarting();
     probe.advance(listed.values());
     String load =
         all.stream().map(entry -> entry.path("UsedMemoryMB").asText()).collect(joining(" "));
-    if (!load.equals(lastLoad) || hasNewNodes) {
+    if (!load.equals(lastLoad) || hasNewNodes || isStarting) {
       lastLoad = load;
       lastChange = Ticker.REAL.millis();
     }
