@@ -112,9 +112,7 @@ class HiveIT {
             directory.resolve("one"), "--off=hive-defaults,hive-libraries,hive-queue,hive-shims");
 
     assertThat(calls.wrongIn(calls.of(versionOnly, hadoop, true))).isEqualTo(faults);
-    assertThat(calls.wrongIn(calls.of(patched, hadoop, true)))
-        .as("the call that lies in Hadoop's Commons Logging")
-        .isEqualTo(hive.equals("2.1.1") && version.equals("3.5.0") ? "distcp" : "");
+    assertThat(calls.of(patched, hadoop, true)).isEqualTo(calls.onHadoop2);
     assertThat(calls.of(patched, OLD, true)).isEqualTo(calls.onHadoop2);
     assertThat(calls.wrongIn(calls.of(patched, hadoop, false)))
         .as("the calls that lie in Hadoop's jars")

@@ -9,6 +9,7 @@ import dev.crossfade.selector.runtime.ReleaseLine;
 import java.lang.reflect.Method;
 import java.util.Collections;
 import java.util.Iterator;
+import net.bytebuddy.asm.Advice;
 import org.codehaus.jackson.JsonNode;
 import org.codehaus.jackson.node.IntNode;
 import org.codehaus.jackson.node.TextNode;
@@ -24,6 +25,7 @@ final class HiveLibrariesPatch extends Patch {
   private static final String EMPTY_ITERATOR = COLLECT + "Iterators.emptyIterator(";
   private static final String MAPPER = "com.fasterxml.jackson.databind.ObjectMapper";
   private static final String OPTION = "org.apache.commons.cli.Option";
+  private static final String LOG4J = "org.apache.logging.log4j.spi.";
   private static final String SERDE = "hive.serde2.avro.";
   private static final String JSON_PROPERTY = "org/apache/avro/Schema.getJsonProp(";
 
@@ -53,7 +55,11 @@ final class HiveLibrariesPatch extends Patch {
         withOldCli("$Builder.argName("),
         withOldCli("$Builder.hasArg()"),
         withOldCli("$Builder.desc("),
-        withOldCli("$Builder.build("));
+        withOldCli("$Builder.build("),
+        new Change(LOG4J + "AbstractLoggerAdapter", "<init>()", OldLog4j.class)
+            .when(OldHive.HADOOP_3)
+            .when(LOG4J + "AbstractLoggerAdapter")
+            .unless(LOG4J + "LoggerContextFactory", "isClassLoaderDependent"));
   }
 
   private static Change withOldCli(String method) {
@@ -67,6 +73,19 @@ final class HiveLibrariesPatch extends Patch {
         .when(MAPPER)
         // In a class file a name follows its length, which tells it from readerForUpdating.
         .unless(MAPPER, "\treaderFor");
+  }
+
+  /**
+   * Does on Hive's side what {@code log4j-api} does on Hadoop's, which patched jars do not reach.
+   * Commons Logging answers the exception by logging as it does on Hadoop 2.
+   */
+  static final class OldLog4j {
+    @Advice.OnMethodExit
+    static void exit(@Advice.This Object adapter) {
+      if (adapter.getClass().getName().startsWith("org.apache.commons.logging.impl.Log4jApi")) {
+        throw new UnsupportedOperationException("This Log4j is too old for Commons Logging");
+      }
+    }
   }
 
   /** The option stands for its own builder. It goes as a Cloneable, so that nothing casts it. */
