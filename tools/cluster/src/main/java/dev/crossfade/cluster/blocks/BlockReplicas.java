@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A block, or a group of erasure-coded ones, and its replicas that are not known as corrupt. */
 public final class BlockReplicas {
@@ -49,6 +50,13 @@ public final class BlockReplicas {
   /** The UUIDs of their DataNodes. */
   public Set<String> holders() {
     return replicas.stream().map(replica -> replica.node).collect(toSet());
+  }
+
+  /** Those whose replica does not count, or may be the surplus one. It may be gone already. */
+  public Stream<String> doubtfulHolders() {
+    return replicas.stream()
+        .filter(replica -> !replica.isLive || surplusOf(replica.part) > 0)
+        .map(replica -> replica.node);
   }
 
   /** Whether it stays readable on these DataNodes alone, whichever surplus replicas are deleted. */

@@ -162,6 +162,11 @@ final class DataNodeList {
         node.getHostName() + ":" + (plain ? node.getInfoPort() : node.getInfoSecurePort()));
   }
 
+  /** For a node that {@link #heardBy} has returned. */
+  void triggerBlockReport(String uuid) throws IOException {
+    new DataNodeRpc(conf, requireNonNull(known.get(uuid))).triggerBlockReport();
+  }
+
   /** Has it tell its writers to wait for the restart, and end by itself. */
   void shutDown(RollMember member) throws IOException {
     new DataNodeRpc(conf, infoOf(member)).shutDownForUpgrade();

@@ -38,6 +38,11 @@ final class LastReplicas {
   /** A DataNode of 2.7 reports its deletions at least this often. Later ones do so at once. */
   private static final int HEARTBEATS_PER_DELETION_REPORT = 100;
 
+  /**
+   * A block report costs the NameNode as much as a restart does, so HDFS first gets time to copy.
+   */
+  private static final int HEARTBEATS_BEFORE_BLOCK_REPORT = 10;
+
   /** A listing that took longer also answers one question that follows within this time. */
   private static final long SLOW_MILLIS = 5_000;
 
@@ -139,6 +144,11 @@ final class LastReplicas {
     if (view == null || !undoLog.isPresent()) {
       return blocks.toString();
     }
+    // The NameNode goes on listing a replica that a node deleted just before its restart, and sends
+    // that node no copy. A refusal only leaves the wait as long as it was.
+    blocks
+        .nextToReport(nodes.heartbeat().multipliedBy(HEARTBEATS_BEFORE_BLOCK_REPORT), view::isUp)
+        .ifPresent(node -> Reasons.attempt(() -> nodes.triggerBlockReport(node)));
     // After a failover, HDFS keeps surplus replicas for hours. Raising the replication makes them
     // count, which is right only when no deletion is under way that we cannot see.
     Duration deletionsKnown = nodes.heartbeat().multipliedBy(HEARTBEATS_PER_DELETION_REPORT + 10);

@@ -16,15 +16,19 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Blocks of one nameservice that keep one DataNode from stopping, up to a limit. */
 final class SoleBlocks {
   private final int limit;
   private final Map<Long, BlockReplicas> blocks = new LinkedHashMap<>();
   private final Set<Long> copiedFiles = new HashSet<>();
+  private final Set<String> askedToReport = new HashSet<>();
   private RollMember nameNode;
   private long since = Ticker.REAL.millis();
+  private long lastAsked = since;
   private boolean hasMore;
 
   /** Why the latest look at them failed, or nothing. */
@@ -90,6 +94,23 @@ final class SoleBlocks {
 
   void markCopied(BlockReplicas block) {
     copiedFiles.add(block.fileId);
+  }
+
+  /** A node whose block report may end the wait. It gives each once, with pauses between them. */
+  Optional<String> nextToReport(Duration pause, Predicate<String> isUp) {
+    long now = Ticker.REAL.millis();
+    if (now - lastAsked < pause.toMillis()) {
+      return Optional.empty();
+    }
+    lastAsked = now;
+    Optional<String> next =
+        blocks.values().stream()
+            .limit(BlockFinder.FEW)
+            .flatMap(BlockReplicas::doubtfulHolders)
+            .filter(node -> isUp.test(node) && !askedToReport.contains(node))
+            .findFirst();
+    next.ifPresent(askedToReport::add);
+    return next;
   }
 
   /** The reason why the DataNode may not stop. */
