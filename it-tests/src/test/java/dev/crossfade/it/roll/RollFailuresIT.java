@@ -122,7 +122,7 @@ class RollFailuresIT {
     assertThat(operator.file("cluster.roll/0001-restart.html"))
         .content()
         .contains("plain word count");
-    assertThat(resumed).as("each node has run a container").doesNotContain("Warning");
+    assertThat(resumed).as("each node has run a container").contains("Warnings: 0.");
     assertThat(operator.count("start nodemanager")).isEqualTo(2);
   }
 
