@@ -99,6 +99,10 @@ public class DefaultRuntimeExecutor extends DefaultContainerExecutor {
       throws IOException {
     LaunchScript script = hook.prepare(resources, command, logDir);
     prepareRecovery(logDir.getName());
+    if (script.needsHadoop2Writer()) {
+      script.writeAsHadoop2(out, resources, logDir, directory -> readDirAsUser(user, directory));
+      return;
+    }
     super.writeLaunchEnv(
         script.begin(out),
         script.environment(),

@@ -73,7 +73,8 @@ final class EnforcingLauncher implements Launcher {
     Decision here =
         new Decision(
             runtime.name(), runtime.version(), pinned.ownHadoop().orElse(null), pinned.reason());
-    RuntimeSwitch toRuntime = switches.to(runtime);
+    boolean hadoop2Job = pinned.ownHadoop().orElse(runtime.version()).line() < 3;
+    RuntimeSwitch toRuntime = hadoop2Job ? switches.forHadoop2JobTo(runtime) : switches.to(runtime);
     Optional<ContainerPatchFiles> files = patches.map(directory -> directory.filesFor(runtime));
     LaunchScript script = toRuntime.apply(launch.environment, launch.command);
     String remark = "patches off: this node has no crossfade-agent.jar";

@@ -4,7 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
+import dev.crossfade.selector.runtime.HadoopVersion;
 import dev.crossfade.selector.runtime.ReleaseLine;
+import dev.crossfade.selector.runtime.Runtimes;
+import dev.crossfade.yarn.launch.Hadoop2NodeManager;
+import dev.crossfade.yarn.launch.RuntimeSwitches;
 import dev.crossfade.yarn.launch.ContainerIsolation;
 import dev.crossfade.yarn.launch.LaunchScript;
 import dev.crossfade.yarn.launch.Launcher;
@@ -46,6 +50,9 @@ final class LaunchHook {
   private final ContainerIsolation isolation;
   private volatile @Nullable NodeManagerAdapter node;
   private volatile @Nullable Launcher launcher;
+
+  /** What its {@code /conf} page shows. An auxiliary service may get a copy. */
+  private volatile @Nullable Configuration nodeManagerConf;
 
   LaunchHook(Class<?> stockExecutor, ContainerIsolation isolation) {
     this.stockExecutor = stockExecutor;
@@ -124,6 +131,7 @@ final class LaunchHook {
     String id = UUID.randomUUID().toString();
     BY_ID.put(id, this);
     conf.set(ID_KEY, id);
+    nodeManagerConf = conf;
   }
 
   private static CrossfadeException missingService() {
@@ -137,11 +145,30 @@ final class LaunchHook {
     launcher = serviceLauncher;
   }
 
-  /** The NodeManager's variables that reach containers: on Hadoop 2 all, then the whitelist. */
-  static Set<String> inheritedVariables(Configuration conf) {
-    return VersionInfo.getVersion().startsWith("2.")
-        ? System.getenv().keySet()
-        : new HashSet<>(conf.getTrimmedStringCollection(YarnConfiguration.NM_ENV_WHITELIST));
+  /**
+   * Prepares what containers get from this NodeManager. Hadoop 2 passes on all its variables, and
+   * Hadoop 3 only those of its whitelist.
+   *
+   * @param recovery the service's directory, which outlasts an upgrade
+   */
+  RuntimeSwitches switchesTo(Runtimes runtimes, Optional<java.nio.file.Path> recovery) {
+    Map<String, String> environment = System.getenv();
+    boolean linuxExecutor = isolation == ContainerIsolation.PER_USER;
+    String version = VersionInfo.getVersion();
+    if (version.startsWith("2.")) {
+      recovery.ifPresent(
+          directory -> Hadoop2NodeManager.record(directory, version, environment, linuxExecutor));
+      return new RuntimeSwitches(runtimes, environment, environment.keySet());
+    }
+    Configuration conf = requireNonNull(nodeManagerConf);
+    Set<String> whitelist =
+        new HashSet<>(conf.getTrimmedStringCollection(YarnConfiguration.NM_ENV_WHITELIST));
+    HadoopVersion oldest = runtimes.oldestFirst().get(0).version();
+    Hadoop2NodeManager predecessor = Hadoop2NodeManager.recall(recovery, oldest, linuxExecutor, conf);
+    predecessor.reportVariables(environment, whitelist, conf);
+    RuntimeSwitches switches = new RuntimeSwitches(runtimes, environment, whitelist);
+    switches.standInFor(predecessor, environment);
+    return switches;
   }
 
   /** Whether this executor starts the container in a Docker or runC image. */

@@ -113,9 +113,7 @@ public class RuntimeService extends AuxiliaryService {
       LocalStateCopy copy = new LocalStateCopy(recovery);
       CurrentPolicy policy = new CurrentPolicy(clients, settings, copy, metrics);
       StateDirectoryClient directory = new StateDirectoryClient(clients, settings, copy, policy);
-      RuntimeSwitches switches =
-          new RuntimeSwitches(
-              settings.runtimes, System.getenv(), LaunchHook.inheritedVariables(conf));
+      RuntimeSwitches switches = hook.switchesTo(settings.runtimes, recovery);
       RuntimeDecider decider =
           new RuntimeDecider(settings, clients, policy, switches::isHadoopJars);
       observer = new ObserveOnlyLauncher(directory, decider, metrics);

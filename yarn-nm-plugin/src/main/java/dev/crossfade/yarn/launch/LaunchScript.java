@@ -1,7 +1,9 @@
 package dev.crossfade.yarn.launch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collections;
@@ -10,8 +12,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
-/** What Hadoop's own script writer is given in place of the job's environment and command. */
+/** What the script's writer is given in place of the job's environment and command. */
 public final class LaunchScript {
   private static final String LOG_FILE = "crossfade.log";
   private static final int TERMINATED = 143;
@@ -20,6 +25,7 @@ public final class LaunchScript {
   private final Set<String> first;
   private final List<String> command;
   private final String preamble;
+  private final @Nullable Hadoop2ScriptWriter hadoop2Writer;
 
   /**
    * A script of these parts.
@@ -27,9 +33,11 @@ public final class LaunchScript {
    * @param environment in the order of export, which is the only order that Hadoop 2.7 knows
    * @param first the variables that the job's may refer to
    * @param preamble lines of shell that run before Hadoop's
+   * @param hadoop2Writer what takes the place of the NodeManager's own writer, if anything
    */
   LaunchScript(
-      Map<String, String> environment, Set<String> first, List<String> command, String preamble) {
+      Map<String, String> environment, Set<String> first, List<String> command, String preamble, @Nullable Hadoop2ScriptWriter hadoop2Writer) {
+    this.hadoop2Writer = hadoop2Writer;
     this.environment = environment;
     this.first = first;
     this.command = command;
@@ -37,7 +45,7 @@ public final class LaunchScript {
   }
 
   public static LaunchScript unchanged(PendingLaunch launch) {
-    return new LaunchScript(launch.environment, Collections.emptySet(), launch.command, "");
+    return new LaunchScript(launch.environment, Collections.emptySet(), launch.command, "", null);
   }
 
   /**
@@ -48,19 +56,19 @@ public final class LaunchScript {
         new HashMap<>(),
         Collections.emptySet(),
         Collections.emptyList(),
-        "exit " + TERMINATED + "\n");
+        "exit " + TERMINATED + "\n", null);
   }
 
   /** The same, but it first writes one line. Only the container may create files among its logs. */
   public LaunchScript withLogLine(String logDir, String line) {
     String write =
         "printf '%s\\n' " + ShellText.quote(line) + " >" + ShellText.quote(logDir + "/" + LOG_FILE);
-    return new LaunchScript(environment, first, command, write + "\n" + preamble);
+    return new LaunchScript(environment, first, command, write + "\n" + preamble, hadoop2Writer);
   }
 
   /** The same with another command, and more lines before Hadoop's. */
   public LaunchScript withCommand(String lines, List<String> otherCommand) {
-    return new LaunchScript(environment, first, otherCommand, preamble + lines);
+    return new LaunchScript(environment, first, otherCommand, preamble + lines, hadoop2Writer);
   }
 
   /** Writes what goes before Hadoop's script, and returns the stream. */
@@ -69,6 +77,30 @@ public final class LaunchScript {
       out.write(("#!/bin/bash\n" + preamble).getBytes(UTF_8));
     }
     return out;
+  }
+
+  /** Whether this is for a Hadoop 2 job, and the NodeManager runs Hadoop 3. */
+  public boolean needsHadoop2Writer() {
+    return hadoop2Writer != null;
+  }
+
+  /**
+   * Writes all of such a script.
+   *
+   * @param directoryReader lists a directory as the job's user
+   */
+  public void writeAsHadoop2(
+      OutputStream out,
+      Map<Path, List<String>> resources,
+      Path logDir,
+      Function<Path, File[]> directoryReader)
+      throws IOException {
+    String text = requireNonNull(hadoop2Writer).write(this, resources, logDir, directoryReader);
+    out.write(text.getBytes(UTF_8));
+  }
+
+  String preamble() {
+    return preamble;
   }
 
   public Map<String, String> environment() {

@@ -49,8 +49,20 @@ public final class RuntimeSwitch {
   /** The part of that which differs from what the NodeManager would pass on. */
   private final Map<String, String> corrections = new TreeMap<>();
 
+  private final @Nullable Hadoop2ScriptWriter hadoop2Writer;
+
+  /** Hadoop 2.7 puts the NodeManager's {@code HADOOP_CONF_DIR} in place of the job's. */
+  private final boolean forcesConfDir;
+
+  /**
+   * A switch for the launches that the NodeManager's own script serves.
+   *
+   * @param daemonEnvironment what the NodeManager passes on
+   */
   RuntimeSwitch(
       HadoopRuntime runtime, PathTranslator translator, Map<String, String> daemonEnvironment) {
+    this.hadoop2Writer = null;
+    this.forcesConfDir = false;
     this.daemonEnvironment = daemonEnvironment;
     this.runtime = runtime;
     this.translator = translator;
@@ -65,6 +77,36 @@ public final class RuntimeSwitch {
             corrections.put(name, ShellText.escape(translated));
           }
         });
+  }
+
+  /**
+   * The same switch for Hadoop 2's jobs in a Hadoop 3 NodeManager.
+   *
+   * @param allVariables the NodeManager's whole environment
+   */
+  RuntimeSwitch(
+      RuntimeSwitch stock,
+      Hadoop2NodeManager predecessor,
+      Map<String, String> allVariables,
+      Optional<ExecHelper> helper) {
+    this.runtime = stock.runtime;
+    this.translator = stock.translator;
+    this.homes = stock.homes;
+    this.hasNativeLibraries = stock.hasNativeLibraries;
+    this.streamingJar = stock.streamingJar;
+    this.daemonEnvironment = stock.daemonEnvironment;
+    this.forcesConfDir = predecessor.was27();
+    corrections.putAll(stock.corrections);
+
+    Map<String, String> variables = new HashMap<>(allVariables);
+    variables.entrySet().removeIf(v -> !predecessor.variables.includes(v.getKey(), v.getValue()));
+    variables.putAll(daemonEnvironment);
+    variables.replaceAll((name, value) -> translate(name, value, false));
+    // Only Hadoop 2's start scripts set these two.
+    variables.put("HADOOP_PREFIX", runtime.home().root().toString());
+    runtime.confDir().ifPresent(directory -> variables.put("YARN_CONF_DIR", directory.toString()));
+    variables.forEach((name, value) -> inherited.put(name, ShellText.escape(value)));
+    this.hadoop2Writer = new Hadoop2ScriptWriter(predecessor, variables, helper);
   }
 
   /**
@@ -86,6 +128,9 @@ public final class RuntimeSwitch {
             runtimeVariables.put(name, home);
           }
         });
+    if (forcesConfDir && runtime.confDir().isPresent()) {
+      job.remove(CONF_DIR);
+    }
     runtime
         .confDir()
         .ifPresent(
@@ -119,7 +164,8 @@ public final class RuntimeSwitch {
         command.stream()
             .map(word -> translateCommand(word, nodeHomes, runtimeJdk))
             .collect(toList()),
-        preamble.toString());
+        preamble.toString(),
+        hadoop2Writer);
   }
 
   /** A fixed release of the jar may have taken its place, under another name. */

@@ -1,5 +1,6 @@
 package org.apache.hadoop.yarn.server.nodemanager;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.LinkedHashSet;
@@ -64,6 +65,11 @@ public class StubExecutor {
       String user,
       LinkedHashSet<String> nmVars)
       throws IOException {}
+
+  /** Hadoop 2.10 and later. */
+  protected File[] readDirAsUser(String user, Path directory) {
+    throw new UnsupportedOperationException();
+  }
 
   public void activateContainer(ContainerId id, Path pidFile) {}
 
