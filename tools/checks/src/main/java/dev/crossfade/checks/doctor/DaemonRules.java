@@ -50,6 +50,7 @@ final class DaemonRules {
       case NODE_MANAGER:
         restart.checkNodeManager(version);
         PluginRules.check(site, conf, found);
+        new VariableRules(found).checkNodeManager(conf);
         break;
       default:
         break;

@@ -53,6 +53,7 @@ public final class Doctor {
     new StartCommandRules(site, pluginJar, findings).check();
     ClassRules.check(site, findings);
     new DriftRules(site, findings).check();
+    new VariableRules(findings::add).checkScripts(site);
     new WebLoginRules(site, findings).check();
     new HomeRules(site, findings).check(pluginJar);
     new ExecutorRules(site, findings).check();

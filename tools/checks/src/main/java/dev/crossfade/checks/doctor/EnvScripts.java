@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class EnvScripts {
   private static final int TIME_LIMIT_SECONDS = 10;
   private static final String SOURCE =
-      "set -a; for script; do [ -e \"$script\" ] && . \"$script\"; done >/dev/null 2>&1; set +eu;"
+      "for script; do [ -e \"$script\" ] && . \"$script\"; done >/dev/null 2>&1; set +eu;"
           + " /usr/bin/env -0";
 
   /** By this function, a script knows that Hadoop 3 reads it. */
@@ -32,13 +32,13 @@ final class EnvScripts {
 
   private static final String ON_HADOOP_2 = "export YARN_CONF_DIR=$HADOOP_CONF_DIR; ";
 
-  private final String source;
+  private final Map<String, String> exportedToNodeManager;
   private final Map<String, Map<String, String>> byProgram = new HashMap<>();
   private final Map<String, String> given = new HashMap<>();
   private @Nullable String failure;
 
   EnvScripts(Path directory, HadoopHome home) throws IOException {
-    source = (home.version().line() == 2 ? ON_HADOOP_2 : ON_HADOOP_3) + SOURCE;
+    String prologue = home.version().line() == 2 ? ON_HADOOP_2 : ON_HADOOP_3;
     for (String name : Arrays.asList("PATH", "HOME", "USER", "JAVA_HOME")) {
       Optional.ofNullable(System.getenv(name)).ifPresent(value -> given.put(name, value));
     }
@@ -49,19 +49,23 @@ final class EnvScripts {
       failure = directory + " has no hadoop-env.sh";
     }
     for (String program : Arrays.asList("hdfs", "yarn", "mapred")) {
-      if (failure == null) {
-        source(directory, program);
-      }
+      byProgram.put(program, source(directory, program, prologue + "set -a; "));
     }
+    exportedToNodeManager = source(directory, "yarn", prologue);
   }
 
-  private void source(Path directory, String program) throws IOException {
+  /** Returns only what the scripts were given, once one of them has failed. */
+  private Map<String, String> source(Path directory, String program, String prologue)
+      throws IOException {
+    if (failure != null) {
+      return given;
+    }
     Path output = Files.createTempFile("crossfade-", ".env");
     ProcessBuilder bash =
         new ProcessBuilder(
                 "bash",
                 "-c",
-                source,
+                prologue + SOURCE,
                 "bash",
                 directory + "/hadoop-env.sh",
                 directory + "/" + program + "-env.sh")
@@ -85,9 +89,9 @@ final class EnvScripts {
             String.format(
                 "hadoop-env.sh or %s-env.sh in %s %s",
                 program, directory, ended ? "exits" : "takes over " + TIME_LIMIT_SECONDS + " s");
-      } else {
-        byProgram.put(program, variables);
+        return given;
       }
+      return variables;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException();
@@ -104,6 +108,11 @@ final class EnvScripts {
 
   Map<String, String> of(Role role) {
     return byProgram.getOrDefault(StartScripts.programOf(role), given);
+  }
+
+  /** Unlike {@link #of}, without the variables that the scripts set and do not export. */
+  Map<String, String> exportedToNodeManager() {
+    return exportedToNodeManager;
   }
 
   /** What the scripts are started with. */
