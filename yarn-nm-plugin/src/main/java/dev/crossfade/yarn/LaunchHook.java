@@ -7,12 +7,12 @@ import dev.crossfade.selector.Names;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import dev.crossfade.selector.runtime.ReleaseLine;
 import dev.crossfade.selector.runtime.Runtimes;
-import dev.crossfade.yarn.launch.Hadoop2NodeManager;
-import dev.crossfade.yarn.launch.RuntimeSwitches;
 import dev.crossfade.yarn.launch.ContainerIsolation;
+import dev.crossfade.yarn.launch.Hadoop2NodeManager;
 import dev.crossfade.yarn.launch.LaunchScript;
 import dev.crossfade.yarn.launch.Launcher;
 import dev.crossfade.yarn.launch.PendingLaunch;
+import dev.crossfade.yarn.launch.RuntimeSwitches;
 import dev.crossfade.yarn.node.NodeManagerServices;
 import java.io.IOException;
 import java.util.Arrays;
@@ -164,7 +164,8 @@ final class LaunchHook {
     Set<String> whitelist =
         new HashSet<>(conf.getTrimmedStringCollection(YarnConfiguration.NM_ENV_WHITELIST));
     HadoopVersion oldest = runtimes.oldestFirst().get(0).version();
-    Hadoop2NodeManager predecessor = Hadoop2NodeManager.recall(recovery, oldest, linuxExecutor, conf);
+    Hadoop2NodeManager predecessor =
+        Hadoop2NodeManager.recall(recovery, oldest, linuxExecutor, conf);
     predecessor.reportVariables(environment, whitelist, conf);
     RuntimeSwitches switches = new RuntimeSwitches(runtimes, environment, whitelist);
     switches.standInFor(predecessor, environment);

@@ -143,7 +143,8 @@ public final class InheritedVariables {
   }
 
   private static boolean hadoop2PassesOn(String name, boolean linuxExecutor) {
-    return !NEVER_INHERITED.matcher(name).matches() && !(linuxExecutor && REMOVED_BY_SETUID.matcher(name).matches());
+    return !NEVER_INHERITED.matcher(name).matches()
+        && !(linuxExecutor && REMOVED_BY_SETUID.matcher(name).matches());
   }
 
   /** A private variable counts as the same only with the same value. Any other may change. */

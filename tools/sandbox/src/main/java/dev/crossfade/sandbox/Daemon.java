@@ -27,6 +27,7 @@ public final class Daemon {
   private final String name;
   private final Path directory;
   private final Map<String, String> settings;
+  private final Map<String, String> variables = new LinkedHashMap<>();
   private final List<Path> jars = new ArrayList<>();
   private final List<String> javaOptions = new ArrayList<>();
   private final List<String> arguments = new ArrayList<>();
@@ -50,6 +51,12 @@ public final class Daemon {
   /** Sets a Hadoop property for this daemon alone, from its next start. */
   public Daemon set(String key, String value) {
     settings.put(key, value);
+    return this;
+  }
+
+  /** Sets a variable in this daemon's environment, from its next start. */
+  public Daemon variable(String key, String value) {
+    variables.put(key, value);
     return this;
   }
 
@@ -186,7 +193,9 @@ public final class Daemon {
   private Map<String, String> variablesFor(Map<String, String> site) {
     String executor = site.getOrDefault("yarn.nodemanager.container-executor.class", "");
     boolean isStock = role == Role.NODE_MANAGER && !executor.startsWith("dev.crossfade.");
-    return Collections.singletonMap("CROSSFADE_SANDBOX_STOCK_EXECUTOR", String.valueOf(isStock));
+    Map<String, String> all = new LinkedHashMap<>(variables);
+    all.put("CROSSFADE_SANDBOX_STOCK_EXECUTOR", String.valueOf(isStock));
+    return all;
   }
 
   /** Waits until a daemon that was launched serves. */

@@ -75,7 +75,8 @@ public final class Hadoop2NodeManager {
   }
 
   /** Names what Hadoop 2's jobs will not get, in the log and, for doctor, in the configuration. */
-  public void reportVariables(Map<String, String> environment, Set<String> whitelist, Configuration conf) {
+  public void reportVariables(
+      Map<String, String> environment, Set<String> whitelist, Configuration conf) {
     report(
         variables.withheldFrom(environment, whitelist),
         "they may not have seen them on Hadoop 2",

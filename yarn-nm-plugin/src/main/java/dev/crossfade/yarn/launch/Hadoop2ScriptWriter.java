@@ -125,7 +125,8 @@ final class Hadoop2ScriptWriter {
     for (Map.Entry<Path, List<String>> resource : resources.entrySet()) {
       for (String name : resource.getValue()) {
         Path link = new Path(name);
-        File[] entries = link.getName().equals("*") ? directoryReader.apply(resource.getKey()) : null;
+        File[] entries =
+            link.getName().equals("*") ? directoryReader.apply(resource.getKey()) : null;
         if (entries == null) {
           links.symlink(resource.getKey(), link);
         } else {

@@ -36,7 +36,11 @@ public final class LaunchScript {
    * @param hadoop2Writer what takes the place of the NodeManager's own writer, if anything
    */
   LaunchScript(
-      Map<String, String> environment, Set<String> first, List<String> command, String preamble, @Nullable Hadoop2ScriptWriter hadoop2Writer) {
+      Map<String, String> environment,
+      Set<String> first,
+      List<String> command,
+      String preamble,
+      @Nullable Hadoop2ScriptWriter hadoop2Writer) {
     this.hadoop2Writer = hadoop2Writer;
     this.environment = environment;
     this.first = first;
@@ -56,7 +60,8 @@ public final class LaunchScript {
         new HashMap<>(),
         Collections.emptySet(),
         Collections.emptyList(),
-        "exit " + TERMINATED + "\n", null);
+        "exit " + TERMINATED + "\n",
+        null);
   }
 
   /** The same, but it first writes one line. Only the container may create files among its logs. */

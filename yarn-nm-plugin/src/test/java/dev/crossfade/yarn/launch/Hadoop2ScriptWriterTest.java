@@ -32,9 +32,29 @@ class Hadoop2ScriptWriterTest {
   private static final String PRINT_ENVIRONMENT = "/usr/bin/env -0 >report";
   private static final List<String> SHELL_PIECES =
       List.of(
-          "a", " ", "'", "=", ".", "-", "*", "#", ";", "\n", "\\\\", "\\\"", "\\$", "$SITE",
-          "${SITE#/}", "${no.such}", "${UNSET:-x}", "$(exit 3)", "`false | true`", "$((1/0))",
-          "\"b c.d\"", "\"; false; : \"", "\" 1x=2 \"");
+          "a",
+          " ",
+          "'",
+          "=",
+          ".",
+          "-",
+          "*",
+          "#",
+          ";",
+          "\n",
+          "\\\\",
+          "\\\"",
+          "\\$",
+          "$SITE",
+          "${SITE#/}",
+          "${no.such}",
+          "${UNSET:-x}",
+          "$(exit 3)",
+          "`false | true`",
+          "$((1/0))",
+          "\"b c.d\"",
+          "\"; false; : \"",
+          "\" 1x=2 \"");
 
   @TempDir Path directory;
   private final Map<String, String> daemon =
@@ -116,7 +136,8 @@ class Hadoop2ScriptWriterTest {
     resources.put(path(jars), List.of("libjars/*"));
     command = "test -L first -a -L sub/second && cat a.jar >report";
 
-    assertThat(onHadoop3(false, Optional.empty())).isEqualTo(new Outcome(0, Map.of("content", "a")));
+    assertThat(onHadoop3(false, Optional.empty()))
+        .isEqualTo(new Outcome(0, Map.of("content", "a")));
   }
 
   @Test
