@@ -51,6 +51,7 @@ final class PatchList {
     "interop.linkage.JobMethodsPatch",
     "interop.linkage.Log4jApiPatch",
     "interop.linkage.LogFieldsPatch",
+    "interop.linkage.RemovedClassesPatch",
     "interop.logs.LogAliasPatch",
     "interop.logs.LogLayoutPatch",
     "interop.logs.LogRetentionPatch",
