@@ -52,6 +52,7 @@ final class PatchList {
     "interop.linkage.Log4jApiPatch",
     "interop.linkage.LogFieldsPatch",
     "interop.linkage.RemovedClassesPatch",
+    "interop.linkage.YarnMethodsPatch",
     "interop.logs.LogAliasPatch",
     "interop.logs.LogLayoutPatch",
     "interop.logs.LogRetentionPatch",
