@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The entry point of {@code -javaagent:crossfade-agent.jar[=OPTIONS]}. */
 public final class Agent {
-  private static @Nullable Transformer transformer;
+  private static volatile @Nullable Transformer transformer;
 
   private Agent() {}
 
@@ -26,6 +26,12 @@ public final class Agent {
       // If premain throws, the JVM aborts with a report on standard output.
       stop(String.valueOf(e.getMessage()));
     }
+  }
+
+  /** Null in a JVM without the agent. Advice must call it by reflection, or it calls a copy. */
+  public static @Nullable Instrumentation instrumentation() {
+    Transformer running = transformer;
+    return running == null ? null : running.instrumentation;
   }
 
   /** Not through Hadoop's logging, which the first class that we see has yet to set up. */

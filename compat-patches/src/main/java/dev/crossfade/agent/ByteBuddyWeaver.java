@@ -44,16 +44,25 @@ final class ByteBuddyWeaver {
   byte[] apply(Change change, byte[] classFile) {
     change.checkAssumptions(hadoop);
     LinkageCheck linkage = new LinkageCheck(types, change.type);
-    byte[] changed =
-        change.method == null
-            ? MemberRestorer.of(change, hadoop, linkage, classFile)
-            : advise(change, change.method, linkage, classFile);
-    return HelperInliner.helpersInto(changed, change.type);
+    return HelperInliner.helpersInto(changed(change, linkage, classFile), change.type);
+  }
+
+  private byte[] changed(Change change, LinkageCheck linkage, byte[] classFile) {
+    if (change.addsClass()) {
+      linkage.checkTemplate(change.source);
+      return Helper.classFileOf(change.source);
+    }
+    if (change.kind == Change.Kind.SUPERCLASS) {
+      return SuperclassReplacer.of(classFile, change.source);
+    }
+    return change.method == null
+        ? MemberRestorer.of(change, hadoop, linkage, classFile)
+        : AddedClasses.renamedIn(advise(change, change.method, linkage, classFile));
   }
 
   private byte[] advise(Change change, String method, LinkageCheck linkage, byte[] classFile) {
     TypeDescription target = types.describe(change.type.replace('/', '.')).resolve();
-    TypeDescription advice = types.describe(change.advice.getName()).resolve();
+    TypeDescription advice = types.describe(change.source.replace('/', '.')).resolve();
     byte[] advised =
         byteBuddy
             .decorate(target, ClassFileLocator.Simple.of(target.getName(), classFile))

@@ -8,16 +8,29 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Advice for one method of Hadoop, or new members for one class, with the conditions under which a
- * Hadoop needs them. Class names are given without {@code org.apache.hadoop.}.
+ * Advice for one method of Hadoop, new members for one class, or a new class, with the conditions
+ * under which a Hadoop needs them. Class names are given without {@code org.apache.hadoop.}.
  */
 public final class Change {
+  enum Kind {
+    ADVICE,
+    MEMBERS,
+    SUPERCLASS,
+    /** A class for the patch's own code. */
+    ADDED_CLASS,
+    /** A class that users' code may ask for at any time. */
+    RESTORED_CLASS
+  }
+
+  final Kind kind;
   final String type;
 
-  /** Null if the change adds members. */
+  /** Only advice has one. */
   final @Nullable String method;
 
-  final Class<?> advice;
+  /** The internal name of the advice, the members' class, the new superclass or the template. */
+  final String source;
+
   final Set<ProcessType> processes = EnumSet.allOf(ProcessType.class);
   private final List<ClassCondition> conditions = new ArrayList<>();
   private final List<ClassCondition> assumptions = new ArrayList<>();
@@ -28,18 +41,44 @@ public final class Change {
    * @param method a name with the simple names of its parameters: {@code getInt(String,int)}
    */
   public Change(String type, String method, Class<?> advice) {
-    this(advice, type, method);
+    this(Kind.ADVICE, type, method, advice.getName());
   }
 
-  private Change(Class<?> advice, String type, @Nullable String method) {
+  private Change(Kind kind, String type, @Nullable String method, String source) {
+    this.kind = kind;
     this.type = internalName(type);
     this.method = method;
-    this.advice = advice;
+    this.source = source.replace('.', '/');
   }
 
   /** Gives the class, if this JVM has it, those of the {@link Restored} members that it lacks. */
   public static Change restoring(String type, Class<?> members) {
-    return new Change(members, type, null).when(type);
+    return new Change(Kind.MEMBERS, type, null, members.getName()).when(type);
+  }
+
+  /**
+   * Adds a class of ours under a name of Hadoop's, for the code of this patch, which refers to the
+   * template. It may have instances, lambdas and static state, but no nested class, and no
+   * supertype of Hadoop's.
+   *
+   * @param template its name below {@code dev.crossfade.patch}. A class literal would load it.
+   */
+  public static Change adding(String type, String template) {
+    return new Change(Kind.ADDED_CLASS, type, null, PatchList.PACKAGE + template).unless(type);
+  }
+
+  /** As {@link #adding}, for a class that users' code names. Any copy on the class path wins. */
+  public static Change restoringClass(String type, String template) {
+    return new Change(Kind.RESTORED_CLASS, type, null, PatchList.PACKAGE + template).unless(type);
+  }
+
+  /** Puts a class, with the same constructors, between this one and its present superclass. */
+  public static Change extending(String type, String superclass) {
+    return new Change(Kind.SUPERCLASS, type, null, internalName(superclass)).when(type);
+  }
+
+  boolean addsClass() {
+    return kind == Kind.ADDED_CLASS || kind == Kind.RESTORED_CLASS;
   }
 
   private static String internalName(String type) {

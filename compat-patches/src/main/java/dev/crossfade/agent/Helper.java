@@ -26,6 +26,9 @@ final class Helper {
   /** The descriptors of a method's annotations. */
   private final Set<String> marks = new HashSet<>();
 
+  /** The value of its {@link Restored.Constant}. */
+  private String constantName = "";
+
   Helper(String owner, String name, String descriptor, int access, String @Nullable [] thrown) {
     this.owner = owner;
     this.name = name;
@@ -38,8 +41,13 @@ final class Helper {
     return type.startsWith("dev/crossfade/");
   }
 
+  /** A class of ours, in which each template has the name of the class that it becomes. */
+  static byte[] classFileOf(String type) {
+    return AddedClasses.renamedIn(OURS.read(type));
+  }
+
   static void visit(String type, ClassVisitor visitor, int skipped) {
-    new ClassReader(OURS.read(type)).accept(visitor, ClassReader.SKIP_DEBUG | skipped);
+    new ClassReader(classFileOf(type)).accept(visitor, ClassReader.SKIP_DEBUG | skipped);
   }
 
   static List<Helper> methodsOf(String owner) {
@@ -54,9 +62,14 @@ final class Helper {
             methods.add(method);
             return new MethodVisitor(Opcodes.ASM9) {
               @Override
-              public @Nullable AnnotationVisitor visitAnnotation(String mark, boolean visible) {
+              public AnnotationVisitor visitAnnotation(String mark, boolean visible) {
                 method.marks.add(mark);
-                return null;
+                return new AnnotationVisitor(Opcodes.ASM9) {
+                  @Override
+                  public void visit(String element, Object value) {
+                    method.constantName = value.toString();
+                  }
+                };
               }
             };
           }
@@ -93,7 +106,7 @@ final class Helper {
   /** The name of the patched class's member that it stands for, or becomes. */
   String ownName() {
     if (isMarked(Restored.Constant.class)) {
-      return name.toUpperCase(Locale.ROOT);
+      return constantName.isEmpty() ? name.toUpperCase(Locale.ROOT) : constantName;
     }
     return takesThis() && name.equals(Restored.CONSTRUCTOR) ? "<init>" : name;
   }

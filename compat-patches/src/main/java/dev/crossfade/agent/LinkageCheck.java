@@ -30,13 +30,33 @@ final class LinkageCheck extends MethodVisitor {
   }
 
   void checkCodeOf(String advice) {
+    checkMethodsOf(advice, false);
+  }
+
+  /**
+   * The agent defines an added class while it patches another, and a supertype that loads then would
+   * miss its own patches.
+   */
+  void checkTemplate(String template) {
+    TypeDescription type = types.describe(template.replace('/', '.')).resolve();
+    List<TypeDefinition> supertypes = new ArrayList<>(type.getInterfaces());
+    supertypes.add(type.getSuperClass());
+    for (TypeDefinition supertype : supertypes) {
+      if (ClassFiles.isHadoops(supertype.asErasure().getInternalName())) {
+        throw new PatchException("an added class cannot extend " + supertype);
+      }
+    }
+    checkMethodsOf(template, true);
+  }
+
+  private void checkMethodsOf(String type, boolean evenOfInstances) {
     Helper.visit(
-        advice,
+        type,
         new ClassVisitor(Opcodes.ASM9) {
           @Override
           public @Nullable MethodVisitor visitMethod(
               int access, String name, String descriptor, String signature, String[] thrown) {
-            return (access & Opcodes.ACC_STATIC) == 0 ? null : LinkageCheck.this;
+            return evenOfInstances || (access & Opcodes.ACC_STATIC) != 0 ? LinkageCheck.this : null;
           }
         },
         0);
@@ -75,12 +95,17 @@ final class LinkageCheck extends MethodVisitor {
   @Override
   public void visitInvokeDynamicInsn(
       String name, String descriptor, Handle bootstrap, Object... arguments) {
-    throw new PatchException("advice cannot use a lambda");
+    // A lambda's body is a method of the class that it is written in, which only a template keeps.
+    for (Object argument : arguments) {
+      if (argument instanceof Handle && !AddedClasses.has(((Handle) argument).getOwner())) {
+        throw new PatchException("only an added class can use lambdas, and only its own");
+      }
+    }
   }
 
   private void require(
       String owner, String name, String descriptor, @Nullable Boolean ofInterface) {
-    if (owner.startsWith("java/") || owner.startsWith("[")) {
+    if (owner.startsWith("java/") || owner.startsWith("[") || AddedClasses.has(owner)) {
       return;
     }
     TypeDescription type = types.describe(owner.replace('/', '.')).resolve();

@@ -32,7 +32,7 @@ abstract class MemberAddingVisitor extends ClassVisitor {
   }
 
   @Override
-  public final MethodVisitor visitMethod(
+  public MethodVisitor visitMethod(
       int access,
       String name,
       String descriptor,

@@ -8,6 +8,7 @@ import net.bytebuddy.jar.asm.ClassWriter;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
+import org.jspecify.annotations.Nullable;
 
 /** Adds {@link Restored} members to a class. */
 final class MemberRestorer extends MemberAddingVisitor {
@@ -24,7 +25,7 @@ final class MemberRestorer extends MemberAddingVisitor {
     this.target = change.type;
     this.hadoop = hadoop;
     this.linkage = linkage;
-    this.members = Helper.methodsOf(Type.getInternalName(change.advice));
+    this.members = Helper.methodsOf(change.source);
     members.removeIf(
         method ->
             Stream.of(Restored.Instance.class, Restored.Static.class, Restored.Constant.class)
@@ -35,6 +36,23 @@ final class MemberRestorer extends MemberAddingVisitor {
     ClassWriter writer = new ClassWriter(0);
     new ClassReader(classFile).accept(new MemberRestorer(writer, change, hadoop, linkage), 0);
     return writer.toByteArray();
+  }
+
+  /** Drops an abstract method to which a member gives a body. */
+  @Override
+  public MethodVisitor visitMethod(
+      int access,
+      String name,
+      String descriptor,
+      @Nullable String signature,
+      String @Nullable [] thrown) {
+    boolean replaced =
+        (access & Opcodes.ACC_ABSTRACT) != 0
+            && members.stream()
+                .anyMatch(own -> own.ownName().equals(name) && own.ownDescriptor().equals(descriptor));
+    return replaced
+        ? new MethodVisitor(Opcodes.ASM9) {}
+        : super.visitMethod(access, name, descriptor, signature, thrown);
   }
 
   @Override
@@ -68,7 +86,7 @@ final class MemberRestorer extends MemberAddingVisitor {
             .map(type -> type.getSort() == Type.ARRAY ? type.getElementType() : type)
             .filter(type -> type.getSort() == Type.OBJECT)
             .map(Type::getInternalName)
-            .allMatch(type -> type.startsWith("java/") || hadoop.has(type));
+            .allMatch(type -> type.startsWith("java/") || AddedClasses.has(type) || hadoop.has(type));
   }
 
   /** A class file lists its fields before its methods, so all are known by the initializer. */

@@ -33,6 +33,9 @@ public final class PatchPlan {
   /** By class, each change with the id of its patch. */
   private final Map<String, Map<Change, String>> needed = new TreeMap<>();
 
+  /** Those of the changes that add a class, in the order in which they are declared. */
+  private final List<Change> additions = new ArrayList<>();
+
   private final Set<String> formatsTurnedOff = new TreeSet<>();
 
   /** The classes that have been woven once, so that any failure in them is known. */
@@ -87,13 +90,16 @@ public final class PatchPlan {
       formats.check(patch, !changes.isEmpty());
     }
     for (Change change : changes) {
-      if (!hadoop.has(change.type)) {
+      if (!change.addsClass() && !hadoop.has(change.type)) {
         throw new PatchException("there is no class " + change.type.replace('/', '.'));
       }
     }
     for (Change change : changes) {
       needed.putIfAbsent(change.type, new LinkedHashMap<>());
       requireNonNull(needed.get(change.type)).put(change, patch.id());
+      if (change.addsClass()) {
+        additions.add(change);
+      }
     }
     return changes.isEmpty() ? Outcome.NOT_NEEDED : Outcome.APPLIED;
   }
@@ -102,7 +108,7 @@ public final class PatchPlan {
   public static PatchPlan of(List<Path> jars, AgentOptions options) throws IOException {
     try (URLClassLoader loader = loaderOf(jars)) {
       PatchPlan plan = new PatchPlan(loader, ProcessType.CLIENT, options, Patches.ALL);
-      plan.weaveAhead(plan.needed.keySet());
+      plan.weaveAhead();
       return plan;
     }
   }
@@ -136,13 +142,23 @@ public final class PatchPlan {
   }
 
   List<WovenClass> weaveAll() {
-    weaveAhead(types());
+    weaveAhead();
     List<WovenClass> woven = new ArrayList<>();
-    for (String type : types()) {
-      byte[] original = hadoop.read(type);
+    for (String type : needed.keySet()) {
+      byte[] original = originalOf(type);
       woven.add(new WovenClass(type, original, weave(type, original)));
     }
     return woven;
+  }
+
+  /** An added class is made from nothing. */
+  byte[] originalOf(String type) {
+    return adds(type) ? new byte[0] : hadoop.read(type);
+  }
+
+  /** The class as this Hadoop has it with the patches, which may be the ones that add it. */
+  public byte[] weave(String type) {
+    return weave(type, originalOf(type));
   }
 
   /**
@@ -169,12 +185,16 @@ public final class PatchPlan {
     return types;
   }
 
-  /** Finds out whether the changes to these classes fit, and keeps the results until they load. */
-  void weaveAhead(Set<String> types) {
+  /** Finds out whether all changes fit, and keeps the results until the classes load. */
+  void weaveAhead() {
+    weaveAhead(needed.keySet());
+  }
+
+  private void weaveAhead(Set<String> types) {
     ChangeWeaver weaver = new ChangeWeaver(hadoop);
     for (String type : types) {
       if (!tried.contains(type)) {
-        byte[] original = hadoop.read(type);
+        byte[] original = originalOf(type);
         wovenAhead.put(type, new WovenClass(type, original, weaveAlone(type, original, weaver)));
       }
     }
@@ -217,11 +237,48 @@ public final class PatchPlan {
     return changes;
   }
 
-  /** The internal names of the classes that some patch needs to change. */
+  /** The internal names of Hadoop's classes that some patch needs to change. */
   public Set<String> types() {
-    return Collections.unmodifiableSet(needed.keySet());
+    Set<String> types = new TreeSet<>(needed.keySet());
+    for (Change addition : additions) {
+      types.remove(addition.type);
+    }
+    return types;
   }
 
+  private boolean adds(String type) {
+    for (Change addition : additions) {
+      if (addition.type.equals(type)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The added classes that this one needs once it is woven. */
+  public List<String> addedFor(String type) {
+    Set<String> ids = Patches.withDependencies(patchesOf(type));
+    List<String> types = new ArrayList<>();
+    for (Change addition : additions) {
+      if (!Collections.disjoint(patchesOf(addition.type), ids)) {
+        types.add(addition.type);
+      }
+    }
+    return types;
+  }
+
+  /** The added classes that users' code may name. */
+  List<String> restoredClasses() {
+    List<String> types = new ArrayList<>();
+    for (Change addition : additions) {
+      if (addition.kind == Change.Kind.RESTORED_CLASS) {
+        types.add(addition.type);
+      }
+    }
+    return types;
+  }
+
+  /** Whether some patch changes or adds this class. */
   public boolean changes(String type) {
     return needed.containsKey(type);
   }

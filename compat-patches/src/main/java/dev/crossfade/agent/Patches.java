@@ -69,7 +69,9 @@ public final class Patches {
     Set<String> types = new HashSet<>();
     for (Patch patch : ALL) {
       for (Change change : patch.changes()) {
-        types.add(change.type);
+        if (!change.addsClass()) {
+          types.add(change.type);
+        }
       }
     }
     return types;

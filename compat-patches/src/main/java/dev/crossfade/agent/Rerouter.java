@@ -26,7 +26,7 @@ final class Rerouter extends MethodVisitor {
 
   static byte[] apply(Change change, byte[] classFile) {
     String callee = requireNonNull(change.method);
-    Helper standIn = standInFor(Reroute.nameIn(callee), Type.getInternalName(change.advice));
+    Helper standIn = standInFor(Reroute.nameIn(callee), change.source);
     ClassWriter writer = new ClassWriter(0);
     new ClassReader(classFile)
         .accept(

@@ -5,7 +5,7 @@ import java.lang.annotation.Target;
 
 /**
  * Marks the static methods that {@link Change#restoring} turns into public members of a Hadoop
- * class. A member is left out if the class has it, or if Hadoop lacks a type in its signature.
+ * class. A member is left out if the class has it, other than as an abstract method, or if Hadoop lacks a type in its signature.
  */
 public final class Restored {
   /** The name of a method that becomes, or stands for, a constructor. */
@@ -25,9 +25,12 @@ public final class Restored {
   @Target(ElementType.METHOD)
   public @interface Static {}
 
-  /** Gives the value of a constant, whose name is the method's in capitals. */
+  /** Gives the value of a constant, before the class's own are set. */
   @Target(ElementType.METHOD)
-  public @interface Constant {}
+  public @interface Constant {
+    /** Its name, if that is not the method's in capitals. */
+    String value() default "";
+  }
 
   /**
    * Marks a native method that stands for an instance method or constructor of the patched class.

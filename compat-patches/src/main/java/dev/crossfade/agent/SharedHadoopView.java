@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SharedHadoopView extends ClassLoader {
   /** In every Hadoop, never patched, and with no supertype whose loading could be under way. */
-  private static final String LANDMARK = "org.apache.hadoop.io.Writable";
+  static final String LANDMARK = "org/apache/hadoop/io/Writable";
 
   private final WeakReference<ClassLoader> isolated;
   private final WeakReference<ClassLoader> shared;
@@ -31,11 +31,18 @@ final class SharedHadoopView extends ClassLoader {
     if (isHadoops(type) || loader == getSystemClassLoader()) {
       return loader;
     }
+    ClassLoader hadoop = hadoopLoaderOf(loader, type);
+    return hadoop == null || hadoop == loader ? loader : new SharedHadoopView(loader, hadoop);
+  }
+
+  /** The loader of the Hadoop that is used by this loader, which is about to define this class. */
+  static @Nullable ClassLoader hadoopLoaderOf(ClassLoader loader, String type) {
     try {
-      ClassLoader hadoop = Class.forName(LANDMARK, false, loader).getClassLoader();
-      return hadoop == null || hadoop == loader ? loader : new SharedHadoopView(loader, hadoop);
+      return type.equals(LANDMARK)
+          ? loader
+          : Class.forName(LANDMARK.replace('/', '.'), false, loader).getClassLoader();
     } catch (ClassNotFoundException noHadoop) {
-      return loader;
+      return null;
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.crossfade.agent;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.security.ProtectionDomain;
@@ -13,18 +15,25 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Patches classes as they load, in any class loader. Any other class costs one hash look-up. */
+/** Patches classes as they load, in any class loader. Most other classes cost two hash look-ups. */
 final class Transformer implements ClassFileTransformer {
   /** Either shows that this JVM uses JMX. Starting it ourselves would slow every other JVM. */
   private static final List<String> JMX_IN_USE =
       Arrays.asList(
           "javax/management/MBeanServerFactory", "org/apache/hadoop/metrics2/util/MBeans");
 
+  final Instrumentation instrumentation;
   private final ProcessType process;
-  private final Instrumentation instrumentation;
   private final Set<String> watched = new HashSet<>(JMX_IN_USE);
   private final Map<ClassLoader, PatchPlan> plans =
       Collections.synchronizedMap(new WeakHashMap<>());
+
+  /** The loaders that have defined a class which mentions Hadoop. */
+  private final Set<ClassLoader> usersOfHadoop =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
+  private final ProtectionDomain ownDomain = Transformer.class.getProtectionDomain();
+  private final ClassDefiner definer;
   private final Outcomes outcomes = new Outcomes();
   private volatile @Nullable String wovenJar = System.getProperty(WovenJar.PROPERTY);
   private volatile AgentOptions options = AgentOptions.NONE;
@@ -33,6 +42,7 @@ final class Transformer implements ClassFileTransformer {
   Transformer(ProcessType process, Instrumentation instrumentation) {
     this.process = process;
     this.instrumentation = instrumentation;
+    this.definer = new ClassDefiner(instrumentation);
     watched.addAll(Patches.changedTypes());
   }
 
@@ -52,14 +62,20 @@ final class Transformer implements ClassFileTransformer {
       @Nullable Class<?> redefined,
       ProtectionDomain domain,
       byte[] bytes) {
-    if (type == null || !watched.contains(type)) {
-      return null;
-    }
-    if (JMX_IN_USE.contains(type)) {
-      outcomes.publish();
+    if (type == null) {
       return null;
     }
     try {
+      if (loader != null && domain != ownDomain && isFirstUseOfHadoop(loader, bytes)) {
+        restoreClasses(loader, type);
+      }
+      if (!watched.contains(type)) {
+        return null;
+      }
+      if (JMX_IN_USE.contains(type)) {
+        outcomes.publish();
+        return null;
+      }
       return patch(loader == null ? ClassLoader.getSystemClassLoader() : loader, type, bytes);
     } catch (RuntimeException | LinkageError e) {
       // The JVM would swallow it.
@@ -68,11 +84,55 @@ final class Transformer implements ClassFileTransformer {
     }
   }
 
+  /** A daemon runs no user's code. */
+  private boolean isFirstUseOfHadoop(ClassLoader loader, byte[] classFile) {
+    return !process.isDaemon()
+        && !usersOfHadoop.contains(loader)
+        && new String(classFile, ISO_8859_1).contains("org/apache/hadoop/");
+  }
+
+  /**
+   * No agent hears of a class that is not found. So those that old code may name go to Hadoop's
+   * loader now, before the JVM verifies the first such code.
+   */
+  private void restoreClasses(ClassLoader user, String firstType) {
+    ClassLoader hadoop = SharedHadoopView.hadoopLoaderOf(user, firstType);
+    if (hadoop != null) {
+      PatchPlan plan = planOf(hadoop, SharedHadoopView.LANDMARK);
+      define(plan.restoredClasses(), plan, hadoop);
+    }
+    usersOfHadoop.add(user);
+  }
+
   private byte @Nullable [] patch(ClassLoader loader, String type, byte[] original) {
     PatchPlan plan = planOf(loader, type);
     if (!plan.changes(type)) {
       return null;
     }
+    define(plan.addedFor(type), plan, loader);
+    return weave(plan, type, original);
+  }
+
+  private void define(List<String> addedTypes, PatchPlan plan, ClassLoader loader) {
+    for (String type : addedTypes) {
+      if (ClassDefiner.finds(loader, type)) {
+        continue;
+      }
+      byte[] classFile = weave(plan, type, plan.originalOf(type));
+      try {
+        if (!plan.patchesOf(type).isEmpty()) {
+          definer.define(loader, type, classFile);
+        }
+      } catch (ReflectiveOperationException | RuntimeException e) {
+        plan.failAllOf(type, "cannot add " + type + ": " + (e.getCause() == null ? e : e.getCause()));
+        // Its classes count on the one that is missing.
+        wovenJar = null;
+        report(plan);
+      }
+    }
+  }
+
+  private byte[] weave(PatchPlan plan, String type, byte[] original) {
     String jar = wovenJar;
     byte[] woven = jar == null ? null : WovenJar.find(jar, type, original);
     if (woven == null) {
@@ -103,7 +163,7 @@ final class Transformer implements ClassFileTransformer {
     }
     if (process.isDaemon()) {
       // A failure must show at the start, and not at some call weeks later.
-      plan.weaveAhead(plan.types());
+      plan.weaveAhead();
     }
     known = plans.putIfAbsent(loader, plan);
     report(plan);

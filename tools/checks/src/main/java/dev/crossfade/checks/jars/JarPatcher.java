@@ -1,5 +1,7 @@
 package dev.crossfade.checks.jars;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.crossfade.agent.ClassFiles;
 import dev.crossfade.agent.PatchException;
 import dev.crossfade.agent.PatchPlan;
@@ -85,7 +87,7 @@ final class JarPatcher {
     return ids;
   }
 
-  /** Leaves only the classes that have changed, and returns their patches. */
+  /** Leaves only the classes that have changed or that those need, and returns their patches. */
   private Set<String> weave(Path jar, Map<String, byte[]> classes) throws IOException {
     checkHadoopsClasses(jar, classes);
     List<Path> classPath = new ArrayList<>(hadoop);
@@ -102,6 +104,7 @@ final class JarPatcher {
         } else {
           classes.put(type, woven);
           ids.addAll(plan.patchesOf(type));
+          plan.addedFor(type).forEach(added -> classes.put(added, plan.weave(added)));
         }
       }
       if (!plan.failures().isEmpty()) {
@@ -148,7 +151,8 @@ final class JarPatcher {
     try (FileSystem zip = FileSystems.newFileSystem(copy, (ClassLoader) null)) {
       for (Map.Entry<String, byte[]> entry : woven.entrySet()) {
         Path file = zip.getPath(entry.getKey() + ".class");
-        FileTime time = Files.getLastModifiedTime(file);
+        FileTime time = Files.getLastModifiedTime(Files.exists(file) ? file : jar);
+        Files.createDirectories(requireNonNull(file.getParent()));
         Files.setLastModifiedTime(Files.write(file, entry.getValue()), time);
       }
     }

@@ -3,7 +3,6 @@ package dev.crossfade.checks.scan;
 import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.agent.AgentOptions;
-import dev.crossfade.agent.ClassFiles;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.PatchPlan;
 import dev.crossfade.agent.Patches;
@@ -18,7 +17,6 @@ import java.util.Set;
 final class PatchTrial {
   final String id;
   private final PatchPlan plan;
-  private final ClassFiles files;
   private final RuntimeChange change;
   private final Linker patched;
   private final Map<String, byte[]> woven = new HashMap<>();
@@ -27,7 +25,6 @@ final class PatchTrial {
   private PatchTrial(Patch patch, ClassLoader loader, RuntimeChange change) {
     this.id = patch.id();
     this.plan = planOf(patch, loader);
-    this.files = new ClassFiles(loader);
     this.change = change;
     patched = change.after.with(name -> plan.changes(name) ? wovenOutlineOf(name) : null);
   }
@@ -66,8 +63,7 @@ final class PatchTrial {
         && !usesOf(wovenFileOf(brokenUse.caller)).contains(use)) {
       return true;
     }
-    return change.after.hierarchyOf(use.owner).types.stream()
-            .anyMatch(type -> plan.changes(type.name))
+    return patched.hierarchyOf(use.owner).types.stream().anyMatch(type -> plan.changes(type.name))
         && patched.faultOf(change.after.hierarchyOf(brokenUse.caller).self(), use) == null;
   }
 
@@ -87,7 +83,7 @@ final class PatchTrial {
   }
 
   private byte[] wovenFileOf(String name) {
-    return woven.computeIfAbsent(name, type -> plan.weave(type, files.read(type)));
+    return woven.computeIfAbsent(name, plan::weave);
   }
 
   private ClassOutline wovenOutlineOf(String name) {
