@@ -6,11 +6,14 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.reflect.Proxy;
+import java.net.InetSocketAddress;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
@@ -22,22 +25,34 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.GlobPattern;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.Syncable;
+import org.apache.hadoop.fs.viewfs.ViewFileSystem;
+import org.apache.hadoop.hdfs.DFSInputStream;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.client.HdfsDataInputStream;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapred.Counters;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.TextInputFormat;
 import org.apache.hadoop.mapreduce.lib.partition.TotalOrderPartitioner;
+import org.apache.hadoop.service.LoggingStateChangeListener;
 import org.apache.hadoop.tools.DistCp;
 import org.apache.hadoop.tools.DistCpOptions;
 import org.apache.hadoop.util.JvmPauseMonitor;
+import org.apache.hadoop.yarn.api.ApplicationClientProtocol;
+import org.apache.hadoop.yarn.api.ApplicationConstants.Environment;
 import org.apache.hadoop.yarn.api.ClientSCMProtocol;
+import org.apache.hadoop.yarn.api.protocolrecords.AllocateRequest;
+import org.apache.hadoop.yarn.api.protocolrecords.AllocateResponse;
 import org.apache.hadoop.yarn.api.protocolrecords.UseSharedCacheResourceResponse;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.Token;
+import org.apache.hadoop.yarn.client.RMProxy;
 import org.apache.hadoop.yarn.client.api.AMRMClient;
 import org.apache.hadoop.yarn.client.api.SharedCacheClient;
 import org.apache.hadoop.yarn.client.api.YarnClient;
@@ -67,6 +82,7 @@ public class OldCalls {
       root = new Path(arguments[0]);
       ofFiles();
       ofJobs();
+      ofYarn();
       ofDistCp();
     }
     System.exit(0);
@@ -103,6 +119,17 @@ public class OldCalls {
           IOUtils.cleanup(null, null, () -> { throw new IOException(); }, () -> closed.add("last"));
           return closed;
         });
+    show("GlobPattern", () -> GlobPattern.compile("a{b,c}?[!x]*.txt").matcher("acdy1.txt").matches());
+    show(
+        "getTrashCanLocation",
+        () -> {
+          Configuration mounts = new Configuration();
+          mounts.set("fs.viewfs.mounttable.default.link./a/b", "file://" + root);
+          ViewFileSystem view = (ViewFileSystem) FileSystem.get(URI.create("viewfs:///"), mounts);
+          return view.getTrashCanLocation(new Path("/a"))
+              + " "
+              + view.getTrashCanLocation(new Path("/a/b/c")).toString().replace(root + "", "");
+        });
     show("LOG of FileSystem", () -> FileSystem.LOG.isErrorEnabled());
     show("LOG of an input format", () -> new TextInputFormat() {
       boolean logs() {
@@ -112,19 +139,22 @@ public class OldCalls {
   }
 
   static void ofJobs() {
+    show("DEFAULT_LOG_LEVEL", () -> JobConf.DEFAULT_LOG_LEVEL.toInt());
+    show(
+        "LoggingStateChangeListener",
+        () -> {
+          Lines log = new Lines();
+          new LoggingStateChangeListener(log).stateChanged(new Expiry());
+          return log.lines;
+        });
     show(
         "Counters.log",
         () -> {
           Counters counters = new Counters();
           counters.incrCounter("group", "name", 3);
-          List<Object> lines = new ArrayList<>();
-          counters.log(new SimpleLog("test") {
-            @Override
-            protected void log(int level, Object message, Throwable cause) {
-              lines.add(message);
-            }
-          });
-          return lines;
+          Lines log = new Lines();
+          counters.log(log);
+          return log.lines;
         });
     show("getPartition", () -> partitionsBy(new TotalOrderPartitioner<>()));
     show("getPartition of a subclass", () -> partitionsBy(new TotalOrderPartitioner<Text, Text>() {
@@ -169,6 +199,43 @@ public class OldCalls {
     show(
         "getCpuUsage",
         () -> ResourceCalculatorPlugin.getResourceCalculatorPlugin(null, CONF).getCpuUsage());
+  }
+
+  static void ofYarn() {
+    show(
+        "HADOOP_CLASSPATH",
+        () -> {
+          Environment name = Environment.HADOOP_CLASSPATH;
+          return Arrays.asList(
+              name.$(),
+              Environment.valueOf(name.key()) == name,
+              Environment.values()[name.ordinal()] == name,
+              EnumSet.allOf(Environment.class).contains(name));
+        });
+    show(
+        "AllocateRequest",
+        () -> AllocateRequest.newInstance(3, 0.5f, null, null, null, new ArrayList<>()).getProgress());
+    show(
+        "AllocateResponse",
+        () -> {
+          AllocateResponse plain =
+              AllocateResponse.newInstance(3, null, null, null, null, null, 4, null, null, null, null);
+          Token token = Token.newInstance(new byte[0], "kind", new byte[0], "service");
+          AllocateResponse renewing =
+              AllocateResponse.newInstance(
+                  5, null, null, null, null, null, 6, null, null, token, null, null);
+          return Arrays.asList(
+              plain.getResponseId(), plain.getNumClusterNodes(), plain.getIncreasedContainers(),
+              plain.getDecreasedContainers(), renewing.getAMRMToken().getKind());
+        });
+    show(
+        "createRMProxy",
+        () -> {
+          // A proxy connects only at its first call.
+          InetSocketAddress unused = new InetSocketAddress("localhost", 0);
+          Object proxy = RMProxy.createRMProxy(CONF, ApplicationClientProtocol.class, unused);
+          return Proxy.getInvocationHandler(proxy).getClass().getSimpleName();
+        });
   }
 
   static void ofDistCp() {
@@ -241,6 +308,15 @@ public class OldCalls {
     show(
         "getLocations",
         () -> hdfs.getClient().getLocatedBlocks("/old-calls", 0).get(0).getLocations()[0].getHostName());
+    show(
+        "getReadStatistics",
+        () -> {
+          try (HdfsDataInputStream in = (HdfsDataInputStream) hdfs.open(file)) {
+            DFSInputStream.ReadStatistics before = in.getReadStatistics();
+            in.read();
+            return before.getTotalBytesRead() + " " + in.getReadStatistics().getTotalLocalBytesRead();
+          }
+        });
     show("getRawCapacity", () -> hdfs.getRawCapacity() == hdfs.getStatus().getCapacity());
     show("getRawUsed", () -> hdfs.getRawUsed() > 0 && hdfs.getRawUsed() < hdfs.getRawCapacity());
     show("getUnderReplicatedBlocksCount", () -> hdfs.getUnderReplicatedBlocksCount() >= 0);
@@ -314,6 +390,19 @@ public class OldCalls {
 
   static String read(String name) throws IOException {
     return new String(Files.readAllBytes(Paths.get(at(name).toString())), UTF_8);
+  }
+
+  static class Lines extends SimpleLog {
+    final List<Object> lines = new ArrayList<>();
+
+    Lines() {
+      super("test");
+    }
+
+    @Override
+    protected void log(int level, Object message, Throwable cause) {
+      lines.add(message);
+    }
   }
 
   static class Flushes extends ByteArrayOutputStream implements Syncable {

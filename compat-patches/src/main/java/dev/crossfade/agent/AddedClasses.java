@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.commons.ClassRemapper;
 import net.bytebuddy.jar.asm.commons.SimpleRemapper;
 
@@ -38,7 +39,7 @@ final class AddedClasses {
       if (text.contains(template)) {
         ClassWriter writer = new ClassWriter(0);
         new ClassReader(classFile)
-            .accept(new ClassRemapper(writer, new SimpleRemapper(BY_TEMPLATE)), 0);
+            .accept(new ClassRemapper(writer, new SimpleRemapper(Opcodes.ASM9, BY_TEMPLATE)), 0);
         return writer.toByteArray();
       }
     }

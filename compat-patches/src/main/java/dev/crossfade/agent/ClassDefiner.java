@@ -13,8 +13,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Defines a class in any loader. Byte Buddy's injectors can, but a JVM that has the launcher's woven
- * jar is not to start Byte Buddy.
+ * Defines a class in any loader. Byte Buddy's injectors can, but a JVM that has the launcher's
+ * woven jar is not to start Byte Buddy.
  */
 final class ClassDefiner {
   private final Instrumentation instrumentation;

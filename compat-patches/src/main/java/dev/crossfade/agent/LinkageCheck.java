@@ -34,8 +34,8 @@ final class LinkageCheck extends MethodVisitor {
   }
 
   /**
-   * The agent defines an added class while it patches another, and a supertype that loads then would
-   * miss its own patches.
+   * The agent defines an added class while it patches another, and a supertype that loads then
+   * would miss its own patches.
    */
   void checkTemplate(String template) {
     TypeDescription type = types.describe(template.replace('/', '.')).resolve();

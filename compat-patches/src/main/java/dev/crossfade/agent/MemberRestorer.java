@@ -49,7 +49,8 @@ final class MemberRestorer extends MemberAddingVisitor {
     boolean replaced =
         (access & Opcodes.ACC_ABSTRACT) != 0
             && members.stream()
-                .anyMatch(own -> own.ownName().equals(name) && own.ownDescriptor().equals(descriptor));
+                .anyMatch(
+                    own -> own.ownName().equals(name) && own.ownDescriptor().equals(descriptor));
     return replaced
         ? new MethodVisitor(Opcodes.ASM9) {}
         : super.visitMethod(access, name, descriptor, signature, thrown);
@@ -86,7 +87,8 @@ final class MemberRestorer extends MemberAddingVisitor {
             .map(type -> type.getSort() == Type.ARRAY ? type.getElementType() : type)
             .filter(type -> type.getSort() == Type.OBJECT)
             .map(Type::getInternalName)
-            .allMatch(type -> type.startsWith("java/") || AddedClasses.has(type) || hadoop.has(type));
+            .allMatch(
+                type -> type.startsWith("java/") || AddedClasses.has(type) || hadoop.has(type));
   }
 
   /** A class file lists its fields before its methods, so all are known by the initializer. */

@@ -89,6 +89,11 @@ public final class PatchPlan {
     if (isFormat && runsHere) {
       formats.check(patch, !changes.isEmpty());
     }
+    plan(changes, patch);
+    return changes.isEmpty() ? Outcome.NOT_NEEDED : Outcome.APPLIED;
+  }
+
+  private void plan(List<Change> changes, Patch patch) {
     for (Change change : changes) {
       if (!change.addsClass() && !hadoop.has(change.type)) {
         throw new PatchException("there is no class " + change.type.replace('/', '.'));
@@ -101,7 +106,6 @@ public final class PatchPlan {
         additions.add(change);
       }
     }
-    return changes.isEmpty() ? Outcome.NOT_NEEDED : Outcome.APPLIED;
   }
 
   /** Weaves every patch into a Hadoop on disk, in memory, to learn the outcomes. */

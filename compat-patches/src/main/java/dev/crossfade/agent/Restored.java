@@ -5,7 +5,8 @@ import java.lang.annotation.Target;
 
 /**
  * Marks the static methods that {@link Change#restoring} turns into public members of a Hadoop
- * class. A member is left out if the class has it, other than as an abstract method, or if Hadoop lacks a type in its signature.
+ * class. A member is left out if the class has it, other than as an abstract method, or if Hadoop
+ * lacks a type in its signature.
  */
 public final class Restored {
   /** The name of a method that becomes, or stands for, a constructor. */

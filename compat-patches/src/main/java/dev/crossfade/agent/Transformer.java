@@ -124,7 +124,8 @@ final class Transformer implements ClassFileTransformer {
           definer.define(loader, type, classFile);
         }
       } catch (ReflectiveOperationException | RuntimeException e) {
-        plan.failAllOf(type, "cannot add " + type + ": " + (e.getCause() == null ? e : e.getCause()));
+        plan.failAllOf(
+            type, "cannot add " + type + ": " + (e.getCause() == null ? e : e.getCause()));
         // Its classes count on the one that is missing.
         wovenJar = null;
         report(plan);

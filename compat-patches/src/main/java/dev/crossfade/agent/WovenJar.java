@@ -14,8 +14,8 @@ import java.util.zip.ZipOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The classes of one runtime that containers need patched or added, woven once by the NodeManager. Put ahead
- * of that runtime's jars, it patches a JVM with no agent. To the agent it is a cache.
+ * The classes of one runtime that containers need patched or added, woven once by the NodeManager.
+ * Put ahead of that runtime's jars, it patches a JVM with no agent. To the agent it is a cache.
  */
 public final class WovenJar {
   /** The system property by which the launcher shows the agent this jar. */

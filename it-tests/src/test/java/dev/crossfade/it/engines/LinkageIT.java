@@ -33,14 +33,23 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LinkageIT {
   private static final List<Path> OLD = Java.jarsOf(Hadoops.OLD.home());
   private static final String OPEN = "--add-opens=java.base/java.lang=ALL-UNNAMED";
+  private static final String OLD_CLASSES = "engines.OldClasses";
+  private static final String WITH_OLD_CLASSES =
+      """
+      caught Permission denied.
+      read [4321, 4000, 321, 21, 1] then 8642
+      warnings 1
+      """;
 
   @TempDir private static Path directory;
   private static Path program;
+  private static Path classes;
   private static List<String> onHadoop2;
 
   @BeforeAll
   static void runOnHadoop2() throws Exception {
     program = Sources.jar("OldCalls", withTools(Hadoops.OLD), directory);
+    classes = Sources.jar("OldClasses", OLD, directory);
     onHadoop2 = calls(withTools(Hadoops.OLD));
     assertThat(onHadoop2)
         .contains("call copyMerge into a folder: true abfalse", "call DistCp: ab")
@@ -75,6 +84,71 @@ class LinkageIT {
         .filteredOn(call -> !call.startsWith("call DistCp"))
         .hasSize(onHadoop2.size() - 4)
         .isSubsetOf(onHadoop2);
+  }
+
+  /** The program names the classes before it has loaded any of Hadoop's. */
+  @Test
+  void removedClassesAreThereForAnyLoader() throws Exception {
+    assertClassesRestored(Hadoops.NEW);
+  }
+
+  @ParameterizedTest
+  @Tag("extended")
+  @ValueSource(strings = {"3.4.1", "3.5.0"})
+  void andSoAreThoseThatLaterLinesRemoved(String version) throws Exception {
+    assertClassesRestored(Hadoops.release(version));
+  }
+
+  private static void assertClassesRestored(Distribution hadoop) throws Exception {
+    List<Path> stock = Java.jarsOf(hadoop.home());
+    List<Path> withProgram = Stream.concat(stock.stream(), Stream.of(classes)).toList();
+    String ownLoader = Java.join(withProgram);
+
+    assertThat(Java.run(withProgram, OLD_CLASSES).err())
+        .containsPattern("NoClassDefFoundError.*permission/AccessControlException");
+    assertThat(Java.run(withProgram, AGENT, OLD_CLASSES).succeed()).isEqualTo(WITH_OLD_CLASSES);
+    assertThat(Java.run(List.of(classes), AGENT, OLD_CLASSES + "$Isolated", ownLoader).succeed())
+        .isEqualTo(WITH_OLD_CLASSES);
+  }
+
+  @Test
+  @Tag("extended")
+  void removedClassesAreAsOnHadoop2HoweverTheyArrive() throws Exception {
+    List<Path> stock = Java.jarsOf(Hadoops.NEW.home());
+    List<Path> woven = woven(Hadoops.NEW);
+    String cache = "-Dcrossfade.internal.woven-jar=" + woven.get(0);
+    List<Path> bundling = new ArrayList<>(stock);
+    bundling.add(MavenRepository.jar("org.apache.hadoop:hadoop-hdfs:2.7.3"));
+
+    assertThat(oldClasses(OLD)).isEqualTo(WITH_OLD_CLASSES);
+    assertThat(oldClasses(woven)).isEqualTo(WITH_OLD_CLASSES);
+    assertThat(oldClasses(woven, AGENT)).isEqualTo(WITH_OLD_CLASSES);
+    assertThat(oldClasses(bundling, AGENT)).isEqualTo(WITH_OLD_CLASSES);
+    assertThat(oldClasses(stock, AGENT, cache, "-verbose:class"))
+        .contains(WITH_OLD_CLASSES.lines().toList())
+        .doesNotContain("bytebuddy");
+    assertThat(oldClasses(stock, AGENT, "-Dopen=true")).endsWith("InaccessibleObjectException\n");
+  }
+
+  @Test
+  @Tag("extended")
+  void patchedJarsBringTheClassesThatTheyNeed() throws Exception {
+    List<Path> jars = new ArrayList<>(Java.jarsOf(Hadoops.NEW.home()));
+    Path copies = Files.createTempDirectory(directory, "copies");
+    for (String name : List.of("common/hadoop-common", "hdfs/hadoop-hdfs-client")) {
+      Path jar = Hadoops.NEW.home().resolve("share/hadoop/" + name + "-" + Hadoops.NEW + ".jar");
+      Path copy = copies.resolve(jar.getFileName());
+      Cli.run("patch-jar", "--home=" + Hadoops.NEW.home(), jar.toString(), copy.toString())
+          .succeed();
+      jars.add(0, copy);
+    }
+
+    assertThat(oldClasses(jars)).isEqualTo(WITH_OLD_CLASSES);
+  }
+
+  private static String oldClasses(List<Path> hadoop, String... options) throws Exception {
+    List<Path> jars = Stream.concat(hadoop.stream(), Stream.of(classes)).toList();
+    return Java.run(jars, List.of(options), OLD_CLASSES).succeed();
   }
 
   @Test
@@ -166,7 +240,10 @@ class LinkageIT {
   void allElseThatIsGoneFromThePublicApiIsOnRecord() throws Exception {
     Set<String> missing = new TreeSet<>();
     for (String newer : List.of("3.3.6", "3.4.1", "3.5.0")) {
-      PublicApi patched = new PublicApi(woven(Hadoops.release(newer)));
+      List<Path> ofContainer = new ArrayList<>(woven(Hadoops.release(newer)));
+      // The launcher adds the runtime's own, which Maven Central lacks for these releases.
+      ofContainer.add(MavenRepository.jar("org.apache.hadoop:hadoop-streaming:3.3.5"));
+      PublicApi patched = new PublicApi(ofContainer);
       for (String older : List.of("2.7.3", "2.10.2")) {
         missing.addAll(new PublicApi(withTools(Hadoops.release(older))).missingIn(patched));
       }

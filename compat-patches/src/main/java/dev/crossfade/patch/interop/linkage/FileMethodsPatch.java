@@ -2,23 +2,28 @@ package dev.crossfade.patch.interop.linkage;
 
 import static dev.crossfade.patch.interop.linkage.LinkageChanges.restoring;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.Restored;
+import dev.crossfade.patch.common.PrivateMembers;
 import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.regex.Pattern;
 import org.apache.commons.logging.Log;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.GlobPattern;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.Syncable;
+import org.apache.hadoop.fs.viewfs.ViewFileSystem;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
 import org.apache.hadoop.hdfs.protocol.LocatedBlock;
@@ -30,10 +35,14 @@ import org.jspecify.annotations.Nullable;
  * system's API. This puts them back, with Hadoop 2's behaviour.
  */
 final class FileMethodsPatch extends Patch {
+  private static final String VIEW = "fs.viewfs.ViewFileSystem";
+
   FileMethodsPatch() {
     super(
         Declaration.interop("file-methods").since(ReleaseLine.V3_3),
         restoring("fs.FileUtil", OfFileUtil.class),
+        restoring("fs.GlobPattern", OfGlob.class).assuming("fs.GlobPattern", "compiled"),
+        restoring(VIEW, OfView.class).assuming(VIEW, "fsState", "getUriPath", "targetFileSystem"),
         restoring("fs.Syncable", OfSyncable.class),
         restoring("fs.FSDataOutputStream", OfOutputStream.class),
         restoring("io.IOUtils", OfIoUtils.class),
@@ -75,6 +84,36 @@ final class FileMethodsPatch extends Patch {
 
     static native Path checkDest(String name, FileSystem files, Path target, boolean overwrite)
         throws IOException;
+  }
+
+  /** Hadoop 3 returns a pattern of RE2/J, whose text means the same to the JDK. */
+  static final class OfGlob {
+    @Restored.Static
+    static Pattern compile(String glob) throws IOException {
+      return compiled(new GlobPattern(glob));
+    }
+
+    @Restored.Instance
+    static Pattern compiled(GlobPattern glob) throws IOException {
+      return Pattern.compile(PrivateMembers.read(GlobPattern.class, glob, "compiled").toString());
+    }
+  }
+
+  static final class OfView {
+    @Restored.Instance
+    static @Nullable Path getTrashCanLocation(ViewFileSystem view, Path path) throws IOException {
+      Object mounts = PrivateMembers.read(ViewFileSystem.class, view, "fsState");
+      Class<?> tree = mounts.getClass().getSuperclass();
+      Object mount =
+          requireNonNull(
+              PrivateMembers.call(tree, mounts, "resolve", getUriPath(view, path), true));
+      return (Boolean) PrivateMembers.get(mount.getClass(), mount, "isInternalDir")
+          ? null
+          : ((FileSystem) PrivateMembers.fieldOf(mount, "targetFileSystem")).getHomeDirectory();
+    }
+
+    @Restored.Own
+    static native String getUriPath(ViewFileSystem view, Path path);
   }
 
   /** As a default method it reaches every stream, and yields to one that has its own. */

@@ -3,8 +3,10 @@ package dev.crossfade.patch.interop.linkage;
 import static dev.crossfade.patch.interop.linkage.LinkageChanges.restoring;
 
 import com.google.common.base.Supplier;
+import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.agent.ProcessType;
 import dev.crossfade.agent.Restored;
 import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
@@ -16,6 +18,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.WritableComparable;
 import org.apache.hadoop.mapred.Counters;
+import org.apache.hadoop.metrics2.util.Quantile;
 import org.apache.hadoop.util.JvmPauseMonitor;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.NodeLabel;
@@ -26,18 +29,29 @@ import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.util.ResourceCalculatorPlugin;
 import org.apache.hadoop.yarn.util.ResourceCalculatorProcessTree;
+import org.apache.log4j.Level;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 
 /**
  * Code that was built for Hadoop 2 dies with {@code NoSuchMethodError} at these methods of
  * MapReduce's and YARN's APIs. This puts them back, with Hadoop 2's behaviour.
  */
 final class JobMethodsPatch extends Patch {
+  private static final String LISTENER = "service.LoggingStateChangeListener";
+
   JobMethodsPatch() {
     super(
         Declaration.interop("job-methods").since(ReleaseLine.V3_3),
         restoring("mapred.Counters", OfCounters.class),
+        restoring("mapred.JobConf", OfJobConf.class).when("org.apache.log4j.Level"),
         restoring("mapreduce.lib.partition.TotalOrderPartitioner", OfPartitioner.class),
+        restoring("metrics2.lib.MutableQuantiles", OfQuantiles.class),
+        Change.adding(LISTENER + "$ToCommonsLog", "interop.linkage.ToCommonsLog")
+            .in(ProcessType.CONTAINER)
+            .when(LinkageChanges.HADOOP_3)
+            .when("org.apache.commons.logging.Log"),
+        restoring(LISTENER, OfStateListener.class),
         restoring("util.JvmPauseMonitor", OfPauseMonitor.class),
         restoring("yarn.api.records.timelineservice.FlowRunEntity", OfFlowRun.class),
         restoring("yarn.client.api.AMRMClient", OfMasterClient.class),
@@ -60,6 +74,38 @@ final class JobMethodsPatch extends Patch {
         }
       }
     }
+  }
+
+  /** It has become a string. */
+  static final class OfJobConf {
+    @Restored.Constant("DEFAULT_LOG_LEVEL")
+    static Level level() {
+      return Level.INFO;
+    }
+  }
+
+  /** Hadoop 3.4 has it in capitals, which are not set yet. */
+  static final class OfQuantiles {
+    @Restored.Constant("quantiles")
+    static Quantile[] quantiles() {
+      return new Quantile[] {
+        new Quantile(0.5, 0.05),
+        new Quantile(0.75, 0.025),
+        new Quantile(0.9, 0.01),
+        new Quantile(0.95, 0.005),
+        new Quantile(0.99, 0.001)
+      };
+    }
+  }
+
+  static final class OfStateListener {
+    @Restored.Instance
+    static void construct(Object listener, Log log) {
+      construct(listener, ToCommonsLog.loggerOf(log));
+    }
+
+    @Restored.Own
+    static native void construct(Object listener, Logger log);
   }
 
   /** A virtual call would come back here, through the bridge method of an old subclass. */
