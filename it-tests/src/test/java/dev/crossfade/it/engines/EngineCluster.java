@@ -31,7 +31,10 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 
-/** Two nodes, each with room for a master and one task. No task or master gets a second attempt. */
+/**
+ * Usually two nodes, each with room for a master and one task. No task or master gets a second
+ * attempt.
+ */
 public final class EngineCluster implements AutoCloseable {
   private static final List<String> TEXTS =
       List.of("to be or not\nthat is\n", "to be\n", "is that so\n", "or is it not\n");
@@ -41,7 +44,6 @@ public final class EngineCluster implements AutoCloseable {
   private final Distribution older;
   private final Distribution newer;
   private Yarn yarn;
-  private FileSystem hdfs;
   private int runs;
 
   private EngineCluster(Path directory, Path javaHome, Distribution hadoop) throws IOException {
@@ -72,16 +74,28 @@ public final class EngineCluster implements AutoCloseable {
     EngineCluster cluster = new EngineCluster(directory.resolve("mixed"), javaHome, NEW);
     Hadoops.PLUGIN.installOn(cluster.sandbox.add(Role.NODE_MANAGER, cluster.older));
     Hadoops.PLUGIN.installOn(cluster.sandbox.add(Role.NODE_MANAGER, cluster.newer));
+    return cluster.withAgents();
+  }
+
+  /** After the roll: all on 3.3.6, with one node that has room for many jobs at once. */
+  public static EngineCluster upgraded(Path directory, Path javaHome) throws IOException {
+    EngineCluster cluster = new EngineCluster(directory.resolve("upgraded"), javaHome, NEW);
+    cluster.sandbox.set("yarn.nodemanager.resource.memory-mb", "16384");
+    Hadoops.PLUGIN.installOn(cluster.sandbox.add(Role.NODE_MANAGER, cluster.newer));
+    return cluster.withAgents();
+  }
+
+  private EngineCluster withAgents() {
     for (Role role : Role.values()) {
-      cluster.sandbox.all(role).forEach(daemon -> daemon.javaOptions(AGENT));
+      sandbox.all(role).forEach(daemon -> daemon.javaOptions(AGENT));
     }
-    return cluster;
+    return this;
   }
 
   public EngineCluster start() throws IOException {
     sandbox.start();
     yarn = new Yarn(sandbox);
-    hdfs = FileSystem.get(yarn.conf());
+    FileSystem hdfs = FileSystem.get(yarn.conf());
     for (int i = 0; i < TEXTS.size(); i++) {
       try (OutputStream out = hdfs.create(path(IN + "/" + i))) {
         out.write(TEXTS.get(i).getBytes(UTF_8));
@@ -126,7 +140,7 @@ public final class EngineCluster implements AutoCloseable {
         yarn.client().killApplication(application);
       }
     }
-    return new Result(linesIn(out), containersSince(earlier));
+    return new Result(linesIn(sandbox, out), containersSince(earlier));
   }
 
   private static boolean waits(Daemon node, Path gate) {
@@ -143,10 +157,12 @@ public final class EngineCluster implements AutoCloseable {
     }
   }
 
-  private List<String> linesIn(String directory) throws IOException {
+  /** The output of a job, sorted. */
+  public static List<String> linesIn(Sandbox sandbox, String directory) throws IOException {
+    FileSystem files = FileSystem.get(WordCountRun.confOf(sandbox));
     List<String> lines = new ArrayList<>();
-    for (FileStatus part : hdfs.globStatus(path(directory + "/part-*"))) {
-      try (InputStream in = hdfs.open(part.getPath())) {
+    for (FileStatus part : files.globStatus(path(directory + "/part-*"))) {
+      try (InputStream in = files.open(part.getPath())) {
         new String(in.readAllBytes(), UTF_8).lines().forEach(lines::add);
       }
     }
@@ -163,6 +179,19 @@ public final class EngineCluster implements AutoCloseable {
         }
       }
       assertThat(containers).as("containers on " + node).hasSizeGreaterThan(before);
+    }
+    return containers;
+  }
+
+  /** The log directories of the containers of all applications that have this tag. */
+  public List<Path> containersTagged(String tag) throws Exception {
+    List<Path> containers = new ArrayList<>();
+    for (ApplicationReport application : yarn.client().getApplications()) {
+      if (application.getApplicationTags().contains(tag)) {
+        for (Daemon node : nodes()) {
+          containers.addAll(node.containerLogs(application.getApplicationId().toString()));
+        }
+      }
     }
     return containers;
   }

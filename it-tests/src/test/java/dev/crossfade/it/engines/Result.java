@@ -24,6 +24,12 @@ public record Result(List<String> lines, List<Path> containers) {
   /** Asserts that every container ran under the runtime, and loaded this Hadoop and no other. */
   public Result ranOn(String runtime, String version) {
     assertThat(containers).hasSizeGreaterThan(2);
+    return eachRanOn(runtime, version);
+  }
+
+  /** The same, for a workload that may be as small as one container. */
+  public Result eachRanOn(String runtime, String version) {
+    assertThat(containers).isNotEmpty();
     for (Path container : containers) {
       assertThat(read(container, "crossfade.log")).contains("runtime " + runtime);
       assertThat(

@@ -21,23 +21,24 @@ public final class Sources {
   private Sources() {}
 
   public static Path file(String name) {
-    return Path.of(URI.create(Sources.class.getResource("/engines/" + name).toString()));
+    return resource("/engines/" + name);
+  }
+
+  public static Path resource(String path) {
+    return Path.of(URI.create(Sources.class.getResource(path).toString()));
   }
 
   /** Compiles the class of this name for Java 8, and returns a jar of it in the directory. */
   public static Path jar(String name, List<Path> classPath, Path directory) throws IOException {
+    return jar(name, List.of(file(name + ".java")), classPath, directory);
+  }
+
+  /** The same, for source files from anywhere. */
+  public static Path jar(String name, List<Path> sources, List<Path> classPath, Path directory)
+      throws IOException {
     Path classes = Files.createDirectories(directory.resolve(name + "-classes"));
     Path jar = directory.resolve(name + ".jar");
-    run(
-        "javac",
-        "--release",
-        8,
-        "-proc:none",
-        "-cp",
-        Java.join(classPath),
-        "-d",
-        classes,
-        file(name + ".java"));
+    run("javac", "--release", 8, "-proc:none", "-cp", Java.join(classPath), "-d", classes, sources);
     run("jar", "cf", jar, "-C", classes, ".");
     return jar;
   }
