@@ -1,0 +1,20 @@
+package dev.crossfade.patch.interop.jobs;
+
+import dev.crossfade.agent.Change;
+import dev.crossfade.agent.ProcessType;
+
+/** Where these patches act. No daemon needs one. */
+final class OldJobs {
+  private static final String HADOOP_3 = "io.erasurecode.ECSchema";
+
+  private OldJobs() {}
+
+  static Change onHadoop3(Change change) {
+    return change.in(ProcessType.CONTAINER).when(HADOOP_3);
+  }
+
+  /** For advice: whether this JVM belongs to the job of a Hadoop 2 client. */
+  static boolean isOldJob() {
+    return String.valueOf(System.getenv("CROSSFADE_CLIENT")).startsWith("hadoop2");
+  }
+}
