@@ -202,8 +202,8 @@ public final class Roll implements Closeable {
     }
   }
 
-  /** Runs doctor, passes on what it finds, and throws if any of that is an error. */
-  public void examine(Consumer<Finding> listener) throws IOException {
+  /** Runs doctor, passes on what it finds or cannot check, and throws if it finds an error. */
+  public void examine(Consumer<Finding> listener, Consumer<String> notChecked) throws IOException {
     List<HadoopHome> homes = file.homes();
     Doctor doctor =
         new Doctor(
@@ -223,6 +223,7 @@ public final class Roll implements Closeable {
     List<Finding> findings = new ArrayList<>(doctor.findings().all());
     findings.removeIf(
         finding -> file.ignored.contains(finding.id()) || finding.phase() == Phase.SWITCH);
+    doctor.findings().notChecked().forEach(notChecked);
     findings.forEach(listener);
     require(
         findings.stream().noneMatch(finding -> finding.severity() == Severity.ERROR),

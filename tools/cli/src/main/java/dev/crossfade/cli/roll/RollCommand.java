@@ -136,7 +136,8 @@ public final class RollCommand {
         roll.examine(
             finding ->
                 err.println(
-                    "doctor: " + finding.severity() + " " + Printable.line(finding.toString())));
+                    "doctor: " + finding.severity() + " " + Printable.line(finding.toString())),
+            what -> err.println("doctor: not checked: " + Printable.line(what)));
       }
       return conclude(roll, options, roll.start(plan, new LiveProgress(roll, options.json, out())));
     }

@@ -59,7 +59,10 @@ public final class HadoopClusterAdmin implements ClusterAdmin, Closeable {
    * @param journalNodeWebs the JournalNodes' web addresses, if the settings do not give them
    */
   public HadoopClusterAdmin(
-      Configuration conf, List<String> journalNodeWebs, List<Master> ownRouters, Limits limits) {
+      Configuration site, List<String> journalNodeWebs, List<Master> ownRouters, Limits limits) {
+    Configuration conf = new Configuration(site);
+    // Hadoop notices a broken connection only when a call fails, so none may outlast a restart.
+    conf.setInt("ipc.client.connection.maxidletime", 500);
     poller = new DaemonPoller(conf);
     masters = new MasterList(conf, poller, journalNodeWebs, ownRouters);
     if (masters.nameServices().isEmpty()) {

@@ -165,20 +165,11 @@ final class NameServices implements Closeable {
     RollMember active = active(nameNode.group);
     boolean leadsPair =
         active.equals(nameNode) && masters.all(Role.NAME_NODE, nameNode.group).size() > 1;
-    if (!leadsPair && hasSnapshottableDirectories(active)) {
+    if (!leadsPair && client(active).getSnapshottableDirListing() != null) {
       try (DistributedFileSystem files = clientForImageSave(nameNode)) {
         SafeMode.enter(nameNode, files, undoLog);
         files.saveNamespace();
       }
-    }
-  }
-
-  private boolean hasSnapshottableDirectories(RollMember active) throws IOException {
-    try {
-      return client(active).getSnapshottableDirListing() != null;
-    } catch (IOException lostConnection) {
-      // It has just restarted, and Hadoop's client notices that only when it uses the connection.
-      return client(active).getSnapshottableDirListing() != null;
     }
   }
 
