@@ -40,6 +40,8 @@ final class BlockWalk {
 
   private static final int MAX_PASSES = 5;
 
+  private static final int CHARS_PER_WRITE = 512;
+
   private BlockWalk() {}
 
   static void listAll(
@@ -116,9 +118,9 @@ final class BlockWalk {
       throws IOException {
     Set<Block> head = Collections.newSetFromMap(new IdentityHashMap<Block, Boolean>());
     Deque<Block> latest = new ArrayDeque<>();
+    StringBuilder lines = new StringBuilder();
     boolean isDone = false;
     while (!isDone) {
-      StringBuilder lines = new StringBuilder();
       long deadline = lock(namesystem);
       try {
         while (!latest.isEmpty() && indexOf(storage, latest.getLast()) < 0) {
@@ -171,8 +173,8 @@ final class BlockWalk {
       FSNamesystem namesystem, Set<String> stopping, Set<String> staying, PrintWriter out)
       throws IOException {
     Iterator<?> files = openFiles(namesystem).iterator();
+    StringBuilder lines = new StringBuilder();
     while (files.hasNext()) {
-      StringBuilder lines = new StringBuilder();
       long deadline = lock(namesystem);
       try {
         do {
@@ -244,9 +246,20 @@ final class BlockWalk {
     return System.nanoTime() + HOLD_NANOS;
   }
 
-  /** Never under the lock, as the caller may read slowly. An empty line shows it progress. */
+  /**
+   * Sends and clears the lines, but never under the lock, as the caller may read slowly. An empty
+   * line shows it progress.
+   */
   private static void send(StringBuilder lines, PrintWriter out) throws IOException {
-    out.println(lines);
+    // A copy of a million lines would bring on a garbage collection, which prolongs a hold.
+    char[] part = new char[Math.min(lines.length(), CHARS_PER_WRITE)];
+    for (int start = 0; start < lines.length(); start += part.length) {
+      int end = Math.min(start + part.length, lines.length());
+      lines.getChars(start, end, part, 0);
+      out.write(part, 0, end - start);
+    }
+    out.println();
+    lines.setLength(0);
     if (out.checkError()) {
       throw new IOException("the caller has gone");
     }
