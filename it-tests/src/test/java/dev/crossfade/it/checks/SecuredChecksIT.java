@@ -95,7 +95,7 @@ class SecuredChecksIT {
 
   private static void secureTheWeb(Sandbox sandbox, String nameNode, String dataNode)
       throws Exception {
-    Tls.writeFiles(sandbox.confDirectory());
+    Tls.addCertificate(sandbox);
     sandbox
         .unset("mapreduce.jobhistory.address")
         .unset("mapreduce.jobhistory.webapp.address")

@@ -3,9 +3,7 @@ package dev.crossfade.it.roll;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.home.OwnJars;
-import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Operator;
 import dev.crossfade.roll.rehearsal.WordCountRun;
@@ -15,7 +13,6 @@ import dev.crossfade.sandbox.jobs.PairedWordCount;
 import dev.crossfade.sandbox.jobs.SteadyClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,21 +42,14 @@ class HaRollIT {
       await().until(() -> client.output().contains(SteadyClient.READY));
 
       assertThat(operator.roll("run").succeed()).containsPattern(BOTH_IMAGES_PASS);
-      assertAllRunOn(Hadoops.NEW, sandbox);
+      operator.assertAllRunOn(Hadoops.NEW);
       assertThat(operator.roll("downgrade").succeed()).containsPattern(BOTH_IMAGES_PASS);
-      assertAllRunOn(Hadoops.OLD, sandbox);
+      operator.assertAllRunOn(Hadoops.OLD);
 
       Files.createFile(stop);
       assertThat(job.finish("job", Optional.of(Hadoops.OLD)).fault()).isEmpty();
       assertThat(client.succeed())
           .containsPattern("\n0 of \\d{2,} calls .* and 0 of \\d{2,} writes were lost");
     }
-  }
-
-  private static void assertAllRunOn(Distribution hadoop, Sandbox sandbox) {
-    assertThat(EnumSet.complementOf(EnumSet.of(Role.ZOOKEEPER)))
-        .flatMap(sandbox::all)
-        .isNotEmpty()
-        .allMatch(daemon -> daemon.isRunning() && daemon.distribution().equals(hadoop));
   }
 }

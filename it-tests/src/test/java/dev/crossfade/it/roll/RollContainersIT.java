@@ -6,7 +6,6 @@ import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Operator;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Kdc;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -26,15 +25,8 @@ class RollContainersIT {
       throws Exception {
     try (Operator operator = new Operator(directory)) {
       if (secure) {
-        operator
-            .sandbox
-            .set("hadoop.proxyuser.hdfs.hosts", "*")
-            .set("hadoop.proxyuser.hdfs.users", "*");
         operator.startSecured(2);
-        operator.edit(
-            "\\A", "keytab: kdc/keytab\nprincipal: " + Kdc.HDFS + "\nprobe-user: alice\n");
-        operator.environment.put(
-            "CROSSFADE_OPTS", "-Djava.security.krb5.conf=" + operator.file("krb5.conf"));
+        operator.edit("\\A", "probe-user: alice\n");
       } else {
         operator.start(false, 2);
       }

@@ -12,7 +12,6 @@ import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Operator;
 import dev.crossfade.sandbox.Daemon;
-import dev.crossfade.sandbox.Kdc;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.jobs.PlainWordCount;
 import java.io.IOException;
@@ -49,7 +48,6 @@ class RollFailuresIT {
     operator = new Operator(directory);
     sandbox = operator.sandbox;
     sandbox.set("hadoop.kerberos.min.seconds.before.relogin", "1");
-    sandbox.set("hadoop.proxyuser.hdfs.hosts", "*").set("hadoop.proxyuser.hdfs.users", "*");
     operator.startSecured(2);
     canary =
         sandbox.all(Role.NODE_MANAGER).stream()
@@ -64,7 +62,6 @@ class RollFailuresIT {
     operator.environment.put("CROSSFADE_OPTS", "-Djava.security.krb5.conf=" + realm);
     operator.environment.put("KRB5CCNAME", operator.file("no-tickets").toString());
     operator.edit("  check-image: .*\n", "");
-    operator.edit("\\A", "keytab: kdc/keytab\nprincipal: " + Kdc.HDFS + "\n");
     // What doctor would find is what these tests go on to meet.
     operator.edit(
         "ignore: \\[.*]",

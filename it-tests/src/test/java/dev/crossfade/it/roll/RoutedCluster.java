@@ -8,7 +8,6 @@ import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.home.MavenRepository;
 import dev.crossfade.cluster.topology.NameService;
 import dev.crossfade.cluster.topology.Role;
-import dev.crossfade.cluster.web.Endpoint;
 import dev.crossfade.cluster.web.Web;
 import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Federation;
@@ -27,7 +26,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -68,7 +66,10 @@ final class RoutedCluster implements AutoCloseable {
     daemons().forEach(daemon -> daemon.set(NameService.OWN_KEY, "sandbox"));
     addLogs();
     addRouters();
-    web = demandTls();
+    web =
+        Tls.demand(
+            sandbox,
+            sandbox.settings().keySet().stream().filter(key -> key.startsWith(WEB + ".")).toList());
     daemons().stream()
         .filter(daemon -> daemon.role().keepsFormats())
         .forEach(daemon -> daemon.javaOptions(Hadoops.AGENT));
@@ -118,33 +119,6 @@ final class RoutedCluster implements AutoCloseable {
             ROUTER + "store.driver.class",
             "org.apache.hadoop.hdfs.server.federation.store.driver.impl.StateStoreFileImpl")
         .set(ROUTER + "store.driver.file.directory", file("state-store").toString());
-  }
-
-  /** Each web server speaks TLS on the port that the sandbox has given it. */
-  private Web demandTls() throws Exception {
-    for (Map.Entry<String, String> setting : Map.copyOf(sandbox.settings()).entrySet()) {
-      if (setting.getKey().startsWith(WEB)) {
-        sandbox.set(setting.getKey().replace("http", "https"), setting.getValue());
-      }
-    }
-    sandbox.set("dfs.http.policy", "HTTPS_ONLY").set("hadoop.ssl.enabled.protocols", "TLSv1.2");
-    Tls.writeFiles(sandbox.confDirectory());
-    for (Daemon daemon : daemons()) {
-      for (String key :
-          List.of(
-              "dfs.journalnode.http-address",
-              "dfs.datanode.http.address",
-              ROUTER + "http-address")) {
-        daemon.set(key.replace("http", "https"), "${" + key + "}");
-      }
-      Files.createDirectories(daemon.confDirectory());
-      for (String name : List.of("ssl-server.xml", "ssl-client.xml")) {
-        Files.copy(sandbox.confDirectory().resolve(name), daemon.confDirectory().resolve(name));
-      }
-    }
-    Web secure = new Web(conf());
-    sandbox.reachWebsBy(address -> new Endpoint(secure, URI.create("https://" + address + "/")));
-    return secure;
   }
 
   /**

@@ -3,12 +3,16 @@ package dev.crossfade.it.support;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.crossfade.cluster.home.Distribution;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.rehearsal.RehearsalCluster;
+import dev.crossfade.sandbox.Kdc;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,9 +42,13 @@ public final class Operator implements AutoCloseable {
     edit("bash sandboxctl (\\w+)", WITH_FAULTS);
   }
 
+  /** The roll then logs in from a keytab, and may run its containers as any user. */
   public void startSecured(int workers) throws IOException {
+    sandbox.set("hadoop.proxyuser.hdfs.hosts", "*").set("hadoop.proxyuser.hdfs.users", "*");
     cluster.start(false, true, workers);
     edit("bash sandboxctl (\\w+)", WITH_FAULTS);
+    edit("\\A", "keytab: kdc/keytab\nprincipal: " + Kdc.HDFS + "\n");
+    environment.put("CROSSFADE_OPTS", "-Djava.security.krb5.conf=" + file("krb5.conf"));
   }
 
   public void edit(String regex, String replacement) throws IOException {
@@ -84,6 +92,13 @@ public final class Operator implements AutoCloseable {
         .atMost(Duration.ofMinutes(4))
         .failFast(() -> assertThat(roll.isAlive()).as(Files.readString(file("roll.out"))).isTrue())
         .until(() -> count(command) > 0);
+  }
+
+  public void assertAllRunOn(Distribution hadoop) {
+    assertThat(EnumSet.complementOf(EnumSet.of(Role.ZOOKEEPER)))
+        .flatMap(sandbox::all)
+        .isNotEmpty()
+        .allMatch(daemon -> daemon.isRunning() && daemon.distribution().equals(hadoop));
   }
 
   private ProcessBuilder command(String... arguments) {

@@ -5,8 +5,10 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
@@ -14,6 +16,8 @@ import javax.xml.stream.XMLStreamWriter;
 
 /** Writes settings as a Hadoop configuration directory. */
 final class ConfDirectoryWriter {
+  private static final List<String> SITES =
+      Arrays.asList("core", "hdfs", "yarn", "mapred", "capacity-scheduler");
   private static final List<String> LOGGING =
       Arrays.asList(
           "log4j.rootLogger=INFO,console",
@@ -26,7 +30,9 @@ final class ConfDirectoryWriter {
 
   static Path write(Path directory, Map<String, String> settings) throws IOException {
     Files.createDirectories(directory);
-    for (String site : Arrays.asList("core", "hdfs", "yarn", "mapred", "capacity-scheduler")) {
+    Set<String> sites = new HashSet<>(SITES);
+    settings.keySet().forEach(key -> sites.add(siteOf(key)));
+    for (String site : sites) {
       Map<String, String> own = new TreeMap<>(settings);
       own.keySet().removeIf(key -> !siteOf(key).equals(site));
       writeSite(directory.resolve(site + (site.contains("-") ? ".xml" : "-site.xml")), own);
@@ -43,6 +49,9 @@ final class ConfDirectoryWriter {
   private static String siteOf(String key) {
     if (key.startsWith("yarn.scheduler.capacity.")) {
       return "capacity-scheduler";
+    }
+    if (key.matches("ssl\\.(server|client)\\..*")) {
+      return key.startsWith("ssl.server.") ? "ssl-server" : "ssl-client";
     }
     if (key.startsWith("mapreduce.") || key.startsWith("yarn.app.mapreduce.")) {
       return "mapred";
