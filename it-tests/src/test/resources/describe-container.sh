@@ -15,6 +15,7 @@ read -r _ _ _ _ _ group session _ <"/proc/$$/stat"
   echo "PWD is its own: $([ "$PWD" -ef . ] && [ "${PWD##*/}" = "$CONTAINER_ID" ] && echo yes)"
   stat -c '%n %F %a' . tmp container_tokens
   find . -type l | sort | while read -r link; do stat -L -c 'link %n %F %a' "$link"; done
+  find -L . -name '*.txt' -o -name '*.MF' 2>/dev/null | sort
 } >"$report/process"
 trap 'touch "$report/terminated"; exit 7' TERM
 echo $$ >"$report/pid"

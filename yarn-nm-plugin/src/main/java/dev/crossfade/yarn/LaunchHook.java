@@ -14,8 +14,11 @@ import dev.crossfade.yarn.launch.Launcher;
 import dev.crossfade.yarn.launch.PendingLaunch;
 import dev.crossfade.yarn.launch.RuntimeSwitches;
 import dev.crossfade.yarn.node.NodeManagerServices;
+import dev.crossfade.yarn.patch.LocalizerPatches;
+import dev.crossfade.yarn.patch.PatchDirectory;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +53,7 @@ final class LaunchHook {
   private final ContainerIsolation isolation;
   private volatile @Nullable NodeManagerAdapter node;
   private volatile @Nullable Launcher launcher;
+  private volatile Optional<LocalizerPatches> localizerPatches = Optional.empty();
 
   /** What its {@code /conf} page shows. An auxiliary service may get a copy. */
   private volatile @Nullable Configuration nodeManagerConf;
@@ -154,8 +158,8 @@ final class LaunchHook {
   RuntimeSwitches switchesTo(Runtimes runtimes, Optional<java.nio.file.Path> recovery) {
     Map<String, String> environment = System.getenv();
     boolean linuxExecutor = isolation == ContainerIsolation.PER_USER;
-    String version = VersionInfo.getVersion();
-    if (version.startsWith("2.")) {
+    if (runsHadoop2()) {
+      String version = VersionInfo.getVersion();
       recovery.ifPresent(
           directory -> Hadoop2NodeManager.record(directory, version, environment, linuxExecutor));
       return new RuntimeSwitches(runtimes, environment, environment.keySet());
@@ -170,6 +174,21 @@ final class LaunchHook {
     RuntimeSwitches switches = new RuntimeSwitches(runtimes, environment, whitelist);
     switches.standInFor(predecessor, environment);
     return switches;
+  }
+
+  /** Only Hadoop 3's localizer needs patches, and only the Linux executor starts it as a JVM. */
+  void patchLocalizers(PatchDirectory patches, Runtimes runtimes) {
+    if (isolation == ContainerIsolation.PER_USER && !runsHadoop2()) {
+      localizerPatches = LocalizerPatches.find(patches, runtimes);
+    }
+  }
+
+  List<String> localizerOptions() {
+    return localizerPatches.map(LocalizerPatches::jvmOptions).orElse(Collections.emptyList());
+  }
+
+  private static boolean runsHadoop2() {
+    return VersionInfo.getVersion().startsWith("2.");
   }
 
   /** Whether this executor starts the container in a Docker or runC image. */

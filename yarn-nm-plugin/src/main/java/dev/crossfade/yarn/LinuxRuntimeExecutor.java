@@ -6,6 +6,7 @@ import dev.crossfade.yarn.recovery.LaunchRecovery;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
+import java.net.InetSocketAddress;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -110,6 +111,19 @@ public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
         logDir,
         user,
         script.exportFirst(nmVars));
+  }
+
+  @Override
+  public void buildMainArgs(
+      List<String> command,
+      String user,
+      String application,
+      String localizer,
+      InetSocketAddress nodeManager,
+      String tokenFile,
+      List<String> localDirs) {
+    command.addAll(hook.localizerOptions());
+    super.buildMainArgs(command, user, application, localizer, nodeManager, tokenFile, localDirs);
   }
 
   private void prepareRecovery(String id) throws IOException {

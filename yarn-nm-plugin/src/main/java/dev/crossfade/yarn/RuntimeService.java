@@ -129,6 +129,7 @@ public class RuntimeService extends AuxiliaryService {
               ? Optional.empty()
               : Optional.of(new ClassDataSharing(BackgroundTasks.queue("crossfade-archiver")));
       patches = settings.observeOnly ? Optional.empty() : preparePatches(conf);
+      patches.ifPresent(present -> hook.patchLocalizers(present, settings.runtimes));
       hook.use(
           settings.observeOnly
               ? observer

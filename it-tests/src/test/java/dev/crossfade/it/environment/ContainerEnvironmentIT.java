@@ -77,6 +77,7 @@ class ContainerEnvironmentIT {
   private Path describe;
   private LocalResource file;
   private LocalResource archiveWithLoop;
+  private LocalResource executableJar;
   private ScriptedAppMaster oldJob;
 
   private record Outcome(Map<String, String> environment, List<String> process, int exitCode) {}
@@ -93,15 +94,19 @@ class ContainerEnvironmentIT {
                 "yarn.nodemanager.container-executor.class",
                 "org.apache.hadoop.yarn.server.nodemanager.LinuxContainerExecutor");
     stock210 = node(Hadoops.release("2.10.2"));
-    added = Hadoops.PLUGIN.installOn(node(Hadoops.NEW)).variable("NEW_TOKEN", "hadoop3");
+    added = Hadoops.PLUGIN.installOn(node(Hadoops.release("3.4.1")));
+    added.javaOptions(Hadoops.AGENT).variable("NEW_TOKEN", "hadoop3");
     upgradedLinux = underTheLinuxExecutor(Hadoops.PLUGIN.installOn(node(Hadoops.OLD)));
     sandbox.start();
-    upgradedLinux.variable("NEW_SETTING", "hadoop3").upgradeTo(Hadoops.release("3.4.1"));
+    upgradedLinux.variable("NEW_SETTING", "hadoop3").upgradeTo(Hadoops.NEW);
 
     yarn = new Yarn(sandbox);
     describe = Hadoops.script("describe-container.sh", directory);
     file = yarn.upload("lookup.txt", new byte[1], LocalResourceType.FILE);
-    archiveWithLoop = yarn.upload("venv.tar", tarWithALoop(directory), LocalResourceType.ARCHIVE);
+    archiveWithLoop =
+        yarn.upload("venv.tar", OddArchives.tarWithALoop(directory), LocalResourceType.ARCHIVE);
+    byte[] tool = OddArchives.behindAScript(OddArchives.jar());
+    executableJar = yarn.upload("tool.jar", tool, LocalResourceType.ARCHIVE);
     oldJob = yarn.submit(new ContainerSpec().unmanaged());
   }
 
@@ -116,13 +121,6 @@ class ContainerEnvironmentIT {
   private Daemon underTheLinuxExecutor(Daemon node) throws IOException {
     LinuxExecutorContract.settingsIn(sandbox.directory()).forEach(node::set);
     return node;
-  }
-
-  private static byte[] tarWithALoop(Path directory) throws Exception {
-    Path content = Files.createDirectory(directory.resolve("venv"));
-    Files.createSymbolicLink(content.resolve("lib64"), Path.of("."));
-    Process tar = new ProcessBuilder("tar", "-c", "-C", content.toString(), "lib64").start();
-    return tar.getInputStream().readAllBytes();
   }
 
   @AfterAll
@@ -152,6 +150,7 @@ class ContainerEnvironmentIT {
         .env("QUOTED", "-Dname=\"a b.c\"")
         .env("UNEXPANDED", "/usr/hdp/${hdp.version}/lib")
         .env("HADOOP_CONF_DIR", "/on/the/client")
+        .resource("tool", executableJar)
         .resource("venv", archiveWithLoop);
   }
 
@@ -163,7 +162,8 @@ class ContainerEnvironmentIT {
     assertThat(expected.environment())
         .containsEntry("app.threads", "1")
         .containsEntry("SITE_TEXT", SITE_TEXT);
-    assertThat(expected.process()).filteredOn(line -> line.startsWith("link ")).hasSize(3);
+    assertThat(expected.process()).filteredOn(line -> line.startsWith("link ")).hasSize(4);
+    assertThat(expected.process()).contains("./tool/META-INF/MANIFEST.MF");
     assertThat(expected.exitCode()).isEqualTo(42);
     assertAlike(run(added, odd()), expected);
   }
@@ -181,6 +181,9 @@ class ContainerEnvironmentIT {
   @Order(3)
   void soItDoesAfterHadoop210AndAnEndBySignal() throws Exception {
     ContainerSpec spec = ordinary("kill -USR1 \\$\\$");
+    int linuxExitCode = run(upgradedLinux, spec).exitCode();
+    // The stand-in for container-executor cannot list a directory.
+    spec.resource("libjars/*", executableJar);
     Outcome expected = run(stock210, spec);
     // That node gives its containers its own Hadoop, and the others give them 2.7.3.
     expected
@@ -188,8 +191,9 @@ class ContainerEnvironmentIT {
         .replaceAll((name, value) -> value.replace("hadoop-2.10.2", "hadoop-2.7.3"));
 
     assertThat(expected.exitCode()).isEqualTo(128 + 10);
+    assertThat(expected.process()).contains("./lib/a.txt");
     assertAlike(run(added, spec), expected);
-    assertThat(run(upgradedLinux, spec).exitCode()).isEqualTo(expected.exitCode());
+    assertThat(linuxExitCode).isEqualTo(expected.exitCode());
   }
 
   @Test
