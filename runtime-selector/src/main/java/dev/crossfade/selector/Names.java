@@ -15,6 +15,8 @@ public final class Names {
   public static final String AGENT_JAR = PREFIX + "agent-jar";
   public static final String PATCHES_OFF = PREFIX + "patches-off";
   public static final String ARCHIVES_OFF = PREFIX + "class-archives-off";
+  public static final String OLD_LIBRARIES_OFF = PREFIX + "old-libraries-off";
+  public static final String OLD_LIBRARIES_DIR = PREFIX + "old-libraries-dir";
   public static final String FORMATS = PREFIX + "formats";
   public static final String TRASH_LIMIT = PREFIX + "datanode.trash-limit";
 
@@ -25,6 +27,23 @@ public final class Names {
    * The variable by which any application asks for a runtime, and every container learns its own.
    */
   public static final String RUNTIME_VARIABLE = "CROSSFADE_RUNTIME";
+
+  /** The property and the variable by which a job asks for Hadoop 2's libraries, or declines. */
+  public static final String JOB_OLD_LIBRARIES = PREFIX + "job.old-libraries";
+
+  public static final String OLD_LIBRARIES_VARIABLE = "CROSSFADE_OLD_LIBRARIES";
+
+  /** The property by which a job says that it is to be treated as one of a Hadoop 2 client. */
+  public static final String JOB_CLIENT = PREFIX + "job.client";
+
+  /** The same for any application. On Hadoop 3, each container of such a job has it. */
+  public static final String CLIENT_VARIABLE = "CROSSFADE_CLIENT";
+
+  /** The value of those two for a client of Hadoop 2.7, or of an unknown Hadoop 2. */
+  public static final String HADOOP_2_CLIENT = "hadoop2";
+
+  /** Their value for a client of Hadoop 2.8 to 2.10. */
+  public static final String HADOOP_2_10_CLIENT = "hadoop2.10";
 
   /** The variable by which a container, or any JVM with the agent, does without some patches. */
   public static final String PATCHES_OFF_VARIABLE = "CROSSFADE_PATCHES_OFF";

@@ -72,8 +72,8 @@ public final class Settings {
         .collect(toList());
   }
 
-  // Configuration.getBoolean would take a typo for the default.
-  private static boolean parseFlag(String text) {
+  /** Unlike {@code Configuration.getBoolean}, it does not take a typo for the default. */
+  public static boolean parseFlag(String text) {
     if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
       throw new CrossfadeException(Printable.quote(text) + " is neither true nor false");
     }

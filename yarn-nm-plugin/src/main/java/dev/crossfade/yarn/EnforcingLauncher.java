@@ -12,6 +12,8 @@ import dev.crossfade.yarn.launch.Launcher;
 import dev.crossfade.yarn.launch.PendingLaunch;
 import dev.crossfade.yarn.launch.RuntimeSwitch;
 import dev.crossfade.yarn.launch.RuntimeSwitches;
+import dev.crossfade.yarn.libraries.LendingRuntime;
+import dev.crossfade.yarn.libraries.LendingRuntimes;
 import dev.crossfade.yarn.node.NodeMetrics;
 import dev.crossfade.yarn.patch.ContainerPatchFiles;
 import dev.crossfade.yarn.patch.ContainerPatcher;
@@ -29,6 +31,7 @@ final class EnforcingLauncher implements Launcher {
   private final PinResolver pins;
   private final Runtimes runtimes;
   private final RuntimeSwitches switches;
+  private final LendingRuntimes lendingRuntimes;
   private final Optional<PatchDirectory> patches;
   private final Optional<ClassDataSharing> sharing;
   private final NodeMetrics metrics;
@@ -39,6 +42,7 @@ final class EnforcingLauncher implements Launcher {
       PinResolver pins,
       Runtimes runtimes,
       RuntimeSwitches switches,
+      LendingRuntimes lendingRuntimes,
       Optional<PatchDirectory> patches,
       Optional<ClassDataSharing> sharing,
       NodeMetrics metrics) {
@@ -47,6 +51,7 @@ final class EnforcingLauncher implements Launcher {
     this.pins = pins;
     this.runtimes = runtimes;
     this.switches = switches;
+    this.lendingRuntimes = lendingRuntimes;
     this.metrics = metrics;
   }
 
@@ -73,9 +78,15 @@ final class EnforcingLauncher implements Launcher {
     Decision here =
         new Decision(
             runtime.name(), runtime.version(), pinned.ownHadoop().orElse(null), pinned.reason());
-    boolean hadoop2Job = pinned.ownHadoop().orElse(runtime.version()).line() < 3;
+    boolean hadoop2Job =
+        pinned.hasHadoop2Client() || pinned.ownHadoop().orElse(runtime.version()).line() < 3;
     RuntimeSwitch toRuntime = hadoop2Job ? switches.forHadoop2JobTo(runtime) : switches.to(runtime);
-    Optional<ContainerPatchFiles> files = patches.map(directory -> directory.filesFor(runtime));
+    Optional<LendingRuntime> lending =
+        pinned.oldLibraries().map(version -> lendingRuntimes.of(runtime, version));
+    HadoopRuntime loaded = lending.map(LendingRuntime::asRuntime).orElse(runtime);
+    Optional<ContainerPatchFiles> files = patches.map(directory -> directory.filesFor(loaded));
+    LendingRuntime.removeFrom(launch.environment);
+    pinned.hadoop2Client().ifPresent(name -> launch.environment.put(Names.CLIENT_VARIABLE, name));
     LaunchScript script = toRuntime.apply(launch.environment, launch.command);
     String remark = "patches off: this node has no crossfade-agent.jar";
     if (files.isPresent()) {
@@ -84,10 +95,16 @@ final class EnforcingLauncher implements Launcher {
           patcherFor(launch, pinned, toRuntime, files.get())
               .addTo(script.environment(), pinned, needsAgent);
     }
+    if (lending.isPresent()) {
+      lending.get().addTo(script.environment());
+      // The script starts with these values, to which it may refer.
+      lending.get().addTo(launch.environment);
+    }
+    remark = librariesRemark(pinned) + remark;
     Optional<Path> wovenJar = files.flatMap(present -> present.wovenJar);
     if (wovenJar.isPresent() && sharing.isPresent()) {
       Optional<LaunchScript> onArchive =
-          sharing.get().addTo(script, launch, toRuntime, wovenJar.get());
+          sharing.get().addTo(script, launch, toRuntime, lending, wovenJar.get());
       if (onArchive.isPresent()) {
         script = onArchive.get();
         remark += "; classes from an archive";
@@ -95,6 +112,13 @@ final class EnforcingLauncher implements Launcher {
     }
     metrics.launched(runtime.name(), pinned.ownHadoop().isPresent());
     return script.withLogLine(launch.logDir, "Crossfade: runtime " + here + "; " + remark);
+  }
+
+  private static String librariesRemark(Decision pinned) {
+    return pinned
+        .oldLibraries()
+        .map(version -> "offered the libraries of Hadoop " + version + "; ")
+        .orElse(pinned.hasHadoop2Client() ? "not offered the libraries of Hadoop 2; " : "");
   }
 
   private ContainerPatcher patcherFor(

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.crossfade.selector.Names;
 import dev.crossfade.yarn.cds.ClassDataSharing;
 import dev.crossfade.yarn.launch.RuntimeSwitches;
+import dev.crossfade.yarn.libraries.LendingRuntimes;
+import dev.crossfade.yarn.local.LocalDirectories;
 import dev.crossfade.yarn.node.NodeMetrics;
 import dev.crossfade.yarn.node.NodeSettings;
 import dev.crossfade.yarn.patch.PatchDirectory;
@@ -128,19 +130,21 @@ public class RuntimeService extends AuxiliaryService {
                   || settings.runtimes.oldestFirst().stream().noneMatch(ClassDataSharing::supports)
               ? Optional.empty()
               : Optional.of(new ClassDataSharing(BackgroundTasks.queue("crossfade-archiver")));
-      patches = settings.observeOnly ? Optional.empty() : preparePatches(conf);
+      LocalDirectories disks = new LocalDirectories(conf);
+      patches = settings.observeOnly ? Optional.empty() : preparePatches(disks);
       patches.ifPresent(present -> hook.patchLocalizers(present, settings.runtimes));
+      LendingRuntimes lending = new LendingRuntimes(settings.oldLibraries, disks);
       hook.use(
           settings.observeOnly
               ? observer
               : new EnforcingLauncher(
-                  pins, settings.runtimes, switches, patches, sharing, metrics));
+                  pins, settings.runtimes, switches, lending, patches, sharing, metrics));
     }
 
     /** Here, so that a patch which does not fit a runtime stops the node and fails no job. */
-    private Optional<PatchDirectory> preparePatches(Configuration conf) {
+    private Optional<PatchDirectory> preparePatches(LocalDirectories disks) {
       Optional<PatchDirectory> directory =
-          settings.agentJar.map(jar -> new PatchDirectory(jar, settings.patchesOff, conf));
+          settings.agentJar.map(jar -> new PatchDirectory(jar, settings.patchesOff, disks));
       if (directory.isPresent()) {
         directory.get().prepare(settings.runtimes.oldestFirst());
       } else {

@@ -91,7 +91,7 @@ class ScanRealJarsIT {
 
   /** Runs code of these classes on the old Hadoop, the new one, and the new one with patches. */
   private Scan confirm(List<Path> job, String... callers) throws Exception {
-    Scan scan = Scan.of(job);
+    Scan scan = Scan.of("--no-old-libraries", job);
     String program = "src/test/resources/scan/RealCalls.java";
     List<String> words = SubmittedJob.options(program, List.of(callers));
     assertThat(run(OLD, job, words)).containsOnly("ok").hasSameSizeAs(callers);

@@ -1,6 +1,7 @@
 package dev.crossfade.it.speed;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.it.engines.EngineCluster;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 class TaskStartBenchmark {
   private static final int ROUNDS = 3;
   private static final String OURS = "Crossfade";
+  private static final String BORROWING = "Crossfade, old libraries";
   private static final String ONE_AT_A_TIME = "-Dmapreduce.map.memory.mb=1024";
   private static final String NO_ARCHIVE = "-Dmapreduce.map.java.opts=-Xmx256m -Xshare:auto";
 
@@ -70,6 +72,22 @@ class TaskStartBenchmark {
     }
   }
 
+  @Test
+  void withOldLibraries(@TempDir Path directory) throws Exception {
+    Distribution hadoop = Hadoops.NEW;
+    String borrow = "-Dcrossfade.job.old-libraries=true";
+    try (OneNode ours = new OneNode(directory, hadoop, Optional.of(Hadoops.PLUGIN))) {
+      ours.runJobsUntilArchived(hadoop);
+      ours.run(hadoop, 20, borrow);
+      await().until(() -> ours.node.log().matches("(?s).*has archived [^\n]*\\+old-libraries.*"));
+      Map<String, Way> ways = new LinkedHashMap<>();
+      ways.put(OURS, new Way(ours, hadoop, List.of()));
+      ways.put(BORROWING, new Way(ours, hadoop, List.of(borrow)));
+
+      timeTasks(ways, new Figures("task-start-old-libraries"));
+    }
+  }
+
   private static Map<String, Way> pairOf(OneNode stock, OneNode ours, Distribution hadoop)
       throws IOException {
     ours.runJobsUntilArchived(hadoop);
@@ -87,7 +105,8 @@ class TaskStartBenchmark {
     for (int round = 0; round < ROUNDS; round++) {
       for (String way : ways.keySet()) {
         Map<String, List<String>> facts = ways.get(way).run(5, ONE_AT_A_TIME);
-        assertThat(facts.get("archive")).containsOnly(String.valueOf(way.equals(OURS)));
+        assertThat(facts.get("archive"))
+            .containsOnly(String.valueOf(way.equals(OURS) || way.equals(BORROWING)));
         facts.get("millis").forEach(value -> millis.of(way).add(Long.parseLong(value)));
         facts.get("kib").forEach(value -> memory.of(way).add(Long.parseLong(value) / 1024.0));
       }

@@ -1,5 +1,9 @@
 package dev.crossfade.selector.policy;
 
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Names;
+import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.Settings;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import java.util.Arrays;
 import java.util.Collection;
@@ -23,6 +27,8 @@ public final class ApplicationFacts {
   Optional<Integer> clientLine = Optional.empty();
   Optional<String> request = Optional.empty();
   Optional<HadoopVersion> ownHadoop = Optional.empty();
+  Optional<String> hadoop2Client = Optional.empty();
+  Optional<Boolean> wantsOldLibraries = Optional.empty();
 
   public ApplicationFacts(String user) {
     this.user = user;
@@ -76,6 +82,32 @@ public final class ApplicationFacts {
   /** The runtime that the application asks for. */
   public ApplicationFacts request(String runtime) {
     request = Optional.of(runtime);
+    return this;
+  }
+
+  /** The Hadoop 2 client whose job this is, or stems from. It has no part in choosing a runtime. */
+  public ApplicationFacts hadoop2Client(String client) {
+    if (!client.equals(Names.HADOOP_2_CLIENT) && !client.equals(Names.HADOOP_2_10_CLIENT)) {
+      throw new CrossfadeException(
+          String.format(
+              "%s or %s: %s is neither %s nor %s",
+              Names.JOB_CLIENT,
+              Names.CLIENT_VARIABLE,
+              Printable.quote(client),
+              Names.HADOOP_2_CLIENT,
+              Names.HADOOP_2_10_CLIENT));
+    }
+    hadoop2Client = Optional.of(client);
+    return this;
+  }
+
+  /** Whether the application asks for Hadoop 2's libraries or declines them, as it has typed it. */
+  public ApplicationFacts oldLibraries(String flag) {
+    try {
+      wantsOldLibraries = Optional.of(Settings.parseFlag(flag));
+    } catch (CrossfadeException e) {
+      throw e.at(Names.JOB_OLD_LIBRARIES + " or " + Names.OLD_LIBRARIES_VARIABLE);
+    }
     return this;
   }
 

@@ -12,9 +12,23 @@ public final class Decision {
   private final HadoopVersion version;
   private final @Nullable HadoopVersion ownHadoop;
   private final String reason;
+  private final @Nullable String hadoop2Client;
+  private final @Nullable HadoopVersion oldLibraries;
 
   public Decision(
       String runtime, HadoopVersion version, @Nullable HadoopVersion ownHadoop, String reason) {
+    this(runtime, version, ownHadoop, reason, null, null);
+  }
+
+  private Decision(
+      String runtime,
+      HadoopVersion version,
+      @Nullable HadoopVersion ownHadoop,
+      String reason,
+      @Nullable String hadoop2Client,
+      @Nullable HadoopVersion oldLibraries) {
+    this.hadoop2Client = hadoop2Client;
+    this.oldLibraries = oldLibraries;
     this.runtime = runtime;
     this.version = version;
     this.ownHadoop = ownHadoop;
@@ -23,6 +37,27 @@ public final class Decision {
 
   static Decision of(HadoopRuntime runtime, String reason) {
     return new Decision(runtime.name(), runtime.version(), null, reason);
+  }
+
+  /** The same, with what the application keeps of Hadoop 2 while it runs on Hadoop 3. */
+  public Decision forOldJob(Optional<String> client, Optional<HadoopVersion> libraries) {
+    return new Decision(
+        runtime, version, ownHadoop, reason, client.orElse(null), libraries.orElse(null));
+  }
+
+  /** Whether it runs on Hadoop 3, and a Hadoop 2 client has submitted it or the job that did. */
+  public boolean hasHadoop2Client() {
+    return hadoop2Client != null;
+  }
+
+  /** That client, as a value of {@code CROSSFADE_CLIENT}. */
+  public Optional<String> hadoop2Client() {
+    return Optional.ofNullable(hadoop2Client);
+  }
+
+  /** The Hadoop 2 whose libraries its containers borrow. */
+  public Optional<HadoopVersion> oldLibraries() {
+    return Optional.ofNullable(oldLibraries);
   }
 
   public String runtime() {

@@ -6,8 +6,10 @@ import dev.crossfade.selector.Printable;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -28,6 +30,11 @@ public final class JobXml {
   private static final int MAX_TEXT = 1024;
   private static final int MAX_DEPTH = 16;
 
+  private static final String KEY_SINCE_2_8 = "mapreduce.task.exit.timeout";
+
+  private static final List<String> REQUESTS =
+      Arrays.asList(Names.JOB_RUNTIME, Names.JOB_CLIENT, Names.JOB_OLD_LIBRARIES);
+
   /** A client writes out all its defaults. These are in one line's mapred-default.xml only. */
   private static final Map<String, Integer> LINE_OF_KEY = new HashMap<>();
 
@@ -43,7 +50,8 @@ public final class JobXml {
 
   private final Set<Integer> linesOfDefaults = new HashSet<>();
   private final Set<Integer> linesOfAnySource = new HashSet<>();
-  private String request = "";
+  private final Map<String, String> requests = new HashMap<>();
+  private boolean hasDefaultsOf28;
 
   private JobXml() {}
 
@@ -101,13 +109,15 @@ public final class JobXml {
       fields.put(element, text);
     } else if (element.equals("property")) {
       String name = fields.getOrDefault("name", "");
-      if (name.equals(Names.JOB_RUNTIME)) {
-        request = fields.getOrDefault("value", "");
+      if (REQUESTS.contains(name)) {
+        requests.put(name, fields.getOrDefault("value", ""));
       }
+      boolean isDefault = fields.getOrDefault("source", "").equals("mapred-default.xml");
+      hasDefaultsOf28 |= isDefault && name.equals(KEY_SINCE_2_8);
       Integer line = LINE_OF_KEY.get(name);
       if (line != null) {
         linesOfAnySource.add(line);
-        if (fields.getOrDefault("source", "").equals("mapred-default.xml")) {
+        if (isDefault) {
           linesOfDefaults.add(line);
         }
       }
@@ -126,6 +136,23 @@ public final class JobXml {
 
   /** The value of {@code crossfade.job.runtime}. */
   public Optional<String> request() {
-    return request.isEmpty() ? Optional.empty() : Optional.of(request);
+    return valueOf(Names.JOB_RUNTIME);
+  }
+
+  /** The value of {@code crossfade.job.client}, or what it would be for this file's client. */
+  public Optional<String> hadoop2Client() {
+    Optional<String> stated = valueOf(Names.JOB_CLIENT);
+    return stated.isPresent() || !clientLine().equals(Optional.of(2))
+        ? stated
+        : Optional.of(hasDefaultsOf28 ? Names.HADOOP_2_10_CLIENT : Names.HADOOP_2_CLIENT);
+  }
+
+  /** The value of {@code crossfade.job.old-libraries}. */
+  public Optional<String> oldLibraries() {
+    return valueOf(Names.JOB_OLD_LIBRARIES);
+  }
+
+  private Optional<String> valueOf(String property) {
+    return Optional.ofNullable(requests.get(property)).filter(value -> !value.isEmpty());
   }
 }

@@ -63,6 +63,22 @@ public final class RuntimeSelector {
         SAME_MINOR);
   }
 
+  /**
+   * Adds what an application keeps of Hadoop 2, if the decision puts it on Hadoop 3.
+   *
+   * @param offered the Hadoop 2 whose libraries this node gives to new applications
+   */
+  public static Decision forOldJob(
+      Decision decision, ApplicationFacts application, Optional<HadoopVersion> offered) {
+    if (decision.version().line() < 3) {
+      return decision;
+    }
+    boolean borrows =
+        application.wantsOldLibraries.orElse(application.hadoop2Client.isPresent())
+            && !decision.ownHadoop().isPresent();
+    return decision.forOldJob(application.hadoop2Client, offered.filter(version -> borrows));
+  }
+
   /** Returns the runtime that a job asks for, or refuses with the valid names. */
   private HadoopRuntime requested(String name) {
     try {

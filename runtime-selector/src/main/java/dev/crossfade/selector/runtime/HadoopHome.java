@@ -176,10 +176,17 @@ public final class HadoopHome {
         jars.add(Paths.get(entry));
       }
     }
-    jars.addAll(
-        jarsIn(
-            jarDirectory(HadoopComponent.COMMON).resolveSibling("tools/lib"), "hadoop-distcp-.*"));
+    jars.addAll(jarsIn(toolDirectory(), "hadoop-distcp-.*"));
     return jars;
+  }
+
+  /** Where the Apache layout keeps the jars that are on no class path by default. */
+  public Path toolDirectory() {
+    return jarDirectory(HadoopComponent.COMMON).resolveSibling("tools/lib");
+  }
+
+  public List<Path> toolJars() throws IOException {
+    return jarsIn(toolDirectory(), ".*\\.jar");
   }
 
   /** The same with each wildcard's directory, which changes when a jar comes or goes. */

@@ -37,6 +37,11 @@ public final class HadoopRuntime {
     this.javaOptions = javaOptions;
   }
 
+  /** The same Hadoop under another name, loaded from other copies of its jars. */
+  public HadoopRuntime withClassPath(String otherName, List<String> classPath) {
+    return new HadoopRuntime(otherName, home, jdk, confDir, nativeDir, classPath, javaOptions);
+  }
+
   public String name() {
     return name;
   }
@@ -77,7 +82,8 @@ public final class HadoopRuntime {
     return home.jarsAndDirectoriesOn(classPath());
   }
 
-  private List<String> classPath() {
+  /** The entries of those jars. */
+  public List<String> classPath() {
     return customClassPath.isEmpty() ? home.classPath() : customClassPath;
   }
 

@@ -10,12 +10,18 @@ import dev.crossfade.selector.runtime.Runtimes;
 import java.io.UnsupportedEncodingException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The recorded decision for one application. It is stored as a file name, so that reading it takes
  * one NameNode call and no DataNode:
  *
  * <pre>v1,RUNTIME,VERSION,OWN-HADOOP,CLUSTER,REASON</pre>
+ *
+ * <p>The reason may begin with notes, each in brackets and followed by a space. To a release that
+ * does not know them they are text, which it keeps when it writes a lost pin back.
  */
 public final class Pin {
   private static final String FORMAT = "v1";
@@ -23,6 +29,9 @@ public final class Pin {
 
   /** The default of {@code dfs.namenode.fs-limits.max-component-length}. */
   private static final int MAX_LENGTH = 255;
+
+  private static final Pattern NOTES =
+      Pattern.compile("(?:\\(client-(\\S+)\\) )?(?:\\(libraries-(\\S+)\\) )?(.*)", Pattern.DOTALL);
 
   private final Decision decision;
   private final String cluster;
@@ -48,8 +57,16 @@ public final class Pin {
     }
     HadoopVersion own = fields[3].isEmpty() ? null : HadoopVersion.of(fields[3]);
     try {
-      String reason = URLDecoder.decode(fields[5], UTF_8.name());
-      return new Pin(new Decision(fields[1], HadoopVersion.of(fields[2]), own, reason), fields[4]);
+      Matcher notes = NOTES.matcher(URLDecoder.decode(fields[5], UTF_8.name()));
+      if (!notes.matches()) {
+        throw new AssertionError("each part of the pattern may be empty");
+      }
+      return new Pin(
+          new Decision(fields[1], HadoopVersion.of(fields[2]), own, notes.group(3))
+              .forOldJob(
+                  Optional.ofNullable(notes.group(1)),
+                  Optional.ofNullable(notes.group(2)).map(HadoopVersion::of)),
+          fields[4]);
     } catch (UnsupportedEncodingException | IllegalArgumentException e) {
       throw new CrossfadeException(Printable.quote(name) + " is a damaged pin", e);
     }
@@ -58,9 +75,18 @@ public final class Pin {
   /** The stored form. A reason that does not fit is cut short. */
   public String encode() {
     String own = decision.ownHadoop().map(HadoopVersion::toString).orElse("");
+    String notes =
+        decision.hadoop2Client().map(client -> "(client-" + client + ") ").orElse("")
+            + decision.oldLibraries().map(version -> "(libraries-" + version + ") ").orElse("");
     String head =
         String.join(
-            ",", FORMAT, decision.runtime(), decision.version().toString(), own, cluster, "");
+            ",",
+            FORMAT,
+            decision.runtime(),
+            decision.version().toString(),
+            own,
+            cluster,
+            encode(notes));
     String reason = decision.reason();
     String name = head + encode(reason);
     // Each character takes at least one byte.

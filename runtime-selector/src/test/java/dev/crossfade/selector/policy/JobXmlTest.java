@@ -52,6 +52,19 @@ class JobXmlTest {
   }
 
   @Test
+  void aHadoop2ClientShowsByItsDefaultsOrByWhatItsParentJobLeft() throws IOException {
+    String of27 = property("mapreduce.cluster.temp.dir", "x", "mapred-default.xml");
+    String since28 = property("mapreduce.task.exit.timeout", "1", "mapred-default.xml");
+    String of3 = since28 + property("mapreduce.task.stuck.timeout-ms", "1", "mapred-default.xml");
+
+    assertThat(read(of27).hadoop2Client()).contains("hadoop2");
+    assertThat(read(of27 + since28).hadoop2Client()).contains("hadoop2.10");
+    assertThat(read(of3).hadoop2Client()).isEmpty();
+    assertThat(read(of3 + property("crossfade.job.client", "hadoop2")).hadoop2Client())
+        .contains("hadoop2");
+  }
+
+  @Test
   void theRequestIsTrimmedText() throws IOException {
     assertThat(read(property("crossfade.job.runtime", "\n h&amp;<![CDATA[3]]> ")).request())
         .contains("h&3");

@@ -10,6 +10,7 @@ import dev.crossfade.selector.runtime.Runtimes;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -44,6 +45,38 @@ class RuntimeSelectorTest {
 
   private static Decision decide(String policy, ApplicationFacts application) {
     return selector.decide(PolicyText.parse(policy, runtimes.names()), application);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "h33, hadoop2, , , true",
+    "h33, hadoop2, FALSE, , false",
+    "h33, , , , false",
+    "h33, , true, , true",
+    "h27, hadoop2, true, , false",
+    "h33, hadoop2, true, 3.3.2, false"
+  })
+  void whoBorrowsLibraries(
+      String runtime, String client, String asks, String own, boolean borrows) {
+    ApplicationFacts application = job();
+    Optional.ofNullable(client).ifPresent(application::hadoop2Client);
+    Optional.ofNullable(asks).ifPresent(application::oldLibraries);
+    Optional.ofNullable(own).map(HadoopVersion::of).ifPresent(application::ownHadoop);
+    Decision decision = decide("default " + runtime, application);
+    Optional<HadoopVersion> offered = Optional.of(HadoopVersion.of("2.7.3"));
+
+    assertThat(RuntimeSelector.forOldJob(decision, application, offered).oldLibraries().isPresent())
+        .isEqualTo(borrows);
+    assertThat(RuntimeSelector.forOldJob(decision, application, Optional.empty()).oldLibraries())
+        .isEmpty();
+  }
+
+  @Test
+  void aMistypedRequestForLibrariesIsNamed() {
+    assertThatThrownBy(() -> job().oldLibraries("yes"))
+        .hasMessageContainingAll("crossfade.job.old-libraries", "neither true nor false");
+    assertThatThrownBy(() -> job().hadoop2Client("2"))
+        .hasMessageContainingAll("crossfade.job.client", "neither hadoop2 nor hadoop2.10");
   }
 
   @Test

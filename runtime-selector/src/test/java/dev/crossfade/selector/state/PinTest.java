@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.policy.Decision;
 import dev.crossfade.selector.runtime.HadoopVersion;
+import java.util.Optional;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -27,6 +28,41 @@ class PinTest {
     assertThat(pin.decision().reason()).isEqualTo("of the rule: use hadoop3 when name=*");
     assertThat(pin.cluster()).isEqualTo("1a2b3c4d");
     assertThat(pin.encode()).isEqualTo(STORED);
+  }
+
+  /** A release without notes reads six fields, and writes back the reason that it has decoded. */
+  @Test
+  void theNotesOfAnOldJobAreTextToAReleaseThatLacksThem() {
+    String stored =
+        "v1,hadoop3,3.3.6,,c,%28client-hadoop2%29+%28libraries-2.7.3%29+it+is+the+default";
+    Decision asText =
+        new Decision(
+            "hadoop3",
+            HadoopVersion.of("3.3.6"),
+            null,
+            "(client-hadoop2) (libraries-2.7.3) it is the default");
+
+    Decision read = Pin.decode(stored).decision();
+
+    assertThat(read.hadoop2Client()).contains("hadoop2");
+    assertThat(read.oldLibraries()).contains(HadoopVersion.of("2.7.3"));
+    assertThat(read.reason()).isEqualTo("it is the default");
+    assertThat(new Pin(read, "c").encode()).isEqualTo(stored);
+    assertThat(new Pin(asText, "c").encode()).isEqualTo(stored);
+    assertThat(Pin.decode(STORED).decision().oldLibraries()).isEmpty();
+  }
+
+  @Test
+  void aLongReasonGivesWayToTheNotes() {
+    HadoopVersion vendor = HadoopVersion.of("2.7.3." + "1".repeat(38));
+    Decision decision =
+        new Decision("r".repeat(40), vendor, null, "x".repeat(300))
+            .forOldJob(Optional.of("hadoop2.10"), Optional.of(vendor));
+
+    String name = new Pin(decision, "12345678").encode();
+
+    assertThat(name).hasSizeLessThanOrEqualTo(255);
+    assertThat(Pin.decode(name).decision().oldLibraries()).contains(vendor);
   }
 
   @ParameterizedTest

@@ -6,6 +6,7 @@ import dev.crossfade.cli.compare.CompareCommand;
 import dev.crossfade.cli.diff.DiffCommand;
 import dev.crossfade.cli.doctor.DoctorCommand;
 import dev.crossfade.cli.image.CheckImageCommand;
+import dev.crossfade.cli.libraries.OldLibrariesCommand;
 import dev.crossfade.cli.patches.PatchJarCommand;
 import dev.crossfade.cli.patches.PatchesCommand;
 import dev.crossfade.cli.policy.PolicyCommand;
@@ -50,6 +51,7 @@ import picocli.CommandLine.ScopeType;
       CompareCommand.class,
       ClientsCommand.class,
       PatchJarCommand.class,
+      OldLibrariesCommand.class,
       HelpCommand.class
     })
 public final class Crossfade {

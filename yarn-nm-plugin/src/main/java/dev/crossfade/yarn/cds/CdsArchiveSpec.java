@@ -2,6 +2,7 @@ package dev.crossfade.yarn.cds;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.crossfade.selector.libraries.Relocation;
 import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.yarn.local.ChildJvm;
 import dev.crossfade.yarn.local.FileVersions;
@@ -47,8 +48,15 @@ final class CdsArchiveSpec {
   private final HadoopRuntime runtime;
   private final Path confDir;
   private final List<String> entries;
+  private final Relocation relocation;
 
-  CdsArchiveSpec(Path wovenJar, HadoopRuntime runtime, Path confDir, List<String> entries) {
+  CdsArchiveSpec(
+      Path wovenJar,
+      HadoopRuntime runtime,
+      Path confDir,
+      List<String> entries,
+      Relocation relocation) {
+    this.relocation = relocation;
     this.wovenJar = wovenJar;
     this.runtime = runtime;
     this.confDir = confDir;
@@ -78,7 +86,9 @@ final class CdsArchiveSpec {
             Files.newOutputStream(directory.resolve(CdsArchive.CLASS_PATH_JAR)), manifest)
         .close();
     Path list =
-        Files.write(directory.resolve("classes"), CdsClassList.forJava(runtime.jdk().release()));
+        Files.write(
+            directory.resolve("classes"),
+            CdsClassList.forJava(runtime.jdk().release(), relocation));
     // A JVM that does not know these options fails here, and so no container is given them.
     List<String> arguments = new ArrayList<>(C2_THRESHOLDS);
     Collections.addAll(

@@ -1,9 +1,11 @@
 package dev.crossfade.yarn.cds;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toList;
 
+import dev.crossfade.selector.libraries.Relocation;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -11,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.hadoop.io.MD5Hash;
 
 /** The classes and lambdas that MapReduce's containers load, on any supported Hadoop. */
@@ -28,8 +31,11 @@ final class CdsClassList {
   private CdsClassList() {}
 
   /** In the form of {@code -XX:SharedClassListFile}. The JVM skips what a Hadoop lacks. */
-  static List<String> forJava(int release) {
-    return release >= FIRST_JAVA_WITH_LAMBDAS ? LINES : classes();
+  static List<String> forJava(int release, Relocation relocation) {
+    return (release >= FIRST_JAVA_WITH_LAMBDAS ? LINES : classes())
+        .stream()
+            .map(line -> Stream.of(line.split(" ")).map(relocation::apply).collect(joining(" ")))
+            .collect(toList());
   }
 
   static String rootOf(String name) {

@@ -2,12 +2,14 @@ package dev.crossfade.yarn.cds;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.crossfade.selector.libraries.Relocation;
 import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.yarn.launch.ClassPaths;
 import dev.crossfade.yarn.launch.LaunchScript;
 import dev.crossfade.yarn.launch.PendingLaunch;
 import dev.crossfade.yarn.launch.RuntimeSwitch;
 import dev.crossfade.yarn.launch.ShellText;
+import dev.crossfade.yarn.libraries.LendingRuntime;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -58,26 +60,34 @@ public final class ClassDataSharing {
   /**
    * Empty if the container is to start as it is.
    *
+   * @param lending the copy of the runtime's jars that the container has, if it borrows libraries
    * @param woven the runtime's patches, beside which its archives are kept
    */
   public Optional<LaunchScript> addTo(
-      LaunchScript script, PendingLaunch launch, RuntimeSwitch toRuntime, Path woven) {
+      LaunchScript script,
+      PendingLaunch launch,
+      RuntimeSwitch toRuntime,
+      Optional<LendingRuntime> lending,
+      Path woven) {
     HadoopRuntime runtime = toRuntime.runtime;
     if (!runsPlainJava(script, runtime) || !runtime.confDir().isPresent()) {
       return Optional.empty();
     }
     Path confDir = runtime.confDir().get();
+    Predicate<String> isRuntimeJars =
+        lending.isPresent() ? lending.get()::isRuntimeJars : toRuntime::isRuntimeJars;
+    Relocation relocation = lending.map(copy -> copy.relocation).orElse(Relocation.NONE);
     List<String> jars =
         jarsBehindTheDirectories(
             script.environment(),
             confDir,
-            entry -> entry.equals(woven.toString()) || toRuntime.isRuntimeJars(entry));
+            entry -> entry.equals(woven.toString()) || isRuntimeJars.test(entry));
     if (!jars.contains(woven.toString()) || shipsClasses(launch)) {
       return Optional.empty();
     }
     try {
       return archives
-          .find(new CdsArchiveSpec(woven, runtime, confDir.toRealPath(), jars))
+          .find(new CdsArchiveSpec(woven, runtime, confDir.toRealPath(), jars, relocation))
           .map(
               archive -> startingFrom(archive, directoriesAheadOfTheJars(launch, confDir), script));
     } catch (IOException confDirIsGone) {

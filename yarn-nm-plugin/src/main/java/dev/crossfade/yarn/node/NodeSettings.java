@@ -4,8 +4,10 @@ import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.Settings;
+import dev.crossfade.selector.libraries.OldLibraries;
 import dev.crossfade.selector.policy.Policy;
 import dev.crossfade.selector.runtime.HadoopRuntime;
+import dev.crossfade.selector.runtime.HadoopVersion;
 import dev.crossfade.selector.runtime.Runtimes;
 import dev.crossfade.selector.state.StateDirectory;
 import java.io.File;
@@ -37,7 +39,9 @@ public final class NodeSettings {
           Names.PIN_GRACE_PERIOD,
           Names.AGENT_JAR,
           Names.PATCHES_OFF,
-          Names.ARCHIVES_OFF);
+          Names.ARCHIVES_OFF,
+          Names.OLD_LIBRARIES_OFF,
+          Names.OLD_LIBRARIES_DIR);
 
   /** Properties under the same prefix that are not the plugin's to read. */
   private static final Pattern FOREIGN_KEY =
@@ -58,6 +62,12 @@ public final class NodeSettings {
   public final String patchesOff;
 
   public final boolean archivesOff;
+
+  /** What the node can lend. An application that already borrows gets them even if they are off. */
+  public final Optional<OldLibraries> oldLibraries;
+
+  /** The Hadoop 2 whose libraries new applications may borrow. */
+  public final Optional<HadoopVersion> offeredLibraries;
 
   public NodeSettings(Configuration conf, Map<String, String> daemonEnvironment) {
     Settings settings = new Settings(conf);
@@ -81,7 +91,25 @@ public final class NodeSettings {
                 .orElseGet(NodeSettings::agentBesidePlugin));
     patchesOff = conf.getTrimmed(Names.PATCHES_OFF, "");
     archivesOff = settings.flag(Names.ARCHIVES_OFF);
+    Optional<OldLibraries> kept =
+        settings.parse(Names.OLD_LIBRARIES_DIR, NodeSettings::keptLibraries);
+    oldLibraries = kept.isPresent() ? kept : librariesOfOldest(runtimes);
+    boolean librariesOff = settings.flag(Names.OLD_LIBRARIES_OFF);
+    offeredLibraries = oldLibraries.filter(any -> !librariesOff).map(OldLibraries::version);
     StateDirectory.locationIn(conf);
+  }
+
+  private static OldLibraries keptLibraries(String path) {
+    if (!path.startsWith("/")) {
+      throw new CrossfadeException(Printable.quote(path) + " is not an absolute path");
+    }
+    return OldLibraries.keptIn(Paths.get(path));
+  }
+
+  private static Optional<OldLibraries> librariesOfOldest(Runtimes runtimes) {
+    return Optional.of(runtimes.oldestFirst().get(0))
+        .filter(runtime -> runtime.version().line() == 2)
+        .map(OldLibraries::of);
   }
 
   private static Path readableFile(String path) {
@@ -92,10 +120,14 @@ public final class NodeSettings {
   }
 
   private static @Nullable Path agentBesidePlugin() {
-    String plugin =
-        NodeSettings.class.getProtectionDomain().getCodeSource().getLocation().toString();
-    Path jar = Paths.get(URI.create(plugin)).resolveSibling("crossfade-agent.jar");
+    Path jar = pluginJar().resolveSibling("crossfade-agent.jar");
     return Files.exists(jar) ? jar : null;
+  }
+
+  public static Path pluginJar() {
+    return Paths.get(
+        URI.create(
+            NodeSettings.class.getProtectionDomain().getCodeSource().getLocation().toString()));
   }
 
   /** Ignoring {@code crossfade.observe_only} would turn a trial into the real thing. */

@@ -2,6 +2,7 @@ package dev.crossfade.yarn.patch;
 
 import dev.crossfade.yarn.local.DerivedFile;
 import dev.crossfade.yarn.local.FileVersions;
+import dev.crossfade.yarn.local.LocalDirectories;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -9,8 +10,6 @@ import java.util.regex.Pattern;
 
 /** The two ways to give a container of one Hadoop its patches. */
 public final class ContainerPatchFiles {
-  static final String DIRECTORY = "crossfade-patches";
-
   /** No runtime's name begins so. */
   static final String AGENT = "_agent.jar";
 
@@ -83,7 +82,7 @@ public final class ContainerPatchFiles {
   }
 
   static boolean isWovenJar(String classPathEntry) {
-    return classPathEntry.contains("/" + DIRECTORY + "/");
+    return classPathEntry.contains("/" + LocalDirectories.NAME + "/");
   }
 
   static String withoutAgent(String javaOptions) {

@@ -6,11 +6,9 @@ import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.yarn.local.DerivedFile;
 import dev.crossfade.yarn.local.FileVersions;
+import dev.crossfade.yarn.local.LocalDirectories;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.Paths;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -18,8 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,7 +29,7 @@ public final class PatchDirectory {
 
   private final AgentJar agent;
   private final String off;
-  private final List<Path> directories = new ArrayList<>();
+  private final LocalDirectories directories;
   private final Map<String, State> byRuntime = new ConcurrentHashMap<>();
 
   /**
@@ -42,14 +38,10 @@ public final class PatchDirectory {
    * @param off the ids of patches to leave out
    * @throws CrossfadeException if the agent's jar is damaged
    */
-  public PatchDirectory(Path agent, String off, Configuration conf) {
+  public PatchDirectory(Path agent, String off, LocalDirectories directories) {
     this.agent = new AgentJar(agent);
     this.off = off;
-    for (String dir : conf.getTrimmedStrings(YarnConfiguration.NM_LOCAL_DIRS)) {
-      directories.add(
-          Paths.get(
-              new org.apache.hadoop.fs.Path(dir).toUri().getPath(), ContainerPatchFiles.DIRECTORY));
-    }
+    this.directories = directories;
   }
 
   /**
@@ -91,7 +83,8 @@ public final class PatchDirectory {
    */
   public Optional<String> refresh(List<HadoopRuntime> runtimes) {
     renew(runtimes, State::isUpToDate);
-    return byRuntime.values().stream()
+    return runtimes.stream()
+        .map(runtime -> requireNonNull(byRuntime.get(runtime.name())))
         .filter(state -> state.files == null)
         .map(state -> state.fault)
         .findFirst();
@@ -105,7 +98,7 @@ public final class PatchDirectory {
       return;
     }
     Optional<Path> copy =
-        onFirstDisk(directory -> agent.copyInto(directory).path, new ArrayList<>());
+        directories.onFirstDisk(directory -> agent.copyInto(directory).path, new ArrayList<>());
     try (InProcessWeaver weaver =
         new InProcessWeaver(copy.isPresent() ? copy : agent.installed())) {
       for (HadoopRuntime runtime : stale) {
@@ -146,7 +139,7 @@ public final class PatchDirectory {
   private State install(FileVersions inputs, WovenClasses classes) {
     List<String> failures = new ArrayList<>();
     Optional<ContainerPatchFiles> files =
-        onFirstDisk(
+        directories.onFirstDisk(
             directory ->
                 ContainerPatchFiles.of(classes.copyInto(directory), agent.copyInto(directory), off),
             failures);
@@ -160,22 +153,7 @@ public final class PatchDirectory {
             .installedForJobs()
             .map(jar -> ContainerPatchFiles.ofInstalledAgent(jar, off))
             .orElse(null),
-        String.format(
-            "no directory in %s can store the patches (%s). Free some space, or repair the disks",
-            YarnConfiguration.NM_LOCAL_DIRS, String.join("; ", failures)));
-  }
-
-  private <T> Optional<T> onFirstDisk(Writer<T> writer, List<String> failures) {
-    for (Path directory : directories) {
-      try {
-        Files.setPosixFilePermissions(
-            Files.createDirectories(directory), PosixFilePermissions.fromString("rwxr-xr-x"));
-        return Optional.of(writer.writeInto(directory));
-      } catch (IOException e) {
-        failures.add(directory + ": " + e);
-      }
-    }
-    return Optional.empty();
+        LocalDirectories.describe("the patches", failures));
   }
 
   private static void logChange(HadoopRuntime runtime, @Nullable State before, State now) {
@@ -196,10 +174,6 @@ public final class PatchDirectory {
           runtime,
           now.fault);
     }
-  }
-
-  private interface Writer<T> {
-    T writeInto(Path directory) throws IOException;
   }
 
   /** What became of one runtime's jars. A failure to weave is kept too, as it takes a second. */

@@ -169,7 +169,10 @@ public final class PinCreator {
   private boolean holdsWithoutPin(PendingLaunch launch, Decision decision, PinMetadata metadata)
       throws IOException {
     try {
-      return matchesUnpinnedRuntime(decision, metadata)
+      // Another node could not tell from a task that the job is an old one.
+      return !decision.hasHadoop2Client()
+          && !decision.oldLibraries().isPresent()
+          && matchesUnpinnedRuntime(decision, metadata)
           && matchesUnpinnedRuntime(decider.decideUnpinned(launch, ""), metadata);
     } catch (CrossfadeException wouldBeRefused) {
       return false;

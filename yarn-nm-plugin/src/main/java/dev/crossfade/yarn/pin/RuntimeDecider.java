@@ -92,10 +92,13 @@ public final class RuntimeDecider {
         JobXml job = files.read(JOB_XML, JobXml::read);
         job.clientLine().ifPresent(application::clientLine);
         job.request().ifPresent(application::request);
+        job.hadoop2Client().ifPresent(application::hadoop2Client);
+        job.oldLibraries().ifPresent(application::oldLibraries);
       }
       describeContainer(launch, files, application);
     }
-    return selector.decide(policy.get(), application);
+    return RuntimeSelector.forOldJob(
+        selector.decide(policy.get(), application), application, settings.offeredLibraries);
   }
 
   Decision decideUnpinned(PendingLaunch launch, String evidence) throws IOException {
@@ -103,18 +106,25 @@ public final class RuntimeDecider {
     try (JobFiles files = new JobFiles(launch, jobClients)) {
       describeContainer(launch, files, application);
     }
-    return selector.decideUnpinned(application, settings.unpinnedRuntime, evidence);
+    return RuntimeSelector.forOldJob(
+        selector.decideUnpinned(application, settings.unpinnedRuntime, evidence),
+        application,
+        settings.offeredLibraries);
   }
 
   private void describeContainer(PendingLaunch launch, JobFiles files, ApplicationFacts application)
       throws IOException {
-    String request = launch.environment.getOrDefault(Names.RUNTIME_VARIABLE, "").trim();
-    if (!request.isEmpty()) {
-      application.request(request);
-    }
+    variable(launch, Names.RUNTIME_VARIABLE).ifPresent(application::request);
+    variable(launch, Names.CLIENT_VARIABLE).ifPresent(application::hadoop2Client);
+    variable(launch, Names.OLD_LIBRARIES_VARIABLE).ifPresent(application::oldLibraries);
     if (launch.isolation != ContainerIsolation.IMAGE) {
       new OwnHadoopDetector(launch, files, isHadoopJars).find().ifPresent(application::ownHadoop);
     }
+  }
+
+  private static Optional<String> variable(PendingLaunch launch, String name) {
+    return Optional.of(launch.environment.getOrDefault(name, "").trim())
+        .filter(value -> !value.isEmpty());
   }
 
   ApplicationReport reportOf(PendingLaunch launch) throws IOException {

@@ -69,6 +69,8 @@ class NodeSettingsTest {
     "runtime.olde.java-home, /x, not a Crossfade setting",
     "launch-timeout, 300, with a unit",
     "agent-jar, /no/such.jar, not a readable file",
+    "old-libraries-dir, /no/such, has no readable libraries.txt",
+    "old-libraries-off, 1, neither true nor false",
     "pin-grace-period, 0s, positive time",
     "unpinned-runtime, oldest, unknown runtime",
     "default-runtime, ' ', is not set",

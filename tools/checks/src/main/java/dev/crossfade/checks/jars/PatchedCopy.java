@@ -1,9 +1,7 @@
 package dev.crossfade.checks.jars;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
-import dev.crossfade.cluster.home.Directories;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.runtime.HadoopHome;
@@ -11,7 +9,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,36 +35,10 @@ public final class PatchedCopy {
    */
   public Map<Path, Set<String>> write(@Nullable HadoopHome home, Set<String> off)
       throws IOException {
-    // A rename publishes the copy, so that a failure leaves none.
-    Path temporary = Files.createTempDirectory(checkPaths(), ".crossfade-");
-    try {
-      Path staged = temporary.resolve("copy");
-      Map<Path, Set<String>> applied = copyTo(staged, new JarPatcher(home, off));
-      Files.move(staged, out);
-      return applied;
-    } finally {
-      Directories.delete(temporary);
-    }
-  }
-
-  /** Returns the directory that the copy goes into. */
-  private Path checkPaths() throws IOException {
     if (!Files.isRegularFile(in) && !Files.isDirectory(in)) {
       throw new CrossfadeException(Printable.quote(in.toString()) + " is not a jar or a directory");
     }
-    if (Files.exists(out, LinkOption.NOFOLLOW_LINKS)) {
-      throw new CrossfadeException(
-          Printable.quote(out.toString())
-              + " exists. Choose a path for the copy that does not exist yet");
-    }
-    Path parent = requireNonNull(out.toAbsolutePath().getParent());
-    if (!Files.isDirectory(parent)) {
-      throw new CrossfadeException(Printable.quote(parent.toString()) + " is not a directory");
-    }
-    if (parent.toRealPath().startsWith(in.toRealPath())) {
-      throw new CrossfadeException("the copy cannot lie inside " + Printable.quote(in.toString()));
-    }
-    return parent;
+    return NewPath.write(in, out, staged -> copyTo(staged, new JarPatcher(home, off)));
   }
 
   private Map<Path, Set<String>> copyTo(Path staged, JarPatcher patcher) throws IOException {

@@ -1,5 +1,7 @@
 package dev.crossfade.checks.scan;
 
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A use that linked before the move, and does not link after it. */
@@ -22,5 +24,10 @@ final class BrokenUse {
     this.fault = fault;
     this.location = location;
     this.service = service;
+  }
+
+  /** Equal for the same use by the same class, whatever its fault is. */
+  List<Object> key() {
+    return Arrays.asList(caller, use);
   }
 }

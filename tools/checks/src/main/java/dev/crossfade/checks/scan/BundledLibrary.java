@@ -50,13 +50,9 @@ public final class BundledLibrary {
     classes++;
     loadedBefore += change.sourceOn(change.oldRuntime, name) == change.job ? 1 : 0;
     loadedAfter += change.sourceOn(change.newRuntime, name) == change.job ? 1 : 0;
-    differs |= checksumOf(name, change.oldRuntime) != checksumOf(name, change.newRuntime);
+    differs |= change.oldRuntime.checksumOf(name) != change.newRuntime.checksumOf(name);
     if (user != null && (caller == null || Signatures.dotted(user).compareTo(caller) < 0)) {
       caller = Signatures.dotted(user);
     }
-  }
-
-  private static long checksumOf(String name, ClassPath runtime) {
-    return runtime.has(name) ? runtime.entryOf(name).file.getCrc() : -1;
   }
 }

@@ -1,6 +1,7 @@
 package dev.crossfade.checks.scan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
 
 import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
@@ -8,6 +9,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.FieldVisitor;
@@ -33,6 +35,19 @@ final class ClassOutline {
     access = reader.getAccess();
     superclass = reader.getSuperName();
     interfaces = Arrays.asList(reader.getInterfaces());
+  }
+
+  private ClassOutline(ClassOutline original, UnaryOperator<String> rename) {
+    name = rename.apply(original.name);
+    access = original.access;
+    superclass = original.superclass == null ? null : rename.apply(original.superclass);
+    interfaces = original.interfaces.stream().map(rename).collect(toList());
+    original.members.forEach((member, modifiers) -> members.put(rename.apply(member), modifiers));
+  }
+
+  /** The function is given names of classes, and members with their descriptors. */
+  ClassOutline renamed(UnaryOperator<String> rename) {
+    return new ClassOutline(this, rename);
   }
 
   /** Takes the class files of any Java, as what is read here has not changed. */

@@ -181,6 +181,11 @@ final class ClassPath implements Closeable {
     return requireNonNull(classes.get(name), name);
   }
 
+  /** Negative if the class is missing. */
+  long checksumOf(String name) {
+    return has(name) ? entryOf(name).file.getCrc() : -1;
+  }
+
   /** Null also for a file that no JVM would load under that name. */
   @Nullable ClassOutline outlineOf(String name) {
     Optional<ClassOutline> known = outlines.get(name);

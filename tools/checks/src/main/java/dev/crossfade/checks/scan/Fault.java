@@ -24,6 +24,17 @@ final class Fault {
     this.error = error.getSimpleName();
   }
 
+  private Fault(Fault fault, String problem) {
+    this.owner = fault.owner;
+    this.member = fault.member;
+    this.problem = problem;
+    this.error = fault.error;
+  }
+
+  Fault onlyWhenBorrowing() {
+    return new Fault(this, problem + " if the job borrows libraries");
+  }
+
   static Fault missingClass(String name) {
     return new Fault(name, "", MISSING, NoClassDefFoundError.class);
   }

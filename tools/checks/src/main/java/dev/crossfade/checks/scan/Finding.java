@@ -1,10 +1,14 @@
 package dev.crossfade.checks.scan;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.crossfade.agent.ProcessType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -22,10 +26,17 @@ public final class Finding {
   /** Whether containers get that patch, or only clients with the agent. */
   public final boolean patchedInContainers;
 
+  /**
+   * The old Hadoop's jar that cures it when it is borrowed, and that the job could ship instead.
+   */
+  public final @Nullable String borrowedJar;
+
   /** The place of each calling class. */
   public final SortedMap<String, String> callers = new TreeMap<>();
 
-  Finding(String owner, Fault fault, @Nullable PatchTrial coveringPatch) {
+  private Finding(
+      String owner, Fault fault, @Nullable PatchTrial coveringPatch, @Nullable String borrowedJar) {
+    this.borrowedJar = borrowedJar;
     subject = Signatures.of(owner, fault.member);
     problem = fault.problem;
     error = fault.error;
@@ -35,30 +46,56 @@ public final class Finding {
     patchedInContainers = coveringPatch != null && coveringPatch.appliesIn(ProcessType.CONTAINER);
   }
 
-  /** The uncovered ones first. */
+  /** Whether the job runs into it when it has its patches, and the libraries that it can borrow. */
+  public boolean remains() {
+    return patch == null && borrowedJar == null;
+  }
+
+  /**
+   * The uncovered ones first.
+   *
+   * @param brokenUses those of a job that borrows nothing
+   * @param brokenWhenBorrowing the same if it does, or cannot
+   */
   static List<Finding> of(
-      Collection<BrokenUse> brokenUses, RuntimeChange change, List<PatchTrial> trials) {
+      Collection<BrokenUse> brokenUses,
+      Collection<BrokenUse> brokenWhenBorrowing,
+      RuntimeChange change,
+      List<PatchTrial> trials) {
     Map<String, Finding> findings = new TreeMap<>();
+    Set<Object> broken = brokenUses.stream().map(BrokenUse::key).collect(toSet());
+    Set<Object> stillBroken = brokenWhenBorrowing.stream().map(BrokenUse::key).collect(toSet());
     for (BrokenUse brokenUse : brokenUses) {
       PatchTrial coveringPatch =
           trials.stream().filter(trial -> trial.covers(brokenUse)).findFirst().orElse(null);
-
-      Fault fault = brokenUse.fault;
-      // A member that is gone has the name of the class that declared it, not of a subclass.
-      ClassOutline declarer = change.before.hierarchyOf(fault.owner).declarerOf(fault.member);
-      String owner = declarer == null || !fault.isOfMissingMember() ? fault.owner : declarer.name;
-      String key =
-          String.join(
-              " ",
-              coveringPatch == null ? "" : coveringPatch.id,
-              owner,
-              fault.member,
-              fault.problem);
-      findings
-          .computeIfAbsent(key, same -> new Finding(owner, fault, coveringPatch))
-          .callers
-          .putIfAbsent(Signatures.dotted(brokenUse.caller), brokenUse.location);
+      boolean borrows = coveringPatch == null && !stillBroken.contains(brokenUse.key());
+      add(brokenUse, brokenUse.fault, coveringPatch, borrows, change, findings);
+    }
+    for (BrokenUse brokenUse : brokenWhenBorrowing) {
+      if (!broken.contains(brokenUse.key())) {
+        add(brokenUse, brokenUse.fault.onlyWhenBorrowing(), null, false, change, findings);
+      }
     }
     return new ArrayList<>(findings.values());
+  }
+
+  private static void add(
+      BrokenUse brokenUse,
+      Fault fault,
+      @Nullable PatchTrial coveringPatch,
+      boolean borrows,
+      RuntimeChange change,
+      Map<String, Finding> findings) {
+    // A member that is gone has the name of the class that declared it, not of a subclass.
+    ClassOutline declarer = change.before.hierarchyOf(fault.owner).declarerOf(fault.member);
+    String owner = declarer == null || !fault.isOfMissingMember() ? fault.owner : declarer.name;
+    String jar = borrows ? change.jarBeforeOf(owner) : null;
+    String cure = coveringPatch != null ? coveringPatch.id : Objects.toString(jar, "");
+    findings
+        .computeIfAbsent(
+            String.join(" ", cure, owner, fault.member, fault.problem),
+            same -> new Finding(owner, fault, coveringPatch, jar))
+        .callers
+        .putIfAbsent(Signatures.dotted(brokenUse.caller), brokenUse.location);
   }
 }

@@ -1,6 +1,8 @@
 package dev.crossfade.checks.scan;
 
 import dev.crossfade.agent.PatchPlan;
+import dev.crossfade.selector.libraries.LibraryPlan;
+import dev.crossfade.selector.libraries.Relocation;
 import java.io.IOException;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -25,7 +27,20 @@ final class RuntimeChange {
   private final Set<String> copiedPackages;
   private final Map<String, Boolean> affected = new ConcurrentHashMap<>();
 
+  /** What the job borrows after the move, if it does. */
+  private final @Nullable LibraryPlan borrowed;
+
   RuntimeChange(ClassPath job, ClassPath oldRuntime, ClassPath newRuntime, boolean jobFirst) {
+    this(job, oldRuntime, newRuntime, jobFirst, null);
+  }
+
+  private RuntimeChange(
+      ClassPath job,
+      ClassPath oldRuntime,
+      ClassPath newRuntime,
+      boolean jobFirst,
+      @Nullable LibraryPlan borrowed) {
+    this.borrowed = borrowed;
     this.job = job;
     this.oldRuntime = oldRuntime;
     this.newRuntime = newRuntime;
@@ -33,8 +48,11 @@ final class RuntimeChange {
     copiedPackages = copiedPackages();
     before =
         new Linker(name -> outlineOn(oldRuntime, name), (caller, other) -> false, name -> false);
-    after =
-        new Linker(name -> outlineOn(newRuntime, name), this::haveSeparateLoaders, oldRuntime::has);
+    after = new Linker(this::outlineAfter, this::haveSeparateLoaders, oldRuntime::has);
+  }
+
+  RuntimeChange borrowing(LibraryPlan plan) {
+    return new RuntimeChange(job, oldRuntime, newRuntime, jobFirst, plan);
   }
 
   /** Most of their top-level classes are a runtime's. A job may add a few to Hadoop's packages. */
@@ -62,9 +80,48 @@ final class RuntimeChange {
     return ofJdk != null ? ofJdk : sourceOn(runtime, name).outlineOf(name);
   }
 
-  /** Which of the job and the runtime supplies the class. */
+  private @Nullable ClassOutline outlineAfter(String name) {
+    if (borrowed == null) {
+      return outlineOn(newRuntime, name);
+    }
+    boolean moved = name.startsWith(Relocation.PREFIX);
+    ClassOutline outline =
+        moved
+            ? newRuntime.outlineOf(name.substring(Relocation.PREFIX.length()))
+            : outlineOn(newRuntime, name);
+    return outline != null && (moved || sourceOn(newRuntime, name) == newRuntime)
+        ? outline.renamed(borrowed.relocationIn(outline.name)::apply)
+        : outline;
+  }
+
+  /** Which of the job and the runtimes supplies the class. */
   ClassPath sourceOn(ClassPath runtime, String name) {
+    if (borrowed != null
+        && runtime == newRuntime
+        && (borrowed.hides(name) || borrowed.lends(name))) {
+      return borrowed.lends(name) && !job.has(name) ? oldRuntime : job;
+    }
     return (jobFirst ? job.has(name) : !runtime.has(name)) ? job : runtime;
+  }
+
+  /** The name of the jar that has the class before the move, or else only after it. */
+  String jarBeforeOf(String name) {
+    ClassPath source = oldRuntime.has(name) ? oldRuntime : job.has(name) ? job : newRuntime;
+    return source.has(name) ? source.entryOf(name).jar.name : "its library";
+  }
+
+  /** Whether a class of the new runtime has its own copy of the other, whatever the job brings. */
+  boolean hasOwnCopy(String user, String name) {
+    return borrowed != null && !borrowed.relocationIn(user).apply(name).equals(name);
+  }
+
+  /**
+   * Whether it is a third party's class that the old runtime has, and the new one has not as is.
+   */
+  boolean isOfChangedLibrary(String name) {
+    return !name.startsWith(HADOOP)
+        && oldRuntime.has(name)
+        && oldRuntime.checksumOf(name) != newRuntime.checksumOf(name);
   }
 
   /** Whether the class is the job's after the move. */

@@ -37,9 +37,13 @@ final class Scanner {
   /** For each class that the job has a copy of, the first of its own classes that uses it. */
   final Map<String, String> usersOfCopies = new ConcurrentHashMap<>();
 
+  /** By the class through which code uses each. */
+  final Map<String, ChangedProvider> providers;
+
   /** With no packages, it checks them all. */
   Scanner(RuntimeChange change, List<String> packages) {
     this.change = change;
+    providers = ChangedProvider.between(change.oldRuntime, change.newRuntime);
     prefixes = packages.stream().map(Scanner::prefixOf).collect(toList());
     List<String> loaded =
         change.job.names().stream().filter(change::comesFromJob).collect(toList());
@@ -87,17 +91,27 @@ final class Scanner {
   /** Returns the copies that the class makes the JVM load from the job. */
   private Stream<String> check(String name) {
     ClassOutline caller = change.job.outlineOf(name);
-    Set<Use> uses = change.job.parse(name, file -> CodeUses.in(file, change::isAffected));
+    Set<Use> uses =
+        change.job.parse(
+            name,
+            file ->
+                CodeUses.in(
+                    file, owner -> change.isAffected(owner) || providers.containsKey(owner)));
     if (caller == null || uses == null) {
       return Stream.empty();
     }
     checked.add(name);
-    if (change.isAffected(name)) {
+    if (change.isAffected(name) || providers.containsKey(String.valueOf(caller.superclass))) {
       uses.addAll(change.after.declarationsOf(caller));
     }
     Set<String> copies = new HashSet<>();
     for (Use use : uses) {
-      compare(caller, use, change.job.entryOf(name).jar.name, null);
+      String location = change.job.entryOf(name).jar.name;
+      compare(caller, use, location, null);
+      ChangedProvider provider = providers.get(use.owner);
+      if (provider != null) {
+        provider.callers.put(Signatures.dotted(name), location);
+      }
       if (change.job.has(use.owner) && change.isCopy(use.owner)) {
         copies.add(use.owner);
       }
@@ -147,6 +161,7 @@ final class Scanner {
       return;
     }
     Map<Use, Fault> faults = faultsAgainstJob(change.newRuntime, change.after, name);
+    faults.keySet().removeIf(use -> change.hasOwnCopy(name, use.owner));
     if (!faults.isEmpty()) {
       faults.keySet().removeAll(faultsAgainstJob(change.oldRuntime, change.before, name).keySet());
       String location = change.newRuntime.entryOf(name).jar.name;
@@ -165,6 +180,13 @@ final class Scanner {
       uses.forEach(use -> faults.compute(use, (same, none) -> linker.faultOf(caller, use)));
     }
     return faults;
+  }
+
+  /** If not, there is no need to work out what the job would borrow, which takes seconds. */
+  boolean mayDifferWhenBorrowing() {
+    return providers.values().stream().anyMatch(provider -> !provider.callers.isEmpty())
+        || brokenUses.stream().anyMatch(use -> !use.fault.owner.startsWith(RuntimeChange.HADOOP))
+        || change.job.names().stream().anyMatch(change::isOfChangedLibrary);
   }
 
   /** Whether the class is in the packages that the user chose. */

@@ -19,8 +19,8 @@ import picocli.CommandLine.Parameters;
     description = {
       "Finds the classes, methods and fields that a job's jars use on one Hadoop and cannot use on"
           + " another. It does not run the job.",
-      "It exits with 0 if the job could be checked and a patch covers every fault, and otherwise"
-          + " with 1."
+      "It exits with 0 if the job could be checked and a patch or a borrowed library covers"
+          + " every fault, and otherwise with 1."
     })
 public final class ScanCommand extends PrintingCommand {
   @Parameters(
@@ -51,6 +51,13 @@ public final class ScanCommand extends PrintingCommand {
   private boolean jobFirst;
 
   @Option(
+      names = "--no-old-libraries",
+      description =
+          "Checks a job that is not offered Hadoop 2's libraries, such as one of a Hadoop 3"
+              + " client.")
+  private boolean noOldLibraries;
+
+  @Option(
       names = "--package",
       split = "\\s*,\\s*",
       splitSynopsisLabel = ",",
@@ -60,7 +67,7 @@ public final class ScanCommand extends PrintingCommand {
 
   @Option(
       names = "--strict",
-      description = "Exits with 1 for any finding, even one that a patch covers.")
+      description = "Exits with 1 for any finding, even one that is covered.")
   private boolean strict;
 
   @Option(names = "--json", description = "Prints the result as JSON.")
@@ -74,6 +81,7 @@ public final class ScanCommand extends PrintingCommand {
             HadoopChoice.of("--from", from),
             HadoopChoice.of("--to", to),
             jobFirst,
+            !noOldLibraries,
             packages,
             err()::println);
     if (json) {

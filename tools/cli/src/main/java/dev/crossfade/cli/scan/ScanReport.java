@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.checks.scan.BundledLibrary;
+import dev.crossfade.checks.scan.ChangedProvider;
 import dev.crossfade.checks.scan.Finding;
 import dev.crossfade.checks.scan.ScanResult;
 import dev.crossfade.selector.Printable;
@@ -11,6 +12,8 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** What {@code scan} prints for a person. */
@@ -29,10 +32,14 @@ final class ScanReport {
     section(
         out,
         "Does not link",
-        scan.findings.stream()
-            .filter(finding -> finding.patch == null)
-            .flatMap(ScanReport::linesOf));
+        scan.findings.stream().filter(Finding::remains).flatMap(ScanReport::linesOf));
     section(out, "Links with a patch", patched.stream().flatMap(ScanReport::linesOf));
+    section(out, "Links with borrowed libraries", borrowed().flatMap(ScanReport::linesOf));
+    section(
+        out,
+        "To do without borrowed libraries, ship these jars and set mapreduce.job.classloader=true",
+        borrowed().map(finding -> finding.borrowedJar).distinct().sorted());
+    section(out, "Changed providers", scan.changedProviders.stream().flatMap(ScanReport::linesOf));
     section(
         out,
         "Classes of the job that need a patch",
@@ -50,18 +57,29 @@ final class ScanReport {
     }
     out.printf(
         Locale.ROOT,
-        "Hadoop %s to %s: %s. Classes checked: %,d. Faults: %,d. Covered by a patch: %,d.%n",
+        "Hadoop %s to %s: %s. Classes checked: %,d. Faults: %,d. Covered by a patch: %,d.%s%n",
         scan.from,
         scan.to,
         verdict(),
         scan.classesChecked,
         scan.findings.size(),
-        patched.size());
+        patched.size(),
+        borrows()
+            ? String.format(Locale.ROOT, " By a borrowed library: %,d.", borrowed().count())
+            : "");
+  }
+
+  private Stream<Finding> borrowed() {
+    return scan.findings.stream().filter(finding -> finding.borrowedJar != null);
+  }
+
+  private boolean borrows() {
+    return borrowed().findAny().isPresent();
   }
 
   private String verdict() {
     if (scan.links) {
-      return "the job links";
+      return borrows() ? "the job links with borrowed libraries" : "the job links";
     }
     if (!scan.isCovered()) {
       return "the job does not link in full";
@@ -79,20 +97,39 @@ final class ScanReport {
   }
 
   private static Stream<String> linesOf(Finding finding) {
-    List<String> lines = new ArrayList<>();
-    String where = finding.patchedInContainers ? "" : ", in clients only";
-    lines.add(
+    String remark = finding.error;
+    if (finding.patch != null) {
+      remark = "patch " + finding.patch + (finding.patchedInContainers ? "" : ", in clients only");
+    } else if (finding.borrowedJar != null) {
+      remark = "borrows " + finding.borrowedJar;
+    }
+    return withCallers(
+        String.format("%s %s (%s)", finding.subject, finding.problem, remark), finding.callers);
+  }
+
+  private static Stream<String> linesOf(ChangedProvider provider) {
+    return withCallers(
         String.format(
-            "%s %s (%s)",
-            finding.subject,
-            finding.problem,
-            finding.patch == null ? finding.error : "patch " + finding.patch + where));
-    finding.callers.entrySet().stream()
+            "%s comes from %s today, and from %s after the move (%s)",
+            provider.service,
+            namesOf(provider.before),
+            namesOf(provider.after),
+            provider.keptByBorrowing ? "unchanged with borrowed libraries" : "results may differ"),
+        provider.callers);
+  }
+
+  private static String namesOf(Set<String> providers) {
+    return providers.isEmpty() ? "its default provider" : String.join(", ", providers);
+  }
+
+  private static Stream<String> withCallers(String heading, Map<String, String> callers) {
+    List<String> lines = new ArrayList<>();
+    lines.add(heading);
+    callers.entrySet().stream()
         .limit(CALLERS_SHOWN)
         .forEach(caller -> lines.add("    " + caller.getKey() + " in " + caller.getValue()));
-    if (finding.callers.size() > CALLERS_SHOWN) {
-      lines.add(
-          "    and " + (finding.callers.size() - CALLERS_SHOWN) + " more, which --json lists");
+    if (callers.size() > CALLERS_SHOWN) {
+      lines.add("    and " + (callers.size() - CALLERS_SHOWN) + " more, which --json lists");
     }
     return lines.stream();
   }

@@ -53,6 +53,52 @@ class ScanCommandTest {
   }
 
   @Test
+  void aDroppedLibraryIsBorrowedAndItsJarIsNamed() throws IOException {
+    Path job = file("job.jar", JOB);
+
+    Run borrowing = scan(job);
+
+    assertThat(borrowing.exitCode()).isZero();
+    assertThat(borrowing.out())
+        .contains(
+            "Links with borrowed libraries\n  gone.Base is missing (borrows gone.jar)\n",
+            "ship these jars and set mapreduce.job.classloader=true\n  gone.jar\n",
+            "the job links with borrowed libraries.");
+    assertThat(scan("--strict", job).exitCode()).isOne();
+    assertThat(scan("--no-old-libraries", job).out()).contains("does not link in full");
+  }
+
+  @Test
+  void aJarWithAClassOfHadoopIsNotBorrowed() throws IOException {
+    String hadoops = "org/apache/hadoop/Gone";
+    file(
+        "old/share/hadoop/common/gone.jar",
+        jar(Map.of("gone/Base.class", type("gone/Base"), hadoops + ".class", type(hadoops))));
+
+    assertThat(scan(file("job.jar", JOB)).out()).contains("Does not link\n  gone.Base is missing");
+  }
+
+  @Test
+  void aNewProviderOfAServiceThatTheJobUsesIsReported() throws IOException {
+    String factory = "javax/xml/stream/XMLOutputFactory";
+    file(
+        "new/share/hadoop/common/stax.jar",
+        jar(
+            Map.of(
+                "META-INF/services/javax.xml.stream.XMLOutputFactory",
+                "# A comment\r\nnewer.Writer\r\n".getBytes(UTF_8))));
+    Path job = file("job.jar", jar(Map.of("job/Main.class", type("job/Main", factory))));
+
+    assertThat(scan(job).out())
+        .contains(
+            "Changed providers\n  javax.xml.stream.XMLOutputFactory comes from its default provider"
+                + " today, and from newer.Writer after the move (unchanged with borrowed"
+                + " libraries)\n      job.Main in job.jar\n");
+    assertThat(scan("--no-old-libraries", job).out()).contains("(results may differ)");
+    assertThat(scan(file("fine.jar", FINE)).out()).doesNotContain("providers");
+  }
+
+  @Test
   void aJarIsRefusedWhereverItIsTruncated() throws IOException {
     byte[] whole = jar(Map.of("a.txt", new byte[9], "lib/fine.jar", FINE, "lib/job.jar", JOB));
 

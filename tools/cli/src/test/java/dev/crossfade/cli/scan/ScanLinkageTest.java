@@ -184,7 +184,10 @@ class ScanLinkageTest {
   private Run scan(Object... arguments) {
     Stream<Object> command =
         Stream.of(
-            "scan", "--from=" + directory.resolve("home0"), "--to=" + directory.resolve("home1"));
+            "scan",
+            "--no-old-libraries",
+            "--from=" + directory.resolve("home0"),
+            "--to=" + directory.resolve("home1"));
     return Run.of(Stream.concat(command, Stream.of(arguments)).toArray());
   }
 

@@ -1,0 +1,2 @@
+/** {@code crossfade old-libraries} and its subcommands. */
+package dev.crossfade.cli.libraries;
