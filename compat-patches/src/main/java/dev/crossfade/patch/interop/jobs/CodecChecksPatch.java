@@ -37,21 +37,21 @@ final class CodecChecksPatch extends Patch {
   static final class OfSnappy {
     @Restored.Static
     static boolean isNativeCodeLoaded() {
-      return snappyWorks();
+      return Trial.snappyWorks();
     }
   }
 
   static final class OfSnappyCodec {
     @Restored.Static
     static void checkNativeCodeLoaded() throws IOException {
-      compressWith(new SnappyCompressor(TRIAL_BYTES));
+      Trial.compressWith(new SnappyCompressor(TRIAL_BYTES));
     }
   }
 
   static final class OfLoader {
     @Restored.Static
     static boolean buildSupportsSnappy() {
-      return snappyWorks();
+      return Trial.snappyWorks();
     }
   }
 
@@ -59,7 +59,7 @@ final class CodecChecksPatch extends Patch {
     @Restored.Static
     static boolean isNativeCodeLoaded() {
       try {
-        compressWith(new Lz4Compressor(TRIAL_BYTES));
+        Trial.compressWith(new Lz4Compressor(TRIAL_BYTES));
         return true;
       } catch (IOException | LinkageError noLibrary) {
         return false;
@@ -67,17 +67,20 @@ final class CodecChecksPatch extends Patch {
     }
   }
 
-  static boolean snappyWorks() {
-    try {
-      compressWith(new SnappyCompressor(TRIAL_BYTES));
-      return true;
-    } catch (IOException | Error noLibrary) { // The library's own SnappyError is no LinkageError.
-      return false;
+  /** A class of its own, as the patch's class must load where there is no Hadoop. */
+  static final class Trial {
+    static boolean snappyWorks() {
+      try {
+        compressWith(new SnappyCompressor(TRIAL_BYTES));
+        return true;
+      } catch (IOException | Error noLibrary) { // The library's own SnappyError is no LinkageError.
+        return false;
+      }
     }
-  }
 
-  static void compressWith(Compressor compressor) throws IOException {
-    compressor.setInput(new byte[1], 0, 1);
-    compressor.compress(new byte[TRIAL_BYTES], 0, TRIAL_BYTES);
+    static void compressWith(Compressor compressor) throws IOException {
+      compressor.setInput(new byte[1], 0, 1);
+      compressor.compress(new byte[TRIAL_BYTES], 0, TRIAL_BYTES);
+    }
   }
 }
