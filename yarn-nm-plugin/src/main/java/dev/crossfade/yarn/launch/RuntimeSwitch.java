@@ -40,7 +40,7 @@ public final class RuntimeSwitch {
   private final PathTranslator translator;
   private final Map<String, String> homes;
   private final boolean hasNativeLibraries;
-  private volatile Optional<Path> streamingJar;
+  private volatile List<Path> toolJars;
   private final Map<String, String> daemonEnvironment;
 
   /** What a container inherits, translated and escaped. */
@@ -68,7 +68,7 @@ public final class RuntimeSwitch {
     this.translator = translator;
     this.homes = runtime.home().homeVariables();
     this.hasNativeLibraries = Files.isDirectory(runtime.nativeDir());
-    this.streamingJar = StreamingJar.jarOf(runtime);
+    this.toolJars = ToolJars.of(runtime);
     daemonEnvironment.forEach(
         (name, value) -> {
           String translated = translate(name, value, false);
@@ -93,7 +93,7 @@ public final class RuntimeSwitch {
     this.translator = stock.translator;
     this.homes = stock.homes;
     this.hasNativeLibraries = stock.hasNativeLibraries;
-    this.streamingJar = stock.streamingJar;
+    this.toolJars = stock.toolJars;
     this.daemonEnvironment = stock.daemonEnvironment;
     this.forcesConfDir = predecessor.was27();
     corrections.putAll(stock.corrections);
@@ -168,15 +168,15 @@ public final class RuntimeSwitch {
         hadoop2Writer);
   }
 
-  /** A fixed release of the jar may have taken its place, under another name. */
-  public Optional<Path> streamingJar() {
-    if (streamingJar.filter(Files::notExists).isPresent()) {
-      Optional<Path> successor = StreamingJar.jarOf(runtime);
-      if (successor.isPresent()) {
-        streamingJar = successor;
+  /** A fixed release of a jar may have taken its place, under another name. */
+  public List<Path> toolJars() {
+    if (toolJars.stream().anyMatch(Files::notExists)) {
+      List<Path> successors = ToolJars.of(runtime);
+      if (successors.size() >= toolJars.size()) {
+        toolJars = successors;
       }
     }
-    return streamingJar;
+    return toolJars;
   }
 
   public boolean isRuntimeJars(String classPathEntry) {

@@ -50,10 +50,10 @@ public final class ContainerPatcher {
     boolean loadsRuntime = hadoop < entries.size() && !decision.ownHadoop().isPresent();
     if (loadsRuntime) {
       toRuntime
-          .streamingJar()
+          .toolJars().stream()
           .map(jar -> ShellText.escape(jar.toString()))
           .filter(jar -> !entries.contains(jar))
-          .ifPresent(entries::add);
+          .forEachOrdered(entries::add);
     }
     int index =
         publicHadoop.map(own -> entries.indexOf(own.firstEntry)).orElse(loadsRuntime ? hadoop : -1);

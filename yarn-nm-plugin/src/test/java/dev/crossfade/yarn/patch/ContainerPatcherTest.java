@@ -41,11 +41,14 @@ class ContainerPatcherTest {
     install("2.7.3");
   }
 
-  /** Returns its Streaming jar. */
-  private Path install(String version) throws IOException {
+  /** Returns the tools' jars that old jobs need, as a class path. */
+  private String install(String version) throws IOException {
     Path home = Homes.apache(root.toRealPath().resolve(version), version);
     Path streaming = home.resolve("share/hadoop/tools/lib/hadoop-streaming-" + version + ".jar");
+    Path lz4 = streaming.resolveSibling("lz4-java-1.7.1.jar");
     Homes.jar(streaming, version);
+    Homes.jar(lz4, version);
+    Homes.jar(streaming.resolveSibling("kafka-clients-2.8.2.jar"), version);
     Configuration conf =
         Homes.conf(
             "runtimes",
@@ -59,7 +62,7 @@ class ContainerPatcherTest {
     Runtimes runtimes = Runtimes.from(new Settings(conf), Map.of());
     runtime = runtimes.get("old");
     toRuntime = new RuntimeSwitches(runtimes, Map.of(), Set.of()).to(runtime);
-    return streaming;
+    return streaming + ":" + lz4;
   }
 
   private Map<String, String> deliver(HadoopVersion own, Map<String, String> job) {
@@ -92,10 +95,10 @@ class ContainerPatcherTest {
 
   @Test
   void classesThatHadoop3MovedComeLastAndOnlyWithTheRuntimesOwnJars() throws IOException {
-    Path streaming = install("3.3.6");
+    String tools = install("3.3.6");
 
     String classPath = deliver(null, Map.of("CLASSPATH", HADOOP + ":job.jar")).get("CLASSPATH");
-    assertThat(classPath).endsWith(":job.jar:" + streaming);
+    assertThat(classPath).endsWith(":job.jar:" + tools);
     assertThat(deliver(null, Map.of("CLASSPATH", classPath)).get("CLASSPATH")).isEqualTo(classPath);
     assertThat(
             deliver(HadoopVersion.of("3.3.2"), Map.of("CLASSPATH", "own/*:" + HADOOP))
