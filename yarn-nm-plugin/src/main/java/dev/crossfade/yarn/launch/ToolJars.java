@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 /**
  * What Hadoop 2 had in its core, and Hadoop 3 has only among its tools, which Apache's layout keeps
  * off the class path. Old jobs that use it die with {@code NoClassDefFoundError}. The Streaming jar
- * has {@code org.apache.hadoop.record}, which typed bytes need, and {@code Lz4Codec} needs
- * lz4-java (HADOOP-17292). A vendor's layout has its tools beside MapReduce's jars.
+ * has {@code org.apache.hadoop.record}, which typed bytes need, and {@code Lz4Codec} needs lz4-java
+ * (HADOOP-17292). A vendor's layout has its tools beside MapReduce's jars.
  */
 final class ToolJars {
   private ToolJars() {}

@@ -49,8 +49,7 @@ public final class ContainerPatcher {
     }
     boolean loadsRuntime = hadoop < entries.size() && !decision.ownHadoop().isPresent();
     if (loadsRuntime) {
-      toRuntime
-          .toolJars().stream()
+      toRuntime.toolJars().stream()
           .map(jar -> ShellText.escape(jar.toString()))
           .filter(jar -> !entries.contains(jar))
           .forEachOrdered(entries::add);
