@@ -133,6 +133,14 @@ public class Borrower extends Configured implements Tool {
         return DocumentBuilderFactory.newInstance().getClass().getName();
       }
     },
+    DROPPED_DEFAULTS {
+      Object run() {
+        Configuration defaults = new Configuration(false);
+        defaults.addResource("core-default.xml");
+        defaults.addResource("mapred-default.xml");
+        return defaults.getRaw("fs.s3.buffer.dir") + " " + defaults.get("mapreduce.jobtracker.address");
+      }
+    },
     HADOOP_XML {
       Object run() throws IOException {
         Configuration written = new Configuration(false);

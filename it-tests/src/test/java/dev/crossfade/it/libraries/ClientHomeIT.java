@@ -1,5 +1,7 @@
 package dev.crossfade.it.libraries;
 
+import org.junit.jupiter.api.AfterEach;
+import dev.crossfade.cluster.home.Directories;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -33,6 +35,12 @@ class ClientHomeIT {
 
   @TempDir Path directory;
 
+  /** JUnit would warn of each link that leads out of the directory. */
+  @AfterEach
+  void removeTheHome() throws IOException {
+    Directories.delete(directory.resolve("home"));
+  }
+
   @Test
   void anOldProgramGetsWhatItGotOnHadoop2() throws Exception {
     Path home = directory.resolve("home");
@@ -43,12 +51,12 @@ class ClientHomeIT {
         .contains(
             "lang=NoClassDefFoundError",
             "guava=IllegalAccessError",
-            "codec=AAAA",
+            "codec=AAAA", "dropped_defaults=null null",
             "stax=<row><note/>a>b</row>");
     assertThat(uses(program, home))
         .isEqualTo(uses(program, Hadoops.OLD.home()))
         .contains(
-            "lang=007",
+            "lang=007", "dropped_defaults=${hadoop.tmp.dir}/s3 local",
             "guava=Row{timed=true}",
             "codec=AAAA<CRLF>",
             "stax=<row><note></note>a&gt;b</row>")

@@ -1,5 +1,6 @@
 package dev.crossfade.selector.libraries;
 
+import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
@@ -19,11 +20,13 @@ final class JarEditor {
   private static final String END_OF_DEFAULTS = "</configuration>";
 
   private final LibraryPlan plan;
+  private final DroppedDefaults defaults;
 
   /** Each as {@code SERVICE PROVIDER}. */
   private final Set<String> oldProviders = new HashSet<>();
 
-  JarEditor(LibraryPlan plan) {
+  JarEditor(LibraryPlan plan) throws IOException {
+    defaults = DroppedDefaults.of(plan.libraries.defaults(), plan.runtime);
     this.plan = plan;
     plan.old.jars.stream()
         .flatMap(jar -> ServiceFile.in(jar).stream())
@@ -53,8 +56,8 @@ final class JarEditor {
         }
       } else if (ServiceFile.isOne(file)) {
         editRuntimeService(file, new ServiceFile(file, jar.read(file)), copy);
-      } else if (file.equals(JOB_DEFAULTS)) {
-        copy.replace(file, () -> withOldClient(jar.read(file)));
+      } else if (DroppedDefaults.FILES.contains(file)) {
+        editDefaults(jar, file, copy);
       }
     }
     return copy;
@@ -80,16 +83,22 @@ final class JarEditor {
     copy.rename(file, ServiceFile.nameFor(plan.relocation.apply(declared.service())));
   }
 
+  private void editDefaults(JarIndex jar, String file, JarCopy copy) {
+    StringBuilder xml = new StringBuilder(new String(jar.read(file), UTF_8));
+    String added = defaults.xmlFor(file) + (file.equals(JOB_DEFAULTS) ? oldClient() : "");
+    int end = xml.lastIndexOf(END_OF_DEFAULTS);
+    if (!added.isEmpty() && end >= 0) {
+      byte[] content = xml.insert(end, added).toString().getBytes(UTF_8);
+      copy.replace(file, () -> content);
+    }
+  }
+
   /** A job that an old program submits is an old job, though a Hadoop 3 client submits it. */
-  private byte[] withOldClient(byte[] defaults) {
-    boolean since28 = plan.oldVersion.compareTo(HadoopVersion.of("2.8")) >= 0;
-    StringBuilder xml = new StringBuilder(new String(defaults, UTF_8));
-    xml.insert(
-        xml.lastIndexOf(END_OF_DEFAULTS),
-        String.format(
-            "<property><name>%s</name><value>%s</value></property>\n",
-            Names.JOB_CLIENT, since28 ? Names.HADOOP_2_10_CLIENT : Names.HADOOP_2_CLIENT));
-    return xml.toString().getBytes(UTF_8);
+  private String oldClient() {
+    boolean since28 = plan.libraries.version().compareTo(HadoopVersion.of("2.8")) >= 0;
+    return String.format(
+        "<property><name>%s</name><value>%s</value></property>\n",
+        Names.JOB_CLIENT, since28 ? Names.HADOOP_2_10_CLIENT : Names.HADOOP_2_CLIENT);
   }
 
   /** A jar of Hadoop 2's, without the packages that a job takes from Hadoop 3. */

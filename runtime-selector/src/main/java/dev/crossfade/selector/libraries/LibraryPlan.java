@@ -20,7 +20,7 @@ import java.util.TreeSet;
  * them. It depends on the jars alone, so every node with the same jars comes to the same plan.
  */
 public final class LibraryPlan implements Closeable {
-  final HadoopVersion oldVersion;
+  final OldLibraries libraries;
   final JarSet old;
   final JarSet runtime;
   final Relocation relocation;
@@ -29,8 +29,8 @@ public final class LibraryPlan implements Closeable {
   /** The runtime's classes that name a library which moves. */
   private final Set<String> rewritten;
 
-  private LibraryPlan(HadoopVersion oldVersion, JarSet old, JarSet runtime) {
-    this.oldVersion = oldVersion;
+  private LibraryPlan(OldLibraries libraries, JarSet old, JarSet runtime) {
+    this.libraries = libraries;
     this.old = old;
     this.runtime = runtime;
     separation = new Separation(old, runtime);
@@ -49,7 +49,7 @@ public final class LibraryPlan implements Closeable {
     JarSet runtime = null;
     try {
       runtime = new JarSet(newJars.stream().filter(Files::isRegularFile).collect(toList()));
-      return new LibraryPlan(libraries.version(), old, runtime);
+      return new LibraryPlan(libraries, old, runtime);
     } catch (IOException | RuntimeException e) {
       old.close();
       if (runtime != null) {

@@ -1,5 +1,9 @@
 package dev.crossfade.selector.libraries;
 
+import java.util.zip.ZipOutputStream;
+import java.util.zip.ZipEntry;
+import java.util.TreeMap;
+import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
@@ -22,6 +26,7 @@ public final class OldLibraries {
   /** The format, Hadoop's version, and then the jars' names in class path order. */
   private static final String INDEX = "libraries.txt";
 
+  private static final String DEFAULTS = "hadoop-defaults.jar";
   private static final String FORMAT = "format 1";
   private static final String HADOOP = "hadoop ";
 
@@ -103,11 +108,33 @@ public final class OldLibraries {
         names.add(name);
       }
     }
+    try (ZipOutputStream jar = new ZipOutputStream(Files.newOutputStream(directory.resolve(DEFAULTS)))) {
+      for (Map.Entry<String, byte[]> file : defaults().entrySet()) {
+        jar.putNextEntry(new ZipEntry(file.getKey()));
+        jar.write(file.getValue());
+      }
+    }
+    names.add(DEFAULTS);
     Files.write(
         directory.resolve(INDEX),
         Stream.concat(Stream.of(FORMAT, HADOOP + version), names.stream()).collect(toList()),
         UTF_8);
     return Collections.unmodifiableList(names);
+  }
+
+  /** By name, the content of each of Hadoop 2's files of defaults. */
+  Map<String, byte[]> defaults() throws IOException {
+    Map<String, byte[]> files = new TreeMap<>();
+    for (Path path : inputs()) {
+      if (String.valueOf(path.getFileName()).startsWith("hadoop-")) {
+        try (JarIndex jar = new JarIndex(path)) {
+          DroppedDefaults.FILES.stream()
+              .filter(jar.files()::contains)
+              .forEach(file -> files.computeIfAbsent(file, jar::read));
+        }
+      }
+    }
+    return files;
   }
 
   JarSet open() throws IOException {

@@ -82,6 +82,11 @@ public final class JobXml {
     return job;
   }
 
+  /** Whether a job's client is told by this property, so that nothing else may add it to a job. */
+  public static boolean showsClient(String property) {
+    return LINE_OF_KEY.containsKey(property);
+  }
+
   private void readProperties(XMLStreamReader xml) throws XMLStreamException {
     Map<String, String> fields = new HashMap<>();
     StringBuilder text = new StringBuilder();
