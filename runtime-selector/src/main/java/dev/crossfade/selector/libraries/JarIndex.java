@@ -1,5 +1,7 @@
 package dev.crossfade.selector.libraries;
 
+import org.jspecify.annotations.Nullable;
+import java.util.zip.ZipException;
 import dev.crossfade.selector.CrossfadeException;
 import java.io.Closeable;
 import java.io.DataInputStream;
@@ -25,15 +27,14 @@ final class JarIndex implements Closeable {
   /** Without those for later Java releases. */
   final List<String> classes = new ArrayList<>();
 
-  private final ZipFile zip;
+  private final @Nullable ZipFile zip;
   private final Map<String, ZipEntry> entries = new LinkedHashMap<>();
 
   JarIndex(Path path) {
     this.path = path;
-    try {
-      zip = new ZipFile(path.toFile());
-    } catch (IOException e) {
-      throw damaged(e);
+    zip = open();
+    if (zip == null) {
+      return;
     }
     for (ZipEntry entry : Collections.list(zip.entries())) {
       String file = entry.getName();
@@ -41,6 +42,17 @@ final class JarIndex implements Closeable {
       if (file.endsWith(CLASS) && file.contains("/") && !file.startsWith("META-INF/")) {
         classes.add(file.substring(0, file.length() - CLASS.length()));
       }
+    }
+  }
+
+  /** A JVM passes over a file that is no jar, such as an empty one. */
+  private @Nullable ZipFile open() {
+    try {
+      return new ZipFile(path.toFile());
+    } catch (ZipException noJar) {
+      return null;
+    } catch (IOException e) {
+      throw damaged(e);
     }
   }
 
@@ -60,7 +72,7 @@ final class JarIndex implements Closeable {
   byte[] read(String file) {
     ZipEntry entry = entryOf(file);
     byte[] content = new byte[Math.toIntExact(entry.getSize())];
-    try (DataInputStream in = new DataInputStream(zip.getInputStream(entry))) {
+    try (DataInputStream in = new DataInputStream(Objects.requireNonNull(zip).getInputStream(entry))) {
       in.readFully(content);
       return content;
     } catch (IOException e) {
@@ -90,6 +102,8 @@ final class JarIndex implements Closeable {
 
   @Override
   public void close() throws IOException {
-    zip.close();
+    if (zip != null) {
+      zip.close();
+    }
   }
 }

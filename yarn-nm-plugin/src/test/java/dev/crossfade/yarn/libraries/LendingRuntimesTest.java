@@ -122,6 +122,16 @@ class LendingRuntimesTest {
   }
 
   @Test
+  void aFileThatIsNoJarIsPassedOverAsTheJvmDoes() throws IOException {
+    Files.createFile(directory.resolve("old/share/hadoop/common/empty.jar"));
+    Files.writeString(newHome.resolve("share/hadoop/common/page.jar"), "<html>");
+
+    startNode().of(runtime, PINNED);
+
+    assertThat(lent.getParent().toFile().list()).containsExactly("dropped.jar");
+  }
+
+  @Test
   void aBrokenDiskIsPassedOverAndNoDiskIsAnError() throws IOException {
     Path broken = Files.createFile(directory.resolve("broken"));
 
