@@ -1,11 +1,10 @@
 package dev.crossfade.it.libraries;
 
-import org.junit.jupiter.api.AfterEach;
-import dev.crossfade.cluster.home.Directories;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.agent.WovenJar;
+import dev.crossfade.cluster.home.Directories;
 import dev.crossfade.it.clients.Scan;
 import dev.crossfade.it.engines.Sources;
 import dev.crossfade.it.support.Cli;
@@ -22,6 +21,7 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,12 +51,14 @@ class ClientHomeIT {
         .contains(
             "lang=NoClassDefFoundError",
             "guava=IllegalAccessError",
-            "codec=AAAA", "dropped_defaults=null null",
+            "codec=AAAA",
+            "dropped_defaults=null null",
             "stax=<row><note/>a>b</row>");
     assertThat(uses(program, home))
         .isEqualTo(uses(program, Hadoops.OLD.home()))
         .contains(
-            "lang=007", "dropped_defaults=${hadoop.tmp.dir}/s3 local",
+            "lang=007",
+            "dropped_defaults=${hadoop.tmp.dir}/s3 local",
             "guava=Row{timed=true}",
             "codec=AAAA<CRLF>",
             "stax=<row><note></note>a&gt;b</row>")

@@ -61,7 +61,8 @@ final class DroppedDefaults {
     for (JarIndex jar : runtime.jars) {
       jar.classes.stream()
           .filter(name -> name.startsWith(Packages.HADOOP) && !NOT_A_READER.matcher(name).find())
-          .forEach(name -> jar.classFile(name).ifPresent(type -> type.texts().forEach(names::remove)));
+          .forEach(
+              name -> jar.classFile(name).ifPresent(type -> type.texts().forEach(names::remove)));
     }
     if (lostJobTracker) {
       names.add(JOB_TRACKER);

@@ -1,11 +1,11 @@
 package dev.crossfade.selector.libraries;
 
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.runtime.HadoopVersion;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,5 @@
 package dev.crossfade.selector.libraries;
 
-import org.jspecify.annotations.Nullable;
-import java.util.zip.ZipException;
 import dev.crossfade.selector.CrossfadeException;
 import java.io.Closeable;
 import java.io.DataInputStream;
@@ -16,7 +14,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 
 /** An open jar of a Hadoop installation. */
 final class JarIndex implements Closeable {
@@ -72,7 +72,8 @@ final class JarIndex implements Closeable {
   byte[] read(String file) {
     ZipEntry entry = entryOf(file);
     byte[] content = new byte[Math.toIntExact(entry.getSize())];
-    try (DataInputStream in = new DataInputStream(Objects.requireNonNull(zip).getInputStream(entry))) {
+    try (DataInputStream in =
+        new DataInputStream(Objects.requireNonNull(zip).getInputStream(entry))) {
       in.readFully(content);
       return content;
     } catch (IOException e) {

@@ -3,7 +3,6 @@ package dev.crossfade.selector.libraries;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
-import dev.crossfade.selector.runtime.HadoopVersion;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

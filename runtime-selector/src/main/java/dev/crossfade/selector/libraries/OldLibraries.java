@@ -1,9 +1,5 @@
 package dev.crossfade.selector.libraries;
 
-import java.util.zip.ZipOutputStream;
-import java.util.zip.ZipEntry;
-import java.util.TreeMap;
-import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
@@ -19,7 +15,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 
 /** The third-party jars of one Hadoop 2, in its home or in a directory that has outlived it. */
 public final class OldLibraries {
@@ -108,7 +108,8 @@ public final class OldLibraries {
         names.add(name);
       }
     }
-    try (ZipOutputStream jar = new ZipOutputStream(Files.newOutputStream(directory.resolve(DEFAULTS)))) {
+    try (ZipOutputStream jar =
+        new ZipOutputStream(Files.newOutputStream(directory.resolve(DEFAULTS)))) {
       for (Map.Entry<String, byte[]> file : defaults().entrySet()) {
         jar.putNextEntry(new ZipEntry(file.getKey()));
         jar.write(file.getValue());

@@ -74,8 +74,11 @@ public final class ClassDataSharing {
       return Optional.empty();
     }
     Path confDir = runtime.confDir().get();
+    // A directory without jars has no copy, and so stays the runtime's own.
     Predicate<String> isRuntimeJars =
-        lending.isPresent() ? lending.get()::isRuntimeJars : toRuntime::isRuntimeJars;
+        entry ->
+            lending.filter(copy -> copy.isRuntimeJars(entry)).isPresent()
+                || toRuntime.isRuntimeJars(entry);
     Relocation relocation = lending.map(copy -> copy.relocation).orElse(Relocation.NONE);
     List<String> jars =
         jarsBehindTheDirectories(
