@@ -37,7 +37,6 @@ import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapred.Counters;
-import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.TextInputFormat;
 import org.apache.hadoop.mapreduce.lib.partition.TotalOrderPartitioner;
 import org.apache.hadoop.service.LoggingStateChangeListener;
@@ -139,7 +138,6 @@ public class OldCalls {
   }
 
   static void ofJobs() {
-    show("DEFAULT_LOG_LEVEL", () -> JobConf.DEFAULT_LOG_LEVEL.toInt());
     show(
         "LoggingStateChangeListener",
         () -> {

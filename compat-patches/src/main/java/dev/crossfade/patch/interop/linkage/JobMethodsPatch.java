@@ -29,7 +29,6 @@ import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.util.ResourceCalculatorPlugin;
 import org.apache.hadoop.yarn.util.ResourceCalculatorProcessTree;
-import org.apache.log4j.Level;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
@@ -44,7 +43,6 @@ final class JobMethodsPatch extends Patch {
     super(
         Declaration.interop("job-methods").since(ReleaseLine.V3_3),
         restoring("mapred.Counters", OfCounters.class),
-        restoring("mapred.JobConf", OfJobConf.class).when("org.apache.log4j.Level"),
         restoring("mapreduce.lib.partition.TotalOrderPartitioner", OfPartitioner.class),
         restoring("metrics2.lib.MutableQuantiles", OfQuantiles.class),
         Change.adding(LISTENER + "$ToCommonsLog", "interop.linkage.ToCommonsLog")
@@ -73,14 +71,6 @@ final class JobMethodsPatch extends Patch {
           log.info("    " + counter.getDisplayName() + "=" + counter.getValue());
         }
       }
-    }
-  }
-
-  /** It has become a string. */
-  static final class OfJobConf {
-    @Restored.Constant("DEFAULT_LOG_LEVEL")
-    static Level level() {
-      return Level.INFO;
     }
   }
 
