@@ -142,7 +142,9 @@ class JobPatchesIT {
             newer == Hadoops.NEW
                 ? "cannot be cast to class com.google.protobuf.Message"
                 : "NoClassDefFoundError: com/google/protobuf/ServiceException";
-        reportingJob(older, "hadoop3", without("rpc-engine")).awaitLog(fault).kill();
+        // Borrowing would give it Protobuf 2.5, and so change the stock fault.
+        List<String> stock = options(without("rpc-engine"), "-Dcrossfade.job.old-libraries=false");
+        reportingJob(older, "hadoop3", stock).awaitLog(fault).kill();
       }
 
       assertThat(job.succeed().output()).contains("map on " + newer, "reduce on " + newer);
