@@ -255,7 +255,7 @@ class ContainerEnvironmentIT {
       names.write("SITE_DATA\napp.threads\nSPACED\nA\nB\n".getBytes(UTF_8));
     }
 
-    for (String runtime : List.of("hadoop2")) {
+    for (String runtime : List.of("hadoop2", "hadoop3")) {
       sandbox
           .client(Hadoops.OLD)
           .addJar(SubmittedJob.jarOfPackage(PrintVariables.class, sandbox))
