@@ -33,6 +33,7 @@ final class PatchList {
     "formats.yarn.NmStatePatch",
     "formats.yarn.RmStatePatch",
     "interop.conf.TimeUnitsPatch",
+    "interop.container.TaskVariablesPatch",
     "interop.container.UnpackPatch",
     "interop.datanode.BlockReportPatch",
     "interop.distcp.DistCpPatch",
