@@ -12,10 +12,10 @@ import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hadoop 3's ApplicationMaster reads a list such as {@code mapreduce.map.env} in the order of a hash
- * table, so the {@code $B} of {@code B=1,A=$B} comes out empty. It also drops, unlike 2.7, a name
- * that has a dot or follows a space. For the job of a Hadoop 2 client, this reads the list as that
- * client's Hadoop did.
+ * Hadoop 3's ApplicationMaster reads a list such as {@code mapreduce.map.env} in the order of a
+ * hash table, so the {@code $B} of {@code B=1,A=$B} comes out empty. It also drops, unlike 2.7, a
+ * name that has a dot or follows a space. For the job of a Hadoop 2 client, this reads the list as
+ * that client's Hadoop did.
  */
 final class TaskVariablesPatch extends Patch {
   private static final String APPS = "yarn.util.Apps";
