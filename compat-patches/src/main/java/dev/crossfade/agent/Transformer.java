@@ -74,7 +74,10 @@ final class Transformer implements ClassFileTransformer {
       }
       if (JMX_IN_USE.contains(type)) {
         outcomes.publish();
-        return null;
+        // Hadoop's class may have patches too.
+        if (!ClassFiles.isHadoops(type)) {
+          return null;
+        }
       }
       return patch(loader == null ? ClassLoader.getSystemClassLoader() : loader, type, bytes);
     } catch (RuntimeException | LinkageError e) {
