@@ -48,6 +48,16 @@
       <outputDirectory>lib</outputDirectory>
       <outputFileNameMapping>crossfade-nodemanager.jar</outputFileNameMapping>
     </dependencySet>
+    <!-- The agent adds these to a daemon that has a metrics plugin for Hadoop 2. -->
+    <dependencySet>
+      <scope>provided</scope>
+      <includes>
+        <include>commons-configuration:commons-configuration</include>
+        <include>commons-lang:commons-lang</include>
+      </includes>
+      <useProjectArtifact>false</useProjectArtifact>
+      <outputDirectory>lib/metrics-plugins</outputDirectory>
+    </dependencySet>
     <!-- Kept out of lib itself, whose jars are meant for Hadoop's class path. -->
     <dependencySet>
       <scope>runtime</scope>
