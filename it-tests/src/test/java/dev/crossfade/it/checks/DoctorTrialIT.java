@@ -31,26 +31,56 @@ class DoctorTrialIT extends StartableSite {
       new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
   @Test
-  void aFairSchedulerFileThatOnlyHadoop2AcceptsIsFound() throws IOException {
+  void aFairSchedulerFileThatWorksOnlyUntilTheCommitIsFound() throws IOException {
     sourceCrossfadesScript();
-    Files.writeString(
-        conf.resolve("fair-scheduler.xml"),
-        """
-        <allocations>
-          <queue name="adhoc"/>
-          <queuePlacementPolicy>
-            <rule name="default" queue="adhoc" create="false"/>
-          </queuePlacementPolicy>
-        </allocations>
-        """);
+    writeQueuesThatHadoop3Refuses();
 
     Findings findings = start(Role.RESOURCE_MANAGER);
 
     assertThat(findings.all())
         .as(findings.notChecked().toString())
+        .map(String::valueOf)
+        .satisfiesExactly(
+            finding ->
+                assertThat(finding)
+                    .contains(
+                        "commit-start: After the commit, the ResourceManager will not start on"
+                            + " Hadoop 3.3.6",
+                        "Could get past last queue placement rule"),
+            finding ->
+                assertThat(finding)
+                    .contains("queue-change: After the commit", "refuse the queuePlacementPolicy"));
+  }
+
+  @Test
+  @Tag("extended")
+  void theRollDoesNotCommitWithSuchAFile() throws Exception {
+    sourceCrossfadesScript();
+    writeQueuesThatHadoop3Refuses();
+    Path cluster =
+        Files.writeString(
+            directory.resolve("cluster.yaml"),
+            "{conf: %s, old-home: %s, new-home: %s}"
+                .formatted(conf, Hadoops.OLD.home(), Hadoops.NEW.home()));
+
+    Cli commit = Cli.run("roll", "commit", "--yes", "--file", cluster.toString());
+
+    assertThat(commit.exitCode()).isOne();
+    assertThat(commit.err()).contains("error commit-start", "doctor has found errors");
+  }
+
+  @Test
+  @Tag("extended")
+  void aQueueThatTheCommitWillLeaveOutIsOnlyAWarning() throws IOException {
+    sourceCrossfadesScript();
+    Files.writeString(
+        conf.resolve("fair-scheduler.xml"),
+        "<allocations><queue name='etl'><schedulingPolicy>drf</schedulingPolicy></queue></allocations>");
+
+    assertThat(start(Role.RESOURCE_MANAGER).all())
         .singleElement()
         .asString()
-        .contains("daemon-start: The ResourceManager does not start on Hadoop 3.3.6", "placement");
+        .contains("queue-change", "leave out the queue root.etl");
   }
 
   @Test
@@ -138,13 +168,15 @@ class DoctorTrialIT extends StartableSite {
 
   @Test
   @Tag("extended")
-  void aMetricsSinkThatWasBuiltForHadoop2IsFound() throws IOException {
+  void aMetricsSinkForHadoop2IsFoundOnlyIfItIsMissing() throws IOException {
     Path jar =
         compile(
             "Sink",
             """
             implements org.apache.hadoop.metrics2.MetricsSink {
-              public void init(org.apache.commons.configuration.SubsetConfiguration conf) {}
+              public void init(org.apache.commons.configuration.SubsetConfiguration conf) {
+                conf.getString("servers");
+              }
               public void putMetrics(org.apache.hadoop.metrics2.MetricsRecord record) {}
               public void flush() {}
             }
@@ -153,17 +185,37 @@ class DoctorTrialIT extends StartableSite {
     append("hadoop-env.sh", "HADOOP_CLASSPATH=" + jar);
     sourceCrossfadesScript();
 
-    assertOnly("class-linkage", "journalnode.sink.site.class names site.Sink");
-    assertThat(start(Role.JOURNAL_NODE).all())
-        .singleElement()
-        .asString()
-        .contains("daemon-start: The JournalNode", "AbstractMethodError");
+    assertThat(examine(conf).all()).isEmpty();
+    Doctor doctor = doctor(conf);
+    assertThat(doctor.startDaemons(List.of(Role.JOURNAL_NODE))).hasSize(1);
+    assertThat(doctor.findings().all()).isEmpty();
 
     append("hadoop-env.sh", "[[ $HADOOP_HOME = *2.7.3 ]] || unset HADOOP_CLASSPATH");
     assertThat(start(Role.JOURNAL_NODE).all())
         .singleElement()
         .asString()
         .contains("metrics-sink", "Error creating sink 'site'", "ClassNotFoundException");
+  }
+
+  @Test
+  @Tag("extended")
+  void aPluginIsFoundForWhatNoPatchBridges() throws IOException {
+    String policy =
+        """
+        implements org.apache.hadoop.hdfs.server.datanode.fsdataset.VolumeChoosingPolicy {
+          public org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi chooseVolume(
+              java.util.List volumes, long size) { %s return null; }
+        }
+        """;
+    set("dfs.datanode.fsdataset.volume.choosing.policy=site.Volumes");
+    append("hadoop-env.sh", "HADOOP_CLASSPATH=" + compile("Volumes", policy.formatted("")));
+    sourceCrossfadesScript();
+    assertThat(examine(conf).all()).isEmpty();
+
+    Path jar = compile("Jetty", policy.formatted("org.mortbay.log.Log.info(\"\");"));
+    set("dfs.datanode.fsdataset.volume.choosing.policy=site.Jetty");
+    append("hadoop-env.sh", "HADOOP_CLASSPATH=" + jar);
+    assertOnly("class-linkage", "names site.Jetty", "org.mortbay.log.Log is missing");
   }
 
   @Test
@@ -235,6 +287,19 @@ class DoctorTrialIT extends StartableSite {
 
     await().until(() -> trial.stream().noneMatch(ProcessHandle::isAlive));
     assertThat(data()).isEmptyDirectory();
+  }
+
+  private void writeQueuesThatHadoop3Refuses() throws IOException {
+    Files.writeString(
+        conf.resolve("fair-scheduler.xml"),
+        """
+        <allocations>
+          <queue name="adhoc"/>
+          <queuePlacementPolicy>
+            <rule name="default" queue="adhoc" create="false"/>
+          </queuePlacementPolicy>
+        </allocations>
+        """);
   }
 
   private Findings start(Role role) throws IOException {

@@ -204,15 +204,7 @@ public final class Roll implements Closeable {
 
   /** Runs doctor, passes on what it finds or cannot check, and throws if it finds an error. */
   public void examine(Consumer<Finding> listener, Consumer<String> notChecked) throws IOException {
-    List<HadoopHome> homes = file.homes();
-    Doctor doctor =
-        new Doctor(
-            new Site(
-                new Upgrade(homes.get(0), homes.get(1)),
-                ConfDirectory.at(file.conf),
-                ConfDirectory.at(file.newConf),
-                Collections.emptyMap()),
-            OwnJars.plugin());
+    Doctor doctor = doctor();
     doctor.examineFiles();
     if (!file.ignored.contains(FindingType.DAEMON_START)) {
       doctor.startDaemons();
@@ -220,9 +212,36 @@ public final class Roll implements Closeable {
     try (Web web = new Web(conf)) {
       doctor.examineCluster(LiveCluster.find(conf, web), conf, Doctor.HEADROOM_PERCENT);
     }
+    judge(doctor, Phase.DOWNGRADE, listener, notChecked);
+  }
+
+  /** The same for doctor's trial of the ResourceManager, whose scheduler the commit affects. */
+  public void examineCommit(Consumer<Finding> listener, Consumer<String> notChecked)
+      throws IOException {
+    if (!file.ignored.contains(FindingType.DAEMON_START)) {
+      Doctor doctor = doctor();
+      doctor.startDaemons(Collections.singleton(Role.RESOURCE_MANAGER));
+      judge(doctor, Phase.COMMIT, listener, notChecked);
+    }
+  }
+
+  private Doctor doctor() throws IOException {
+    List<HadoopHome> homes = file.homes();
+    return new Doctor(
+        new Site(
+            new Upgrade(homes.get(0), homes.get(1)),
+            ConfDirectory.at(file.conf),
+            ConfDirectory.at(file.newConf),
+            Collections.emptyMap()),
+        OwnJars.plugin());
+  }
+
+  /** What shows only after the last phase is no reason to stop now. */
+  private void judge(
+      Doctor doctor, Phase last, Consumer<Finding> listener, Consumer<String> notChecked) {
     List<Finding> findings = new ArrayList<>(doctor.findings().all());
     findings.removeIf(
-        finding -> file.ignored.contains(finding.id()) || finding.phase() == Phase.SWITCH);
+        finding -> file.ignored.contains(finding.id()) || finding.phase().compareTo(last) > 0);
     doctor.findings().notChecked().forEach(notChecked);
     findings.forEach(listener);
     require(

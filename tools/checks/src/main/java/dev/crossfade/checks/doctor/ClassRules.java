@@ -34,6 +34,17 @@ final class ClassRules {
       Pattern.compile("(io|fs|mapred|mapreduce)\\.(?!jobhistory\\.).*");
   private static final String METRICS = "hadoop-metrics2";
 
+  /** The uses that the patch {@code metrics-plugins} serves, also through its own libraries. */
+  private static final Pattern BRIDGED_FOR_METRICS =
+      Pattern.compile(
+          ", (org\\.apache\\.commons\\.(configuration|lang)\\.|\\S+\\.init\\(SubsetConfiguration\\))");
+
+  /** The methods to which the patch {@code daemon-plugins} gives a default. */
+  private static final Pattern BRIDGED =
+      Pattern.compile(
+          "\\.(HdfsAuditLogger\\.logAuditEvent|VolumeChoosingPolicy\\.chooseVolume"
+              + "|YarnAuthorizationProvider\\.(check|set)Permission)\\(.* not implemented");
+
   private final Site site;
   private final Findings findings;
 
@@ -144,7 +155,9 @@ final class ClassRules {
         && (key.startsWith(METRICS) || site.newer.release.uses().mayRead(key))) {
       reportMissing(key, name, type.missingAfter().get(), site.newer, type);
     }
-    type.brokenUse()
+    type.brokenUses().stream()
+        .filter(use -> !(key.startsWith(METRICS) ? BRIDGED_FOR_METRICS : BRIDGED).matcher(use).find())
+        .findFirst()
         .ifPresent(
             use ->
                 findings.add(

@@ -1,5 +1,6 @@
 package dev.crossfade.checks.doctor;
 
+import static dev.crossfade.checks.doctor.Phase.COMMIT;
 import static dev.crossfade.checks.doctor.Phase.DOWNGRADE;
 import static dev.crossfade.checks.doctor.Phase.INSTALL;
 import static dev.crossfade.checks.doctor.Phase.ROLL;
@@ -80,7 +81,9 @@ public enum FindingType {
   JOB_DEFAULTS(SWITCH, WARNING),
   HISTORY_FORMAT(SWITCH, WARNING),
   DISTCP(SWITCH, WARNING),
-  ERASURE_CODING(SWITCH, WARNING);
+  ERASURE_CODING(SWITCH, WARNING),
+  COMMIT_START(COMMIT, ERROR),
+  QUEUE_CHANGE(COMMIT, WARNING);
 
   private final Phase phase;
   private final Severity severity;

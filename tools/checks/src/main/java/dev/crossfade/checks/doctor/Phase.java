@@ -12,7 +12,9 @@ public enum Phase {
   /** The restarts back onto Hadoop 2. */
   DOWNGRADE,
   /** The move of applications and clients. */
-  SWITCH;
+  SWITCH,
+  /** The restarts with {@code crossfade.formats=hadoop3}. */
+  COMMIT;
 
   @JsonValue
   @Override

@@ -7,9 +7,11 @@ import dev.crossfade.checks.doctor.trial.Confinement;
 import dev.crossfade.checks.doctor.trial.Trial;
 import dev.crossfade.cluster.topology.NameService;
 import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.selector.Names;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -83,6 +85,7 @@ final class TrialRules {
       if (trial.metricsFailure().isPresent()) {
         checkMetrics(role, trial.metricsFailure().get());
       }
+      checkCommit(role, trial.commitWarnings());
       return true;
     } catch (IOException e) {
       skip(role, String.valueOf(e.getMessage()));
@@ -130,6 +133,29 @@ final class TrialRules {
               "Correct hadoop-metrics2.properties, or install a Hadoop 3 build of the sink."),
           role.title());
     }
+  }
+
+  /** Until the commit, the patches make up for Hadoop 3's stricter schedulers, and say where. */
+  private void checkCommit(Role role, List<String> warnings) throws IOException {
+    if (warnings.isEmpty()) {
+      return;
+    }
+    String fix =
+        "Change the scheduler's file before the commit. If no form suits both versions, change it"
+            + " together with "
+            + Names.FORMATS
+            + ".";
+    warnings.forEach(warning -> findings.add(Finding.of(FindingType.QUEUE_CHANGE, warning, fix)));
+    Map<String, String> committed = new HashMap<>(site.newer.overrides);
+    committed.put(Names.FORMATS, "hadoop3");
+    new Trial(role, site.newer.commands.of(role), site.newer.conf, committed)
+        .failure()
+        .map(
+            failure ->
+                String.format(
+                    "After the commit, the %s will not start on %s: %s",
+                    role.title(), site.newer, failure))
+        .ifPresent(problem -> findings.add(Finding.of(FindingType.COMMIT_START, problem, fix)));
   }
 
   private synchronized void skip(Role role, String reason) {

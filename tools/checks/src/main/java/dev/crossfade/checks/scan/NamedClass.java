@@ -3,6 +3,7 @@ package dev.crossfade.checks.scan;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
@@ -20,7 +21,7 @@ public final class NamedClass {
   private final Optional<String> missingBefore;
   private final Optional<String> missingAfter;
   private final Optional<Path> jar;
-  private final Optional<String> brokenUse;
+  private final List<String> brokenUses;
 
   private NamedClass(String name, Side before, Side after) {
     missingBefore = before.linker.hierarchyOf(name).missing.stream().findFirst();
@@ -32,10 +33,10 @@ public final class NamedClass {
     boolean isHadoops =
         name.startsWith(RuntimeChange.HADOOP)
             && !before.jarOf(name).map(Path::getFileName).equals(jar.map(Path::getFileName));
-    brokenUse =
+    brokenUses =
         isHadoops || missingBefore.isPresent() || missingAfter.isPresent()
-            ? Optional.empty()
-            : firstBrokenUse(name, before, after);
+            ? Collections.emptyList()
+            : brokenUsesOf(name, before, after);
   }
 
   /** The names are as Java spells them. */
@@ -54,7 +55,8 @@ public final class NamedClass {
   }
 
   /** Follows the class's code through its own jar, nearest classes first. */
-  private static Optional<String> firstBrokenUse(String name, Side before, Side after) {
+  private static List<String> brokenUsesOf(String name, Side before, Side after) {
+    List<String> broken = new ArrayList<>();
     Optional<Path> ownJar = after.jarOf(name);
     Set<String> reached = new HashSet<>(Collections.singleton(name));
     Deque<String> next = new ArrayDeque<>(reached);
@@ -72,16 +74,14 @@ public final class NamedClass {
           faults.add(Signatures.of(fault.owner, fault.member) + " " + fault.problem);
         }
       }
-      if (!faults.isEmpty()) {
-        return Optional.of("for " + Signatures.dotted(caller.name) + ", " + faults.first());
-      }
+      faults.forEach(fault -> broken.add("for " + Signatures.dotted(caller.name) + ", " + fault));
       uses.stream()
           .map(use -> use.owner)
           .sorted()
           .filter(owner -> after.jarOf(owner).equals(ownJar) && reached.add(owner))
           .forEach(next::add);
     }
-    return Optional.empty();
+    return broken;
   }
 
   /** The class itself, or a supertype of it, that the old class path lacks. */
@@ -98,9 +98,9 @@ public final class NamedClass {
     return jar;
   }
 
-  /** Something that the class uses, which links on the old class path and not on the new one. */
-  public Optional<String> brokenUse() {
-    return brokenUse;
+  /** What the class uses that links on the old class path and not on the new one, nearest first. */
+  public List<String> brokenUses() {
+    return Collections.unmodifiableList(brokenUses);
   }
 
   private static final class Side {

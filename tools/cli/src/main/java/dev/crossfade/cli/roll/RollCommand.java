@@ -2,6 +2,7 @@ package dev.crossfade.cli.roll;
 
 import static java.util.stream.Collectors.toList;
 
+import dev.crossfade.checks.doctor.Finding;
 import dev.crossfade.cli.print.Json;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.roll.Roll;
@@ -132,15 +133,22 @@ public final class RollCommand {
         Closeable lock = roll.directory().lock()) {
       RollPlan plan = roll.plan(goal, roles);
       if (goal == Goal.UPGRADE) {
-        PrintWriter err = spec.commandLine().getErr();
-        roll.examine(
-            finding ->
-                err.println(
-                    "doctor: " + finding.severity() + " " + Printable.line(finding.toString())),
-            what -> err.println("doctor: not checked: " + Printable.line(what)));
+        roll.examine(this::printFinding, this::printNotChecked);
       }
       return conclude(roll, options, roll.start(plan, new LiveProgress(roll, options.json, out())));
     }
+  }
+
+  private void printFinding(Finding finding) {
+    printForDoctor(finding.severity() + " " + finding);
+  }
+
+  private void printNotChecked(String what) {
+    printForDoctor("not checked: " + what);
+  }
+
+  private void printForDoctor(String text) {
+    spec.commandLine().getErr().println("doctor: " + Printable.line(text));
   }
 
   @Command(name = "resume", description = "Continues a roll that was paused or interrupted.")
@@ -192,6 +200,7 @@ public final class RollCommand {
       throws IOException {
     try (Roll roll = options.open();
         Closeable lock = roll.directory().lock()) {
+      roll.examineCommit(this::printFinding, this::printNotChecked);
       RollPlan plan = roll.plan(Goal.COMMIT, orAll(null));
       warn(
           "Committing gives up the downgrade: no Hadoop 2 daemon will start on this cluster's"

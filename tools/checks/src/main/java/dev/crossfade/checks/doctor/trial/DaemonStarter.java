@@ -1,5 +1,6 @@
 package dev.crossfade.checks.doctor.trial;
 
+import dev.crossfade.patch.interop.scheduler.CommitWarnings;
 import java.io.IOException;
 import java.io.StringReader;
 import java.lang.reflect.InvocationTargetException;
@@ -43,6 +44,7 @@ public final class DaemonStarter {
   static final String STEP = MARK + "step";
   static final String FAILED = MARK + "failed: ";
   static final String METRICS = MARK + "metrics: ";
+  static final String SCHEDULER = MARK + "scheduler: ";
   static final String STARTED = MARK + "started";
 
   private static final int MAX_CAUSES = 20;
@@ -75,7 +77,9 @@ public final class DaemonStarter {
     try {
       System.out.println(STEP);
       ExitUtil.disableSystemExit();
-      showMetricsWarnings();
+      // Hadoop only logs that it has left out a sink.
+      showWarnings("org.apache.hadoop.metrics2.impl.MetricsSystemImpl", METRICS);
+      showWarnings(CommitWarnings.LOGGER, SCHEDULER);
       new DaemonStarter(arguments[0]).start();
       if (ExitUtil.terminateCalled()) {
         throw ExitUtil.getFirstExitException();
@@ -87,14 +91,13 @@ public final class DaemonStarter {
     Runtime.getRuntime().halt(0);
   }
 
-  /** Hadoop only logs that it has left out a sink, and the site's log may go anywhere. */
-  private static void showMetricsWarnings() throws ReflectiveOperationException {
+  /** The site's own log may go anywhere. */
+  private static void showWarnings(String logger, String mark) throws ReflectiveOperationException {
     Properties log = new Properties();
-    log.setProperty(
-        "log4j.logger.org.apache.hadoop.metrics2.impl.MetricsSystemImpl", "WARN,crossfade");
+    log.setProperty("log4j.logger." + logger, "WARN,crossfade");
     log.setProperty("log4j.appender.crossfade", "org.apache.log4j.ConsoleAppender");
     log.setProperty("log4j.appender.crossfade.layout", "org.apache.log4j.PatternLayout");
-    log.setProperty("log4j.appender.crossfade.layout.ConversionPattern", METRICS + "%m%n");
+    log.setProperty("log4j.appender.crossfade.layout.ConversionPattern", mark + "%m%n");
     Class.forName("org.apache.log4j.PropertyConfigurator")
         .getMethod("configure", Properties.class)
         .invoke(null, log);

@@ -1,5 +1,7 @@
 package dev.crossfade.checks.doctor.trial;
 
+import static java.util.stream.Collectors.toList;
+
 import dev.crossfade.cluster.conf.EffectiveSettings;
 import dev.crossfade.cluster.home.OwnJars;
 import dev.crossfade.cluster.topology.Role;
@@ -108,6 +110,15 @@ public final class Trial {
       cause = next.group(1);
     }
     return Optional.of(Output.shorten(warning.group(1) + (cause == null ? "" : ": " + cause)));
+  }
+
+  /** What the scheduler has said that it will do differently after the commit, each once. */
+  public List<String> commitWarnings() {
+    return Settings.split(output, "\n").stream()
+        .filter(line -> line.startsWith(DaemonStarter.SCHEDULER))
+        .map(line -> Output.shorten(line.substring(DaemonStarter.SCHEDULER.length())))
+        .distinct()
+        .collect(toList());
   }
 
   public boolean cameFurtherThan(Trial other) {
