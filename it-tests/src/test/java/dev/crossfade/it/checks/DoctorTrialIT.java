@@ -75,7 +75,8 @@ class DoctorTrialIT extends StartableSite {
     sourceCrossfadesScript();
     Files.writeString(
         conf.resolve("fair-scheduler.xml"),
-        "<allocations><queue name='etl'><schedulingPolicy>drf</schedulingPolicy></queue></allocations>");
+        "<allocations><queue"
+            + " name='etl'><schedulingPolicy>drf</schedulingPolicy></queue></allocations>");
 
     assertThat(start(Role.RESOURCE_MANAGER).all())
         .singleElement()

@@ -72,7 +72,8 @@ class LoneDaemonsIT {
       allBeansOf(nameNode);
       JsonNode info = nameNode.web().bean("Hadoop:service=NameNode,name=NameNodeInfo");
       assertThat(info.path("TotalFiles").asInt()).isOne();
-      assertThat(info.path("NNStarted").asText()).matches("\\w{3} \\w{3} \\d\\d [\\d:]{8} \\S+ \\d{4}");
+      assertThat(info.path("NNStarted").asText())
+          .matches("\\w{3} \\w{3} \\d\\d [\\d:]{8} \\S+ \\d{4}");
     }
   }
 
@@ -81,7 +82,9 @@ class LoneDaemonsIT {
   void aBeanHasItsOldNameForAsLongAsItsNewOne(String version) throws Exception {
     List<Path> jars = Java.jarsOf(Hadoops.release(version).home());
 
-    assertThat(Java.run(jars, Hadoops.AGENT, "-Dproc_datanode", RegisterDataset.class.getName()).succeed())
+    assertThat(
+            Java.run(jars, Hadoops.AGENT, "-Dproc_datanode", RegisterDataset.class.getName())
+                .succeed())
         .contains("new 42", "old 42", "left []");
   }
 
@@ -112,8 +115,18 @@ class LoneDaemonsIT {
           .atMost(Duration.ofSeconds(30))
           .untilAsserted(
               () ->
-                  assertThat(nameNode.web().bean("Hadoop:service=NameNode,name=JvmMetrics").path("LogWarn").asLong())
-                      .isEqualTo(nameNode.log().lines().filter(line -> line.startsWith("WARN - ")).count()));
+                  assertThat(
+                          nameNode
+                              .web()
+                              .bean("Hadoop:service=NameNode,name=JvmMetrics")
+                              .path("LogWarn")
+                              .asLong())
+                      .isEqualTo(
+                          nameNode
+                              .log()
+                              .lines()
+                              .filter(line -> line.startsWith("WARN - "))
+                              .count()));
     }
   }
 

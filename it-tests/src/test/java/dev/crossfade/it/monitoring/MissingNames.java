@@ -28,7 +28,8 @@ final class MissingNames {
   /** Each missing name must have a row, and each row about these daemons a missing name. */
   static void compareWithManual(Map<String, Replies> byVersion, SoftAssertions softly)
       throws IOException {
-    String section = Files.readString(MANUAL).split("## Names that are gone", -1)[1].split("\n## ", -1)[0];
+    String section =
+        Files.readString(MANUAL).split("## Names that are gone", -1)[1].split("\n## ", -1)[0];
     List<Row> rows =
         section.lines().map(ROW::matcher).filter(Matcher::matches).map(Row::of).toList();
     for (String older : OLD_VERSIONS) {
@@ -39,7 +40,10 @@ final class MissingNames {
         Set<String> unlisted = new TreeSet<>(missing);
         for (Row row : rows) {
           if (row.concerns(older, newer) && byVersion.get(older).has(row.daemon)) {
-            softly.assertThat(missing).as("%s, from %s to %s", row, older, newer).anyMatch(row::covers);
+            softly
+                .assertThat(missing)
+                .as("%s, from %s to %s", row, older, newer)
+                .anyMatch(row::covers);
             unlisted.removeIf(row::covers);
           }
         }

@@ -20,7 +20,8 @@ class MonitoringIT {
     Path plugins = SitePlugins.build(directory);
     Map<String, Replies> byVersion = new HashMap<>();
     for (String version : MissingNames.VERSIONS) {
-      byVersion.put(version, WatchedDaemons.ofCluster(directory.resolve(version), version, plugins));
+      byVersion.put(
+          version, WatchedDaemons.ofCluster(directory.resolve(version), version, plugins));
     }
 
     SoftAssertions softly = new SoftAssertions();
@@ -45,12 +46,17 @@ class MonitoringIT {
     JsonNode info = replies.of("NameNode NameNodeInfo");
     JsonNode files = replies.of("NameNode FSNamesystem");
     JsonNode activity = replies.of("NameNode NameNodeActivity");
-    softly.assertThat(info.path("TotalFiles")).as(version).isEqualTo(replies.of("NameNode FSNamesystemState").get("FilesTotal"));
+    softly
+        .assertThat(info.path("TotalFiles"))
+        .as(version)
+        .isEqualTo(replies.of("NameNode FSNamesystemState").get("FilesTotal"));
     softly.assertThat(files.path("TotalFiles")).as(version).isEqualTo(files.get("FilesTotal"));
     softly
         .assertThat(info.path("NNStarted").asText())
         .as(version)
-        .isEqualTo(Date.from(Instant.ofEpochMilli(info.path("NNStartedTimeInMillis").asLong())).toString());
+        .isEqualTo(
+            Date.from(Instant.ofEpochMilli(info.path("NNStartedTimeInMillis").asLong()))
+                .toString());
     for (String name : List.of("BlockReportNumOps", "BlockReportAvgTime")) {
       softly.assertThat(activity.path(name)).as(version).isEqualTo(activity.get("Storage" + name));
     }

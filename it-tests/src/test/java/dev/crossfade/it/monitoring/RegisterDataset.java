@@ -11,6 +11,7 @@ import org.apache.hadoop.metrics2.util.MBeans;
 public final class RegisterDataset {
   private RegisterDataset() {}
 
+  /** A part of what the real bean has. */
   public interface Dataset {
     long getCapacity();
   }
@@ -20,7 +21,8 @@ public final class RegisterDataset {
     ObjectName old = new ObjectName("Hadoop:service=DataNode,name=FSDatasetState-null");
     Dataset dataset = () -> 42;
     ObjectName name =
-        MBeans.register("DataNode", "FSDatasetState-1234", new StandardMBean(dataset, Dataset.class));
+        MBeans.register(
+            "DataNode", "FSDatasetState-1234", new StandardMBean(dataset, Dataset.class));
     System.out.println("new " + server.getAttribute(name, "Capacity"));
     System.out.println("old " + server.getAttribute(old, "Capacity"));
     MBeans.unregister(name);

@@ -97,7 +97,9 @@ final class WatchedDaemons {
 
   private static void addPlugins(Path jar, Daemon nameNode, Daemon dataNode, Daemon manager) {
     nameNode.addJar(jar).set("dfs.namenode.audit.loggers", "SitePlugins$Audit");
-    dataNode.addJar(jar).set("dfs.datanode.fsdataset.volume.choosing.policy", "SitePlugins$Volumes");
+    dataNode
+        .addJar(jar)
+        .set("dfs.datanode.fsdataset.volume.choosing.policy", "SitePlugins$Volumes");
     manager
         .addJar(jar)
         .set("yarn.acl.enable", "true")

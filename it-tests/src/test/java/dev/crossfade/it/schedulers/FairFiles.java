@@ -30,7 +30,9 @@ final class FairFiles extends FileGenerator {
             ? queue("root", "root", 0, "drf")
             : children("root", 1, defaultPolicy.isEmpty() ? "fair" : defaultPolicy);
     if (!defaultPolicy.isEmpty()) {
-      body += element(anyOf("defaultQueueSchedulingPolicy", "defaultQueueSchedulingMode"), defaultPolicy);
+      body +=
+          element(
+              anyOf("defaultQueueSchedulingPolicy", "defaultQueueSchedulingMode"), defaultPolicy);
     }
     if (!oneIn(5)) {
       body += element("queuePlacementPolicy", "\n" + rules());
@@ -57,6 +59,19 @@ final class FairFiles extends FileGenerator {
     boolean isParent = hasChildren || oneIn(5);
     String policy = policyBelow(parentPolicy, isParent);
     String body = policy.isEmpty() ? "" : element("schedulingPolicy", policy);
+    body += limitsAndAcls(depth);
+    if (hasChildren) {
+      body += maybeReservation(depth);
+      String own = policy.isEmpty() ? defaultPolicy : policy;
+      body += "\n" + children(path, depth + 1, own.isEmpty() ? "fair" : own);
+    }
+    String type = isParent && !hasChildren ? " type='parent'" : "";
+    return "<%s name='%s'%s>%s</%1$s>\n"
+        .formatted(anyOf("queue", "queue", "pool"), name, type, body);
+  }
+
+  private String limitsAndAcls(int depth) {
+    String body = "";
     if (oneIn(5)) {
       body += element("minResources", resources(1024, 1));
     }
@@ -73,13 +88,11 @@ final class FairFiles extends FileGenerator {
     if (depth == 0 && oneIn(3)) {
       body += element("aclSubmitApps", " ") + element("aclAdministerApps", " ");
     }
-    if (hasChildren) {
-      body += isFor27 && depth > 0 && oneIn(15) ? "<reservation/>" : "";
-      String own = policy.isEmpty() ? defaultPolicy : policy;
-      body += "\n" + children(path, depth + 1, own.isEmpty() ? "fair" : own);
-    }
-    String type = isParent && !hasChildren ? " type='parent'" : "";
-    return "<%s name='%s'%s>%s</%1$s>\n".formatted(anyOf("queue", "queue", "pool"), name, type, body);
+    return body;
+  }
+
+  private String maybeReservation(int depth) {
+    return isFor27 && depth > 0 && oneIn(15) ? "<reservation/>" : "";
   }
 
   /** 2.10 leaves out the same queues as Hadoop 3, so its files have none of them. */
@@ -158,7 +171,9 @@ final class FairFiles extends FileGenerator {
   }
 
   private String anyQueue() {
-    return oneIn(3) ? "" : " queue='" + anyOf(spellingsOf(oneIn(3) ? "root.adhoc" : anyOf(queues))) + "'";
+    return oneIn(3)
+        ? ""
+        : " queue='" + anyOf(spellingsOf(oneIn(3) ? "root.adhoc" : anyOf(queues))) + "'";
   }
 
   private static String element(String tag, String content) {

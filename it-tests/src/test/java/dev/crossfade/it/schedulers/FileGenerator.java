@@ -8,7 +8,8 @@ import java.util.Random;
 /** Makes one site's scheduler file, later revisions of it, and applications to submit. */
 abstract class FileGenerator {
   /** Some are also the names of users and of groups. */
-  static final List<String> NAMES = List.of("default", "etl", "people", "eng", "ops", "alice", "bob");
+  static final List<String> NAMES =
+      List.of("default", "etl", "people", "eng", "ops", "alice", "bob");
 
   /** The first file, and two reloads. */
   static final int REVISIONS = 3;

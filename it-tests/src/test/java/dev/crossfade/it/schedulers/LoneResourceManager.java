@@ -64,7 +64,9 @@ public final class LoneResourceManager implements SchedulerJvm {
     settings.forEach(conf::set);
     manager =
         (CompositeService)
-            Class.forName(SERVER + "resourcemanager.ResourceManager").getConstructor().newInstance();
+            Class.forName(SERVER + "resourcemanager.ResourceManager")
+                .getConstructor()
+                .newInstance();
     int earlier = allWarnings().size();
     return failureOf(
         () -> {
@@ -92,7 +94,8 @@ public final class LoneResourceManager implements SchedulerJvm {
 
   private static void write(SchedulerFile file) throws IOException {
     Files.writeString(
-        file.isFair() ? ALLOCATIONS : DIRECTORY.resolve("conf/capacity-scheduler.xml"), file.text());
+        file.isFair() ? ALLOCATIONS : DIRECTORY.resolve("conf/capacity-scheduler.xml"),
+        file.text());
   }
 
   /** The Fair Scheduler's own method for this would only log a failure. */
@@ -191,7 +194,8 @@ public final class LoneResourceManager implements SchedulerJvm {
     }
     return head
         + "from %.3f to %.3f"
-            .formatted(call(queue, "getAbsoluteCapacity"), call(queue, "getAbsoluteMaximumCapacity"))
+            .formatted(
+                call(queue, "getAbsoluteCapacity"), call(queue, "getAbsoluteMaximumCapacity"))
         + (isLeaf ? ", containers up to " + textOf(call(queue, "getMaximumAllocation")) : "");
   }
 

@@ -10,7 +10,8 @@ import java.util.Map;
  * @param settings what {@code yarn-site.xml} says of it
  * @param queues the paths that it declares
  */
-public record SchedulerFile(boolean isFair, String text, Map<String, String> settings, List<String> queues)
+public record SchedulerFile(
+    boolean isFair, String text, Map<String, String> settings, List<String> queues)
     implements Serializable {
   static SchedulerFile fair(String allocations) {
     return new SchedulerFile(true, allocations, Map.of(), List.of());

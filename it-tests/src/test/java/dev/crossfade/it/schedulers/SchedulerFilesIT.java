@@ -216,7 +216,8 @@ class SchedulerFilesIT {
         .filter(
             step ->
                 !(step.input instanceof Submission submission)
-                    || (step.placesAnApplication() && !submission.queue().matches("root(.default)?")))
+                    || (step.placesAnApplication()
+                        && !submission.queue().matches("root(.default)?")))
         .toList();
   }
 
@@ -235,9 +236,15 @@ class SchedulerFilesIT {
       } else {
         outcome = newer.describe((String) step.input);
       }
-      if (step.outcome.equals(REJECTED) ? !outcome.startsWith(REJECTED) : !outcome.equals(step.outcome)) {
+      if (step.outcome.equals(REJECTED)
+          ? !outcome.startsWith(REJECTED)
+          : !outcome.equals(step.outcome)) {
         return "%s gave '%s' and not '%s', after%n%s"
-            .formatted(step.input instanceof SchedulerFile ? "The last file" : step.input, outcome, step.outcome, history);
+            .formatted(
+                step.input instanceof SchedulerFile ? "The last file" : step.input,
+                outcome,
+                step.outcome,
+                history);
       }
     }
     return "";

@@ -63,7 +63,8 @@ public final class BeanWithOldNames implements DynamicMBean, MBeanRegistration {
     if (bean instanceof DynamicMBean) {
       return (DynamicMBean) bean;
     }
-    boolean isMx = Stream.of(bean.getClass().getInterfaces()).anyMatch(type -> JMX.isMXBeanInterface(type));
+    boolean isMx =
+        Stream.of(bean.getClass().getInterfaces()).anyMatch(type -> JMX.isMXBeanInterface(type));
     return new StandardMBean(bean, null, isMx);
   }
 

@@ -27,6 +27,7 @@ public final class OldName {
           metric("FSOpDurations", "UpdateCall$1", "UpdateThreadRun(.+)"));
 
   /** These were only in JMX. Each is read from an attribute of the same or another bean. */
+  @SuppressWarnings("JavaUtilDate") // Its text is the old value.
   private static final List<OldName> ATTRIBUTES =
       Arrays.asList(
           attribute("NameNodeInfo", "TotalFiles", "FSNamesystemState", "FilesTotal"),

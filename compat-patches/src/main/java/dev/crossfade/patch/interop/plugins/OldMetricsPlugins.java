@@ -17,8 +17,8 @@ import net.bytebuddy.jar.asm.ClassReader;
 
 /**
  * Loads and initializes the metrics plugins that use Commons Configuration 1. Only a JVM that has
- * such a plugin gets that library, at the end of its class path, where Hadoop 2 had it too. So
- * this class must link without it.
+ * such a plugin gets that library, at the end of its class path, where Hadoop 2 had it too. So this
+ * class must link without it.
  */
 public final class OldMetricsPlugins {
   /** The directory beside the agent's jar that holds the library. */

@@ -28,8 +28,7 @@ final class FairSchedulerFile {
   private static final String QUEUE = "queue|pool";
   private static final String POLICY = "scheduling(Policy|Mode)";
   private static final String DEFAULT_POLICY = "defaultQueueScheduling(Policy|Mode)";
-  private static final String RESOURCES =
-      "(min|max|maxChild)Resources|queueMaxResourcesDefault";
+  private static final String RESOURCES = "(min|max|maxChild)Resources|queueMaxResourcesDefault";
 
   /** The URI of the file that is being loaded, or null if Hadoop 3's own rules apply. */
   static @Nullable String location;

@@ -199,7 +199,8 @@ final class FairSchedulerPatch extends Patch {
       String queue = application.getQueue();
       if (queue != null && scheduler instanceof FairScheduler && Formats.areOld(conf)) {
         String path = queue.startsWith("root.") ? queue : "root." + queue;
-        if (application.getReservationID() == null && isReservable(path, (FairScheduler) scheduler)) {
+        if (application.getReservationID() == null
+            && isReservable(path, (FairScheduler) scheduler)) {
           application.setQueue(path + path.substring(path.lastIndexOf('.')) + "-default");
         } else if (queue.equals("root")) {
           application.setQueue(path);
@@ -215,8 +216,8 @@ final class FairSchedulerPatch extends Patch {
   }
 
   /**
-   * A queue that a reload has deleted from the file keeps its ACLs in Hadoop 3, and fails the reload
-   * if it no longer exists.
+   * A queue that a reload has deleted from the file keeps its ACLs in Hadoop 3, and fails the
+   * reload if it no longer exists.
    */
   static final class DeletedQueues {
     @Advice.OnMethodEnter
@@ -294,7 +295,8 @@ final class FairSchedulerPatch extends Patch {
         throws IOException {
       if (Formats.areOld(scheduler.getConfig())) {
         int parents = path.size() - (typeOfLast == FSQueueType.LEAF ? 1 : 0);
-        FifoParents.choosePolicies(path.subList(0, parents), scheduler.getAllocationConfiguration());
+        FifoParents.choosePolicies(
+            path.subList(0, parents), scheduler.getAllocationConfiguration());
       }
     }
   }

@@ -35,13 +35,14 @@ final class FifoParents {
       throws IOException {
     SchedulingPolicy usual = file.getDefaultSchedulingPolicy();
     for (String parent : parents) {
-      replaceFifo(file, parent, usual instanceof FifoPolicy ? SchedulingPolicy.DEFAULT_POLICY : usual);
+      replaceFifo(
+          file, parent, usual instanceof FifoPolicy ? SchedulingPolicy.DEFAULT_POLICY : usual);
     }
   }
 
   @SuppressWarnings("unchecked")
-  private static void replaceFifo(AllocationConfiguration file, String queue, SchedulingPolicy other)
-      throws IOException {
+  private static void replaceFifo(
+      AllocationConfiguration file, String queue, SchedulingPolicy other) throws IOException {
     Map<String, SchedulingPolicy> policies =
         (Map<String, SchedulingPolicy>)
             PrivateMembers.read(AllocationConfiguration.class, file, "schedulingPolicies");

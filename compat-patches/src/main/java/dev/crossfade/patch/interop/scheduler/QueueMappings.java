@@ -97,9 +97,7 @@ final class QueueMappings {
     List<String[]> mappings = new ArrayList<>();
     for (String mapping :
         conf.getTrimmedStringCollection(CapacitySchedulerConfiguration.QUEUE_MAPPING)) {
-      mappings.add(
-          StringUtils.getTrimmedStringCollection(mapping, ":")
-              .toArray(new String[0]));
+      mappings.add(StringUtils.getTrimmedStringCollection(mapping, ":").toArray(new String[0]));
     }
     return mappings;
   }

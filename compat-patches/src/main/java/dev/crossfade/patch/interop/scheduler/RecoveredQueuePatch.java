@@ -46,7 +46,8 @@ final class RecoveredQueuePatch extends Patch {
 
     /**
      * The store does not say which Hadoop wrote the queue. It counts as a result if the rules lead
-     * to it from one of the likely requests, as placing a result again may nest it one level deeper.
+     * to it from one of the likely requests, as placing a result again may nest it one level
+     * deeper.
      */
     static String queueOf(
         RMAppManager manager,

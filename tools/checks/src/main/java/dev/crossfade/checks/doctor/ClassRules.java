@@ -156,7 +156,8 @@ final class ClassRules {
       reportMissing(key, name, type.missingAfter().get(), site.newer, type);
     }
     type.brokenUses().stream()
-        .filter(use -> !(key.startsWith(METRICS) ? BRIDGED_FOR_METRICS : BRIDGED).matcher(use).find())
+        .filter(
+            use -> !(key.startsWith(METRICS) ? BRIDGED_FOR_METRICS : BRIDGED).matcher(use).find())
         .findFirst()
         .ifPresent(
             use ->
