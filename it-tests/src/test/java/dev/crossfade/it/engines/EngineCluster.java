@@ -80,7 +80,7 @@ public final class EngineCluster implements AutoCloseable {
   /** After the roll: all on 3.3.6, with one node that has room for many jobs at once. */
   public static EngineCluster upgraded(Path directory, Path javaHome) throws IOException {
     EngineCluster cluster = new EngineCluster(directory.resolve("upgraded"), javaHome, NEW);
-    cluster.sandbox.set("yarn.nodemanager.resource.memory-mb", "16384");
+    cluster.sandbox.set("yarn.nodemanager.resource.memory-mb", "32768");
     Hadoops.PLUGIN.installOn(cluster.sandbox.add(Role.NODE_MANAGER, cluster.newer));
     return cluster.withAgents();
   }
