@@ -23,6 +23,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.logging.impl.SimpleLog;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.GlobPattern;
@@ -118,6 +119,7 @@ public class OldCalls {
           IOUtils.cleanup(null, null, () -> { throw new IOException(); }, () -> closed.add("last"));
           return closed;
         });
+    show("an override of isDir", () -> Class.forName("engines.OldCalls$Folder").newInstance());
     show("GlobPattern", () -> GlobPattern.compile("a{b,c}?[!x]*.txt").matcher("acdy1.txt").matches());
     show(
         "getTrashCanLocation",
@@ -200,6 +202,7 @@ public class OldCalls {
   }
 
   static void ofYarn() {
+    show("a subclass of SystemClock", () -> Class.forName("engines.OldCalls$Stopped").newInstance());
     show(
         "HADOOP_CLASSPATH",
         () -> {
@@ -388,6 +391,30 @@ public class OldCalls {
 
   static String read(String name) throws IOException {
     return new String(Files.readAllBytes(Paths.get(at(name).toString())), UTF_8);
+  }
+
+  static class Folder extends FileStatus {
+    @Override
+    public boolean isDir() {
+      return true;
+    }
+
+    @Override
+    public String toString() {
+      return "isDir " + ((FileStatus) this).isDir();
+    }
+  }
+
+  static class Stopped extends SystemClock {
+    @Override
+    public long getTime() {
+      return 7;
+    }
+
+    @Override
+    public String toString() {
+      return "at " + getTime();
+    }
   }
 
   static class Lines extends SimpleLog {

@@ -12,6 +12,11 @@ import net.bytebuddy.dynamic.ClassFileLocator;
 import net.bytebuddy.dynamic.scaffold.MethodGraph;
 import net.bytebuddy.dynamic.scaffold.TypeValidation;
 import net.bytebuddy.implementation.Implementation;
+import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.ClassVisitor;
+import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
 import net.bytebuddy.pool.TypePool;
 
@@ -55,9 +60,38 @@ final class ByteBuddyWeaver {
     if (change.kind == Change.Kind.SUPERCLASS) {
       return SuperclassReplacer.of(classFile, change.source);
     }
-    return change.method == null
-        ? MemberRestorer.of(change, hadoop, linkage, classFile)
+    if (change.method == null) {
+      return MemberRestorer.of(change, hadoop, linkage, classFile);
+    }
+    return change.kind == Change.Kind.NOT_FINAL
+        ? withoutFinal(change.method, classFile)
         : AddedClasses.renamedIn(advise(change, change.method, linkage, classFile));
+  }
+
+  private static byte[] withoutFinal(String method, byte[] classFile) {
+    ClassWriter writer = new ClassWriter(0);
+    ClassVisitor opener =
+        new ClassVisitor(Opcodes.ASM9, writer) {
+          @Override
+          public void visit(
+              int version,
+              int access,
+              String name,
+              String signature,
+              String parent,
+              String[] interfaces) {
+            super.visit(version, access & ~Opcodes.ACC_FINAL, name, signature, parent, interfaces);
+          }
+
+          @Override
+          public MethodVisitor visitMethod(
+              int access, String name, String descriptor, String signature, String[] thrown) {
+            int open = name.equals(method) ? access & ~Opcodes.ACC_FINAL : access;
+            return super.visitMethod(open, name, descriptor, signature, thrown);
+          }
+        };
+    new ClassReader(classFile).accept(opener, 0);
+    return writer.toByteArray();
   }
 
   private byte[] advise(Change change, String method, LinkageCheck linkage, byte[] classFile) {

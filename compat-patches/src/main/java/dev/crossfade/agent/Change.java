@@ -16,6 +16,7 @@ public final class Change {
     ADVICE,
     MEMBERS,
     SUPERCLASS,
+    NOT_FINAL,
     /** A class for the patch's own code. */
     ADDED_CLASS,
     /** A class that users' code may ask for at any time. */
@@ -25,7 +26,7 @@ public final class Change {
   final Kind kind;
   final String type;
 
-  /** Only advice has one. */
+  /** Null if the change concerns the whole class. */
   final @Nullable String method;
 
   /** The internal name of the advice, the members' class, the new superclass or the template. */
@@ -75,6 +76,11 @@ public final class Change {
   /** Puts a class, with the same constructors, between this one and its present superclass. */
   public static Change extending(String type, String superclass) {
     return new Change(Kind.SUPERCLASS, type, null, internalName(superclass)).when(type);
+  }
+
+  /** Lets old code extend the class again, and override the methods of this name. */
+  public static Change overridable(String type, String method) {
+    return new Change(Kind.NOT_FINAL, type, method, internalName(type)).when(type);
   }
 
   boolean addsClass() {

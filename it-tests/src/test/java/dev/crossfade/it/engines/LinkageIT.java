@@ -71,7 +71,8 @@ class LinkageIT {
   private static void assertRestored(Distribution hadoop, String... stillThere) throws Exception {
     assertThat(calls(withTools(hadoop)))
         .hasSameSizeAs(onHadoop2)
-        .filteredOn(call -> !call.matches(".*: NoSuch(Method|Field)Error"))
+        .filteredOn(
+            call -> !call.matches(".*: (NoSuch(Method|Field)|IncompatibleClassChange)Error"))
         .map(call -> call.replaceFirst(":.*", ""))
         .containsExactly(stillThere);
     assertThat(calls(withTools(hadoop), AGENT)).containsExactlyElementsOf(onHadoop2);
@@ -146,9 +147,29 @@ class LinkageIT {
     assertThat(oldClasses(jars)).isEqualTo(WITH_OLD_CLASSES);
   }
 
+  @Test
+  @Tag("extended")
+  void scanKnowsThatAPatchAddsThem() throws Exception {
+    assertThat(Cli.run("scan", "--from=2.7.3", "--to=3.4.1", classes.toString()).out())
+        .contains("ReadStatistics is missing (patch removed-classes)", "Faults: 5. Covered by a patch: 5.");
+  }
+
   private static String oldClasses(List<Path> hadoop, String... options) throws Exception {
     List<Path> jars = Stream.concat(hadoop.stream(), Stream.of(classes)).toList();
     return Java.run(jars, List.of(options), OLD_CLASSES).succeed();
+  }
+
+  /** The woven jar is made from all of a runtime, and Hadoop looks for parts that may be absent. */
+  @Test
+  @Tag("extended")
+  void theWovenClassesSuitAContainerWithoutMapReduce() throws Exception {
+    List<Path> jars = new ArrayList<>(woven(Hadoops.NEW));
+    jars.removeIf(jar -> jar.toString().matches(".*/share/hadoop/(mapreduce|tools)/.*"));
+    Path conf = Files.createTempDirectory(directory, "conf");
+    jars.add(Files.writeString(conf.resolve("core-site.xml"), "<configuration/>").getParent());
+
+    assertThat(Java.run(jars, "org.apache.hadoop.fs.FsShell", "-ls", program).succeed())
+        .contains(program.toString());
   }
 
   @Test

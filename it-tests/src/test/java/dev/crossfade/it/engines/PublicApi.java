@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import net.bytebuddy.description.ByteCodeElement;
+import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.dynamic.ClassFileLocator;
 import net.bytebuddy.pool.TypePool;
@@ -54,6 +55,10 @@ public final class PublicApi {
         missing.add(brief);
         continue;
       }
+      TypeDescription later = other.types.describe(name).resolve();
+      if (canBeExtended(type) && later.isFinal()) {
+        missing.add(brief + " as a superclass");
+      }
       Stream.<ByteCodeElement>concat(
               type.getDeclaredMethods().stream(), type.getDeclaredFields().stream())
           .filter(
@@ -62,6 +67,20 @@ public final class PublicApi {
           .forEach(member -> missing.add(brief + " " + member.getInternalName()));
     }
     return missing;
+  }
+
+  private static boolean canBeExtended(TypeDescription type) {
+    return !type.isFinal()
+        && type.getDeclaredMethods().stream()
+            .anyMatch(
+                method -> method.isConstructor() && (method.isPublic() || method.isProtected()));
+  }
+
+  private static boolean isOverridable(ByteCodeElement member) {
+    return member instanceof MethodDescription method
+        && method.isVirtual()
+        && !method.isFinal()
+        && canBeExtended(method.getDeclaringType().asErasure());
   }
 
   private static boolean isPublic(TypeDescription type) {
@@ -94,6 +113,7 @@ public final class PublicApi {
                 member ->
                     member.getInternalName().equals(wanted.getInternalName())
                         && member.getDescriptor().equals(wanted.getDescriptor())
+                        && !(member.isFinal() && isOverridable(wanted))
                         && member.isStatic() == wanted.isStatic()
                         && (member.isPublic() || (member.isProtected() && wanted.isProtected())));
     if (declared || wanted.getInternalName().equals("<init>")) {

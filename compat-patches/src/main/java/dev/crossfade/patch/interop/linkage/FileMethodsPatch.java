@@ -1,5 +1,6 @@
 package dev.crossfade.patch.interop.linkage;
 
+import static dev.crossfade.patch.interop.linkage.LinkageChanges.overridable;
 import static dev.crossfade.patch.interop.linkage.LinkageChanges.restoring;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -14,13 +15,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
-import java.util.regex.Pattern;
 import org.apache.commons.logging.Log;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.GlobPattern;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.Syncable;
 import org.apache.hadoop.fs.viewfs.ViewFileSystem;
@@ -40,8 +39,8 @@ final class FileMethodsPatch extends Patch {
   FileMethodsPatch() {
     super(
         Declaration.interop("file-methods").since(ReleaseLine.V3_3),
+        overridable("fs.FileStatus", "isDir"),
         restoring("fs.FileUtil", OfFileUtil.class),
-        restoring("fs.GlobPattern", OfGlob.class).assuming("fs.GlobPattern", "compiled"),
         restoring(VIEW, OfView.class).assuming(VIEW, "fsState", "getUriPath", "targetFileSystem"),
         restoring("fs.Syncable", OfSyncable.class),
         restoring("fs.FSDataOutputStream", OfOutputStream.class),
@@ -84,19 +83,6 @@ final class FileMethodsPatch extends Patch {
 
     static native Path checkDest(String name, FileSystem files, Path target, boolean overwrite)
         throws IOException;
-  }
-
-  /** Hadoop 3 returns a pattern of RE2/J, whose text means the same to the JDK. */
-  static final class OfGlob {
-    @Restored.Static
-    static Pattern compile(String glob) throws IOException {
-      return compiled(new GlobPattern(glob));
-    }
-
-    @Restored.Instance
-    static Pattern compiled(GlobPattern glob) throws IOException {
-      return Pattern.compile(PrivateMembers.read(GlobPattern.class, glob, "compiled").toString());
-    }
   }
 
   static final class OfView {

@@ -10,6 +10,10 @@ final class LinkageChanges {
 
   private LinkageChanges() {}
 
+  static Change overridable(String type, String method) {
+    return Change.overridable(type, method).in(ProcessType.CONTAINER).when(HADOOP_3);
+  }
+
   static Change restoring(String type, Class<?> members) {
     return Change.restoring(type, members).in(ProcessType.CONTAINER).when(HADOOP_3);
   }

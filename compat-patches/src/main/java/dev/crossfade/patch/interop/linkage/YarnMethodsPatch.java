@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An ApplicationMaster or client that was built for Hadoop 2 dies with {@code NoSuchMethodError} or
- * {@code NoSuchFieldError} at these members of YARN's protocol records. This puts them back.
+ * {@code NoSuchFieldError} at these members of YARN's records and utilities. This puts them back.
  */
 final class YarnMethodsPatch extends Patch {
   private static final String VARIABLES = "yarn.api.ApplicationConstants$Environment";
@@ -58,7 +58,8 @@ final class YarnMethodsPatch extends Patch {
         restoring("yarn.api.protocolrecords.AllocateRequest", OfRequest.class),
         restoring("yarn.api.protocolrecords.AllocateResponse", OfResponse.class),
         restoring("yarn.client.RMProxy", OfProxy.class),
-        restoring("yarn.exceptions.ResourceNotFoundException", OfNotFound.class));
+        restoring("yarn.exceptions.ResourceNotFoundException", OfNotFound.class),
+        LinkageChanges.overridable("yarn.util.SystemClock", "getTime"));
   }
 
   /** The constant comes last, so that the others keep their ordinals. */
