@@ -78,6 +78,7 @@ final class PatchList {
     "interop.scheduler.RecoveredQueuePatch",
     "interop.security.BlockTokenPatch",
     "interop.security.SaslQopPatch",
+    "interop.shell.ShellOutputPatch",
     "interop.storage.StorageStatusPatch",
     "interop.yarn.JobWebServerPatch",
     "interop.yarn.NodeListPatch",
