@@ -82,6 +82,7 @@ final class PatchList {
     "interop.storage.StorageStatusPatch",
     "interop.yarn.JobWebServerPatch",
     "interop.yarn.NodeListPatch",
+    "interop.yarn.QueueNamesPatch",
     "extras.clients.AuditVersionPatch",
     "extras.clients.ClientVersionPatch",
     "extras.datanode.DataNodeTrashPatch",

@@ -81,9 +81,6 @@ class OldClientDifferentialIT {
         "yarn logs -applicationId ${application} | grep ^LogType | sort");
     accept(
         "A truncation shows as a close, where Hadoop 2.7 showed nothing", "inotify of a truncate");
-    accept(
-        "Hadoop 3 names a queue by its whole path, as leaves may share a name",
-        "running: mapred queue -showacls");
     accept("Hadoop 3 has one more storage policy", "hdfs storagepolicies -listPolicies");
     accept(
         "The history server's address gains its scheme",

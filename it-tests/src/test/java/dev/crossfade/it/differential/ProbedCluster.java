@@ -5,8 +5,11 @@ import dev.crossfade.cluster.home.OwnJars;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.KeyStores;
+import dev.crossfade.it.support.SubmittedJob;
+import dev.crossfade.sandbox.Client;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Sandbox;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -39,17 +42,24 @@ public final class ProbedCluster {
           .set("crossfade.default-runtime", runtime);
       sandbox.start();
 
-      Path transcript = sandbox.directory().resolve("transcript");
-      sandbox
-          .client(Hadoops.OLD)
-          .addJar(OwnJars.jarOf(OldClient.class))
-          .addJavaOption(KeyStores.FILTER)
-          .run(OldClient.class.getName(), transcript.toString())
-          .succeed();
-      Map<String, Outcome> outcomes = Transcript.read(transcript);
-      outcomes.replaceAll((name, outcome) -> Noise.mask(outcome, sandbox.directory()));
-      return outcomes;
+      Client client = sandbox.client(Hadoops.OLD).addJavaOption(KeyStores.FILTER);
+      return outcomesOf(sandbox, client, OldClient.class);
     }
+  }
+
+  /** Runs a program whose first argument is the file for its transcript. */
+  static Map<String, Outcome> outcomesOf(
+      Sandbox sandbox, Client client, Class<?> program, Object... arguments) throws Exception {
+    Path transcript = Files.createTempFile(sandbox.directory(), "transcript", "");
+    client
+        .addJar(OwnJars.jarOf(program))
+        .run(
+            program.getName(),
+            SubmittedJob.options(transcript, List.of(arguments)).toArray(String[]::new))
+        .succeed();
+    Map<String, Outcome> outcomes = Transcript.read(transcript);
+    outcomes.replaceAll((name, outcome) -> Noise.mask(outcome, sandbox.directory()));
+    return outcomes;
   }
 
   private static void configure(Sandbox sandbox) throws Exception {

@@ -6,6 +6,7 @@ import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.ProcessType;
 import dev.crossfade.patch.common.EnumFallback;
 import dev.crossfade.patch.common.Formats;
+import dev.crossfade.patch.common.QueueNames;
 import dev.crossfade.patch.common.storage.RmStoreVersion;
 import dev.crossfade.patch.common.storage.StorageReports;
 import java.io.IOException;

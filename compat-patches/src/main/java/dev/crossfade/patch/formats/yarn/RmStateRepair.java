@@ -1,6 +1,7 @@
 package dev.crossfade.patch.formats.yarn;
 
 import dev.crossfade.patch.common.PrivateMembers;
+import dev.crossfade.patch.common.QueueNames;
 import dev.crossfade.patch.common.storage.StorageMarker;
 import dev.crossfade.patch.common.storage.StorageReports;
 import java.io.IOException;
