@@ -42,6 +42,8 @@ final class PatchList {
     "interop.hdfs.ContentSummaryPatch",
     "interop.hdfs.ErasureCodingPatch",
     "interop.hdfs.InotifyPatch",
+    "interop.hftp.HftpPatch",
+    "interop.hftp.HftpSchemePatch",
     "interop.hive.HiveDefaultsPatch",
     "interop.hive.HiveLibrariesPatch",
     "interop.hive.HiveQueuePatch",

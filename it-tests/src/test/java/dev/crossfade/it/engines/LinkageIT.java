@@ -151,7 +151,9 @@ class LinkageIT {
   @Tag("extended")
   void scanKnowsThatAPatchAddsThem() throws Exception {
     assertThat(Cli.run("scan", "--from=2.7.3", "--to=3.4.1", classes.toString()).out())
-        .contains("ReadStatistics is missing (patch removed-classes)", "Faults: 5. Covered by a patch: 5.");
+        .contains(
+            "ReadStatistics is missing (patch removed-classes)",
+            "Faults: 5. Covered by a patch: 5.");
   }
 
   private static String oldClasses(List<Path> hadoop, String... options) throws Exception {
