@@ -5,6 +5,7 @@ import static dev.crossfade.patch.interop.jobs.OldJobs.onHadoop3;
 import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.patch.common.JobClientLine;
 import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.ByteArrayInputStream;
 import java.io.DataInput;
@@ -106,7 +107,7 @@ final class FileStatusPatch extends Patch {
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
     static boolean enter(@Advice.This FileStatus status, @Advice.Argument(0) DataOutput out)
         throws IOException {
-      if (!OldJobs.isOldJob()) {
+      if (!JobClientLine.isHadoop2()) {
         return false;
       }
       Text.writeString(out, status.getPath().toString());

@@ -12,9 +12,4 @@ final class OldJobs {
   static Change onHadoop3(Change change) {
     return change.in(ProcessType.CONTAINER).when(HADOOP_3);
   }
-
-  /** For advice: whether this JVM belongs to the job of a Hadoop 2 client. */
-  static boolean isOldJob() {
-    return String.valueOf(System.getenv("CROSSFADE_CLIENT")).startsWith("hadoop2");
-  }
 }

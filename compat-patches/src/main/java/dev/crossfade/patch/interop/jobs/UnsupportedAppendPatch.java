@@ -3,6 +3,7 @@ package dev.crossfade.patch.interop.jobs;
 import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
+import dev.crossfade.patch.common.JobClientLine;
 import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import net.bytebuddy.asm.Advice;
@@ -33,7 +34,7 @@ final class UnsupportedAppendPatch extends Patch {
   static final class ThrowChecked {
     @Advice.OnMethodExit(onThrowable = UnsupportedOperationException.class)
     static void exit(@Advice.Thrown(readOnly = false) @Nullable Throwable failure) {
-      if (failure != null && OldJobs.isOldJob()) {
+      if (failure != null && JobClientLine.isHadoop2()) {
         failure = new IOException("Not supported", failure);
       }
     }
