@@ -201,7 +201,8 @@ class JobPatchesIT {
     void distCpOfTheOldClientRunsOnTheNewRuntime() throws Exception {
       Copy copy = distCp(older, "hadoop3", List.of());
       if (older == Hadoops.OLD) {
-        distCp(older, "hadoop3", without("distcp"))
+        // Either patch lets a task read the listing's file statuses.
+        distCp(older, "hadoop3", without("distcp+file-status"))
             .job()
             .awaitLog("CopyListingFileStatus.readFields")
             .kill();
