@@ -127,8 +127,11 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- No other module is left to build beside this one. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <crossfade.classes>${classes.folder}</crossfade.classes>
+            <fork>${surefire.forkNumber}</fork>
           </systemPropertyVariables>
         </configuration>
       </plugin>

@@ -12,6 +12,11 @@
   <artifactId>cli</artifactId>
   <description>The crossfade command.</description>
 
+  <properties>
+    <!-- No other module is left to build beside this one. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.crossfade</groupId>

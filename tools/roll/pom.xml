@@ -12,6 +12,11 @@
   <artifactId>roll</artifactId>
   <description>Restarts a cluster onto another Hadoop, and rehearses that in a sandbox.</description>
 
+  <properties>
+    <!-- No other module is left to build beside this one. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.crossfade</groupId>

@@ -22,7 +22,9 @@ public final class Modules {
 
   /** Writes a jar of the module's own classes, without its dependencies, into {@code target}. */
   public static Path jarOf(String module, String name) {
-    Path jar = Path.of("target", name).toAbsolutePath();
+    // Tests run in two JVMs at once.
+    Path jar = Path.of("target", "fork-" + System.getProperty("fork", "1"), name).toAbsolutePath();
+    jar.toFile().getParentFile().mkdirs();
     String[] arguments = {"c0f", jar.toString(), "-C", classesOf(module).toString(), "."};
     assertThat(ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, arguments))
         .isZero();
