@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;
@@ -30,6 +31,7 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.util.ClassUtil;
 import org.apache.hadoop.util.GenericOptionsParser;
 import org.apache.hadoop.util.Tool;
 import org.apache.hadoop.util.ToolRunner;
@@ -167,6 +169,7 @@ public class Borrower extends Configured implements Tool {
     public void run(Context task) throws IOException, InterruptedException {
       List<String> lines = uses();
       lines.add("client=" + System.getenv("CROSSFADE_CLIENT"));
+      lines.add("Hadoop's jar is found=" + new File(ClassUtil.findContainingJar(Job.class)).isFile());
       if (task.getConfiguration().getBoolean("child.jvm", false)) {
         Process child =
             new ProcessBuilder(System.getProperty("java.home") + "/bin/java", "engines.Borrower")

@@ -100,7 +100,8 @@ class BorrowingJobsIT {
 
       assertThat(job.lines())
           .containsAll(onHadoop2)
-          .contains("client=hadoop2", "child JVM agrees=true", "child job's client=hadoop2");
+          .contains("client=hadoop2", "child JVM agrees=true", "child job's client=hadoop2")
+          .contains("Hadoop's jar is found=true");
       assertThat(job.logs("crossfade.log"))
           .hasSize(2)
           .allMatch(log -> log.contains(OFFERED) && log.contains("runtime " + runtime + " "))

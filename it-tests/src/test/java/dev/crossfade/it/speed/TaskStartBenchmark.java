@@ -79,10 +79,10 @@ class TaskStartBenchmark {
     try (OneNode ours = new OneNode(directory, hadoop, Optional.of(Hadoops.PLUGIN))) {
       ours.runJobsUntilArchived(hadoop);
       ours.run(hadoop, 20, borrow);
-      await().until(() -> ours.node.log().matches("(?s).*has archived [^\n]*\\+old-libraries.*"));
+      await().until(() -> ours.node.log().matches("(?s).*has archived [^\n]*@old-libraries.*"));
       assertThat(ours.node.log())
           .as("the archive reaches to the last of Hadoop's jars")
-          .containsPattern("has archived .*\\+old-libraries[^:]*/share/hadoop/mapreduce/");
+          .containsPattern("has archived .*@old-libraries[^:]*/share/hadoop/mapreduce/");
       Map<String, Way> ways = new LinkedHashMap<>();
       ways.put(OURS, new Way(ours, hadoop, List.of()));
       ways.put(BORROWING, new Way(ours, hadoop, List.of(borrow)));

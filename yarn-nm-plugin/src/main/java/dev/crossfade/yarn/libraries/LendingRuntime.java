@@ -23,8 +23,8 @@ import java.util.stream.Stream;
 
 /** A runtime's {@link LendingHome} on this node, as a container gets it. */
 public final class LendingRuntime {
-  /** No runtime's name has a plus sign. */
-  static final String SUFFIX = "+old-libraries";
+  /** No runtime's name has this sign. Hadoop's findContainingJar would read a plus as a space. */
+  static final String SUFFIX = "@old-libraries";
 
   private static final String ANY_NODES_HOME =
       ".*/" + LocalDirectories.NAME + "/[^/]+" + Pattern.quote(SUFFIX) + "/";

@@ -42,7 +42,7 @@ class LendingRuntimesTest {
         Homes.conf("runtimes", "old,new", "runtime.old.home", oldHome, "runtime.new.home", newHome);
     runtimes = Runtimes.from(new Settings(conf), Map.of());
     runtime = runtimes.get("new");
-    lending = directory.resolve("disk/crossfade-patches/new+old-libraries");
+    lending = directory.resolve("disk/crossfade-patches/new@old-libraries");
     lent = lending.resolve("crossfade/old-libraries/dropped.jar");
   }
 
