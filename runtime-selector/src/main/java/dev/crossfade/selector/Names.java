@@ -17,6 +17,9 @@ public final class Names {
   public static final String ARCHIVES_OFF = PREFIX + "class-archives-off";
   public static final String OLD_LIBRARIES_OFF = PREFIX + "old-libraries-off";
   public static final String OLD_LIBRARIES_DIR = PREFIX + "old-libraries-dir";
+  public static final String RECORD_INTERVAL = PREFIX + "record-interval";
+  public static final String RECORD_RETENTION = PREFIX + "record-retention";
+  public static final String GUARD_OFF = PREFIX + "guard-off";
   public static final String FORMATS = PREFIX + "formats";
   public static final String TRASH_LIMIT = PREFIX + "datanode.trash-limit";
 
@@ -27,6 +30,9 @@ public final class Names {
    * The variable by which any application asks for a runtime, and every container learns its own.
    */
   public static final String RUNTIME_VARIABLE = "CROSSFADE_RUNTIME";
+
+  /** The variable by which an application names the one from whose container it was submitted. */
+  public static final String PARENT_VARIABLE = "CROSSFADE_PARENT";
 
   /** The property and the variable by which a job asks for Hadoop 2's libraries, or declines. */
   public static final String JOB_OLD_LIBRARIES = PREFIX + "job.old-libraries";

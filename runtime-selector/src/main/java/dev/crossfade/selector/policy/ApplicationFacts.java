@@ -29,9 +29,16 @@ public final class ApplicationFacts {
   Optional<HadoopVersion> ownHadoop = Optional.empty();
   Optional<String> hadoop2Client = Optional.empty();
   Optional<Boolean> wantsOldLibraries = Optional.empty();
+  Optional<String> parent = Optional.empty();
+  Optional<Decision> parentDecision = Optional.empty();
 
   public ApplicationFacts(String user) {
     this.user = user;
+  }
+
+  /** The {@linkplain RecurringJob key} of the job of which this is a run. */
+  long job() {
+    return RecurringJob.keyOf(user, name);
   }
 
   /** The look-up may be slow, so it is made only if a rule asks for a group. */
@@ -108,6 +115,13 @@ public final class ApplicationFacts {
     } catch (CrossfadeException e) {
       throw e.at(Names.JOB_OLD_LIBRARIES + " or " + Names.OLD_LIBRARIES_VARIABLE);
     }
+    return this;
+  }
+
+  /** The application from whose container it was submitted, and what that one is pinned to. */
+  public ApplicationFacts parent(String application, Decision pinned) {
+    parent = Optional.of(application);
+    parentDecision = Optional.of(pinned);
     return this;
   }
 

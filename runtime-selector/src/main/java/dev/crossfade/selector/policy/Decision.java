@@ -14,10 +14,12 @@ public final class Decision {
   private final String reason;
   private final @Nullable String hadoop2Client;
   private final @Nullable HadoopVersion oldLibraries;
+  private final Basis basis;
+  private final Provenance provenance;
 
   public Decision(
       String runtime, HadoopVersion version, @Nullable HadoopVersion ownHadoop, String reason) {
-    this(runtime, version, ownHadoop, reason, null, null);
+    this(runtime, version, ownHadoop, reason, null, null, Basis.UNKNOWN, Provenance.UNKNOWN);
   }
 
   private Decision(
@@ -26,7 +28,11 @@ public final class Decision {
       @Nullable HadoopVersion ownHadoop,
       String reason,
       @Nullable String hadoop2Client,
-      @Nullable HadoopVersion oldLibraries) {
+      @Nullable HadoopVersion oldLibraries,
+      Basis basis,
+      Provenance provenance) {
+    this.basis = basis;
+    this.provenance = provenance;
     this.hadoop2Client = hadoop2Client;
     this.oldLibraries = oldLibraries;
     this.runtime = runtime;
@@ -35,14 +41,27 @@ public final class Decision {
     this.reason = Printable.line(reason);
   }
 
-  static Decision of(HadoopRuntime runtime, String reason) {
-    return new Decision(runtime.name(), runtime.version(), null, reason);
+  static Decision of(HadoopRuntime runtime, Basis basis, String reason) {
+    return new Decision(runtime.name(), runtime.version(), null, reason)
+        .with(basis, Provenance.UNKNOWN);
+  }
+
+  public Decision with(Basis basis, Provenance provenance) {
+    return new Decision(
+        runtime, version, ownHadoop, reason, hadoop2Client, oldLibraries, basis, provenance);
   }
 
   /** The same, with what the application keeps of Hadoop 2 while it runs on Hadoop 3. */
   public Decision forOldJob(Optional<String> client, Optional<HadoopVersion> libraries) {
     return new Decision(
-        runtime, version, ownHadoop, reason, client.orElse(null), libraries.orElse(null));
+        runtime,
+        version,
+        ownHadoop,
+        reason,
+        client.orElse(null),
+        libraries.orElse(null),
+        basis,
+        provenance);
   }
 
   /** Whether it runs on Hadoop 3, and a Hadoop 2 client has submitted it or the job that did. */
@@ -76,6 +95,14 @@ public final class Decision {
 
   public String reason() {
     return reason;
+  }
+
+  public Basis basis() {
+    return basis;
+  }
+
+  public Provenance provenance() {
+    return provenance;
   }
 
   /** One line for people. */

@@ -2,13 +2,11 @@ package dev.crossfade.selector.policy;
 
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import org.apache.commons.codec.digest.DigestUtils;
 
 /** What a rule can ask about an application. */
 enum RuleAttribute {
@@ -23,7 +21,6 @@ enum RuleAttribute {
 
   private static final Pattern PERCENTAGE =
       Pattern.compile("100(\\.0{1,2})?|\\d{1,2}(\\.\\d{1,2})?");
-  private static final Pattern DIGITS = Pattern.compile("\\d+");
   private static final int BUCKETS = 10_000;
 
   static RuleAttribute named(String word) {
@@ -91,10 +88,9 @@ enum RuleAttribute {
     return Glob.matches(value.toLowerCase(Locale.ROOT), text.toLowerCase(Locale.ROOT));
   }
 
-  /** Leaves out digits, so that every run of "report 2024-05-01" falls on the same side. */
+  /** Every run of a recurring job falls on the same side. */
   private static int bucketOf(ApplicationFacts application) {
-    String job = application.user + "\n" + DIGITS.matcher(application.name).replaceAll("");
-    return Math.floorMod(ByteBuffer.wrap(DigestUtils.sha256(job)).getInt(), BUCKETS);
+    return Math.floorMod((int) (application.job() >>> Integer.SIZE), BUCKETS);
   }
 
   @Override

@@ -21,16 +21,20 @@ public final class RuntimeSelector {
   }
 
   /**
-   * Decides for a new application: a {@code force} rule, then the job's request, then the first
-   * matching rule, then the default.
+   * Decides for a new application: a {@code force} rule, then the job's request, then its parent's
+   * runtime, then a hold, then the first matching rule, then the default.
    *
    * @throws CrossfadeException if the job asks for an unknown runtime, or none suits its client
    */
-  public Decision decide(Policy policy, ApplicationFacts application) {
-    return explicit(policy, application)
-        .map(decision -> matchOwnHadoop(decision, application, SAME_LINE))
-        .orElseGet(
-            () -> matchOwnHadoop(byRuleOrDefault(policy, application), application, SAME_MINOR));
+  public Decision decide(Policy policy, Holds holds, ApplicationFacts application) {
+    Optional<Decision> explicit = explicit(policy, application);
+    if (explicit.isPresent()) {
+      return matchOwnHadoop(explicit.get(), application, SAME_LINE);
+    }
+    Decision decision =
+        byParent(application)
+            .orElseGet(() -> unlessHeld(byRuleOrDefault(policy, application), holds, application));
+    return matchOwnHadoop(decision, application, SAME_MINOR);
   }
 
   /**
@@ -45,7 +49,7 @@ public final class RuntimeSelector {
     if (application.request.isPresent()) {
       HadoopRuntime own = requested(application.request.get());
       return matchOwnHadoop(
-          Decision.of(own, unpinned + " and sets " + Names.RUNTIME_VARIABLE),
+          Decision.of(own, Basis.UNPINNED, unpinned + " and sets " + Names.RUNTIME_VARIABLE),
           application,
           SAME_LINE);
     }
@@ -58,7 +62,9 @@ public final class RuntimeSelector {
     }
     return matchOwnHadoop(
         Decision.of(
-            runtimes.get(fallback), unpinned + ", so " + Names.UNPINNED_RUNTIME + " applies"),
+            runtimes.get(fallback),
+            Basis.UNPINNED,
+            unpinned + ", so " + Names.UNPINNED_RUNTIME + " applies"),
         application,
         SAME_MINOR);
   }
@@ -91,10 +97,44 @@ public final class RuntimeSelector {
   private Optional<Decision> explicit(Policy policy, ApplicationFacts application) {
     for (Rule rule : policy.rules()) {
       if (rule.forced && rule.matches(application)) {
-        return Optional.of(Decision.of(runtimes.get(rule.runtime), "of the rule: " + rule));
+        return Optional.of(
+            Decision.of(runtimes.get(rule.runtime), Basis.FORCE, "of the rule: " + rule));
       }
     }
-    return application.request.map(name -> Decision.of(requested(name), "the job asked for it"));
+    return application.request.map(
+        name -> Decision.of(requested(name), Basis.REQUEST, "the job asked for it"));
+  }
+
+  private Optional<Decision> byParent(ApplicationFacts application) {
+    return application.parentDecision.flatMap(
+        parent ->
+            suitable(parent.runtime(), application)
+                .map(
+                    runtime ->
+                        Decision.of(
+                            runtime, parent.basis(), "it follows the job that submitted it")));
+  }
+
+  /** A hold never moves a job to a newer Hadoop, so it cannot work against a way back. */
+  private Decision unlessHeld(Decision byPolicy, Holds holds, ApplicationFacts application) {
+    Decision decision = byPolicy;
+    for (Hold hold : holds.moving(application.user, application.job())) {
+      Optional<HadoopRuntime> runtime = suitable(hold.runtime, application);
+      if (runtime.isPresent()
+          && !hold.runtime.equals(decision.runtime())
+          && runtime.get().version().compareTo(decision.version()) <= 0) {
+        decision = Decision.of(runtime.get(), Basis.HOLD, hold.reason());
+      }
+    }
+    return decision;
+  }
+
+  /** Empty if the runtime has been retired, or is older than the application's client. */
+  private Optional<HadoopRuntime> suitable(String name, ApplicationFacts application) {
+    return Optional.of(name)
+        .filter(runtimes.names()::contains)
+        .map(runtimes::get)
+        .filter(runtime -> runtime.version().line() >= application.clientLine.orElse(0));
   }
 
   private Decision byRuleOrDefault(Policy policy, ApplicationFacts application) {
@@ -102,13 +142,13 @@ public final class RuntimeSelector {
     for (Rule rule : policy.rules()) {
       HadoopRuntime runtime = runtimes.get(rule.runtime);
       if (!rule.forced && runtime.version().line() >= client && rule.matches(application)) {
-        return Decision.of(runtime, "of the rule: " + rule);
+        return Decision.of(runtime, Basis.POLICY, "of the rule: " + rule);
       }
     }
     HadoopRuntime defaultRuntime = runtimes.get(policy.defaultRuntime());
 
     if (defaultRuntime.version().line() >= client) {
-      return Decision.of(defaultRuntime, "it is the default");
+      return Decision.of(defaultRuntime, Basis.POLICY, "it is the default");
     }
     String mismatch =
         "the default, "
@@ -118,12 +158,12 @@ public final class RuntimeSelector {
             + " client";
     for (HadoopRuntime runtime : runtimes.oldestFirst()) {
       if (runtime.version().line() >= client) {
-        return Decision.of(runtime, mismatch);
+        return Decision.of(runtime, Basis.CLIENT, mismatch);
       }
     }
     // A job that brings its Hadoop does not load the runtime's, however old that is.
     if (application.ownHadoop.isPresent()) {
-      return Decision.of(defaultRuntime, "it is the default");
+      return Decision.of(defaultRuntime, Basis.POLICY, "it is the default");
     }
     throw new CrossfadeException(
         String.format(
@@ -146,10 +186,13 @@ public final class RuntimeSelector {
     for (HadoopRuntime runtime : runtimes.oldestFirst()) {
       int similarity = similarity(best.version(), own);
       if (similarity < enough && similarity(runtime.version(), own) > similarity) {
-        best = Decision.of(runtime, "it is the closest to the Hadoop that the job brings");
+        best =
+            Decision.of(
+                runtime, Basis.SHIPPED, "it is the closest to the Hadoop that the job brings");
       }
     }
-    return new Decision(best.runtime(), best.version(), own, best.reason());
+    return new Decision(best.runtime(), best.version(), own, best.reason())
+        .with(best.basis(), best.provenance());
   }
 
   private static int similarity(HadoopVersion version, HadoopVersion other) {

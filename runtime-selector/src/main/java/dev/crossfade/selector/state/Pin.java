@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.policy.Basis;
 import dev.crossfade.selector.policy.Decision;
+import dev.crossfade.selector.policy.Provenance;
+import dev.crossfade.selector.policy.RecurringJob;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import dev.crossfade.selector.runtime.Runtimes;
 import java.io.UnsupportedEncodingException;
@@ -31,7 +34,12 @@ public final class Pin {
   private static final int MAX_LENGTH = 255;
 
   private static final Pattern NOTES =
-      Pattern.compile("(?:\\(client-(\\S+)\\) )?(?:\\(libraries-(\\S+)\\) )?(.*)", Pattern.DOTALL);
+      Pattern.compile(
+          "(?:\\(client-(?<client>\\S+)\\) )?(?:\\(libraries-(?<libraries>\\S+)\\) )?"
+              + "(?:\\(by-(?<basis>[a-z]+)\\.(?<revision>\\d*)\\.(?<line>\\d*)"
+              + "\\.(?<workflow>\\p{XDigit}*)\\.(?<parent>\\w*)\\) )?(?<reason>.*)",
+          Pattern.DOTALL);
+  private static final String APPLICATION_PREFIX = "application_";
 
   private final Decision decision;
   private final String cluster;
@@ -61,15 +69,25 @@ public final class Pin {
       if (!notes.matches()) {
         throw new AssertionError("each part of the pattern may be empty");
       }
+      Decision decision =
+          new Decision(fields[1], HadoopVersion.of(fields[2]), own, notes.group("reason"))
+              .forOldJob(note(notes, "client"), note(notes, "libraries").map(HadoopVersion::of));
       return new Pin(
-          new Decision(fields[1], HadoopVersion.of(fields[2]), own, notes.group(3))
-              .forOldJob(
-                  Optional.ofNullable(notes.group(1)),
-                  Optional.ofNullable(notes.group(2)).map(HadoopVersion::of)),
+          decision.with(
+              note(notes, "basis").map(Basis::named).orElse(Basis.UNKNOWN),
+              new Provenance(
+                  note(notes, "revision").map(Long::valueOf),
+                  note(notes, "line").map(Integer::valueOf),
+                  note(notes, "workflow").map(RecurringJob::parse),
+                  note(notes, "parent").map(id -> APPLICATION_PREFIX + id))),
           fields[4]);
     } catch (UnsupportedEncodingException | IllegalArgumentException e) {
       throw new CrossfadeException(Printable.quote(name) + " is a damaged pin", e);
     }
+  }
+
+  private static Optional<String> note(Matcher notes, String name) {
+    return Optional.ofNullable(notes.group(name)).filter(value -> !value.isEmpty());
   }
 
   /** The stored form. A reason that does not fit is cut short. */
@@ -77,7 +95,8 @@ public final class Pin {
     String own = decision.ownHadoop().map(HadoopVersion::toString).orElse("");
     String notes =
         decision.hadoop2Client().map(client -> "(client-" + client + ") ").orElse("")
-            + decision.oldLibraries().map(version -> "(libraries-" + version + ") ").orElse("");
+            + decision.oldLibraries().map(version -> "(libraries-" + version + ") ").orElse("")
+            + provenanceNote();
     String head =
         String.join(
             ",",
@@ -94,6 +113,20 @@ public final class Pin {
       name = head + encode(reason.substring(0, kept)) + "...";
     }
     return name;
+  }
+
+  private String provenanceNote() {
+    Provenance provenance = decision.provenance();
+    if (decision.basis() == Basis.UNKNOWN && !provenance.workflow.isPresent()) {
+      return "";
+    }
+    return String.format(
+        "(by-%s.%s.%s.%s.%s) ",
+        decision.basis(),
+        provenance.policyRevision.map(String::valueOf).orElse(""),
+        provenance.clientLine.map(String::valueOf).orElse(""),
+        provenance.workflow.map(RecurringJob::format).orElse(""),
+        provenance.parent.map(id -> id.substring(APPLICATION_PREFIX.length())).orElse(""));
   }
 
   private static String encode(String text) {

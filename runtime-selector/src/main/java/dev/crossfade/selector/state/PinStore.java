@@ -21,7 +21,6 @@ public final class PinStore {
   static final String DIRECTORY = "pins";
 
   private static final Pattern APPLICATION = Pattern.compile("application_(\\d{1,18})_(\\d{1,9})");
-  private static final Duration DRAFT_LIFETIME = Duration.ofHours(1);
 
   private final StateDirectory state;
   private final Path directory;
@@ -79,13 +78,11 @@ public final class PinStore {
   /** Lists the pinned applications, and deletes drafts that a dying node left behind. */
   public List<ApplicationId> listAndDeleteOldDrafts() throws IOException {
     List<ApplicationId> applications = new ArrayList<>();
-    for (FileStatus entry : state.list(directory)) {
-      String name = entry.getPath().getName();
-      parseApplicationId(name).ifPresent(applications::add);
-      if (name.startsWith(StateDirectory.DRAFT_PREFIX) && isOlder(entry, DRAFT_LIFETIME)) {
-        state.files().delete(entry.getPath(), true);
-      }
+    List<FileStatus> listing = state.list(directory);
+    for (FileStatus entry : listing) {
+      parseApplicationId(entry.getPath().getName()).ifPresent(applications::add);
     }
+    state.deleteOldDrafts(listing);
     return applications;
   }
 
@@ -96,7 +93,8 @@ public final class PinStore {
   public boolean claimCleanup(String cluster, Duration period) throws IOException {
     Path marker = new Path(directory, "_swept-" + cluster);
     try {
-      if (!isOlder(state.files().getFileStatus(marker), period)) {
+      if (!StateDirectory.isOlder(
+          state.files().getFileStatus(marker).getModificationTime(), period)) {
         return false;
       }
       state.files().setTimes(marker, System.currentTimeMillis(), -1);
@@ -104,10 +102,6 @@ public final class PinStore {
       state.mkdirs(marker);
     }
     return true;
-  }
-
-  private static boolean isOlder(FileStatus entry, Duration age) {
-    return StateDirectory.isOlder(entry.getModificationTime(), age);
   }
 
   private Path pathOf(ApplicationId application) {

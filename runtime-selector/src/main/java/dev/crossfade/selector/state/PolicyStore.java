@@ -7,18 +7,13 @@ import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.policy.Policy;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
-import org.apache.hadoop.fs.CreateFlag;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
@@ -31,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 public final class PolicyStore {
   static final String DIRECTORY = "policy";
 
-  private static final Pattern REVISION = Pattern.compile("\\d{1,18}");
   private static final int KEPT_REVISIONS = 20;
 
   private final StateDirectory state;
@@ -50,7 +44,17 @@ public final class PolicyStore {
    * known revision stays in force until a newer one replaces it, even if its file is gone.
    */
   public PublishedPolicy refresh(PublishedPolicy known) throws IOException {
-    NavigableMap<Long, FileStatus> revisions = revisions();
+    return refresh(known, list());
+  }
+
+  /** The files of the policy, and those of the {@linkplain HoldStore holds}. */
+  public List<FileStatus> list() throws IOException {
+    return state.list(directory);
+  }
+
+  /** The same, from a listing that the caller has made. */
+  public PublishedPolicy refresh(PublishedPolicy known, List<FileStatus> files) throws IOException {
+    NavigableMap<Long, FileStatus> revisions = StateDirectory.numbered(files, "", "");
     String listing =
         revisions.values().stream()
             .map(
@@ -132,32 +136,7 @@ public final class PolicyStore {
   }
 
   private Path draftOf(Optional<Policy> policy) throws IOException {
-    state.mkdirs(directory);
-    Path draft = StateDirectory.draftIn(directory);
-    OutputStream created = state.files().create(draft, EnumSet.of(CreateFlag.CREATE));
-    try (OutputStream out = created) {
-      out.write(PolicyRevision.textOf(policy));
-    } catch (IOException e) {
-      // Nodes try again and again, as when there is no space.
-      state.files().delete(draft, false);
-      throw e;
-    }
-    // What a superuser publishes goes to the NodeManagers' user, who must be able to restore it.
-    String owner = state.files().getFileStatus(state.root()).getOwner();
-    if (!owner.equals(state.user())) {
-      giveTo(owner, directory, draft);
-    }
-    return draft;
-  }
-
-  private void giveTo(String owner, Path... paths) throws IOException {
-    try {
-      for (Path path : paths) {
-        state.files().setOwner(path, owner, null);
-      }
-    } catch (AccessControlException notSuperUser) {
-      // A user who may write here through a group or an ACL keeps what they wrote.
-    }
+    return state.draftOf(directory, PolicyRevision.textOf(policy));
   }
 
   private Path pathOf(long revision) {
@@ -165,13 +144,6 @@ public final class PolicyStore {
   }
 
   private NavigableMap<Long, FileStatus> revisions() throws IOException {
-    NavigableMap<Long, FileStatus> revisions = new TreeMap<>();
-    for (FileStatus file : state.list(directory)) {
-      String name = file.getPath().getName();
-      if (file.isFile() && REVISION.matcher(name).matches()) {
-        revisions.put(Long.parseLong(name), file);
-      }
-    }
-    return revisions;
+    return StateDirectory.numbered(list(), "", "");
   }
 }

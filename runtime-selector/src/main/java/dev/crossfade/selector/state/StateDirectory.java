@@ -6,16 +6,21 @@ import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.Settings;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CreateFlag;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileContext;
 import org.apache.hadoop.fs.FileStatus;
@@ -29,8 +34,10 @@ import org.apache.hadoop.security.AccessControlException;
 
 /** {@code crossfade.state-dir}, and the few file operations that pins and policies are built on. */
 public final class StateDirectory {
-  static final String DRAFT_PREFIX = "_draft-";
+  private static final String DRAFT_PREFIX = "_draft-";
 
+  private static final Duration DRAFT_LIFETIME = Duration.ofHours(1);
+  private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
   private static final String DEFAULT = "/crossfade";
   private static final Pattern OBJECT_STORE = Pattern.compile("s3.?|gs|oss|cosn|wasbs?|swift");
   private static final FsPermission DIRECTORY_MODE = FsPermission.createImmutable((short) 0755);
@@ -187,6 +194,22 @@ public final class StateDirectory {
     }
   }
 
+  /** The files whose name is a number between these two texts. */
+  static NavigableMap<Long, FileStatus> numbered(
+      List<FileStatus> listing, String prefix, String suffix) {
+    NavigableMap<Long, FileStatus> files = new TreeMap<>();
+    for (FileStatus file : listing) {
+      String name = file.getPath().getName();
+      if (file.isFile() && name.startsWith(prefix) && name.endsWith(suffix)) {
+        String number = name.substring(prefix.length(), name.length() - suffix.length());
+        if (NUMBER.matcher(number).matches()) {
+          files.put(Long.parseLong(number), file);
+        }
+      }
+    }
+    return files;
+  }
+
   /** A time far ahead counts too, so that one wrong clock cannot stop a clean-up. */
   static boolean isOlder(long time, Duration age) {
     return Math.abs(System.currentTimeMillis() - time) >= age.toMillis();
@@ -209,6 +232,51 @@ public final class StateDirectory {
       throw e;
     }
     return draft;
+  }
+
+  /** Writes a file that is yet to be published. */
+  Path draftOf(Path directory, byte[] content) throws IOException {
+    mkdirs(directory);
+    Path draft = draftIn(directory);
+    write(draft, content);
+    // What a superuser publishes goes to the NodeManagers' user, who must be able to restore it.
+    String owner = files.getFileStatus(root).getOwner();
+    if (!owner.equals(user())) {
+      giveTo(owner, directory, draft);
+    }
+    return draft;
+  }
+
+  /** Writes a new file into a directory that exists, or leaves nothing behind. */
+  void write(Path file, byte[] content) throws IOException {
+    OutputStream created = files.create(file, EnumSet.of(CreateFlag.CREATE));
+    try (OutputStream out = created) {
+      out.write(content);
+    } catch (IOException e) {
+      // Nodes try again and again, as when there is no space.
+      files.delete(file, false);
+      throw e;
+    }
+  }
+
+  private void giveTo(String owner, Path... paths) throws IOException {
+    try {
+      for (Path path : paths) {
+        files.setOwner(path, owner, null);
+      }
+    } catch (AccessControlException notSuperUser) {
+      // A user who may write here through a group or an ACL keeps what they wrote.
+    }
+  }
+
+  /** Deletes the drafts that a dying node has left behind. */
+  void deleteOldDrafts(List<FileStatus> listing) throws IOException {
+    for (FileStatus entry : listing) {
+      if (entry.getPath().getName().startsWith(DRAFT_PREFIX)
+          && isOlder(entry.getModificationTime(), DRAFT_LIFETIME)) {
+        files.delete(entry.getPath(), true);
+      }
+    }
   }
 
   static Path draftIn(Path directory) {

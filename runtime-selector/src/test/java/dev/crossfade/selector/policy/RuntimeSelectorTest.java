@@ -44,7 +44,7 @@ class RuntimeSelectorTest {
   }
 
   private static Decision decide(String policy, ApplicationFacts application) {
-    return selector.decide(PolicyText.parse(policy, runtimes.names()), application);
+    return selector.decide(PolicyText.parse(policy, runtimes.names()), Holds.NONE, application);
   }
 
   @ParameterizedTest

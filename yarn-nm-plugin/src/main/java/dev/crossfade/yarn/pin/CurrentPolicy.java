@@ -6,6 +6,9 @@ import dev.crossfade.yarn.node.NodeMetrics;
 import dev.crossfade.yarn.node.NodeSettings;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import org.apache.hadoop.fs.FileStatus;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,40 +34,44 @@ public final class CurrentPolicy {
     this.metrics = metrics;
     this.latest =
         new Reading(
-            copy.readPolicy(settings.runtimes.names()), System.nanoTime() - MAX_AGE.toNanos());
+            copy.readPolicy(settings.runtimes.names()),
+            Collections.emptyList(),
+            System.nanoTime() - MAX_AGE.toNanos());
   }
 
   /** Takes no lock: launches must not queue behind a call that hangs. */
-  Policy get() throws IOException {
+  Reading get() throws IOException {
     Reading reading = latest;
-    boolean recent = System.nanoTime() - reading.time < MAX_AGE.toNanos();
-    return (recent ? reading.published : read()).policy().orElse(local);
+    return System.nanoTime() - reading.time < MAX_AGE.toNanos() ? reading : read();
   }
 
   /** Brings this node's copy up to date, or the state directory if that has lost the revision. */
   void synchronize() throws IOException {
-    PublishedPolicy published = read();
+    PublishedPolicy published = read().published;
     if (published.isLost()) {
       clients.policies().restore(published.inForce().get());
       LOG.warn("Restored revision {} of the published policy", published.revision());
     }
   }
 
-  private PublishedPolicy read() throws IOException {
+  private Reading read() throws IOException {
     long now = System.nanoTime();
     PublishedPolicy before = latest.published;
     PublishedPolicy published;
+    List<FileStatus> files;
     try {
-      published = clients.policies().refresh(before);
+      files = clients.policies().list();
+      published = clients.policies().refresh(before, files);
     } catch (IOException e) {
       throw clients.stateDirectory().explained(ClusterClients.daemonName(), e);
     }
-    latest = new Reading(published, now);
+    Reading reading = new Reading(published, files, now);
+    latest = reading;
     if (published != before) {
       logChange(published);
       published.inForce().ifPresent(copy::keepPolicy);
     }
-    return published;
+    return reading;
   }
 
   private void logChange(PublishedPolicy published) {
@@ -84,13 +91,27 @@ public final class CurrentPolicy {
     }
   }
 
-  private static final class Reading {
-    final PublishedPolicy published;
-    final long time;
+  /** What one look at the state directory has shown. */
+  final class Reading {
+    private final PublishedPolicy published;
+    private final long time;
 
-    Reading(PublishedPolicy published, long time) {
+    /** It also shows whether the holds have changed. */
+    final List<FileStatus> files;
+
+    private Reading(PublishedPolicy published, List<FileStatus> files, long time) {
       this.published = published;
+      this.files = files;
       this.time = time;
+    }
+
+    Policy policy() {
+      return published.policy().orElse(local);
+    }
+
+    /** 0 for the local policy. */
+    long revision() {
+      return published.policy().isPresent() ? published.revision() : 0;
     }
   }
 }

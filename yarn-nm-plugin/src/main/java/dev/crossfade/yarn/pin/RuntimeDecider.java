@@ -5,7 +5,9 @@ import dev.crossfade.selector.Names;
 import dev.crossfade.selector.policy.ApplicationFacts;
 import dev.crossfade.selector.policy.Decision;
 import dev.crossfade.selector.policy.JobXml;
+import dev.crossfade.selector.policy.Provenance;
 import dev.crossfade.selector.policy.RuntimeSelector;
+import dev.crossfade.selector.state.PinStore;
 import dev.crossfade.yarn.launch.ContainerIsolation;
 import dev.crossfade.yarn.launch.Launcher;
 import dev.crossfade.yarn.launch.PendingLaunch;
@@ -16,6 +18,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptReport;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 
@@ -40,6 +43,7 @@ public final class RuntimeDecider {
   private final JobClientConfigurations jobClients;
   private final RuntimeSelector selector;
   private final CurrentPolicy policy;
+  private final CurrentHolds holds;
   private final Predicate<String> isHadoopJars;
 
   /**
@@ -57,6 +61,7 @@ public final class RuntimeDecider {
     this.jobClients = new JobClientConfigurations(clients.conf);
     this.selector = new RuntimeSelector(settings.runtimes);
     this.policy = policy;
+    this.holds = new CurrentHolds(clients);
     this.isHadoopJars = isHadoopJars;
   }
 
@@ -97,8 +102,13 @@ public final class RuntimeDecider {
       }
       describeContainer(launch, files, application);
     }
+    describeParent(launch, application);
+    CurrentPolicy.Reading current = policy.get();
+    Decision decision = selector.decide(current.policy(), holds.in(current), application);
     return RuntimeSelector.forOldJob(
-        selector.decide(policy.get(), application), application, settings.offeredLibraries);
+        decision.with(decision.basis(), Provenance.of(application, current.revision())),
+        application,
+        settings.offeredLibraries);
   }
 
   Decision decideUnpinned(PendingLaunch launch, String evidence) throws IOException {
@@ -119,6 +129,17 @@ public final class RuntimeDecider {
     variable(launch, Names.OLD_LIBRARIES_VARIABLE).ifPresent(application::oldLibraries);
     if (launch.isolation != ContainerIsolation.IMAGE) {
       new OwnHadoopDetector(launch, files, isHadoopJars).find().ifPresent(application::ownHadoop);
+    }
+  }
+
+  /** The job could ask for any runtime, so it gains nothing by naming a false parent. */
+  private void describeParent(PendingLaunch launch, ApplicationFacts application)
+      throws IOException {
+    Optional<ApplicationId> parent = ParentApplication.of(launch);
+    if (parent.isPresent()) {
+      new PinStore(clients.stateDirectory())
+          .find(parent.get())
+          .ifPresent(pin -> application.parent(parent.get().toString(), pin.decision()));
     }
   }
 

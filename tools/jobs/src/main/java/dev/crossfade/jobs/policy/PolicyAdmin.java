@@ -6,6 +6,7 @@ import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Settings;
 import dev.crossfade.selector.policy.ApplicationFacts;
 import dev.crossfade.selector.policy.Decision;
+import dev.crossfade.selector.policy.Holds;
 import dev.crossfade.selector.policy.Policy;
 import dev.crossfade.selector.policy.PolicyText;
 import dev.crossfade.selector.policy.RuntimeSelector;
@@ -126,7 +127,7 @@ public final class PolicyAdmin {
 
   /** What a node would decide. This host must have the runtimes. */
   public Decision decide(Policy policy, ApplicationFacts application) throws IOException {
-    return new RuntimeSelector(runtimes()).decide(policy, application);
+    return new RuntimeSelector(runtimes()).decide(policy, Holds.NONE, application);
   }
 
   /** The runtimes with their versions, which only their homes can tell. */
