@@ -83,6 +83,10 @@
                   <shadedPattern>dev.crossfade.shaded.caffeine</shadedPattern>
                 </relocation>
               </relocations>
+              <transformers>
+                <!-- Keeps the manifest, from which the plugin knows its release. -->
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"/>
+              </transformers>
             </configuration>
           </execution>
         </executions>

@@ -4,6 +4,7 @@ import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.selector.state.PublishedPolicy;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.hadoop.metrics2.MetricsSource;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
@@ -37,6 +38,11 @@ public final class NodeMetrics {
         "PatchesContainers",
         "Whether containers get patches",
         String.valueOf(settings.agentJar.isPresent()));
+    node.tag("ObserveOnly", "Whether it only logs", String.valueOf(settings.observeOnly));
+    node.tag(
+        "CrossfadeVersion",
+        "The plugin's release",
+        Objects.toString(NodeMetrics.class.getPackage().getImplementationVersion(), ""));
     settings
         .runtimes
         .oldestFirst()

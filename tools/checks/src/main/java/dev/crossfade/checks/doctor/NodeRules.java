@@ -1,9 +1,9 @@
 package dev.crossfade.checks.doctor;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.checks.conf.Values;
 import dev.crossfade.cluster.conf.EffectiveSettings;
 import dev.crossfade.cluster.live.LiveDaemon;
+import dev.crossfade.cluster.live.PluginStatus;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.Settings;
@@ -52,23 +52,24 @@ final class NodeRules {
       return;
     }
     noteSettings(conf, node.toString());
-    for (JsonNode bean : node.endpoint().beans("Hadoop:service=NodeManager,name=Crossfade*,*")) {
-      String runtime = bean.path("tag.Runtime").asText();
-      if (bean.has("tag.HadoopVersion")) {
-        note(hadoopOf(runtime), bean.path("tag.HadoopVersion").asText(), node.toString());
-        note(
-            "The Java of runtime " + runtime,
-            bean.path("tag.JavaRelease").asText(),
-            node.toString());
-      }
-      if (!bean.path("tag.PatchesContainers").asBoolean(true)) {
-        findings.add(
-            Finding.of(
-                FindingType.PLUGIN_JAR,
-                "A node's containers get no patches.",
-                "Put crossfade-agent.jar beside the plugin's jar there, and restart it."),
-            node);
-      }
+    PluginStatus.of(node).ifPresent(plugin -> check(node, plugin));
+  }
+
+  private void check(LiveDaemon node, PluginStatus plugin) {
+    plugin
+        .runtimes()
+        .forEach(
+            (name, runtime) -> {
+              note(hadoopOf(name), runtime.hadoop, node.toString());
+              note("The Java of runtime " + name, runtime.java, node.toString());
+            });
+    if (!plugin.patchesContainers()) {
+      findings.add(
+          Finding.of(
+              FindingType.PLUGIN_JAR,
+              "A node's containers get no patches.",
+              "Put crossfade-agent.jar beside the plugin's jar there, and restart it."),
+          node);
     }
   }
 

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,6 +32,8 @@ import org.apache.hadoop.conf.Configuration;
 
 /** The masters that answer, and the workers that the active ones know. */
 public final class LiveCluster {
+  /** So many that the timeouts of a rack which is cut off pass side by side. */
+  private static final int DAEMONS_AT_ONCE = 128;
 
   private final Web web;
   private final Map<String, LiveDaemon> daemons = new LinkedHashMap<>();
@@ -134,7 +137,13 @@ public final class LiveCluster {
   }
 
   private void addNodeManagers(ResourceManagerPages manager) throws IOException {
-    for (JsonNode node : listed(manager.nodeManagers())) {
+    List<JsonNode> nodes = new ArrayList<>();
+    listed(manager.nodeManagers()).forEach(nodes::add);
+    // A node that has restarted on another RPC port is listed twice for a while.
+    nodes.sort(
+        Comparator.comparing(ResourceManagerPages::addressOf)
+            .thenComparingLong(node -> -node.path("LastHealthUpdate").asLong()));
+    for (JsonNode node : nodes) {
       String address = ResourceManagerPages.addressOf(node);
       addWorker(Role.NODE_MANAGER, address, address, node, "NodeManagerVersion");
     }
@@ -182,7 +191,7 @@ public final class LiveCluster {
             return Optional.empty();
           }
         };
-    try (ParallelCalls calls = new ParallelCalls()) {
+    try (ParallelCalls calls = new ParallelCalls(DAEMONS_AT_ONCE)) {
       Map<D, T> answers = new LinkedHashMap<>();
       calls
           .askAll(asked, attempt)

@@ -12,7 +12,15 @@ import java.util.function.Function;
 public final class ParallelCalls implements AutoCloseable {
   private static final int THREADS = 32;
 
-  private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+  private final ExecutorService threads;
+
+  public ParallelCalls() {
+    this(THREADS);
+  }
+
+  ParallelCalls(int atOnce) {
+    threads = Executors.newFixedThreadPool(atOnce);
+  }
 
   /** The answers, in the order of the daemons. */
   public <K, V> Map<K, V> askAll(Collection<K> daemons, Function<K, V> question) {
