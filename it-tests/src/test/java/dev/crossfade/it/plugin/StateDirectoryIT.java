@@ -216,7 +216,8 @@ class StateDirectoryIT {
       policies.publish(policy("hadoop3"), policies.refresh(base));
     }
     assertThat(policies.refresh(base).revision()).isEqualTo(25);
-    assertThat(hdfs.listStatus(path("/f/policy"))).hasSize(20);
+    assertThat(hdfs.globStatus(path("/f/policy/0*"))).hasSize(20);
+    assertThat(hdfs.listStatus(path("/f/policy/history"))).hasSize(25);
   }
 
   @Test

@@ -1,10 +1,23 @@
 package dev.crossfade.selector.policy;
 
 /** Matches text against a pattern in which {@code *} stands for anything, without backtracking. */
-final class Glob {
+public final class Glob {
   private Glob() {}
 
-  static boolean matches(String pattern, String text) {
+  /** Schedulers and versions differ in whether they report {@code etl} or {@code root.a.etl}. */
+  public static boolean matchesQueue(String pattern, String queue) {
+    String leaf = leafOf(queue);
+    return matches(pattern, queue)
+        || matches("root." + pattern, queue)
+        || matches(pattern, leaf)
+        || (queue.equals(leaf) && pattern.endsWith("." + leaf));
+  }
+
+  static String leafOf(String queue) {
+    return queue.substring(queue.lastIndexOf('.') + 1);
+  }
+
+  public static boolean matches(String pattern, String text) {
     if (pattern.indexOf('*') < 0) {
       return pattern.equals(text);
     }

@@ -9,10 +9,13 @@ import java.util.regex.Pattern;
 final class PolicyTokenizer {
   private static final Pattern ODD_SPACE = Pattern.compile("\\p{Zs}");
   private static final Pattern BLANKS = Pattern.compile("\\s*+(#.*)?", Pattern.DOTALL);
+  private static final Pattern LAST_SEMICOLONS = Pattern.compile("[\\s;]++(?=#)");
+  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\t]]");
   private static final Pattern WORD = Pattern.compile("[^\\s,=;#\"'\\u2018-\\u201f]++");
 
   private final String line;
   private int position;
+  private String comment = "";
 
   PolicyTokenizer(String line) {
     // Text pasted from a page or a chat has no-break spaces, inside quotes too.
@@ -20,8 +23,18 @@ final class PolicyTokenizer {
   }
 
   boolean atEnd() {
-    scan(BLANKS);
+    String skipped = scan(BLANKS).trim();
+    comment = skipped.isEmpty() ? comment : skipped;
     return position == line.length();
+  }
+
+  /** Returns the line's comment, once, if nothing but semicolons comes before it. */
+  String takeComment() {
+    scan(LAST_SEMICOLONS);
+    String taken = atEnd() ? comment : "";
+    comment = "";
+    // A terminal would obey them.
+    return CONTROL.matcher(taken).replaceAll("?");
   }
 
   /** Steps over the symbol if it comes next. */

@@ -13,11 +13,18 @@ public final class RecurringJob {
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
   private static final Pattern DIGITS = Pattern.compile("\\d+");
   private static final int HEX = 16;
+  private static final int BUCKETS = 10_000;
 
   private RecurringJob() {}
 
   public static long keyOf(String user, String name) {
     return ByteBuffer.wrap(DigestUtils.sha256(user + "\n" + replaceVarying(name, ""))).getLong();
+  }
+
+  /** Whether {@code percent=N} matches the job. Raising the number only adds jobs. */
+  public static boolean isWithin(long key, double percent) {
+    int bucket = Math.floorMod((int) (key >>> Integer.SIZE), BUCKETS);
+    return bucket < Math.round(percent * BUCKETS / 100);
   }
 
   /** The name that stands for all runs, such as {@code report #-#-#}. */

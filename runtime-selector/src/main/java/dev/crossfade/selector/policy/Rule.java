@@ -2,9 +2,11 @@ package dev.crossfade.selector.policy;
 
 import static java.util.stream.Collectors.joining;
 
+import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +18,21 @@ public final class Rule {
   final boolean forced;
 
   final String runtime;
-  private final Map<RuleAttribute, List<String>> conditions;
+  final Map<RuleAttribute, List<String>> conditions;
+
+  /** They have no part in its meaning, or in its equality. */
+  final Comments comments;
 
   Rule(boolean forced, String runtime, Map<RuleAttribute, List<String>> conditions) {
+    this(forced, runtime, conditions, Comments.NONE);
+  }
+
+  private Rule(
+      boolean forced,
+      String runtime,
+      Map<RuleAttribute, List<String>> conditions,
+      Comments comments) {
+    this.comments = comments;
     this.forced = forced;
     this.runtime = runtime;
     this.conditions = conditions;
@@ -30,18 +44,37 @@ public final class Rule {
     return new Rule(false, runtime, Collections.singletonMap(RuleAttribute.PERCENT, value));
   }
 
+  Rule with(Comments changed) {
+    return new Rule(forced, runtime, conditions, changed);
+  }
+
+  public String runtime() {
+    return runtime;
+  }
+
   boolean isPercentage() {
     return !forced && conditions.keySet().equals(Collections.singleton(RuleAttribute.PERCENT));
   }
 
+  /** 100 if it has no such condition. */
+  BigDecimal percent() {
+    List<String> value = conditions.get(RuleAttribute.PERCENT);
+    return new BigDecimal(value == null ? "100" : value.get(0));
+  }
+
   boolean matches(ApplicationFacts application) {
+    return !unmetBy(application).isPresent();
+  }
+
+  /** The first condition that the application does not meet. */
+  Optional<RuleAttribute> unmetBy(ApplicationFacts application) {
     for (Map.Entry<RuleAttribute, List<String>> condition : conditions.entrySet()) {
       RuleAttribute attribute = condition.getKey();
       if (condition.getValue().stream().noneMatch(value -> attribute.matches(value, application))) {
-        return false;
+        return Optional.of(attribute);
       }
     }
-    return true;
+    return Optional.empty();
   }
 
   /** The rule as a line of a policy. */

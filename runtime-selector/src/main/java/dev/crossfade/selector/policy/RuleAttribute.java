@@ -21,7 +21,6 @@ enum RuleAttribute {
 
   private static final Pattern PERCENTAGE =
       Pattern.compile("100(\\.0{1,2})?|\\d{1,2}(\\.\\d{1,2})?");
-  private static final int BUCKETS = 10_000;
 
   static RuleAttribute named(String word) {
     for (RuleAttribute attribute : values()) {
@@ -60,7 +59,7 @@ enum RuleAttribute {
       case GROUP:
         return application.groups.get().stream().anyMatch(group -> Glob.matches(value, group));
       case QUEUE:
-        return matchesQueue(value, application.queue);
+        return Glob.matchesQueue(value, application.queue);
       case NAME:
         return Glob.matches(value, application.name);
       case TYPE:
@@ -70,27 +69,13 @@ enum RuleAttribute {
       case CLIENT:
         return value.equals(application.clientLine.map(String::valueOf).orElse("unknown"));
       case PERCENT:
-        return bucketOf(application) < Math.round(Double.parseDouble(value) * BUCKETS / 100);
+        return RecurringJob.isWithin(application.job(), Double.parseDouble(value));
     }
     throw new AssertionError(this);
   }
 
-  /** Schedulers and versions differ in whether they report {@code etl} or {@code root.a.etl}. */
-  private static boolean matchesQueue(String value, String queue) {
-    String leaf = queue.substring(queue.lastIndexOf('.') + 1);
-    return Glob.matches(value, queue)
-        || Glob.matches("root." + value, queue)
-        || Glob.matches(value, leaf)
-        || (queue.equals(leaf) && value.endsWith("." + leaf));
-  }
-
   private static boolean matchesInAnyCase(String value, String text) {
     return Glob.matches(value.toLowerCase(Locale.ROOT), text.toLowerCase(Locale.ROOT));
-  }
-
-  /** Every run of a recurring job falls on the same side. */
-  private static int bucketOf(ApplicationFacts application) {
-    return Math.floorMod((int) (application.job() >>> Integer.SIZE), BUCKETS);
   }
 
   @Override

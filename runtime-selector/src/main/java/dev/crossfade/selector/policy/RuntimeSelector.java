@@ -96,7 +96,7 @@ public final class RuntimeSelector {
 
   private Optional<Decision> explicit(Policy policy, ApplicationFacts application) {
     for (Rule rule : policy.rules()) {
-      if (rule.forced && rule.matches(application)) {
+      if (rule.forced && runtimes.names().contains(rule.runtime) && rule.matches(application)) {
         return Optional.of(
             Decision.of(runtimes.get(rule.runtime), Basis.FORCE, "of the rule: " + rule));
       }
@@ -140,9 +140,10 @@ public final class RuntimeSelector {
   private Decision byRuleOrDefault(Policy policy, ApplicationFacts application) {
     int client = application.clientLine.orElse(0);
     for (Rule rule : policy.rules()) {
-      HadoopRuntime runtime = runtimes.get(rule.runtime);
-      if (!rule.forced && runtime.version().line() >= client && rule.matches(application)) {
-        return Decision.of(runtime, Basis.POLICY, "of the rule: " + rule);
+      if (!rule.forced
+          && suitable(rule.runtime, application).isPresent()
+          && rule.matches(application)) {
+        return Decision.of(runtimes.get(rule.runtime), Basis.POLICY, "of the rule: " + rule);
       }
     }
     HadoopRuntime defaultRuntime = runtimes.get(policy.defaultRuntime());

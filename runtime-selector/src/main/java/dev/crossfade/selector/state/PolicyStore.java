@@ -1,5 +1,6 @@
 package dev.crossfade.selector.state;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.crossfade.selector.CrossfadeException;
@@ -18,6 +19,8 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Published policies, as numbered revisions under {@code policy} in the state directory. Earlier
@@ -26,13 +29,14 @@ import org.jspecify.annotations.Nullable;
 public final class PolicyStore {
   static final String DIRECTORY = "policy";
 
+  private static final Logger LOG = LoggerFactory.getLogger(PolicyStore.class);
   private static final int KEPT_REVISIONS = 20;
 
   private final StateDirectory state;
   private final Path directory;
   private final Set<String> runtimes;
 
-  /** A store that refuses policies which name other runtimes than these. */
+  /** A store that refuses a policy whose default is none of these runtimes. */
   public PolicyStore(StateDirectory state, Set<String> runtimes) {
     this.state = state;
     this.directory = new Path(state.root(), DIRECTORY);
@@ -88,7 +92,8 @@ public final class PolicyStore {
     for (Map.Entry<Long, FileStatus> revision : revisions.descendingMap().entrySet()) {
       FileStatus file = revision.getValue();
       try (InputStream in = state.files().open(file.getPath())) {
-        return PolicyRevision.read(revision.getKey(), file.getModificationTime(), in, runtimes);
+        return PolicyRevision.read(revision.getKey(), file.getModificationTime(), in)
+            .requireDefaultIn(runtimes);
       } catch (CrossfadeException | AccessControlException e) {
         refusals.add(file.getPath() + ": " + Printable.line(String.valueOf(e.getMessage())));
       }
@@ -103,44 +108,58 @@ public final class PolicyStore {
   /**
    * Publishes the revision that follows {@code base}, and returns its number.
    *
+   * @param policy empty to send the nodes back to their own settings
    * @throws CrossfadeException if someone else has published since {@code base} was read
    */
-  public long publish(Policy policy, PublishedPolicy base) throws IOException {
-    return append(Optional.of(policy), base);
-  }
-
-  /** The same for a revision that sends the nodes back to their own settings. */
-  public long withdraw(PublishedPolicy base) throws IOException {
-    return append(Optional.empty(), base);
-  }
-
-  private long append(Optional<Policy> policy, PublishedPolicy base) throws IOException {
+  public long publish(Optional<Policy> policy, RevisionNote note, PublishedPolicy base)
+      throws IOException {
     long revision = base.newestRevision + 1;
-    if (!state.publish(draftOf(policy), pathOf(revision))) {
+    String text = PolicyRevision.textOf(policy, note);
+    if (!state.publish(
+        draftOf(policy.isPresent() ? text : PolicyRevision.WITHDRAWAL), pathOf(revision))) {
       throw new CrossfadeException(
           "someone else has just published revision "
               + revision
               + ". Review it with 'crossfade policy show', and then try again");
     }
-    for (FileStatus old : revisions().headMap(revision - KEPT_REVISIONS, true).values()) {
-      state.files().delete(old.getPath(), false);
+    try {
+      for (FileStatus old : revisions().headMap(revision - KEPT_REVISIONS, true).values()) {
+        state.files().delete(old.getPath(), false);
+      }
+      new PolicyHistory(state).add(revision, text);
+    } catch (IOException e) {
+      // The caller must learn that the revision is in force.
+      LOG.warn("Cannot add revision {} to the history: {}", revision, Printable.withoutTrace(e));
     }
     return revision;
   }
 
+  /** The same, with no author and no reason. */
+  public long publish(Policy policy, PublishedPolicy base) throws IOException {
+    return publish(Optional.of(policy), RevisionNote.NONE, base);
+  }
+
+  public long withdraw(PublishedPolicy base) throws IOException {
+    return publish(Optional.empty(), RevisionNote.NONE, base);
+  }
+
   /** Writes back a lost revision with its number and time, unless another node has. */
   public void restore(PolicyRevision lost) throws IOException {
-    Path draft = draftOf(lost.policy());
+    Path draft = draftOf(lost.text);
     state.files().setTimes(draft, lost.publishedAt, -1);
     state.publish(draft, pathOf(lost.number));
   }
 
-  private Path draftOf(Optional<Policy> policy) throws IOException {
-    return state.draftOf(directory, PolicyRevision.textOf(policy));
+  private Path draftOf(String text) throws IOException {
+    return state.draftOf(directory, text.getBytes(UTF_8));
   }
 
   private Path pathOf(long revision) {
-    return new Path(directory, String.format(Locale.ROOT, "%06d", revision));
+    return new Path(directory, nameOf(revision));
+  }
+
+  static String nameOf(long revision) {
+    return String.format(Locale.ROOT, "%06d", revision);
   }
 
   private NavigableMap<Long, FileStatus> revisions() throws IOException {

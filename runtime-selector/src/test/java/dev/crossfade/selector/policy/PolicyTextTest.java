@@ -101,6 +101,82 @@ class PolicyTextTest {
     assertThat(policy.withPercentage("h3", "0").rules()).isEqualTo(policy.rules().subList(0, 2));
   }
 
+  private static final String COMMENTED =
+      """
+      format 1
+      # Owned by the platform team.
+      default h2 # until March
+
+      # Exceptions
+
+      # Their jar breaks.
+      force h2 when user=billing # OPS-7
+      use h3 when name="a # b"
+      # Raised on Mondays.
+      use h3 when percent=10 # slowly
+
+      # The end.
+      """;
+
+  private static String textOf(Policy policy) {
+    return new String(PolicyText.toBytes(policy), UTF_8);
+  }
+
+  private static Rule rule(String text) {
+    return PolicyText.parseRules(text).get(0);
+  }
+
+  @Test
+  void commentsSurviveEveryEditButGoWithTheirRule() {
+    Policy policy = PolicyText.parse(COMMENTED);
+
+    assertThat(textOf(policy)).isEqualTo(COMMENTED);
+    assertThat(textOf(policy.withDefault("h3").withPercentage("h3", "20")))
+        .isEqualTo(COMMENTED.replace("default h2", "default h3").replace("=10", "=20"));
+    assertThat(textOf(policy.with(rule("use h2 when tag=old; # new"))))
+        .isEqualTo(COMMENTED.replace("# Raised", "use h2 when tag=old # new\n# Raised"));
+    assertThat(textOf(policy.with(rule("force h2 when user=billing")))).isEqualTo(COMMENTED);
+    assertThat(textOf(policy.without(rule("force h2 when user=billing"))))
+        .isEqualTo(COMMENTED.replaceAll("# Their.*\n.*\n", ""));
+    assertThat(textOf(policy.without(any -> true)))
+        .endsWith("# until March\n\n# Exceptions\n\n# The end.\n");
+  }
+
+  @Test
+  void whatCrossfadeSaysOfARevisionIsNotKept() {
+    String shown = "# Revision 7 in hdfs://a/crossfade\n#: Author: bob\n#: Reason: \n" + COMMENTED;
+
+    assertThat(textOf(PolicyText.parse(shown + "#: 2 holds\n"))).isEqualTo(COMMENTED);
+    assertThat(textOf(PolicyText.parse("default h2 # \u001b[2J"))).endsWith("# ?[2J\n");
+  }
+
+  @Test
+  void aPercentageKeepsItsPlaceAmongTheClosingOnes() {
+    Policy policy = PolicyText.parse("default a; use b when percent=10; use c when percent=30");
+
+    assertThat(policy.withPercentage("b", "20").rules())
+        .containsExactly(rule("use b when percent=20"), rule("use c when percent=30"));
+    assertThat(policy.withPercentage("b", "0.0").rules()).hasSize(1);
+    assertThat(policy.percentageOf("c")).isEqualTo("30");
+  }
+
+  @Property(seed = "1", tries = 200)
+  void whatIsWrittenReadsBackAsTheSameText(@ForAll("lines") List<String> lines) {
+    String written = textOf(PolicyText.parse(String.join("\n", lines) + "\ndefault h2 # d"));
+
+    assertThat(textOf(PolicyText.parse(written))).isEqualTo(written);
+    assertThat(written.chars().filter(c -> c == '#').count())
+        .isEqualTo(1 + lines.stream().filter(line -> line.contains("#")).count());
+  }
+
+  @Provide
+  Arbitrary<List<String>> lines() {
+    return Arbitraries.of(
+            "", " ", "# a", "; # b", "format 1 # c", "use h3", "use h2; force h3 when tag=a, # e")
+        .list()
+        .ofMaxSize(8);
+  }
+
   @Property(seed = "1", tries = 500)
   void anyNameSurvivesBeingWrittenAndRead(@ForAll("names") String name) throws IOException {
     Rule rule = new Rule(false, "h3", Map.of(RuleAttribute.NAME, List.of(name, "x")));

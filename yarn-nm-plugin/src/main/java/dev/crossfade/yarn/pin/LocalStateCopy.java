@@ -49,7 +49,7 @@ public final class LocalStateCopy {
     try {
       return PublishedPolicy.of(
           text.isPresent() ? PolicyRevision.decode(text.get(), runtimes) : null);
-    } catch (IOException | CrossfadeException e) {
+    } catch (CrossfadeException e) {
       LOG.warn("Ignoring this node's unreadable copy of the published policy: {}", e.getMessage());
       return PublishedPolicy.NONE;
     }

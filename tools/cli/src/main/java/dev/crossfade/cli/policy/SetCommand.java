@@ -66,6 +66,9 @@ final class SetCommand extends PrintingCommand {
               + " are chosen each time. 0 removes the share.")
   private Map<String, String> shares = new LinkedHashMap<>();
 
+  @Option(names = "--reason", paramLabel = "TEXT", description = "Says why, for the history.")
+  private String reason = "";
+
   @Option(names = "--dry-run", description = "Checks and prints the change without publishing it.")
   private boolean dryRun;
 
@@ -87,7 +90,8 @@ final class SetCommand extends PrintingCommand {
     PublishedPolicy published = admin.published(err()::println);
     Policy next = apply(admin.edit(fromFile.orElseGet(() -> admin.inForce(published))));
 
-    if (published.refusals().isEmpty() && published.policy().equals(Optional.of(next))) {
+    if (published.refusals().isEmpty()
+        && published.policy().map(PolicyText::lines).equals(Optional.of(PolicyText.lines(next)))) {
       out()
           .println(
               "Revision " + published.revision() + " already says this. Nothing was published.");
@@ -98,7 +102,9 @@ final class SetCommand extends PrintingCommand {
         .println(
             dryRun
                 ? "Dry run. Nothing was published."
-                : "Published revision " + admin.publish(Optional.of(next), published) + ".");
+                : "Published revision "
+                    + admin.publish(Optional.of(next), published, reason)
+                    + ".");
     return 0;
   }
 

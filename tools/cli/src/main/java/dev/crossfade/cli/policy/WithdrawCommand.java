@@ -26,7 +26,7 @@ final class WithdrawCommand extends PrintingCommand {
         && published.refusals().isEmpty()) {
       out().println("Revision " + published.revision() + " already withdrew the policy.");
     } else {
-      long revision = admin.publish(Optional.empty(), published);
+      long revision = admin.publish(Optional.empty(), published, "");
       out().println("Published revision " + revision + ". Each node uses its own settings again.");
     }
     return 0;

@@ -13,15 +13,19 @@ import dev.crossfade.selector.policy.RuntimeSelector;
 import dev.crossfade.selector.runtime.Runtimes;
 import dev.crossfade.selector.state.Pin;
 import dev.crossfade.selector.state.PinStore;
+import dev.crossfade.selector.state.PolicyHistory;
+import dev.crossfade.selector.state.PolicyRevision;
 import dev.crossfade.selector.state.PolicyStore;
 import dev.crossfade.selector.state.PublishedPolicy;
 import dev.crossfade.selector.state.ResourceManagerClient;
+import dev.crossfade.selector.state.RevisionNote;
 import dev.crossfade.selector.state.StateDirectory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -62,6 +66,10 @@ public final class PolicyAdmin {
     }
   }
 
+  public StateDirectory state() {
+    return state;
+  }
+
   /** Where policies are published. */
   public String location() {
     return state.root().toString();
@@ -84,9 +92,10 @@ public final class PolicyAdmin {
   }
 
   /** Publishes a policy, or withdraws the one in force. Returns the new revision. */
-  public long publish(Optional<Policy> policy, PublishedPolicy base) throws IOException {
+  public long publish(Optional<Policy> policy, PublishedPolicy base, String reason)
+      throws IOException {
     try {
-      return policy.isPresent() ? policies.publish(policy.get(), base) : policies.withdraw(base);
+      return policies.publish(policy, RevisionNote.of(author(), reason), base);
     } catch (AccessControlException e) {
       throw new CrossfadeException(
           String.format(
@@ -95,6 +104,21 @@ public final class PolicyAdmin {
               UserGroupInformation.getCurrentUser().getShortUserName(), state.root()),
           e);
     }
+  }
+
+  /** Operators share the NodeManagers' account, so this also names who has switched to it. */
+  static String author() throws IOException {
+    String account = UserGroupInformation.getCurrentUser().getShortUserName();
+    String person = System.getenv().getOrDefault("SUDO_USER", System.getProperty("user.name"));
+    return person.equals(account) ? account : person + " as " + account;
+  }
+
+  /** Up to this many revisions, newest first, from a number downwards. */
+  public List<PolicyRevision> history(long from, int most, Consumer<String> warnings)
+      throws IOException {
+    Login.require();
+    return new PolicyHistory(state)
+        .read(from, most, unreadable -> warnings.accept("crossfade: cannot read " + unreadable));
   }
 
   /** Reads a user's policy file, or standard input for {@code -}. */

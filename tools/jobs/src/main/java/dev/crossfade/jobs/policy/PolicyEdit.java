@@ -6,7 +6,6 @@ import dev.crossfade.selector.policy.Policy;
 import dev.crossfade.selector.policy.PolicyText;
 import dev.crossfade.selector.policy.Rule;
 import dev.crossfade.selector.runtime.Runtimes;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -22,11 +21,11 @@ public final class PolicyEdit {
   }
 
   public void setDefault(String runtime) {
-    policy = new Policy(Runtimes.requireKnown(runtime.trim(), runtimes), policy.rules());
+    policy = policy.withDefault(Runtimes.requireKnown(runtime.trim(), runtimes));
   }
 
   public void clearRules() {
-    policy = new Policy(policy.defaultRuntime(), Collections.emptyList());
+    policy = policy.without(rule -> true);
   }
 
   public void removeRules(String text, Consumer<String> warnings) {
@@ -48,7 +47,7 @@ public final class PolicyEdit {
 
   /** The changed policy, unless nodes would refuse it for its size. */
   public Policy result() {
-    PolicyText.requireWithinLimit(policy);
+    PolicyText.requireWithinLimit(PolicyText.toBytes(policy));
     return policy;
   }
 
