@@ -2,7 +2,10 @@ package dev.crossfade.cli.print;
 
 import java.io.PrintWriter;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Prints rows in aligned columns, under their headings. */
@@ -12,7 +15,7 @@ public final class Table {
   private final List<String> headings;
   private int[] minWidths = {};
   private int maxWidth = Integer.MAX_VALUE;
-  private int rightAligned = -1;
+  private final Set<String> rightAligned = new HashSet<>();
 
   public Table(List<String> headings) {
     this.headings = headings;
@@ -30,8 +33,9 @@ public final class Table {
     return this;
   }
 
-  public Table alignRight(String heading) {
-    rightAligned = headings.indexOf(heading);
+  /** Aligns the columns with these headings. */
+  public Table alignRight(String... columns) {
+    Collections.addAll(rightAligned, columns);
     return this;
   }
 
@@ -52,12 +56,16 @@ public final class Table {
     StringBuilder line = new StringBuilder();
     for (int i = 0; i < widths.length; i++) {
       String cell = cells.get(i);
-      line.append(i == rightAligned ? "" : cell);
+      boolean isRight = rightAligned.contains(headings.get(i));
+      line.append(isRight ? "" : cell);
       for (int width = cell.length(); width < widths[i]; width++) {
         line.append(' ');
       }
-      line.append(i == rightAligned ? cell : "").append(GAP);
+      line.append(isRight ? cell : "").append(GAP);
     }
-    return line.toString().trim() + "\n";
+    while (line.length() > 0 && line.charAt(line.length() - 1) == ' ') {
+      line.setLength(line.length() - 1);
+    }
+    return line + "\n";
   }
 }

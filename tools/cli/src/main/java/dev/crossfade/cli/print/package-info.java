@@ -1,2 +1,2 @@
-/** Where a command prints, and the one way to print a table, JSON or CSV. */
+/** Where a command prints, and the one way to print a table, JSON, CSV or a page. */
 package dev.crossfade.cli.print;

@@ -6,16 +6,14 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 
+import dev.crossfade.cli.print.HtmlPage;
 import dev.crossfade.roll.journal.Event;
 import dev.crossfade.roll.journal.Event.Mark;
 import dev.crossfade.roll.journal.RollState;
 import dev.crossfade.roll.plan.RollMember;
 import dev.crossfade.roll.plan.RollPlan;
 import dev.crossfade.roll.run.Durations;
-import dev.crossfade.selector.Printable;
-import dev.crossfade.selector.Streams;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,7 +26,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.hadoop.http.HtmlQuoting;
 
 /** A roll as one page of HTML, with no script and nothing to fetch. */
 public final class RollReport {
@@ -38,10 +35,12 @@ public final class RollReport {
   private final long start;
   private final long length;
   private final Map<String, List<Event>> eventsByMember;
-  private final StringBuilder page = new StringBuilder();
+  private final HtmlPage page;
 
-  private RollReport(RollState state) {
+  private RollReport(RollState state) throws IOException {
     this.state = state;
+    String version = state.plan.version.isEmpty() ? "" : " to Hadoop " + state.plan.version;
+    page = new HtmlPage("Roll: " + state.plan.goal + version, RollReport.class, "report.css");
     List<Event> events = state.events();
     start = events.isEmpty() ? System.currentTimeMillis() : events.get(0).time;
     length = Math.max(1, events.isEmpty() ? 0 : events.get(events.size() - 1).time - start);
@@ -52,34 +51,26 @@ public final class RollReport {
     Files.write(file, new RollReport(state).render().getBytes(UTF_8));
   }
 
-  private String render() throws IOException {
+  private String render() {
     RollPlan plan = state.plan;
-    String title =
-        "Roll: " + plan.goal + (plan.version.isEmpty() ? "" : " to Hadoop " + plan.version);
-    add("<!DOCTYPE html><html lang=en><meta charset=utf-8><title>%s</title>", title);
-    page.append("<meta name=viewport content='width=device-width'><style>");
-    try (InputStream style = RollReport.class.getResourceAsStream("report.css")) {
-      page.append(new String(Streams.readUpTo(style, Integer.MAX_VALUE), UTF_8));
-    }
-    add(
-        "</style><h1>%s</h1><p>Began %s. %s</p><dl>",
-        title,
+    page.add(
+        "<p>Began %s. %s</p><dl>",
         Instant.ofEpochSecond(start / 1000),
         state.pause().map(why -> "Paused, as " + why).orElse(""));
     List<long[]> samples = samples();
-    addFigure("State", state.isFinished() ? "finished" : "not finished");
-    addFigure("Time", Durations.format(Duration.ofMillis(length)));
-    addFigure("Restarts", state.all(Mark.DONE).size() + " of " + plan.members().size());
-    addFigure("Failed", state.all(Mark.FAILED).size());
-    addFigure("Skipped", state.all(Mark.SKIPPED).size());
-    addFigure(
+    page.addFigure("State", state.isFinished() ? "finished" : "not finished");
+    page.addFigure("Time", Durations.format(Duration.ofMillis(length)));
+    page.addFigure("Restarts", state.all(Mark.DONE).size() + " of " + plan.members().size());
+    page.addFigure("Failed", state.all(Mark.FAILED).size());
+    page.addFigure("Skipped", state.all(Mark.SKIPPED).size());
+    page.addFigure(
         "Failed jobs",
         samples.stream()
             .map(sample -> sample[2])
             .max(Long::compare)
             .map(String::valueOf)
             .orElse("not seen"));
-    page.append("</dl><h2>Cluster</h2>");
+    page.add("</dl><h2>Cluster</h2>");
     addChart("Running jobs", "jobs", samples, 1);
     addChart("Failed jobs", "errors", samples, 2);
     addChart("Missing blocks", "errors", samples, 3);
@@ -87,11 +78,7 @@ public final class RollReport {
     addTimelines();
     addErrors();
     addFailedApplications();
-    return page.append("</html>\n").toString();
-  }
-
-  private void addFigure(String name, Object value) {
-    add("<div><dt>%s</dt><dd>%s</dd></div>", name, value);
+    return page.toString();
   }
 
   /** Each is a time and its three counts. */
@@ -116,7 +103,7 @@ public final class RollReport {
                         + ","
                         + (95 - 90 * sample[column] / Math.max(1, most)))
             .collect(joining(" "));
-    add(
+    page.add(
         "<div class='row chart'><span>%s<small>at most %s</small></span><svg class=%s role=img"
             + " aria-label='%1$s' viewBox='0 0 100 100' preserveAspectRatio=none><polyline"
             + " points='%s'/></svg></div>",
@@ -124,15 +111,15 @@ public final class RollReport {
   }
 
   private void addAxis() {
-    page.append("<div class='row axis'><span></span><div>");
+    page.add("<div class='row axis'><span></span><div>");
     for (int i = 0; i < AXIS_LABELS; i++) {
       long seconds = length * i / (AXIS_LABELS - 1) / 1000;
-      add(
+      page.add(
           "<span>%s</span>",
           String.format(
               Locale.ROOT, "%d:%02d:%02d", seconds / 3600, seconds / 60 % 60, seconds % 60));
     }
-    page.append("</div></div>");
+    page.add("</div></div>");
   }
 
   private void addTimelines() {
@@ -146,17 +133,17 @@ public final class RollReport {
     }
     sections.forEach(
         (section, members) -> {
-          add("<h2>%s</h2>", section);
+          page.add("<h2>%s</h2>", section);
           members.forEach(this::addTimeline);
         });
     addAxis();
-    page.append(
+    page.add(
         "<p class=key><i class=down></i>stop, switch and start <i class=wait></i>waiting for health"
             + " <i class=bad></i>failed, or found down</p>");
   }
 
   private void addTimeline(RollMember member) {
-    add(
+    page.add(
         "<div class=row><span title='%s'>%s <small>%s</small></span><div>",
         member, member.address, member.label());
     List<Event> events =
@@ -168,9 +155,9 @@ public final class RollReport {
       long end =
           !lasts ? event.time : i + 1 < events.size() ? events.get(i + 1).time : start + length;
       if (event.type == Mark.SKIPPED) {
-        page.append("<small>skipped</small>");
+        page.add("<small>skipped</small>");
       } else if (event.type != Mark.DONE) {
-        add(
+        page.add(
             "<i class=%s style='left:%s%%;width:%s%%' title='%s'></i>",
             !lasts ? "bad" : event.type == Mark.STARTED ? "wait" : "down",
             percent(event.time - start),
@@ -178,7 +165,7 @@ public final class RollReport {
             lasts ? Durations.format(Duration.ofMillis(end - event.time)) : textOf(event));
       }
     }
-    page.append("</div></div>\n");
+    page.add("</div></div>\n");
   }
 
   private void addErrors() {
@@ -190,39 +177,40 @@ public final class RollReport {
             !EnumSet.of(
                     Mark.RETRYING, Mark.FAILED, Mark.LOST, Mark.PUT_BACK, Mark.WARNING, Mark.PAUSED)
                 .contains(event.type));
-    page.append("<h2>Errors, warnings and pauses</h2>")
-        .append(errors.isEmpty() ? "<p>None.</p>" : "")
-        .append("<table>");
+    page.add("<h2>Errors, warnings and pauses</h2>");
+    page.add(errors.isEmpty() ? "<p>None.</p><table>" : "<table>");
     for (Event event : errors) {
-      add(
+      page.add(
           "<tr><td>%s<td>%s<td>%s</tr>\n",
           Instant.ofEpochSecond(event.time / 1000),
           names.getOrDefault(event.subject, event.type == Mark.PAUSED ? "paused" : ""),
           textOf(event));
     }
-    state.plan.dead.forEach(member -> add("<tr><td><td>%s<td>dead at the start</tr>\n", member));
+    state.plan.dead.forEach(
+        member -> page.add("<tr><td><td>%s<td>dead at the start</tr>\n", member));
     state.plan.unreachable.forEach(
-        member -> add("<tr><td><td>%s<td>unreachable at the start</tr>\n", member));
-    page.append("</table>");
+        member -> page.add("<tr><td><td>%s<td>unreachable at the start</tr>\n", member));
+    page.add("</table>");
   }
 
   private void addFailedApplications() {
     if (state.failedApplications().isEmpty()) {
       return;
     }
-    page.append("<h2>Failed applications</h2>");
+    page.add("<h2>Failed applications</h2>");
     state
         .usualFailureShare()
         .ifPresent(
             share ->
-                add("<p>In the hour before the roll, %s%% failed.</p>", Math.round(100 * share)));
-    page.append("<table>");
+                page.add(
+                    "<p>In the hour before the roll, %s%% failed.</p>", Math.round(100 * share)));
+    page.add("<table>");
     for (Event event : state.failedApplications().values()) {
-      add(
+      page.add(
           "<tr><td>%s<td>%s<td>%s</tr>\n",
           Instant.ofEpochSecond(event.time / 1000), event.subject, event.detail);
     }
-    page.append("</table>");
+    page.add("</table>");
   }
 
   private static String textOf(Event event) {
@@ -234,14 +222,5 @@ public final class RollReport {
 
   private String percent(long millis) {
     return String.format(Locale.ROOT, "%.2f", 100.0 * millis / length);
-  }
-
-  /** Every value is escaped, so none can become markup. */
-  private void add(String markup, Object... values) {
-    page.append(String.format(markup, Stream.of(values).map(RollReport::escape).toArray()));
-  }
-
-  private static String escape(Object value) {
-    return HtmlQuoting.quoteHtmlChars(Printable.line(value.toString()));
   }
 }
