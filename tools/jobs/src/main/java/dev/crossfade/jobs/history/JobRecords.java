@@ -1,0 +1,119 @@
+package dev.crossfade.jobs.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
+
+import dev.crossfade.cluster.conf.Login;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.record.ApplicationRecord;
+import dev.crossfade.selector.record.RecordColumn;
+import dev.crossfade.selector.record.RecordLine;
+import dev.crossfade.selector.record.RecordReader;
+import dev.crossfade.selector.state.RecordStore;
+import dev.crossfade.selector.state.StateDirectory;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.apache.hadoop.security.AccessControlException;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+
+/**
+ * Reads a cluster's records as the current user, in parallel and in bounded memory. Each method
+ * reads past a damaged file, and then gives {@code damaged} a line for the operator that names it.
+ */
+public final class JobRecords {
+  private final RecordStore store;
+
+  public JobRecords(StateDirectory state) {
+    store = new RecordStore(state);
+  }
+
+  /** Where the records are. */
+  public String location() {
+    return store.table().toString();
+  }
+
+  /** Fills all the sums in one pass. */
+  public void scan(RecordFilter filter, Consumer<String> damaged, RecordSum... sums)
+      throws IOException {
+    read(filter, damaged, reader -> sum(reader, filter, sums));
+  }
+
+  private static boolean sum(RecordReader reader, RecordFilter filter, RecordSum[] sums)
+      throws IOException {
+    List<RecordSum.Part> parts = Arrays.stream(sums).map(RecordSum::newPart).collect(toList());
+    RecordLine line = reader.line();
+    try {
+      while (reader.next()) {
+        Run run = new Run(line);
+        if (filter.takes(run, line)) {
+          for (RecordSum.Part part : parts) {
+            part.add(run, line);
+          }
+        }
+      }
+    } finally {
+      // So that all sums agree on how much of a damaged file counts.
+      parts.forEach(RecordSum.Part::finish);
+    }
+    return true;
+  }
+
+  /** Hands over each job, also one with a single run, on the caller's thread. */
+  public void forEachJob(RecordFilter filter, Consumer<String> damaged, Consumer<JobSummary> action)
+      throws IOException {
+    try (RecurringJobs jobs = new RecurringJobs()) {
+      scan(filter, damaged, jobs);
+      jobs.forEach(action);
+    }
+  }
+
+  /** Empty if it has not finished, or if its record has expired. */
+  public Optional<ApplicationRecord> find(ApplicationId application, Consumer<String> damaged)
+      throws IOException {
+    byte[] id = application.toString().getBytes(UTF_8);
+    AtomicReference<ApplicationRecord> found = new AtomicReference<>();
+    // The id holds the time at which its ResourceManager started.
+    read(
+        RecordFilter.ALL.since(Instant.ofEpochMilli(application.getClusterTimestamp())),
+        damaged,
+        reader -> {
+          while (reader.next()) {
+            if (reader.line().has(RecordColumn.APPLICATION, id)) {
+              found.set(reader.record());
+              return false;
+            }
+          }
+          return true;
+        });
+    return Optional.ofNullable(found.get());
+  }
+
+  private void read(RecordFilter filter, Consumer<String> damaged, ReaderThreads.Task task)
+      throws IOException {
+    Login.require();
+    try {
+      new ReaderThreads(store, store.files(filter.firstDay(), filter.lastDay()), task)
+          .run()
+          .forEach(
+              (file, fault) ->
+                  damaged.accept(
+                      "crossfade: records are missing, as "
+                          + Printable.line(file + " is damaged: " + fault)));
+    } catch (AccessControlException | AccessDeniedException e) {
+      throw new CrossfadeException(
+          String.format(
+              "user %s may not read the records of jobs in %s. Run this as the NodeManagers' user"
+                  + " or the HDFS superuser, or have one of them let you read that directory",
+              UserGroupInformation.getCurrentUser().getShortUserName(), store.table().getParent()),
+          e);
+    }
+  }
+}
