@@ -1,6 +1,7 @@
 package dev.crossfade.yarn;
 
 import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Printable;
 import java.io.IOException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -42,7 +43,7 @@ final class BackgroundTasks {
       } catch (CrossfadeException e) {
         LOG.error("{} failed: {}", what, e.getMessage());
       } catch (IOException e) {
-        LOG.warn("{} failed: {}", what, e.toString());
+        LOG.warn("{} failed: {}", what, Printable.withoutTrace(e));
       } catch (RuntimeException | LinkageError e) {
         LOG.error("{} failed", what, e);
       }

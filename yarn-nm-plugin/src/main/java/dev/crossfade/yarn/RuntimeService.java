@@ -21,6 +21,7 @@ import dev.crossfade.yarn.pin.RuntimeDecider;
 import dev.crossfade.yarn.pin.StateCheckInterval;
 import dev.crossfade.yarn.pin.StateDirectoryClient;
 import dev.crossfade.yarn.pin.StateDirectoryMonitor;
+import dev.crossfade.yarn.record.RecorderElection;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -99,10 +100,11 @@ public class RuntimeService extends AuxiliaryService {
     private final Optional<PatchDirectory> patches;
     private final StateDirectoryMonitor monitor;
     private final PinCleaner cleaner;
+    private final RecorderElection recorder;
 
     /** A thread for each task, so that none waits behind a call to HDFS or a weaving. */
     private final ScheduledExecutorService timer =
-        Executors.newScheduledThreadPool(3, BackgroundTasks.threads("crossfade-timer"));
+        Executors.newScheduledThreadPool(5, BackgroundTasks.threads("crossfade-timer"));
 
     Components(Configuration conf) {
       hook = LaunchHook.of(conf);
@@ -122,6 +124,7 @@ public class RuntimeService extends AuxiliaryService {
       StateCheckInterval period = new StateCheckInterval(clients);
       monitor = new StateDirectoryMonitor(directory, known, policy, period, metrics);
       cleaner = new PinCleaner(clients, directory, settings.pinGracePeriod, metrics);
+      recorder = new RecorderElection(settings, clients, directory, metrics);
       PinCreator creator = new PinCreator(directory, known, decider, cleaner, period, metrics);
       PinResolver pins =
           new PinResolver(known, directory, creator, settings.launchTimeout, metrics);
@@ -175,6 +178,12 @@ public class RuntimeService extends AuxiliaryService {
           HEALTH_CHECK_PERIOD,
           BackgroundTasks.logged("Checking this node's health", health::report));
       repeat(settings.pinGracePeriod, BackgroundTasks.logged("Removing old pins", cleaner::clean));
+      repeat(
+          settings.recordInterval,
+          BackgroundTasks.logged("Recording finished applications", recorder::record));
+      repeat(
+          settings.recordInterval,
+          BackgroundTasks.logged("Collecting finished applications", recorder::collectIfOverdue));
     }
 
     /** The random start spreads the nodes of a cluster over the period. */

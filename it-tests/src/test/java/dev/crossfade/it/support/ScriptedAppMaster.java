@@ -218,10 +218,14 @@ public final class ScriptedAppMaster {
 
   /** Ends the application as its ApplicationMaster does. */
   public void finish(FinalApplicationStatus status) throws Exception {
+    finish(status, "");
+  }
+
+  public void finish(FinalApplicationStatus status, String diagnostics) throws Exception {
     if (scheduler == null) {
       register();
     }
-    scheduler.unregisterApplicationMaster(status, "", "");
+    scheduler.unregisterApplicationMaster(status, diagnostics, "");
   }
 
   private int heartbeat() throws Exception {

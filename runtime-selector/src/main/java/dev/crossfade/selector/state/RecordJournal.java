@@ -42,6 +42,12 @@ public final class RecordJournal {
       return entries.isEmpty() ? Long.MAX_VALUE : entries.firstKey();
     }
 
+    /** Whether a node that has read up to this entry finds here all that has come since. */
+    public boolean continuesFrom(long position) {
+      return (entries.containsKey(position) || checkpoints.containsKey(position))
+          && (checkpoints.isEmpty() || position >= checkpoints.firstKey());
+    }
+
     List<Path> unmergedBatches() {
       return batches(mergedThrough(), Long.MAX_VALUE);
     }
@@ -82,7 +88,7 @@ public final class RecordJournal {
     store.prepare();
     Path draft = StateDirectory.draftIn(store.table());
     try {
-      state.mkdirs(draft);
+      state.files().mkdir(draft, StateDirectory.DIRECTORY_MODE, false);
       state.write(new Path(draft, number + CHECKPOINT), checkpoint);
       state.write(new Path(draft, Long.toString(number)), new byte[0]);
       removeRemains();
@@ -127,7 +133,8 @@ public final class RecordJournal {
    * Removes what precedes the last checkpoint but one. Readers and slow nodes need the rest.
    * Checkpoints go first, as a node tells from them that it has fallen too far behind.
    */
-  public void trim(Listing listing) throws IOException {
+  public void trim() throws IOException {
+    Listing listing = list();
     Optional<Long> kept =
         Optional.ofNullable(listing.checkpoints.lowerKey(listing.mergedThrough()));
     if (!kept.isPresent()) {

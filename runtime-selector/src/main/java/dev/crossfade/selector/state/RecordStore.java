@@ -85,19 +85,24 @@ public final class RecordStore {
     }
   }
 
-  /** Only the top directory keeps other users out, so that one command can let operators in. */
+  /**
+   * Only the top directory keeps other users out, so that one command can let operators in. Nothing
+   * below it may therefore create its parents.
+   */
   void prepare() throws IOException {
     state.files().mkdir(table.getParent(), PRIVATE, false);
-    state.mkdirs(table);
+    state.files().mkdir(table, StateDirectory.DIRECTORY_MODE, false);
   }
 
   /** Adds a day's part of the batches up to this number, unless another node has. */
   public void add(LocalDate day, long number, byte[] file) throws IOException {
     prepare();
     Path directory = new Path(table, DAY_PREFIX + day);
-    state.publish(
-        state.draftOf(directory, file),
-        new Path(directory, String.format(Locale.ROOT, "%d%s", number, SUFFIX)));
+    state.files().mkdir(directory, StateDirectory.DIRECTORY_MODE, false);
+    state.deleteOldDrafts(state.list(directory));
+    Path draft = StateDirectory.draftIn(directory);
+    state.write(draft, file);
+    state.publish(draft, new Path(directory, String.format(Locale.ROOT, "%d%s", number, SUFFIX)));
   }
 
   public void deleteDaysBefore(LocalDate day) throws IOException {

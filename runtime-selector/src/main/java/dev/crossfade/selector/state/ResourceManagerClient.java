@@ -2,13 +2,16 @@ package dev.crossfade.selector.state;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.ipc.RPC;
 import org.apache.hadoop.yarn.api.ApplicationClientProtocol;
 import org.apache.hadoop.yarn.api.protocolrecords.GetApplicationAttemptsRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.GetApplicationReportRequest;
+import org.apache.hadoop.yarn.api.protocolrecords.GetApplicationsRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.GetClusterMetricsRequest;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptReport;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
@@ -25,6 +28,10 @@ import org.apache.hadoop.yarn.exceptions.YarnException;
  * timeline client, and answer from the history service.
  */
 public final class ResourceManagerClient implements Closeable {
+  private static final Set<YarnApplicationState> OVER =
+      EnumSet.of(
+          YarnApplicationState.FINISHED, YarnApplicationState.FAILED, YarnApplicationState.KILLED);
+
   private final ApplicationClientProtocol protocol;
   private volatile boolean unauthorized;
 
@@ -44,6 +51,19 @@ public final class ResourceManagerClient implements Closeable {
               .getApplicationReport());
     } catch (ApplicationNotFoundException unknown) {
       return Optional.empty();
+    } catch (YarnException e) {
+      throw new IOException(e);
+    } catch (IOException e) {
+      throw explained(e);
+    }
+  }
+
+  /** The applications that it still knows, and that finished at this time or later. */
+  public List<ApplicationReport> finishedSince(long epochMillis) throws IOException {
+    GetApplicationsRequest request = GetApplicationsRequest.newInstance(EnumSet.copyOf(OVER));
+    request.setFinishRange(epochMillis, Long.MAX_VALUE);
+    try {
+      return protocol.getApplications(request).getApplicationList();
     } catch (YarnException e) {
       throw new IOException(e);
     } catch (IOException e) {
@@ -96,10 +116,7 @@ public final class ResourceManagerClient implements Closeable {
   }
 
   public static boolean isOver(ApplicationReport report) {
-    YarnApplicationState state = report.getYarnApplicationState();
-    return state == YarnApplicationState.FINISHED
-        || state == YarnApplicationState.FAILED
-        || state == YarnApplicationState.KILLED;
+    return OVER.contains(report.getYarnApplicationState());
   }
 
   @Override

@@ -40,7 +40,7 @@ public final class StateDirectory {
   private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
   private static final String DEFAULT = "/crossfade";
   private static final Pattern OBJECT_STORE = Pattern.compile("s3.?|gs|oss|cosn|wasbs?|swift");
-  private static final FsPermission DIRECTORY_MODE = FsPermission.createImmutable((short) 0755);
+  static final FsPermission DIRECTORY_MODE = FsPermission.createImmutable((short) 0755);
   private static final FsPermission UMASK = FsPermission.createImmutable((short) 0022);
 
   private final FileContext files;
@@ -211,7 +211,7 @@ public final class StateDirectory {
   }
 
   /** A time far ahead counts too, so that one wrong clock cannot stop a clean-up. */
-  static boolean isOlder(long time, Duration age) {
+  public static boolean isOlder(long time, Duration age) {
     return Math.abs(System.currentTimeMillis() - time) >= age.toMillis();
   }
 

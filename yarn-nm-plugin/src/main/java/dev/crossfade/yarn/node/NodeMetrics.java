@@ -25,6 +25,14 @@ public final class NodeMetrics {
       node.newCounter("PinsRemoved", "Pins of finished applications that this node removed", 0L);
   public final MutableCounterLong pinsRestored =
       node.newCounter("PinsRestored", "Pins that this node wrote late, or wrote back", 0L);
+  public final MutableGaugeLong recording =
+      node.newGauge("Recording", "1 while this node records finished applications", 0L);
+  public final MutableCounterLong recordsWritten =
+      node.newCounter("RecordsWritten", "Records that this node wrote", 0L);
+  public final MutableGaugeLong recordsWaiting =
+      node.newGauge("RecordsWaiting", "Finished applications that have no record yet", 0L);
+  public final MutableCounterLong recordsDropped =
+      node.newCounter("RecordsDropped", "Records that waited until there was no room", 0L);
   private final MutableGaugeLong newApplicationsRefused =
       node.newGauge("NewApplicationsRefused", "1 while HDFS or YARN refuses this node", 0L);
   private final MutableCounterLong policiesRefused =

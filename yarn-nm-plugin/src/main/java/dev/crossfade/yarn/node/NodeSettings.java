@@ -12,6 +12,7 @@ import dev.crossfade.selector.runtime.Runtimes;
 import dev.crossfade.selector.state.StateDirectory;
 import java.io.File;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -21,8 +22,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.net.NetUtils;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /** A NodeManager's Crossfade settings, all checked at once so that a bad one stops it at start. */
@@ -41,7 +45,10 @@ public final class NodeSettings {
           Names.PATCHES_OFF,
           Names.ARCHIVES_OFF,
           Names.OLD_LIBRARIES_OFF,
-          Names.OLD_LIBRARIES_DIR);
+          Names.OLD_LIBRARIES_DIR,
+          Names.RECORD_INTERVAL,
+          Names.RECORD_RETENTION,
+          Names.GUARD_OFF);
 
   /** Properties under the same prefix that are not the plugin's to read. */
   private static final Pattern FOREIGN_KEY =
@@ -68,6 +75,13 @@ public final class NodeSettings {
 
   /** The Hadoop 2 whose libraries new applications may borrow. */
   public final Optional<HadoopVersion> offeredLibraries;
+
+  public final Duration recordInterval;
+  public final Duration recordRetention;
+  public final boolean guardOff;
+
+  /** Tells this NodeManager from all others, and is the same after a restart. */
+  public final String nodeKey;
 
   public NodeSettings(Configuration conf, Map<String, String> daemonEnvironment) {
     Settings settings = new Settings(conf);
@@ -96,6 +110,11 @@ public final class NodeSettings {
     oldLibraries = kept.isPresent() ? kept : librariesOfOldest(runtimes);
     boolean librariesOff = settings.flag(Names.OLD_LIBRARIES_OFF);
     offeredLibraries = oldLibraries.filter(any -> !librariesOff).map(OldLibraries::version);
+    recordInterval = settings.duration(Names.RECORD_INTERVAL, Duration.ofSeconds(10));
+    recordRetention = settings.duration(Names.RECORD_RETENTION, Duration.ofDays(180));
+    guardOff = settings.flag(Names.GUARD_OFF);
+    String place = NetUtils.getHostname() + conf.get(YarnConfiguration.NM_LOCAL_DIRS);
+    nodeKey = UUID.nameUUIDFromBytes(place.getBytes(StandardCharsets.UTF_8)).toString();
     StateDirectory.locationIn(conf);
   }
 

@@ -24,11 +24,11 @@ import org.jspecify.annotations.Nullable;
  * 2.7 logs in only after its services are initialized, and a NodeManager must start without HDFS.
  */
 public final class ClusterClients {
-  final Configuration conf;
+  public final Configuration conf;
   private final Set<String> runtimeNames;
 
   /** Tells this YARN cluster's pins from those of another that shares the state directory. */
-  final String cluster;
+  public final String cluster;
 
   private @Nullable StateDirectory stateDirectory;
   private @Nullable ResourceManagerClient resourceManager;
@@ -72,7 +72,7 @@ public final class ClusterClients {
     return stateDirectory;
   }
 
-  synchronized ResourceManagerClient resourceManager() throws IOException {
+  public synchronized ResourceManagerClient resourceManager() throws IOException {
     UserGroupInformation user = daemonUser();
     if (resourceManager == null) {
       resourceManager = doAs(user, () -> new ResourceManagerClient(conf));

@@ -50,12 +50,17 @@ public final class StateDirectoryClient {
     }
   }
 
-  /** Makes calls once the directory exists and is known to be out of the reach of jobs. */
-  <T> T call(Call<T> call) throws IOException {
+  /** The directory, once it exists and is known to be out of the reach of jobs. */
+  public StateDirectory prepared() throws IOException {
     StateDirectory state = clients.stateDirectory();
     if (!checked) {
       prepare(state);
     }
+    return state;
+  }
+
+  <T> T call(Call<T> call) throws IOException {
+    StateDirectory state = prepared();
     try {
       return call.in(state);
     } catch (IOException e) {
