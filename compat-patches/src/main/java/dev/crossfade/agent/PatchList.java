@@ -89,6 +89,7 @@ final class PatchList {
     "extras.clients.ClientVersionPatch",
     "extras.datanode.DataNodeTrashPatch",
     "extras.datanode.FailedDiskPatch",
+    "extras.diagnostics.RuntimeNoticePatch",
     "extras.metrics.HistoryListsPatch",
     "extras.metrics.LogCountersPatch",
     "extras.metrics.MetricNamesPatch",
