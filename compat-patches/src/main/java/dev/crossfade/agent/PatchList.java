@@ -90,6 +90,7 @@ final class PatchList {
     "extras.datanode.DataNodeTrashPatch",
     "extras.datanode.FailedDiskPatch",
     "extras.diagnostics.RuntimeNoticePatch",
+    "extras.diagnostics.TaskFailurePatch",
     "extras.metrics.HistoryListsPatch",
     "extras.metrics.LogCountersPatch",
     "extras.metrics.MetricNamesPatch",
