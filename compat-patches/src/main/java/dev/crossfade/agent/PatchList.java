@@ -106,6 +106,7 @@ final class PatchList {
     "extras.start.DefaultFilesPatch",
     "extras.start.JobXmlPatch",
     "extras.storage.StorageMarkerPatch",
+    "extras.workflow.ParentApplicationPatch",
   };
 
   private PatchList() {}
