@@ -34,6 +34,12 @@ public final class Names {
   /** The variable by which an application names the one from whose container it was submitted. */
   public static final String PARENT_VARIABLE = "CROSSFADE_PARENT";
 
+  /**
+   * The variable that holds what an ApplicationMaster adds to its diagnostics if it fails. It is
+   * URL-encoded, so that no shell and no locale changes it.
+   */
+  public static final String NOTICE_VARIABLE = "CROSSFADE_NOTICE";
+
   /** The property and the variable by which a job asks for Hadoop 2's libraries, or declines. */
   public static final String JOB_OLD_LIBRARIES = PREFIX + "job.old-libraries";
 

@@ -3,6 +3,8 @@ package dev.crossfade.yarn;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.policy.Decision;
+import dev.crossfade.selector.record.RuntimeNotice;
+import dev.crossfade.selector.record.RuntimeNotice.Framework;
 import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.selector.runtime.Runtimes;
 import dev.crossfade.yarn.cds.ClassDataSharing;
@@ -23,8 +25,12 @@ import dev.crossfade.yarn.patch.PublicHadoopArchive;
 import dev.crossfade.yarn.patch.PublicHadoopPatches;
 import dev.crossfade.yarn.pin.PinResolver;
 import java.io.IOException;
+import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Container;
 
 /** Puts each container on its application's runtime, or refuses to launch it. */
 final class EnforcingLauncher implements Launcher {
@@ -62,6 +68,11 @@ final class EnforcingLauncher implements Launcher {
       if (!pinned.isPresent()) {
         return LaunchScript.killed();
       }
+      launch.environment.remove(Names.NOTICE_VARIABLE);
+      Optional<String> notice = noticeFor(launch.container(), launch.isolation);
+      if (notice.isPresent()) {
+        launch.environment.put(Names.NOTICE_VARIABLE, URLEncoder.encode(notice.get(), "UTF-8"));
+      }
       return launch.isolation == ContainerIsolation.IMAGE
           ? launchInImage(launch, pinned.get())
           : switchTo(launch, pinned.get());
@@ -71,6 +82,22 @@ final class EnforcingLauncher implements Launcher {
       throw new IOException(
           MESSAGE_PREFIX + launch.application() + " cannot run: " + e.getMessage(), e);
     }
+  }
+
+  @Override
+  public Optional<String> noticeFor(Container container, ContainerIsolation isolation) {
+    if (!PendingLaunch.holdsAmRmToken(container)) {
+      return Optional.empty();
+    }
+    ApplicationId id = container.getContainerId().getApplicationAttemptId().getApplicationId();
+    Set<String> links = container.getLaunchContext().getLocalResources().keySet();
+    return pins.knownDecisionFor(id)
+        .map(decision -> new RuntimeNotice(id.toString(), decision))
+        .map(
+            notice ->
+                isolation == ContainerIsolation.IMAGE
+                    ? notice.textForImage()
+                    : notice.text(runtimes.oldestFirst(), Framework.shipping(links)));
   }
 
   private LaunchScript switchTo(PendingLaunch launch, Decision pinned) {

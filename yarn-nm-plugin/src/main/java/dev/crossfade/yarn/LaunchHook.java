@@ -7,6 +7,7 @@ import dev.crossfade.selector.Names;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import dev.crossfade.selector.runtime.ReleaseLine;
 import dev.crossfade.selector.runtime.Runtimes;
+import dev.crossfade.yarn.diagnostics.MasterDiagnostics;
 import dev.crossfade.yarn.launch.ContainerIsolation;
 import dev.crossfade.yarn.launch.Hadoop2NodeManager;
 import dev.crossfade.yarn.launch.LaunchScript;
@@ -51,6 +52,7 @@ final class LaunchHook {
 
   private final Class<?> stockExecutor;
   private final ContainerIsolation isolation;
+  private final MasterDiagnostics diagnostics;
   private volatile @Nullable NodeManagerAdapter node;
   private volatile @Nullable Launcher launcher;
   private volatile Optional<LocalizerPatches> localizerPatches = Optional.empty();
@@ -61,6 +63,7 @@ final class LaunchHook {
   LaunchHook(Class<?> stockExecutor, ContainerIsolation isolation) {
     this.stockExecutor = stockExecutor;
     this.isolation = isolation;
+    this.diagnostics = new MasterDiagnostics(isolation == ContainerIsolation.PER_USER);
   }
 
   /** The hook of the executor that the NodeManager with this configuration has created. */
@@ -246,8 +249,25 @@ final class LaunchHook {
       throw new IOException(Launcher.MESSAGE_PREFIX + missingService().getMessage());
     }
     Map<String, String> environment = container.getLaunchContext().getEnvironment();
-    ContainerIsolation actual = runsInImage(container) ? ContainerIsolation.IMAGE : isolation;
     return current.prepare(
-        new PendingLaunch(container, environment, resources, command, logDir, actual));
+        new PendingLaunch(
+            container, environment, resources, command, logDir, isolationOf(container)));
+  }
+
+  private ContainerIsolation isolationOf(Container container) {
+    return runsInImage(container) ? ContainerIsolation.IMAGE : isolation;
+  }
+
+  void activated(ContainerId id, Path pidFile) {
+    diagnostics.activated(id, pidFile);
+  }
+
+  void deactivated(ContainerId id) {
+    diagnostics.deactivated(id, context(), this::noticeFor);
+  }
+
+  private Optional<String> noticeFor(Container container) {
+    return Optional.ofNullable(launcher)
+        .flatMap(current -> current.noticeFor(container, isolationOf(container)));
   }
 }

@@ -162,12 +162,15 @@ public class LinuxRuntimeExecutor extends LinuxContainerExecutor {
 
   @Override
   public void activateContainer(ContainerId id, Path pidFile) {
-    super.activateContainer(id, recovery.activate(id, pidFile));
+    Path actual = recovery.activate(id, pidFile);
+    hook.activated(id, actual);
+    super.activateContainer(id, actual);
   }
 
   @Override
   public void deactivateContainer(ContainerId id) {
     recovery.deactivate(id);
     super.deactivateContainer(id);
+    hook.deactivated(id);
   }
 }

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.sandbox.Sandbox;
+import dev.crossfade.selector.record.FailureCause;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -231,6 +232,28 @@ public abstract class LauncherContract {
 
     assertThat(master.assertRanOn(other).logLine()).contains("$(touch PWNED)", "`touch PWNED`");
     assertThat(Path.of(master.environment().get("PWD"), "PWNED")).doesNotExist();
+  }
+
+  @Test
+  void aMasterThatDiesLeavesItsCauseAndItsRuntimeInTheDiagnostics() throws Exception {
+    // More than a NodeManager quotes, before and after the error.
+    String warnings =
+        "yes 'WARN java.lang.ClassNotFoundException: Optional' | head -200 >><LOG_DIR>/stderr";
+    ContainerSpec dying =
+        new ContainerSpec()
+            .command(warnings + "; java Gone 2>><LOG_DIR>/stderr; " + warnings + "; exit 1")
+            .with(application -> application.setApplicationName(HOSTILE_NAME))
+            .with(application -> application.setMaxAppAttempts(1));
+
+    ScriptedAppMaster application = yarn.submit(dying);
+    String diagnostics = application.refusal();
+
+    assertThat(FailureCause.in(diagnostics).orElseThrow())
+        .as(diagnostics)
+        .hasToString("java.lang.ClassNotFoundException: Gone");
+    assertThat(diagnostics)
+        .containsOnlyOnce(application.id() + " ran on the runtime " + Probe.runtimeOf(other))
+        .contains("$(touch PWNED)", "set CROSSFADE_RUNTIME=" + Probe.runtimeOf(own));
   }
 
   @Test

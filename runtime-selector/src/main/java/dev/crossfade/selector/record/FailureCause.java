@@ -1,18 +1,23 @@
 package dev.crossfade.selector.record;
 
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Why an application failed, as its diagnostics tell it. */
 public final class FailureCause {
-  private static final Pattern THROWABLE =
-      Pattern.compile("\\b((?:[a-z]\\w*+\\.){1,20}+[A-Z][\\w$]*(?:Exception|Error))\\b:? *(.*)");
+  /** Not ExceptionInInitializerError, which only wraps whatever an initializer threw. */
   private static final Pattern LINKAGE =
       Pattern.compile(
-          "java\\.lang\\.(ClassNotFoundException|(NoClassDefFound|NoSuchMethod|NoSuchField"
-              + "|AbstractMethod|IllegalAccess|IncompatibleClassChange|Instantiation|Verify"
-              + "|UnsatisfiedLink|UnsupportedClassVersion|ClassFormat|Linkage)Error)");
+          "java\\.lang\\.(ClassNotFound|TypeNotPresent|NoSuchMethod|NoSuchField"
+              + "|reflect\\.InaccessibleObject)Exception"
+              + "|java\\.lang\\.(NoClassDefFound|NoSuchMethod|NoSuchField|AbstractMethod"
+              + "|IllegalAccess|IncompatibleClassChange|Instantiation|Verify|UnsatisfiedLink"
+              + "|UnsupportedClassVersion|ClassFormat|ClassCircularity|Linkage)Error"
+              + "|java\\.util\\.ServiceConfigurationError");
+
+  /** How the JVM and Hive refuse a version that they were not set up for. */
+  private static final Pattern REFUSAL =
+      Pattern.compile("Unrecognized (VM option|Hadoop major version)");
 
   private final String className;
   private final String message;
@@ -22,14 +27,23 @@ public final class FailureCause {
     this.message = message;
   }
 
+  /**
+   * Reads the diagnostics of a failed application, in time that is linear in their length. Of an
+   * exception's causes, it takes the deepest that {@link #suggestsRuntime}, or else the root.
+   *
+   * @return empty if they hold nothing but Crossfade's notice
+   */
   public static Optional<FailureCause> in(String diagnostics) {
-    Matcher throwable = THROWABLE.matcher(diagnostics);
-    if (throwable.find()) {
-      return Optional.of(new FailureCause(throwable.group(1), throwable.group(2)));
-    }
-    return Optional.of(diagnostics.trim().split("\n", 2)[0])
-        .filter(line -> !line.isEmpty())
-        .map(line -> new FailureCause("", line));
+    return new DiagnosticsParser(diagnostics).cause();
+  }
+
+  /**
+   * Finds the error that ended an ApplicationMaster in one of its logs.
+   *
+   * @return at most two lines for its diagnostics, from which {@link #in} reads that cause
+   */
+  public static Optional<String> fatalErrorIn(String log) {
+    return new DiagnosticsParser(log).summaryOfFatalError();
   }
 
   /** Empty if the diagnostics name no exception. */
@@ -42,8 +56,16 @@ public final class FailureCause {
     return message;
   }
 
-  /** Whether it is a linkage error or a missing class. */
+  /**
+   * Whether it is a linkage error, a missing class, or a refusal of the JDK's or Hadoop's version.
+   */
   public boolean suggestsRuntime() {
-    return LINKAGE.matcher(className).matches();
+    return LINKAGE.matcher(className).matches() || REFUSAL.matcher(message).lookingAt();
+  }
+
+  /** As Java prints an exception. */
+  @Override
+  public String toString() {
+    return className + (className.isEmpty() || message.isEmpty() ? "" : ": ") + message;
   }
 }

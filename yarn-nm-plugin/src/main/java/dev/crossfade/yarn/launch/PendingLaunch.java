@@ -77,9 +77,17 @@ public final class PendingLaunch {
     return container.getCredentials();
   }
 
-  /** Identifies an ApplicationMaster. Container types are missing or wrong next to Hadoop 2.7. */
+  public Container container() {
+    return container;
+  }
+
   public boolean holdsAmRmToken() {
-    return credentials().getAllTokens().stream()
+    return holdsAmRmToken(container);
+  }
+
+  /** Identifies an ApplicationMaster. Container types are missing or wrong next to Hadoop 2.7. */
+  public static boolean holdsAmRmToken(Container container) {
+    return container.getCredentials().getAllTokens().stream()
         .anyMatch(token -> AMRMTokenIdentifier.KIND_NAME.equals(token.getKind()));
   }
 

@@ -80,6 +80,11 @@ public final class PinResolver {
     }
   }
 
+  /** The decision for an application that has had a container here. It asks no other daemon. */
+  public Optional<Decision> knownDecisionFor(ApplicationId application) {
+    return known.find(application).map(Pin::decision);
+  }
+
   private Optional<Pin> resolveUnderLock(PendingLaunch launch) throws InterruptedException {
     long deadline = System.nanoTime() + timeout.toNanos();
     Lock lock = requireNonNull(locks.get(launch.application()));
