@@ -6,6 +6,7 @@ import dev.crossfade.cli.compare.CompareCommand;
 import dev.crossfade.cli.diff.DiffCommand;
 import dev.crossfade.cli.doctor.DoctorCommand;
 import dev.crossfade.cli.image.CheckImageCommand;
+import dev.crossfade.cli.jobs.JobsCommand;
 import dev.crossfade.cli.libraries.OldLibrariesCommand;
 import dev.crossfade.cli.patches.PatchJarCommand;
 import dev.crossfade.cli.patches.PatchesCommand;
@@ -43,6 +44,7 @@ import picocli.CommandLine.ScopeType;
       RehearseCommand.class,
       RollCommand.class,
       PolicyCommand.class,
+      JobsCommand.class,
       PatchesCommand.class,
       DoctorCommand.class,
       CheckImageCommand.class,

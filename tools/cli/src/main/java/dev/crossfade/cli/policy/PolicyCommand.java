@@ -12,6 +12,7 @@ import picocli.CommandLine.Command;
       ShowCommand.class,
       SetCommand.class,
       WithdrawCommand.class,
-      ExplainCommand.class
+      ExplainCommand.class,
+      RampCommand.class
     })
 public final class PolicyCommand {}

@@ -5,6 +5,11 @@ public final class Durations {
   /** A bucket is a float's exponent and the first five bits of its fraction. */
   private static final int DROPPED_BITS = 18;
 
+  /** A few runs may agree by chance, so two that differ by a quarter are always counted in. */
+  private static final int ASSUMED_RUNS = 2;
+
+  private static final double ASSUMED_LOG_VARIANCE = 0.25 * 0.25;
+
   private static final int[] NONE = {};
 
   private int[] counts = NONE;
@@ -60,12 +65,21 @@ public final class Durations {
     return millisOf(i);
   }
 
-  /** The sum of the squared distances of the times' logarithms from that of the median. */
-  double logSquares() {
+  /**
+   * How much chance moves the logarithm of a median: its variance is this, divided by the number of
+   * runs. It is estimated from both sets of runs, of which neither may be empty.
+   */
+  public double noiseWith(Durations other) {
+    double squares = logSquares() + other.logSquares() + ASSUMED_RUNS * ASSUMED_LOG_VARIANCE;
+    return Math.PI / 2 * squares / (double) (size + other.size - 2 + ASSUMED_RUNS);
+  }
+
+  private double logSquares() {
     double median = median();
     double sum = 0;
     for (int i = 0; i < counts.length; i++) {
-      sum += counts[i] == 0 ? 0 : counts[i] * Math.pow(Math.log(millisOf(i) / median), 2);
+      double distance = counts[i] == 0 ? 0 : Math.log(millisOf(i) / median);
+      sum += counts[i] * distance * distance;
     }
     return sum;
   }

@@ -1,5 +1,6 @@
 package dev.crossfade.jobs.history;
 
+import dev.crossfade.selector.policy.Basis;
 import dev.crossfade.selector.policy.Hold;
 import dev.crossfade.selector.policy.Holds;
 import dev.crossfade.selector.policy.RecurringJob;
@@ -20,6 +21,7 @@ public final class JobSummary {
   private long runs;
   private long lastFinished = -1;
   private long workflow;
+  private Basis lastBasis = Basis.UNKNOWN;
   private byte[] lastLine = NO_LINE;
 
   /** Runs that finished before {@code split}, in epoch milliseconds, are summed apart. */
@@ -35,6 +37,7 @@ public final class JobSummary {
     if (run.finished > lastFinished) {
       lastFinished = run.finished;
       workflow = run.workflow;
+      lastBasis = run.basis;
       lastLine = line.get();
     }
   }
@@ -69,6 +72,11 @@ public final class JobSummary {
   /** In epoch milliseconds. */
   public long lastFinished() {
     return lastFinished;
+  }
+
+  /** What decided its last run's runtime. */
+  public Basis lastBasis() {
+    return lastBasis;
   }
 
   /** Decodes it anew at each call. */

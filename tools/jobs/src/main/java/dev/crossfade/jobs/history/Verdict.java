@@ -20,7 +20,7 @@ public enum Verdict {
   private static final double LEAST_SLOWDOWN = 1.25;
   private static final long LEAST_DELAY_MILLIS = 10_000;
   private static final int LEAST_TIMED_RUNS = 3;
-  private static final double STANDARD_ERRORS = 4;
+  private static final double STANDARD_ERRORS = 3;
 
   public static Verdict of(JobSummary job, Target target, Holds holds) {
     if (job.holdIn(holds).isPresent()) {
@@ -68,8 +68,7 @@ public enum Verdict {
         || now.median() < before.median() + LEAST_DELAY_MILLIS) {
       return false;
     }
-    double variance = (now.logSquares() + before.logSquares()) / (now.size() + before.size() - 2);
-    double error = Math.sqrt(variance * (1.0 / now.size() + 1.0 / before.size()));
+    double error = Math.sqrt(now.noiseWith(before) * (1.0 / now.size() + 1.0 / before.size()));
     return Math.log(now.median() / before.median()) > STANDARD_ERRORS * error;
   }
 
