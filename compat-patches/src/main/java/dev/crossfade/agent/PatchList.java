@@ -70,6 +70,7 @@ final class PatchList {
     "interop.mapreduce.LibJarsPatch",
     "interop.mapreduce.UberJobPatch",
     "interop.mapreduce.UmbilicalPatch",
+    "interop.plugins.CommonPluginsPatch",
     "interop.plugins.DaemonPluginsPatch",
     "interop.plugins.MetricsPluginsPatch",
     "interop.restart.NmSupervisedPatch",
