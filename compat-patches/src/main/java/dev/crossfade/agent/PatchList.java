@@ -95,6 +95,7 @@ final class PatchList {
     "extras.metrics.HistoryListsPatch",
     "extras.metrics.LogCountersPatch",
     "extras.metrics.MetricNamesPatch",
+    "extras.metrics.RequestFieldsPatch",
     "extras.namenode.CreatedListPatch",
     "extras.namenode.SnapshotDeletePatch",
     "extras.replicas.LastReplicasPatch",
