@@ -5,6 +5,7 @@ import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.ProcessType;
 import dev.crossfade.agent.Reroute;
+import dev.crossfade.patch.common.OldJobs;
 import dev.crossfade.selector.runtime.ReleaseLine;
 import javax.management.JMException;
 import javax.management.MBeanServer;
@@ -39,7 +40,7 @@ final class MetricNamesPatch extends Patch {
   private static Change inDaemons(Change change) {
     return change
         .in(ProcessType.NAME_NODE, ProcessType.DATA_NODE, ProcessType.RESOURCE_MANAGER)
-        .when("ipc.ProtobufRpcEngine2")
+        .when(OldJobs.HADOOP_3)
         .when(BEANS, "registerMBean");
   }
 

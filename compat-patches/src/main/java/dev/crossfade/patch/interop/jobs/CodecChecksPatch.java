@@ -1,6 +1,7 @@
 package dev.crossfade.patch.interop.jobs;
 
-import dev.crossfade.agent.Change;
+import static dev.crossfade.patch.common.OldJobs.restoring;
+
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.Restored;
@@ -28,10 +29,6 @@ final class CodecChecksPatch extends Patch {
         restoring("io.compress.snappy.SnappyDecompressor", OfSnappy.class),
         restoring("util.NativeCodeLoader", OfLoader.class),
         restoring("io.compress.Lz4Codec", OfLz4.class));
-  }
-
-  private static Change restoring(String type, Class<?> members) {
-    return OldJobs.onHadoop3(Change.restoring(type, members));
   }
 
   static final class OfSnappy {

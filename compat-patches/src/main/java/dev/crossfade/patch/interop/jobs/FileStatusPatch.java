@@ -1,6 +1,6 @@
 package dev.crossfade.patch.interop.jobs;
 
-import static dev.crossfade.patch.interop.jobs.OldJobs.onHadoop3;
+import static dev.crossfade.patch.common.OldJobs.onHadoop3;
 
 import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Declaration;

@@ -1,9 +1,9 @@
 package dev.crossfade.patch.interop.jobs;
 
-import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.Restored;
+import dev.crossfade.patch.common.OldJobs;
 import dev.crossfade.patch.common.PrivateMembers;
 import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
@@ -35,10 +35,10 @@ final class HelperMethodsPatch extends Patch {
         Declaration.interop("helper-methods")
             .since(ReleaseLine.V3_3)
             .upstream("TWILL-262", "HADOOP-12436"),
-        OldJobs.onHadoop3(Change.restoring("hdfs.DFSUtil", OfDfsUtil.class)),
-        OldJobs.onHadoop3(Change.restoring("hdfs.HAUtil", OfHaUtil.class)),
-        OldJobs.onHadoop3(Change.restoring("hdfs.server.namenode.NameNode", OfNameNode.class)),
-        OldJobs.onHadoop3(Change.restoring("fs.GlobPattern", OfGlobPattern.class)));
+        OldJobs.restoring("hdfs.DFSUtil", OfDfsUtil.class),
+        OldJobs.restoring("hdfs.HAUtil", OfHaUtil.class),
+        OldJobs.restoring("hdfs.server.namenode.NameNode", OfNameNode.class),
+        OldJobs.restoring("fs.GlobPattern", OfGlobPattern.class));
   }
 
   static final class OfDfsUtil {

@@ -4,6 +4,7 @@ import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.patch.common.JobClientLine;
+import dev.crossfade.patch.common.OldJobs;
 import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import net.bytebuddy.asm.Advice;

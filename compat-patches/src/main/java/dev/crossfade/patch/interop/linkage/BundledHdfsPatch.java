@@ -4,6 +4,7 @@ import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.ProcessType;
+import dev.crossfade.patch.common.OldJobs;
 import dev.crossfade.selector.runtime.ReleaseLine;
 import java.util.Iterator;
 import java.util.Map;
@@ -25,7 +26,7 @@ final class BundledHdfsPatch extends Patch {
         Declaration.interop("bundled-hdfs").on(ReleaseLine.V3_3, ReleaseLine.V3_4),
         new Change("fs.FileSystem", "loadFileSystems()", ContinueSearch.class)
             .in(ProcessType.CONTAINER)
-            .when(LinkageChanges.HADOOP_3)
+            .when(OldJobs.HADOOP_3)
             // Hadoop 3.5 catches the error itself.
             .unless("fs.FileSystem", "java/lang/LinkageError"));
   }

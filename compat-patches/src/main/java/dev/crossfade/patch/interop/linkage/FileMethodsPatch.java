@@ -1,13 +1,14 @@
 package dev.crossfade.patch.interop.linkage;
 
-import static dev.crossfade.patch.interop.linkage.LinkageChanges.overridable;
-import static dev.crossfade.patch.interop.linkage.LinkageChanges.restoring;
+import static dev.crossfade.patch.common.OldJobs.restoring;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.Restored;
+import dev.crossfade.patch.common.OldJobs;
 import dev.crossfade.patch.common.PrivateMembers;
 import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.Closeable;
@@ -39,7 +40,7 @@ final class FileMethodsPatch extends Patch {
   FileMethodsPatch() {
     super(
         Declaration.interop("file-methods").since(ReleaseLine.V3_3),
-        overridable("fs.FileStatus", "isDir"),
+        OldJobs.onHadoop3(Change.overridable("fs.FileStatus", "isDir")),
         restoring("fs.FileUtil", OfFileUtil.class),
         restoring(VIEW, OfView.class).assuming(VIEW, "fsState", "getUriPath", "targetFileSystem"),
         restoring("fs.Syncable", OfSyncable.class),

@@ -1,6 +1,6 @@
 package dev.crossfade.patch.interop.linkage;
 
-import static dev.crossfade.patch.interop.linkage.LinkageChanges.restoring;
+import static dev.crossfade.patch.common.OldJobs.restoring;
 
 import com.google.common.base.Supplier;
 import dev.crossfade.agent.Change;
@@ -8,6 +8,7 @@ import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.ProcessType;
 import dev.crossfade.agent.Restored;
+import dev.crossfade.patch.common.OldJobs;
 import dev.crossfade.selector.runtime.ReleaseLine;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -47,7 +48,7 @@ final class JobMethodsPatch extends Patch {
         restoring("metrics2.lib.MutableQuantiles", OfQuantiles.class),
         Change.adding(LISTENER + "$ToCommonsLog", "interop.linkage.ToCommonsLog")
             .in(ProcessType.CONTAINER)
-            .when(LinkageChanges.HADOOP_3)
+            .when(OldJobs.HADOOP_3)
             .when("org.apache.commons.logging.Log"),
         restoring(LISTENER, OfStateListener.class),
         restoring("util.JvmPauseMonitor", OfPauseMonitor.class),

@@ -4,6 +4,7 @@ import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.ProcessType;
+import dev.crossfade.patch.common.OldJobs;
 import dev.crossfade.selector.runtime.ReleaseLine;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,7 @@ final class Log4jApiPatch extends Patch {
         Declaration.interop("log4j-api").since(ReleaseLine.V3_5),
         new Change(LOG_FACTORY, "isClassAvailable(String,ClassLoader)", SkipOldLog4j.class)
             .in(ProcessType.CONTAINER)
-            .when(LinkageChanges.HADOOP_3)
+            .when(OldJobs.HADOOP_3)
             .when(LOG_FACTORY, "isClassAvailable"));
   }
 

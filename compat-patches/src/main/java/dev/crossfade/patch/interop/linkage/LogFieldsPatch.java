@@ -4,6 +4,7 @@ import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.Restored;
+import dev.crossfade.patch.common.OldJobs;
 import dev.crossfade.selector.runtime.ReleaseLine;
 import java.lang.invoke.MethodHandles;
 import org.apache.commons.logging.Log;
@@ -34,7 +35,7 @@ final class LogFieldsPatch extends Patch {
   }
 
   private static Change logOf(String type) {
-    return LinkageChanges.restoring(type, OldLog.class);
+    return OldJobs.restoring(type, OldLog.class);
   }
 
   static final class OldLog {

@@ -1,7 +1,7 @@
 package dev.crossfade.patch.interop.linkage;
 
-import static dev.crossfade.patch.interop.linkage.LinkageChanges.HADOOP_3;
-import static dev.crossfade.patch.interop.linkage.LinkageChanges.restoring;
+import static dev.crossfade.patch.common.OldJobs.HADOOP_3;
+import static dev.crossfade.patch.common.OldJobs.restoring;
 
 import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Declaration;

@@ -1,12 +1,13 @@
 package dev.crossfade.patch.interop.linkage;
 
-import static dev.crossfade.patch.interop.linkage.LinkageChanges.restoring;
+import static dev.crossfade.patch.common.OldJobs.restoring;
 
 import dev.crossfade.agent.Change;
 import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.ProcessType;
 import dev.crossfade.agent.Restored;
+import dev.crossfade.patch.common.OldJobs;
 import dev.crossfade.selector.runtime.ReleaseLine;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -52,14 +53,14 @@ final class YarnMethodsPatch extends Patch {
         restoring(VARIABLES, OfVariables.class).unless(VARIABLES, OfVariables.NAME),
         new Change(VARIABLES, "values()", AllVariables.class)
             .in(ProcessType.CONTAINER)
-            .when(LinkageChanges.HADOOP_3)
+            .when(OldJobs.HADOOP_3)
             .when(VARIABLES)
             .unless(VARIABLES, OfVariables.NAME),
         restoring("yarn.api.protocolrecords.AllocateRequest", OfRequest.class),
         restoring("yarn.api.protocolrecords.AllocateResponse", OfResponse.class),
         restoring("yarn.client.RMProxy", OfProxy.class),
         restoring("yarn.exceptions.ResourceNotFoundException", OfNotFound.class),
-        LinkageChanges.overridable("yarn.util.SystemClock", "getTime"));
+        OldJobs.onHadoop3(Change.overridable("yarn.util.SystemClock", "getTime")));
   }
 
   /** The constant comes last, so that the others keep their ordinals. */
