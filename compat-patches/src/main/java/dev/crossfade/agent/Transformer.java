@@ -87,9 +87,9 @@ final class Transformer implements ClassFileTransformer {
     }
   }
 
-  /** A daemon runs no user's code. */
+  /** A daemon runs no user's code, but the site's settings name classes too, such as Log4j's. */
   private boolean isFirstUseOfHadoop(ClassLoader loader, byte[] classFile) {
-    return !process.isDaemon()
+    return (!process.isDaemon() || loader == ClassLoader.getSystemClassLoader())
         && !usersOfHadoop.contains(loader)
         && new String(classFile, ISO_8859_1).contains("org/apache/hadoop/");
   }

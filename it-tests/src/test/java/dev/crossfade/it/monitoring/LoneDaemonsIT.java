@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -90,8 +89,7 @@ class LoneDaemonsIT {
   }
 
   @Test
-  void theOldNamesComeFromThePatchesAndWarningsAreCountedWithTheOldLogSettings()
-      throws IOException {
+  void theOldNamesComeFromThePatchesAndTheOldLogSettingsCountEachMessageOnce() throws IOException {
     try (Sandbox sandbox = Sandbox.in(directory)) {
       Path logging =
           Files.writeString(
@@ -112,17 +110,23 @@ class LoneDaemonsIT {
       nameNode.javaOptions(Hadoops.AGENT, oldSettings).start();
 
       assertThat(allBeansOf(nameNode)).contains("\"TotalFiles\"", "\"NNStarted\"");
-      // The web server warns once the counting has begun, and the metrics system before that.
-      Callable<Long> counted =
-          () ->
-              nameNode
-                  .web()
-                  .bean("Hadoop:service=NameNode,name=JvmMetrics")
-                  .path("LogWarn")
-                  .asLong();
-      assertThat(await().atMost(Duration.ofSeconds(30)).until(counted, count -> count > 0))
-          .isLessThanOrEqualTo(
-              nameNode.log().lines().filter(line -> line.startsWith("WARN - ")).count());
+      assertThat(nameNode.log()).contains("WARN - ").doesNotContain("log4j:ERROR");
+      await()
+          .atMost(Duration.ofSeconds(30))
+          .untilAsserted(
+              () ->
+                  assertThat(
+                          nameNode
+                              .web()
+                              .bean("Hadoop:service=NameNode,name=JvmMetrics")
+                              .path("LogWarn")
+                              .asLong())
+                      .isEqualTo(
+                          nameNode
+                              .log()
+                              .lines()
+                              .filter(line -> line.startsWith("WARN - "))
+                              .count()));
     }
   }
 
