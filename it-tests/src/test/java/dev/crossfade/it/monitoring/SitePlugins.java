@@ -8,12 +8,12 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** The plugins of the resource {@code SitePlugins.java}, built against Hadoop 2.7. */
-final class SitePlugins {
+public final class SitePlugins {
   private static final String MARK = "plugin: ";
 
   private SitePlugins() {}
 
-  static Path build(Path directory) throws IOException {
+  public static Path build(Path directory) throws IOException {
     return Sources.jar("SitePlugins", Java.jarsOf(Hadoops.OLD.home()), directory);
   }
 

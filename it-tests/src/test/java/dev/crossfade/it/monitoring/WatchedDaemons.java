@@ -54,6 +54,10 @@ final class WatchedDaemons {
       // 2.10 has already changed the authorizer's methods.
       if (!version.startsWith("2.10")) {
         addPlugins(plugins, nameNode, dataNode, manager);
+        // A DataNode has one policy, so the releases share the two kinds between them.
+        dataNode.set(
+            "dfs.datanode.fsdataset.volume.choosing.policy",
+            version.startsWith("3.4") ? "SitePlugins$Volumes" : "SitePlugins$ExtendedVolumes");
       }
       sandbox
           .set("dfs.metrics.percentiles.intervals", "60")
@@ -97,9 +101,7 @@ final class WatchedDaemons {
 
   private static void addPlugins(Path jar, Daemon nameNode, Daemon dataNode, Daemon manager) {
     nameNode.addJar(jar).set("dfs.namenode.audit.loggers", "SitePlugins$Audit");
-    dataNode
-        .addJar(jar)
-        .set("dfs.datanode.fsdataset.volume.choosing.policy", "SitePlugins$Volumes");
+    dataNode.addJar(jar);
     manager
         .addJar(jar)
         .set("yarn.acl.enable", "true")

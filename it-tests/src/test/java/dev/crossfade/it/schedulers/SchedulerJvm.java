@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** A JVM of one Hadoop, which runs one ResourceManager after another. */
 public interface SchedulerJvm {
@@ -20,6 +21,11 @@ public interface SchedulerJvm {
 
   /** Hadoop 2 is stock, and Hadoop 3 has the agent. It needs the sandbox to itself. */
   static SchedulerJvm start(Sandbox sandbox, String version) throws IOException {
+    return start(sandbox, version, client -> {});
+  }
+
+  static SchedulerJvm start(Sandbox sandbox, String version, Consumer<Client> additions)
+      throws IOException {
     Path logging =
         Files.writeString(
             sandbox.directory().resolve("log4j.properties"),
@@ -44,6 +50,7 @@ public interface SchedulerJvm {
     if (!version.startsWith("2.")) {
       client.addJavaOption(Hadoops.AGENT).addJavaOption("-Dproc_resourcemanager");
     }
+    additions.accept(client);
     return Remote.start(client, SchedulerJvm.class, LoneResourceManager.class);
   }
 
@@ -53,7 +60,10 @@ public interface SchedulerJvm {
   /** Returns why it refuses the file, or nothing. */
   String reload(SchedulerFile file) throws Exception;
 
-  /** Returns the application's queue, as {@link #describe} does, or why it was rejected. */
+  /**
+   * Returns the application's queue, as {@link #describe} does and as clients are told, or why it
+   * was rejected.
+   */
   String submit(Submission submission) throws Exception;
 
   /** The queue's path, kind and limits, or nothing if there is no such queue. */

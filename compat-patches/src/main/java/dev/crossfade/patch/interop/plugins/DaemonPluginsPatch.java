@@ -5,12 +5,13 @@ import dev.crossfade.agent.Declaration;
 import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.ProcessType;
 import dev.crossfade.agent.Restored;
+import dev.crossfade.patch.common.OldJobs;
 import dev.crossfade.selector.runtime.ReleaseLine;
-import java.lang.reflect.InvocationTargetException;
+import java.io.File;
+import java.io.IOException;
 import java.lang.reflect.Method;
 import java.net.InetAddress;
 import java.util.List;
-import java.util.Map;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.hdfs.security.token.delegation.DelegationTokenSecretManager;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi;
@@ -18,34 +19,80 @@ import org.apache.hadoop.hdfs.server.datanode.fsdataset.VolumeChoosingPolicy;
 import org.apache.hadoop.hdfs.server.namenode.HdfsAuditLogger;
 import org.apache.hadoop.ipc.CallerContext;
 import org.apache.hadoop.security.UserGroupInformation;
-import org.apache.hadoop.yarn.security.AccessRequest;
-import org.apache.hadoop.yarn.security.AccessType;
-import org.apache.hadoop.yarn.security.Permission;
-import org.apache.hadoop.yarn.security.PrivilegedEntity;
-import org.apache.hadoop.yarn.security.YarnAuthorizationProvider;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hadoop 3 calls an audit logger, a volume choosing policy or a YARN authorizer through methods
- * that Hadoop 2 did not have, so an old one fails each call with {@code AbstractMethodError}. Those
- * methods now default to the old ones. A plugin for Hadoop 3 overrides them, and is not affected.
+ * that Hadoop 2 did not have. An old one fails each call with {@code AbstractMethodError}, or is
+ * silently bypassed if it extends one of Hadoop's. Now its old methods are called, and it can call
+ * Hadoop's. A plugin for Hadoop 3 has the new methods, and is not affected.
  */
 final class DaemonPluginsPatch extends Patch {
+  private static final String DATASET = "hdfs.server.datanode.fsdataset.";
+  private static final String POLICY = DATASET + "VolumeChoosingPolicy";
+  private static final String VOLUME = DATASET + "FsVolumeSpi";
+  private static final String VOLUMES = DATASET + "impl.FsVolumeList";
+  private static final String PROVIDER = "yarn.security.YarnAuthorizationProvider";
+  private static final String CONFIGURED = "yarn.security.ConfiguredYarnAuthorizer";
+  private static final String FAIR = "yarn.server.resourcemanager.scheduler.fair.";
+  private static final String SCHEDULER = FAIR + "FairScheduler";
+  private static final String QUEUE = FAIR + "FSQueue";
+
   DaemonPluginsPatch() {
     super(
         Declaration.interop("daemon-plugins").since(ReleaseLine.V3_3),
-        defaults("hdfs.server.namenode.HdfsAuditLogger", Audit.class, ProcessType.NAME_NODE),
-        defaults(
-            "hdfs.server.datanode.fsdataset.VolumeChoosingPolicy",
-            Volumes.class,
-            ProcessType.DATA_NODE),
-        defaults(
-            "yarn.security.YarnAuthorizationProvider",
-            Authorizer.class,
-            ProcessType.RESOURCE_MANAGER));
+        in(
+            ProcessType.NAME_NODE,
+            Change.restoring("hdfs.server.namenode.HdfsAuditLogger", Audit.class)),
+        forVolumes(Change.restoring(POLICY, OfPolicy.class)),
+        forVolumes(Change.restoring(VOLUME, OfVolume.class)),
+        forVolumes(
+            OldMethods.callIn(
+                VOLUMES,
+                POLICY,
+                "chooseVolume(",
+                ChooseVolume.class)),
+        forAuthorizers(Change.restoring(PROVIDER, OldAuthorizers.OfProvider.class)),
+        // Before the old methods are added, whose calls must stay as they are.
+        forAuthorizers(
+            OldMethods.callIn(
+                CONFIGURED,
+                CONFIGURED,
+                "checkPermissionInternal(",
+                OldAuthorizers.CheckInSubclass.class)),
+        forAuthorizers(
+            new Change(
+                    CONFIGURED,
+                    "setPermission(List,UserGroupInformation)",
+                    OldAuthorizers.SetInSubclass.class)),
+        forAuthorizers(
+            Change.restoring(CONFIGURED, OldAuthorizers.OfConfigured.class)
+                .assuming(CONFIGURED, "allAcls")),
+        forAuthorizers(Change.adding(FAIR + "CrossfadeAcls", "interop.plugins.FairSchedulerAcls")),
+        inFairScheduler(SCHEDULER),
+        inFairScheduler(QUEUE));
   }
 
-  private static Change defaults(String type, Class<?> methods, ProcessType daemon) {
-    return Change.restoring(type, methods).in(daemon).when("ipc.ProtobufRpcEngine2");
+  private static Change inFairScheduler(String type) {
+    return forAuthorizers(
+        OldMethods.callIn(
+            type, PROVIDER, "getInstance(", OldAuthorizers.InFairScheduler.class));
+  }
+
+  private static Change forVolumes(Change change) {
+    return in(ProcessType.DATA_NODE, change, POLICY, VOLUME, VOLUMES);
+  }
+
+  private static Change forAuthorizers(Change change) {
+    return in(ProcessType.RESOURCE_MANAGER, change, PROVIDER, CONFIGURED, SCHEDULER, QUEUE);
+  }
+
+  /** The changes for one kind of plugin are of no use without each other. */
+  private static Change in(ProcessType daemon, Change change, String... changedTypes) {
+    for (String type : changedTypes) {
+      change.when(type);
+    }
+    return change.in(daemon).when(OldJobs.HADOOP_3);
   }
 
   static final class Audit {
@@ -67,53 +114,36 @@ final class DaemonPluginsPatch extends Patch {
     }
   }
 
-  static final class Volumes {
+  static final class ChooseVolume {
+    static @Nullable FsVolumeSpi chooseVolume(
+        VolumeChoosingPolicy<FsVolumeSpi> policy,
+        List<FsVolumeSpi> volumes,
+        long replicaSize,
+        String storageId)
+        throws Throwable {
+      Method old = OldMethods.of(policy, "chooseVolume", List.class, long.class);
+      Method current = OldMethods.of(policy, "chooseVolume", List.class, long.class, String.class);
+      return OldMethods.isBypassed(old, current)
+          ? (FsVolumeSpi) OldMethods.call(old, policy, volumes, replicaSize)
+          : policy.chooseVolume(volumes, replicaSize, storageId);
+    }
+  }
+
+  /** What an old policy calls in one of Hadoop's, which it extends or wraps. */
+  static final class OfPolicy {
     @Restored.Instance
     static FsVolumeSpi chooseVolume(
-        VolumeChoosingPolicy<?> policy, List<?> volumes, long replicaSize, String storageId)
-        throws Throwable {
-      Class<?>[] old = {List.class, long.class};
-      return (FsVolumeSpi) call(policy, "chooseVolume", old, volumes, replicaSize);
+        VolumeChoosingPolicy<FsVolumeSpi> policy, List<FsVolumeSpi> volumes, long replicaSize)
+        throws IOException {
+      return policy.chooseVolume(volumes, replicaSize, null);
     }
   }
 
-  static final class Authorizer {
+  /** How an old policy tells the disks apart. */
+  static final class OfVolume {
     @Restored.Instance
-    static boolean checkPermission(YarnAuthorizationProvider authorizer, AccessRequest request)
-        throws Throwable {
-      Class<?>[] old = {AccessType.class, PrivilegedEntity.class, UserGroupInformation.class};
-      return (Boolean)
-          call(
-              authorizer,
-              "checkPermission",
-              old,
-              request.getAccessType(),
-              request.getEntity(),
-              request.getUser());
-    }
-
-    @Restored.Instance
-    static void setPermission(
-        YarnAuthorizationProvider authorizer,
-        List<Permission> permissions,
-        UserGroupInformation user)
-        throws Throwable {
-      Class<?>[] old = {PrivilegedEntity.class, Map.class, UserGroupInformation.class};
-      for (Permission permission : permissions) {
-        call(authorizer, "setPermission", old, permission.getTarget(), permission.getAcls(), user);
-      }
-    }
-  }
-
-  /** Calls a method that only the plugin declares, and throws what that throws. */
-  static Object call(Object plugin, String name, Class<?>[] parameters, Object... arguments)
-      throws Throwable {
-    Method method = plugin.getClass().getMethod(name, parameters);
-    method.setAccessible(true);
-    try {
-      return method.invoke(plugin, arguments);
-    } catch (InvocationTargetException e) {
-      throw e.getTargetException();
+    static String getBasePath(FsVolumeSpi volume) {
+      return new File(volume.getBaseURI().getPath()).getPath();
     }
   }
 }
