@@ -35,7 +35,7 @@ class MonitoringIT {
           .as(version)
           .contains(
               "audit create /data/file",
-              "volume for 134217728",
+              "volume for 134217728 has storage: true",
               "permit root.default",
               "check SUBMIT_APP root.default");
     }
@@ -64,5 +64,7 @@ class MonitoringIT {
         .assertThat(replies.of("DataNode FSDatasetState-null").path("Capacity"))
         .as(version)
         .isEqualTo(replies.of("DataNode FSDatasetState-*").get("Capacity"));
+    JsonNode application = replies.of("ResourceManager /ws/v1/cluster/apps/application*");
+    softly.assertThat(application.findValuesAsText("virtualCores")).as(version).containsExactly("1");
   }
 }
