@@ -21,6 +21,7 @@ import org.apache.hadoop.yarn.api.ApplicationClientProtocol;
 import org.apache.hadoop.yarn.api.protocolrecords.GetNewApplicationRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.SubmitApplicationRequest;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
 import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
 import org.apache.hadoop.yarn.api.records.NodeId;
@@ -142,7 +143,10 @@ public final class LoneResourceManager implements SchedulerJvm {
     }
     Map<?, ?> scheduled = (Map<?, ?>) call(scheduler, "getSchedulerApplications");
     await(() -> scheduled.containsKey(id));
-    return descriptionOf(call(scheduled.get(id), "getQueue"));
+    Object report = call(application, "createAndGetApplicationReport", "admin", true);
+    return descriptionOf(call(scheduled.get(id), "getQueue"))
+        + ", shown as "
+        + ((ApplicationReport) report).getQueue();
   }
 
   private static String attemptState(Object application) throws Exception {
