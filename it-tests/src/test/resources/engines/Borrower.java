@@ -177,11 +177,24 @@ public class Borrower extends Configured implements Tool {
                 .start();
         lines.add("child JVM agrees=" + textOf(child.getInputStream()).equals(text(uses())));
       }
+      if (task.getConfiguration().getBoolean("child.script", false)) {
+        lines.add("hadoop script agrees=" + hadoop("engines.Borrower").equals(text(uses())));
+        lines.add("du=" + hadoop("fs -du /in").trim());
+      }
       // A job that this task submitted would begin with these defaults.
       lines.add("child job's client=" + ownDefaults().get("crossfade.job.client"));
       for (String line : lines) {
         task.write(new Text(line), NullWritable.get());
       }
+    }
+
+    private static String hadoop(String arguments) throws IOException {
+      String command = "HADOOP_CLASSPATH=job.jar/job.jar hadoop " + arguments;
+      return textOf(
+          new ProcessBuilder("bash", "-c", command)
+              .redirectError(ProcessBuilder.Redirect.INHERIT)
+              .start()
+              .getInputStream());
     }
 
     private static Configuration ownDefaults() {
@@ -204,7 +217,9 @@ public class Borrower extends Configured implements Tool {
     Job job = Job.getInstance(getConf());
     job.setJarByClass(Borrower.class);
     job.setMapperClass(Task.class);
-    job.setNumReduceTasks(0);
+    job.setNumReduceTasks(getConf().getBoolean("shuffle", false) ? 1 : 0);
+    job.setOutputKeyClass(Text.class);
+    job.setOutputValueClass(NullWritable.class);
     FileInputFormat.addInputPath(job, new Path(directories[0]));
     FileOutputFormat.setOutputPath(job, new Path(directories[1]));
     return job.waitForCompletion(true) ? 0 : 1;

@@ -37,6 +37,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A job that ships no library, on a node with Hadoop 2.7.3, 3.3.6 and 3.4.1 as runtimes. */
@@ -78,6 +79,10 @@ class BorrowingJobsIT {
     node.set("crossfade.runtimes", "hadoop2,hadoop3,hadoop34")
         .set("crossfade.runtime.hadoop34.home", Hadoops.release("3.4.1").home().toString())
         .set("crossfade.default-runtime", "hadoop3");
+    String installed = System.getProperty(ClientHomeIT.INSTALLED);
+    if (installed != null) {
+      node.set("crossfade.runtime.hadoop3.home", installed);
+    }
     sandbox.start();
     yarn = new Yarn(sandbox);
     hdfs = FileSystem.get(yarn.conf());
@@ -107,6 +112,15 @@ class BorrowingJobsIT {
           .allMatch(log -> log.contains(OFFERED) && log.contains("runtime " + runtime + " "))
           .noneMatch(log -> log.contains("by the agent"));
     }
+  }
+
+  @Test
+  @Order(1)
+  @EnabledIfSystemProperty(named = ClientHomeIT.INSTALLED, matches = ".+")
+  void hadoopsOwnScriptInATaskHasTheLibrariesAndThePatches() throws Exception {
+    assertThat(run(OLD, UBER, "-Dchild.script=true").lines())
+        .containsAll(onHadoop2)
+        .contains("hadoop script agrees=true", "du=1  /in");
   }
 
   @Test

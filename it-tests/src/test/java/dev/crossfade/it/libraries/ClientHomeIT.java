@@ -24,6 +24,7 @@ import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -31,6 +32,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A program that was built for Hadoop 2, in plain JVMs on real releases. */
 @NoCluster
 class ClientHomeIT {
+  /** Names a Hadoop 3 with its scripts, which Maven's artifacts lack. */
+  static final String INSTALLED = "crossfade.test.new-home";
+
   private static final List<Path> OLD = Java.jarsOf(Hadoops.OLD.home());
 
   @TempDir Path directory;
@@ -68,6 +72,26 @@ class ClientHomeIT {
         .containsPattern("guava-11.0.2.jar +lent, and Hadoop 3 keeps its own")
         .containsPattern("zookeeper-3.4.6.jar +Hadoop 3's is used")
         .containsPattern("guice-3.0.jar +Hadoop 3's is used");
+  }
+
+  @Test
+  @EnabledIfSystemProperty(named = INSTALLED, matches = ".+")
+  void hadoopsOwnScriptRunsItFromThere() throws Exception {
+    Path installed = Path.of(System.getProperty(INSTALLED));
+    Path home = directory.resolve("home");
+    writeHome(Hadoops.OLD.home(), installed, home);
+    Path program = Sources.jar("Borrower", OLD, directory);
+
+    assertThat(usesThroughScript(program, installed)).contains("lang=NoClassDefFoundError");
+    assertThat(usesThroughScript(program, home)).isEqualTo(uses(program, Hadoops.OLD.home()));
+  }
+
+  private static List<String> usesThroughScript(Path program, Path home) throws Exception {
+    ProcessBuilder command =
+        new ProcessBuilder(home + "/bin/hadoop", "jar", program.toString(), "engines.Borrower");
+    command.environment().put("HADOOP_HOME", home.toString());
+    command.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    return Cli.run(command).succeed().lines().toList();
   }
 
   @Tag("extended")
