@@ -98,6 +98,7 @@ public class RuntimeService extends AuxiliaryService {
     private final LocalPinCache known;
     private final ObserveOnlyLauncher observer;
     private final Optional<PatchDirectory> patches;
+    private final LendingRuntimes lending;
     private final StateDirectoryMonitor monitor;
     private final PinCleaner cleaner;
     private final RecorderElection recorder;
@@ -136,7 +137,7 @@ public class RuntimeService extends AuxiliaryService {
       LocalDirectories disks = new LocalDirectories(conf);
       patches = settings.observeOnly ? Optional.empty() : preparePatches(disks);
       patches.ifPresent(present -> hook.patchLocalizers(present, settings.runtimes));
-      LendingRuntimes lending = new LendingRuntimes(settings.oldLibraries, disks);
+      lending = new LendingRuntimes(settings.oldLibraries, disks);
       hook.use(
           settings.observeOnly
               ? observer
@@ -177,6 +178,9 @@ public class RuntimeService extends AuxiliaryService {
       repeat(
           HEALTH_CHECK_PERIOD,
           BackgroundTasks.logged("Checking this node's health", health::report));
+      repeat(
+          HEALTH_CHECK_PERIOD,
+          BackgroundTasks.logged("Checking the old libraries", lending::forgetChanged));
       repeat(settings.pinGracePeriod, BackgroundTasks.logged("Removing old pins", cleaner::clean));
       repeat(
           settings.recordInterval,

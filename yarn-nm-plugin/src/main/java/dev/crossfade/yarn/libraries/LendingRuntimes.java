@@ -24,7 +24,7 @@ public final class LendingRuntimes {
   }
 
   /**
-   * For a launch. It looks at the files, and writes them again if one has changed.
+   * For a launch. It writes the files if they are missing, or have been found to have changed.
    *
    * @param pinned the Hadoop 2 whose libraries the application has on its other nodes
    * @throws CrossfadeException if the container cannot have them
@@ -37,6 +37,17 @@ public final class LendingRuntimes {
     return current(runtime).orElseGet(() -> renew(runtime, source)).runtime;
   }
 
+  /** For a timer. It looks at every jar, and leaves the writing to the next launch. */
+  public void forgetChanged() {
+    byRuntime.forEach(
+        (name, home) -> {
+          if (!home.isCurrent()) {
+            // Not one that a launch has written meanwhile.
+            byRuntime.remove(name, home);
+          }
+        });
+  }
+
   private CrossfadeException lacking(HadoopVersion pinned) {
     return new CrossfadeException(
         String.format(
@@ -47,7 +58,7 @@ public final class LendingRuntimes {
   }
 
   private Optional<LocalLendingHome> current(HadoopRuntime runtime) {
-    return Optional.ofNullable(byRuntime.get(runtime.name())).filter(LocalLendingHome::isCurrent);
+    return Optional.ofNullable(byRuntime.get(runtime.name())).filter(LocalLendingHome::exists);
   }
 
   private synchronized LocalLendingHome renew(HadoopRuntime runtime, OldLibraries source) {

@@ -101,6 +101,7 @@ class LendingRuntimesTest {
     assertThat(Files.getAttribute(lent, "unix:ctime")).isEqualTo(written);
 
     Files.write(lent, new byte[1]);
+    node.forgetChanged();
     node.of(runtime, PINNED);
     assertThat(lent).hasBinaryContent(intact);
 
@@ -111,14 +112,26 @@ class LendingRuntimesTest {
   }
 
   @Test
-  void aJarThatTheRuntimeGainsIsThereForTheNextLaunch() throws Exception {
+  void aJarThatTheRuntimeGainsIsThereAfterTheNextCheck() throws Exception {
     LendingRuntimes node = startNode();
     node.of(runtime, PINNED);
 
     Files.copy(jarOf(Log.class), newHome.resolve("share/hadoop/common/added.jar"));
+    node.forgetChanged();
 
     assertThat(node.of(runtime, PINNED).asRuntime().jars())
         .anyMatch(jar -> jar.startsWith(lending) && jar.endsWith("added.jar"));
+  }
+
+  @Test
+  void aLaunchItselfNoticesThatTheCopyIsGone() throws IOException {
+    LendingRuntimes node = startNode();
+    node.of(runtime, PINNED);
+
+    Files.move(lending, directory.resolve("elsewhere"));
+    node.of(runtime, PINNED);
+
+    assertThat(lent).exists();
   }
 
   @Test
