@@ -24,16 +24,19 @@ public final class QueueNames {
 
   /** The name by which Hadoop 2 knows this queue, or the path if it could not have had it. */
   public static String shortNameOf(String path, YarnScheduler scheduler) {
-    int dot = path == null ? -1 : path.lastIndexOf('.');
-    if (dot < 0 || !(scheduler instanceof CapacityScheduler)) {
+    if (path == null || !(scheduler instanceof CapacityScheduler)) {
       return path;
     }
     CapacityScheduler queues = (CapacityScheduler) scheduler;
-    String name = path.substring(dot + 1);
-    String siblings = CapacitySchedulerConfiguration.PREFIX + path.substring(0, dot) + ".queues";
+    // A name may have dots of its own, so only the parent's list tells where it begins.
+    for (int dot = path.lastIndexOf('.'); dot >= 0; dot = path.lastIndexOf('.', dot - 1)) {
+      String name = path.substring(dot + 1);
+      String siblings = CapacitySchedulerConfiguration.PREFIX + path.substring(0, dot) + ".queues";
+      if (queues.getConfiguration().getTrimmedStringCollection(siblings).contains(name)) {
+        return queues.isAmbiguous(name) ? path : name;
+      }
+    }
     // Hadoop 2 has neither queues that share a name nor ones made on demand. Those need their path.
-    boolean declared =
-        queues.getConfiguration().getTrimmedStringCollection(siblings).contains(name);
-    return declared && !queues.isAmbiguous(name) ? name : path;
+    return path;
   }
 }
