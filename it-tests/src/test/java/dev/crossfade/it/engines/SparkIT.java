@@ -91,6 +91,15 @@ class SparkIT {
       assertRuns(spark.words("client", ON_HADOOP_3), "hadoop3", "3.3.6");
     }
 
+    @Test
+    void withTheLibrariesOfItsClientsHadoop() throws Exception {
+      String client = "spark.yarn.appMasterEnv.CROSSFADE_CLIENT=hadoop2";
+
+      Result result = assertRuns(spark.words("cluster", ON_HADOOP_3, client), "hadoop3", "3.3.6");
+
+      assertThat(result.logs("stdout")).allMatch(classes -> classes.contains("/old-libraries/"));
+    }
+
     Result assertRuns(Workload words, String runtime, String version) throws Exception {
       Result result = mixed.runWhileNodesSwap(words).ranOn(runtime, version);
       assertThat(result.lines()).isEqualTo(expected);
