@@ -25,6 +25,8 @@ public interface MetricsReader {
 
     public InNameNode() throws Exception {
       Configuration conf = new HdfsConfiguration();
+      // Formatting would leave the cache's metrics registered.
+      conf.setBoolean("dfs.namenode.enable.retrycache", false);
       NameNode.format(conf);
       NameNode.createNameNode(new String[0], conf);
     }

@@ -4,7 +4,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Date;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,6 +28,13 @@ public final class OldName {
           metric("namenode", "StorageBlockReportOps", "StorageBlockReportNumOps"),
           metric("namenode", "BlockReport$1", "StorageBlockReport(NumOps|AvgTime|\\d+s.+)"),
           metric("FSOpDurations", "UpdateCall$1", "UpdateThreadRun(.+)"));
+
+  /** What the patterns have made of each metric of those records. They are few, and stay. */
+  private static final Map<String, Map<String, List<String>>> BY_RECORD = new HashMap<>();
+
+  static {
+    METRICS.forEach(row -> BY_RECORD.put(row.owner, new ConcurrentHashMap<>()));
+  }
 
   /** These were only in JMX. Each is read from an attribute of the same or another bean. */
   @SuppressWarnings("JavaUtilDate") // Its text is the old value.
@@ -82,7 +92,10 @@ public final class OldName {
   }
 
   public static List<String> ofMetric(String record, String metric) {
-    return namesFor(METRICS, record, metric);
+    Map<String, List<String>> known = BY_RECORD.get(record);
+    return known == null
+        ? Collections.emptyList()
+        : known.computeIfAbsent(metric, first -> namesFor(METRICS, record, metric));
   }
 
   public static List<String> ofBean(String bean) {
