@@ -92,12 +92,14 @@ class SparkIT {
     }
 
     @Test
-    void withTheLibrariesOfItsClientsHadoop() throws Exception {
+    void onTheNewRuntimeAsAJobThatBorrowsLibraries() throws Exception {
       String client = "spark.yarn.appMasterEnv.CROSSFADE_CLIENT=hadoop2";
 
       Result result = assertRuns(spark.words("cluster", ON_HADOOP_3, client), "hadoop3", "3.3.6");
 
-      assertThat(result.logs("stdout")).allMatch(classes -> classes.contains("/old-libraries/"));
+      assertThat(result.logs("crossfade.log")).allMatch(log -> log.contains("; offered the libr"));
+      assertThat(result.logs("stdout"))
+          .allMatch(classes -> classes.contains("@old-libraries/crossfade/runtime/"));
     }
 
     Result assertRuns(Workload words, String runtime, String version) throws Exception {
