@@ -221,6 +221,38 @@ class DoctorTrialIT extends StartableSite {
 
   @Test
   @Tag("extended")
+  void aSubclassIsFoundIfHadoop3WouldBypassIt() throws IOException {
+    String volumes =
+        """
+        extends org.apache.hadoop.hdfs.server.datanode.fsdataset.RoundRobinVolumeChoosingPolicy {
+          public org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi chooseVolume(
+              java.util.List volumes, long size) throws java.io.IOException {
+            super.chooseVolume(volumes, size).getBasePath();
+            return null;
+          }
+        }
+        """;
+    String placement =
+        """
+        extends org.apache.hadoop.hdfs.server.blockmanagement.BlockPlacementPolicyDefault {
+          public org.apache.hadoop.hdfs.server.blockmanagement.DatanodeStorageInfo[] chooseTarget(
+              String path, int count, org.apache.hadoop.net.Node writer, java.util.List chosen,
+              boolean returnChosen, java.util.Set excluded, long size,
+              org.apache.hadoop.hdfs.protocol.BlockStoragePolicy policy) { return null; }
+        }
+        """;
+    set("dfs.datanode.fsdataset.volume.choosing.policy=site.Volumes");
+    set("dfs.block.replicator.classname=site.Placement");
+    append(
+        "hadoop-env.sh",
+        "HADOOP_CLASSPATH=" + compile("Volumes", volumes) + ":" + compile("Placement", placement));
+    sourceCrossfadesScript();
+
+    assertOnly("class-linkage", "names site.Placement", "chooseTarget(", "is never called");
+  }
+
+  @Test
+  @Tag("extended")
   void whatFailsOnBothVersionsIsNotChecked() throws IOException {
     set("dfs.ha.fencing.methods=nonesuch(x)");
 

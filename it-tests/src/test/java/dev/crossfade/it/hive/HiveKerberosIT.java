@@ -120,7 +120,8 @@ class HiveKerberosIT {
         .run(
             "engines.Borrower",
             "-Dshuffle=true",
-            "-Dyarn.app.mapreduce.am.resource.mb=" + node.setting("yarn.nodemanager.resource.memory-mb"),
+            "-Dyarn.app.mapreduce.am.resource.mb="
+                + node.setting("yarn.nodemanager.resource.memory-mb"),
             input.toUri().toString(),
             out)
         .succeed();

@@ -23,7 +23,10 @@ class CommonPluginsIT {
 
     assertThat(onHadoop2)
         .containsExactly(
-            "composite groups true", "groups true", "no trash", "trash .Trash is in the home: true");
+            "composite groups true",
+            "groups true",
+            "no trash",
+            "trash .Trash is in the home: true");
     assertThat(use(plugins, "3.4.1"))
         .containsExactly("composite groups false", "groups false", "trash fails");
     for (String version : MissingNames.NEW_VERSIONS) {

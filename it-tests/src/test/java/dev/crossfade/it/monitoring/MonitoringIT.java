@@ -65,6 +65,9 @@ class MonitoringIT {
         .as(version)
         .isEqualTo(replies.of("DataNode FSDatasetState-*").get("Capacity"));
     JsonNode application = replies.of("ResourceManager /ws/v1/cluster/apps/application*");
-    softly.assertThat(application.findValuesAsText("virtualCores")).as(version).containsExactly("1");
+    softly
+        .assertThat(application.findValuesAsText("virtualCores"))
+        .as(version)
+        .containsExactly("1");
   }
 }

@@ -25,7 +25,8 @@ class MetricNamesBenchmark {
       ways.put("without", start(first, Hadoops.AGENT + "=off=metric-names"));
       ways.put("with the old names", start(second, Hadoops.AGENT));
       assertThat(ways.get("without").names()).contains("FilesTotal").doesNotContain("TotalFiles");
-      assertThat(ways.get("with the old names").names()).contains("TotalFiles", "BlockReportNumOps");
+      assertThat(ways.get("with the old names").names())
+          .contains("TotalFiles", "BlockReportNumOps");
 
       new Figures("metric-names")
           .add(
@@ -36,7 +37,8 @@ class MetricNamesBenchmark {
 
   private static MetricsReader start(Sandbox sandbox, String agent) throws IOException {
     sandbox.set("dfs.namenode.name.dir", sandbox.directory().resolve("names").toString());
-    Client client = sandbox.client(Hadoops.NEW).addJavaOption(agent).addJavaOption("-Dproc_namenode");
+    Client client =
+        sandbox.client(Hadoops.NEW).addJavaOption(agent).addJavaOption("-Dproc_namenode");
     return Remote.start(client, MetricsReader.class, MetricsReader.InNameNode.class);
   }
 }

@@ -77,7 +77,8 @@ public final class DerivedFile {
       return present.get();
     }
     LocalRecord.replace(file, content);
-    LocalRecord.write(recordOf(file), headOf(inputs, checksumOf(new ByteArrayInputStream(content))) + note);
+    LocalRecord.write(
+        recordOf(file), headOf(inputs, checksumOf(new ByteArrayInputStream(content))) + note);
     return find(file, inputs)
         .orElseThrow(() -> new IOException(file + " does not hold what was just written"));
   }

@@ -32,7 +32,11 @@ final class RequestFieldsPatch extends Patch {
   }
 
   private static Change onHadoop3(Change change) {
-    return change.in(ProcessType.RESOURCE_MANAGER).when(OldJobs.HADOOP_3).when(REQUEST).when(RESOURCE);
+    return change
+        .in(ProcessType.RESOURCE_MANAGER)
+        .when(OldJobs.HADOOP_3)
+        .when(REQUEST)
+        .when(RESOURCE);
   }
 
   static final class Fill {

@@ -41,11 +41,17 @@ final class CommonPluginsPatch extends Patch {
 
   private static Change ofGroups(String caller) {
     return OldMethods.callIn(
-        "security." + caller, "security.GroupMappingServiceProvider", "getGroupsSet(", OfGroups.class);
+        "security." + caller,
+        "security.GroupMappingServiceProvider",
+        "getGroupsSet(",
+        OfGroups.class);
   }
 
   private static Change ofTrash(String caller, String method) {
-    return OldMethods.callIn(caller, TRASH_POLICY, method, OfTrash.class).when(OldJobs.HADOOP_3).when(TRASH).when(TRASH_POLICY);
+    return OldMethods.callIn(caller, TRASH_POLICY, method, OfTrash.class)
+        .when(OldJobs.HADOOP_3)
+        .when(TRASH)
+        .when(TRASH_POLICY);
   }
 
   /** Hadoop 3.3, against which this is compiled, lacks the new method. */

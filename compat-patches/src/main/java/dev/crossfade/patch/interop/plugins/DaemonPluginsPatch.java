@@ -46,12 +46,7 @@ final class DaemonPluginsPatch extends Patch {
             Change.restoring("hdfs.server.namenode.HdfsAuditLogger", Audit.class)),
         forVolumes(Change.restoring(POLICY, OfPolicy.class)),
         forVolumes(Change.restoring(VOLUME, OfVolume.class)),
-        forVolumes(
-            OldMethods.callIn(
-                VOLUMES,
-                POLICY,
-                "chooseVolume(",
-                ChooseVolume.class)),
+        forVolumes(OldMethods.callIn(VOLUMES, POLICY, "chooseVolume(", ChooseVolume.class)),
         forAuthorizers(Change.restoring(PROVIDER, OldAuthorizers.OfProvider.class)),
         // Before the old methods are added, whose calls must stay as they are.
         forAuthorizers(
@@ -62,9 +57,9 @@ final class DaemonPluginsPatch extends Patch {
                 OldAuthorizers.CheckInSubclass.class)),
         forAuthorizers(
             new Change(
-                    CONFIGURED,
-                    "setPermission(List,UserGroupInformation)",
-                    OldAuthorizers.SetInSubclass.class)),
+                CONFIGURED,
+                "setPermission(List,UserGroupInformation)",
+                OldAuthorizers.SetInSubclass.class)),
         forAuthorizers(
             Change.restoring(CONFIGURED, OldAuthorizers.OfConfigured.class)
                 .assuming(CONFIGURED, "allAcls")),
@@ -75,8 +70,7 @@ final class DaemonPluginsPatch extends Patch {
 
   private static Change inFairScheduler(String type) {
     return forAuthorizers(
-        OldMethods.callIn(
-            type, PROVIDER, "getInstance(", OldAuthorizers.InFairScheduler.class));
+        OldMethods.callIn(type, PROVIDER, "getInstance(", OldAuthorizers.InFairScheduler.class));
   }
 
   private static Change forVolumes(Change change) {

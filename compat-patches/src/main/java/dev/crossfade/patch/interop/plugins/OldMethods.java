@@ -12,7 +12,8 @@ final class OldMethods {
 
   /** A {@link Reroute} of one class's calls of a method of Hadoop's. */
   static Change callIn(String caller, String type, String method, Class<?> standIns) {
-    return Reroute.of(caller, "org/apache/hadoop/" + type.replace('.', '/') + "." + method, standIns);
+    return Reroute.of(
+        caller, "org/apache/hadoop/" + type.replace('.', '/') + "." + method, standIns);
   }
 
   /** Whether the plugin has its own old method, and inherits a new one that knows nothing of it. */

@@ -39,11 +39,12 @@ final class ClassRules {
       Pattern.compile(
           ", (org\\.apache\\.commons\\.(configuration|lang)\\.|\\S+\\.init\\(SubsetConfiguration\\))");
 
-  /** The methods to which the patch {@code daemon-plugins} gives a default. */
+  /** The methods that the patch {@code daemon-plugins} restores, calls, or gives a default. */
   private static final Pattern BRIDGED =
       Pattern.compile(
-          "\\.(HdfsAuditLogger\\.logAuditEvent|VolumeChoosingPolicy\\.chooseVolume"
-              + "|YarnAuthorizationProvider\\.(check|set)Permission)\\(.* not implemented");
+          ", org\\.apache\\.hadoop\\.\\S+\\.(HdfsAuditLogger\\.logAuditEvent|FsVolumeSpi\\.getBasePath"
+              + "|\\w*VolumeChoosingPolicy\\.chooseVolume"
+              + "|(YarnAuthorizationProvider|ConfiguredYarnAuthorizer)\\.(check|set)Permission)\\(");
 
   private final Site site;
   private final Findings findings;

@@ -1,6 +1,7 @@
 package dev.crossfade.checks.scan;
 
 import java.io.IOException;
+import java.lang.reflect.Modifier;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -74,6 +75,7 @@ public final class NamedClass {
           faults.add(Signatures.of(fault.owner, fault.member) + " " + fault.problem);
         }
       }
+      faults.addAll(lostOverridesOf(caller, before, after));
       faults.forEach(fault -> broken.add("for " + Signatures.dotted(caller.name) + ", " + fault));
       uses.stream()
           .map(use -> use.owner)
@@ -82,6 +84,26 @@ public final class NamedClass {
           .forEach(next::add);
     }
     return broken;
+  }
+
+  /** Such a method still links, but Hadoop runs its own code instead. */
+  private static List<String> lostOverridesOf(ClassOutline type, Side before, Side after) {
+    List<String> lost = new ArrayList<>();
+    type.members.forEach(
+        (member, access) -> {
+          if (TypeHierarchy.isVirtual(member, access)
+              && !after.overriddenBy(type, member).isPresent()) {
+            before
+                .overriddenBy(type, member)
+                .filter(owner -> owner.startsWith(RuntimeChange.HADOOP))
+                .ifPresent(
+                    owner ->
+                        lost.add(
+                            Signatures.of(owner, member)
+                                + " is gone, so its override is never called"));
+          }
+        });
+    return lost;
   }
 
   /** The class itself, or a supertype of it, that the old class path lacks. */
@@ -98,7 +120,10 @@ public final class NamedClass {
     return jar;
   }
 
-  /** What the class uses that links on the old class path and not on the new one, nearest first. */
+  /**
+   * What the class uses or overrides on the old class path, and cannot on the new one, nearest
+   * first.
+   */
   public List<String> brokenUses() {
     return Collections.unmodifiableList(brokenUses);
   }
@@ -115,6 +140,18 @@ public final class NamedClass {
     private @Nullable ClassOutline outlineOf(String name) {
       ClassOutline ofJdk = JdkClasses.outlineOf(name);
       return ofJdk != null ? ofJdk : classes.outlineOf(name);
+    }
+
+    /** The nearest supertype that has this method. */
+    Optional<String> overriddenBy(ClassOutline type, String method) {
+      return linker.hierarchyOf(type.name).types.stream()
+          .skip(1)
+          .filter(
+              parent ->
+                  TypeHierarchy.isVirtual(
+                      method, parent.members.getOrDefault(method, Modifier.STATIC)))
+          .map(parent -> parent.name)
+          .findFirst();
     }
 
     Optional<Path> jarOf(String name) {
