@@ -132,7 +132,7 @@ class ClientTrackingIT {
         .allMatch(line -> line.matches("\\d{4}-.*audit: allowed=true(\t\\w+=[^\t\033]*){8,9}"))
         .noneMatch(line -> line.contains("\tversion=9.9"));
 
-    Process report = Cli.command("clients", "--csv", "--by", "user", "-").start();
+    Process report = Cli.command("clients", "--csv", "--by", "version,user", "-").start();
     try (OutputStream in = report.getOutputStream()) {
       in.write(log.getBytes(UTF_8));
     }

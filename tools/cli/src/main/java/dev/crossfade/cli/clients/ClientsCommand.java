@@ -2,19 +2,19 @@ package dev.crossfade.cli.clients;
 
 import static dev.crossfade.cluster.message.UsageException.require;
 
+import dev.crossfade.cli.options.PointInTime;
 import dev.crossfade.cli.print.Json;
 import dev.crossfade.cli.print.PrintingCommand;
-import dev.crossfade.cluster.message.UsageException;
 import dev.crossfade.jobs.clients.ClientUsage;
 import dev.crossfade.jobs.clients.Column;
 import dev.crossfade.jobs.clients.Verdict;
-import dev.crossfade.selector.Printable;
 import java.io.IOException;
+import java.time.Instant;
 import java.time.LocalDateTime;
-import java.time.format.DateTimeParseException;
+import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -47,17 +47,35 @@ public final class ClientsCommand extends PrintingCommand {
       splitSynopsisLabel = ",",
       paramLabel = "COLUMN",
       description =
-          "Groups the calls by these columns, of version, user and host. The version is always"
-              + " included. The default is all three.")
-  private List<Column> columns = Arrays.asList(Column.values());
+          "Prints a row for each combination of these, of version, user and host. Without"
+              + " version, a row has the most pressing verdict of its calls. The default is user"
+              + " for the table, and all three for --json and --csv.")
+  private List<Column> columns = new ArrayList<>();
+
+  @Option(
+      names = "--user",
+      split = "\\s*,\\s*",
+      splitSynopsisLabel = ",",
+      paramLabel = "NAME",
+      description = "Counts only these users' calls.")
+  private Set<String> users = new LinkedHashSet<>();
 
   @Option(
       names = "--since",
       paramLabel = "TIME",
+      converter = PointInTime.class,
       description =
-          "Skips the calls before this time, such as 2026-03-01 or '2026-03-01 14:30', in the logs'"
-              + " time zone.")
-  private @Nullable String since;
+          "Skips the calls before this time, such as "
+              + PointInTime.EXAMPLES
+              + ". The logs are taken to be in this host's time zone.")
+  private @Nullable Instant since;
+
+  @Option(
+      names = "--limit",
+      paramLabel = "ROWS",
+      description =
+          "Ends the table after this many rows, or never with 0. The default is ${DEFAULT-VALUE}.")
+  private int limit = 50;
 
   @Option(
       names = "--allow-unknown",
@@ -73,9 +91,16 @@ public final class ClientsCommand extends PrintingCommand {
   @Override
   public Integer call() throws IOException, InterruptedException {
     require(!(json && csv), "Give --json or --csv, not both");
+    require(limit >= 0, "--limit must not be negative");
 
-    Set<Column> by = EnumSet.of(Column.version, columns.toArray(new Column[0]));
-    ClientUsage usage = ClientUsage.of(logs, by, Optional.ofNullable(since).map(this::timeOf));
+    Set<Column> by = grouping();
+    ClientUsage usage =
+        ClientUsage.of(
+            logs,
+            by,
+            users,
+            Optional.ofNullable(since)
+                .map(time -> LocalDateTime.ofInstant(time, ZoneId.systemDefault())));
     ClientsReport report = new ClientsReport(usage, by);
 
     if (json) {
@@ -83,7 +108,7 @@ public final class ClientsCommand extends PrintingCommand {
     } else if (csv) {
       report.printCsv(out());
     } else {
-      report.printTable(out());
+      report.printTable(limit == 0 ? Integer.MAX_VALUE : limit, out());
     }
     out().flush();
     if (csv) {
@@ -92,14 +117,11 @@ public final class ClientsCommand extends PrintingCommand {
     return usage.has(Verdict.MUST_MOVE) || (usage.has(Verdict.UNKNOWN) && !allowUnknown) ? 1 : 0;
   }
 
-  private LocalDateTime timeOf(String text) {
-    String iso = text.trim().replace(' ', 'T');
-    try {
-      return LocalDateTime.parse(iso.contains("T") ? iso : iso + "T00:00");
-    } catch (DateTimeParseException e) {
-      throw new UsageException(
-          "--since takes a time such as 2026-03-01 or '2026-03-01 14:30', not "
-              + Printable.quote(text));
+  /** A large cluster has a million combinations of user and host, which only a program can read. */
+  private Set<Column> grouping() {
+    if (!columns.isEmpty()) {
+      return EnumSet.copyOf(columns);
     }
+    return json || csv ? EnumSet.allOf(Column.class) : EnumSet.of(Column.user);
   }
 }

@@ -1,11 +1,16 @@
 package dev.crossfade.cli.clients;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
 import dev.crossfade.cli.print.Csv;
 import dev.crossfade.cli.print.Table;
 import dev.crossfade.cluster.message.Listing;
 import dev.crossfade.jobs.clients.ClientUsage;
 import dev.crossfade.jobs.clients.Column;
 import dev.crossfade.jobs.clients.Row;
+import dev.crossfade.jobs.clients.Verdict;
 import dev.crossfade.selector.Printable;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -16,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -47,12 +53,33 @@ final class ClientsReport {
   }
 
   /** The totals come last, where a terminal still shows them. */
-  void printTable(PrintWriter out) {
-    if (columns.size() > 1) {
-      printTable(usage.rows, columns, out);
+  void printTable(int limit, PrintWriter out) {
+    if (!columns.equals(EnumSet.of(Column.version))) {
+      int rows = usage.rows.size();
+      printTable(usage.rows.subList(0, Math.min(limit, rows)), columns, out);
+      if (rows > limit) {
+        out.printf(
+            Locale.ROOT,
+            "These are the first %,d of %,d rows. --limit 0 prints all.%n%n",
+            limit,
+            rows);
+      }
     }
     printTable(usage.versions, EnumSet.of(Column.version), out);
+    if (!columns.contains(Column.version)) {
+      out.println(countOfVerdicts());
+    }
     remarks().forEach(out::println);
+  }
+
+  private String countOfVerdicts() {
+    String subject =
+        columns.size() > 1 ? "Users on hosts" : columns.contains(Column.user) ? "Users" : "Hosts";
+    Map<Verdict, Long> counts =
+        usage.rows.stream().collect(groupingBy(row -> row.verdict, TreeMap::new, counting()));
+    return counts.entrySet().stream()
+        .map(count -> String.format(Locale.ROOT, "%,d %s", count.getValue(), count.getKey()))
+        .collect(joining(", ", subject + ": ", "."));
   }
 
   private void printTable(List<Row> rows, Set<Column> by, PrintWriter out) {
@@ -60,13 +87,14 @@ final class ClientsReport {
     headings.replaceAll(heading -> heading.toUpperCase(Locale.ROOT).replace('_', ' '));
     new Table(headings)
         .maxWidth(MAX_WIDTH)
-        .alignRight("CALLS")
+        .alignRight("CALLS", "OTHER CALLS")
         .print(rows, row -> cells(row, by, Printable::line), out);
     out.println();
   }
 
   private static List<String> headings(Set<Column> by) {
-    return select(by, "verdict", "version", "user", "via", "host", "calls", "last_seen");
+    return select(
+        by, "verdict", "version", "user", "via", "host", "calls", "last_seen", "other_calls");
   }
 
   private List<String> cells(Row row, Set<Column> by, Function<String, String> escape) {
@@ -79,16 +107,20 @@ final class ClientsReport {
         show(row.via, escape),
         show(row.host, escape),
         Long.toString(row.calls()),
-        lastSeen == null ? "" : lastSeen);
+        lastSeen == null ? "" : lastSeen,
+        Long.toString(row.otherCalls()));
   }
 
   private String show(@Nullable String name, Function<String, String> escape) {
     return name == null ? "" : shown.computeIfAbsent(name, escape);
   }
 
-  /** Leaves out the host, and the user with the service, unless rows are by those. */
+  /** Leaves out the cells that such rows do not have. */
   private static List<String> select(Set<Column> by, String... all) {
     List<String> cells = new ArrayList<>(Arrays.asList(all));
+    if (by.contains(Column.version)) {
+      cells.remove(7);
+    }
     if (!by.contains(Column.host)) {
       cells.remove(4);
     }

@@ -13,6 +13,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Random;
@@ -72,7 +74,7 @@ class ClientsCommandTest {
 
   @Test
   void theTableEndsWithTheTotals() throws IOException {
-    assertThat(Run.of("clients", "--by", "user", file(LOG)))
+    assertThat(Run.of("clients", "--by", "version,user", file(LOG)))
         .isEqualTo(
             new Run(
                 1,
@@ -90,6 +92,69 @@ class ClientsCommandTest {
                 Calls: 4. Unreadable lines: 0.
                 """,
                 ""));
+  }
+
+  @Test
+  void aUserHasOneVerdictUnderAllItsNames() throws IOException {
+    Path log =
+        file(
+            LOG
+                + call(
+                    "02 11:00:00",
+                    "alice (auth:PROXY) via oozie/o1@EX.COM (auth:TOKEN)",
+                    "/a",
+                    "2.10.2")
+                + call("04 00:00:00", "alice@EX.COM (auth:TOKEN)", "/10.0.0.1", "3.3.6")
+                + call("04 00:00:00", "alice/edge@EX.COM (auth:KERBEROS)", "/b", "unknown"));
+
+    assertThat(Run.of("clients", log).out())
+        .startsWith(
+            """
+            VERDICT    VERSION       USER   VIA    CALLS  LAST SEEN            OTHER CALLS
+            must move  2.10.2 2.7.3  alice  oozie      3  2026-03-02 11:00:00            2
+            unknown    unknown       bob    hive       1  2026-03-01 08:00:00            0
+            ready      3.x           etl               1  2026-03-03 09:00:00            0
+            """)
+        .endsWith("Users: 1 must move, 1 unknown, 1 ready.\nCalls: 7. Unreadable lines: 0.\n");
+    assertThat(Run.of("clients", "--csv", "--user=alice", "--by=host", log).out())
+        .isEqualTo(
+            """
+            verdict,version,host,calls,last_seen,other_calls
+            must move,2.7.3,10.0.0.1,2,2026-03-02 10:00:00,1
+            must move,2.10.2,a,1,2026-03-02 11:00:00,0
+            unknown,unknown,b,1,2026-03-04 00:00:00,0
+            """);
+    assertThat(Run.of("clients", "--user=etl", log).exitCode()).isZero();
+    assertRefused("the logs have no call of 'alcie'", "--user=alcie", log);
+  }
+
+  @Test
+  void theTableOfALargeClusterIsShortAndBeginsWithWhoMustMove() throws IOException {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < 2_000; i++) {
+      String version = i == 1_999 ? "2.7.3" : "3.3.6";
+      text.append(call("01 00:00:00", "u" + i % 200 + " (auth:TOKEN)", "/h" + i / 200, version));
+    }
+    Path log = file(text.toString());
+
+    assertThat(Run.of("clients", log).out())
+        .hasLineCount(60)
+        .contains("OTHER CALLS\nmust move  2.7.3    u199", "the first 50 of 200 rows")
+        .contains("Users: 1 must move, 199 ready.");
+    assertThat(Run.of("clients", "--limit=0", log).out()).hasLineCount(208);
+    assertThat(Run.of("clients", "--csv", log).out()).hasLineCount(2_001);
+  }
+
+  @Test
+  void sinceTakesATimeAgo() throws IOException {
+    LocalDate today = LocalDate.now(ZoneId.systemDefault());
+    Path log =
+        file(
+            READY.replace("2026-03-03", today.toString())
+                + READY.replace("2026-03-03", "" + today.minusDays(9)).replace("3.x", "2.7.3"));
+
+    assertThat(Run.of("clients", "--since=7d", log).exitCode()).isZero();
+    assertThat(Run.of("clients", "--since=11d", log).out()).contains("must move");
   }
 
   static Stream<String> theSameLog() {
@@ -297,7 +362,7 @@ class ClientsCommandTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"--since=03/04/2026", "--by=queue", "--csv"})
+  @ValueSource(strings = {"--since=03/04/2026", "--by=queue", "--limit=-1", "--csv"})
   void wrongUsage(String option) throws IOException {
     assertThat(Run.of("clients", "--json", option, file(LOG)).exitCode()).isEqualTo(2);
   }

@@ -1,5 +1,6 @@
 package dev.crossfade.jobs.clients;
 
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -16,5 +17,18 @@ final class Caller {
     String[] names = METHOD.split(ugi, -1);
     user = names[0];
     via = names.length > 2 ? names[1] : null;
+  }
+
+  /** One user is logged as {@code hive}, {@code hive@REALM} and {@code hive/host@REALM}. */
+  static String shortNameOf(String name) {
+    int end = 0;
+    while (end < name.length() && name.charAt(end) != '/' && name.charAt(end) != '@') {
+      end++;
+    }
+    return name.substring(0, end);
+  }
+
+  boolean isOneOf(Set<String> users) {
+    return users.contains(user) || users.contains(shortNameOf(user));
   }
 }

@@ -100,12 +100,13 @@ final class LineCounter {
     }
     long time = timestamps.in(line, ugi);
     if (time >= earliest || time == Timestamps.NONE) {
-      unversioned += versioned ? 0 : 1;
-      tally.add(
-          versioned ? line.substring(last + VERSION.length()) : "",
-          line.substring(ugi + UGI.length(), ip),
-          line.substring(ip + IP.length(), cmd),
-          time);
+      boolean counted =
+          tally.add(
+              versioned ? line.substring(last + VERSION.length()) : "",
+              line.substring(ugi + UGI.length(), ip),
+              line.substring(ip + IP.length(), cmd),
+              time);
+      unversioned += counted && !versioned ? 1 : 0;
     }
     return true;
   }

@@ -9,8 +9,8 @@ import java.util.Comparator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The calls of one version, user and host. */
-public final class Row {
+/** The calls of one version, user and host. In a {@link Summary}, those behind one verdict. */
+public class Row {
   static final Comparator<Row> MOST_PRESSING_FIRST =
       comparing((Row row) -> row.verdict)
           .thenComparing(row -> row.version)
@@ -31,10 +31,24 @@ public final class Row {
   private transient long latest;
 
   Row(Verdict verdict, String version, @Nullable Caller caller, @Nullable String host) {
+    this(
+        verdict,
+        version,
+        caller == null ? null : caller.user,
+        caller == null ? null : caller.via,
+        host);
+  }
+
+  Row(
+      Verdict verdict,
+      String version,
+      @Nullable String user,
+      @Nullable String via,
+      @Nullable String host) {
     this.verdict = verdict;
     this.version = version;
-    this.user = caller == null ? null : caller.user;
-    this.via = caller == null ? null : caller.via;
+    this.user = user;
+    this.via = via;
     this.host = host;
   }
 
@@ -58,13 +72,22 @@ public final class Row {
     return Timestamps.format(latest);
   }
 
+  /** In a summary, the calls with a less pressing verdict. */
+  public long otherCalls() {
+    return 0;
+  }
+
+  long latest() {
+    return latest;
+  }
+
   public long calls() {
     return calls;
   }
 
   /** Rows are equal if they count the same calls, whatever their counts. */
   @Override
-  public boolean equals(@Nullable Object other) {
+  public final boolean equals(@Nullable Object other) {
     if (!(other instanceof Row)) {
       return false;
     }
@@ -76,7 +99,7 @@ public final class Row {
   }
 
   @Override
-  public int hashCode() {
+  public final int hashCode() {
     return (version.hashCode() * HASH_FACTOR + Objects.hashCode(user)) * HASH_FACTOR
         + Objects.hashCode(host);
   }

@@ -16,16 +16,22 @@ final class Tally {
   private final Map<String, Caller> callers = new ConcurrentHashMap<>();
   private final Map<String, String> hosts = new ConcurrentHashMap<>();
   private final Map<Row, Row> rows = new ConcurrentHashMap<>();
+  private final Set<String> users;
   private final boolean byUser;
   private final boolean byHost;
 
-  Tally(Set<Column> columns) {
+  /** With no users, it counts everybody's calls. */
+  Tally(Set<Column> columns, Set<String> users) {
+    this.users = users;
     byUser = columns.contains(Column.user);
     byHost = columns.contains(Column.host);
   }
 
-  /** Counts one call, from the fields of its line. */
-  void add(String version, String ugi, String ip, long time) {
+  /** Counts one call, from the fields of its line. Returns false if it is another user's. */
+  boolean add(String version, String ugi, String ip, long time) {
+    if (!users.isEmpty() && !parsed(callers, ugi, Caller::new).isOneOf(users)) {
+      return false;
+    }
     Row ofVersion = parsed(versions, version, Tally::rowOf);
     Row key =
         new Row(
@@ -42,6 +48,7 @@ final class Tally {
       }
     }
     row.add(1, time);
+    return true;
   }
 
   private static <K, V> V parsed(Map<K, V> known, K text, Function<K, V> parser) {
