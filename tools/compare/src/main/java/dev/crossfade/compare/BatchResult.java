@@ -6,12 +6,12 @@ import java.util.List;
 public final class BatchResult {
   public final List<JobResult> jobs;
 
-  /** The policy rules that would move the jobs that matched to the shadows' runtime. */
+  /** The policy rules that would move the jobs that matched to the newer runtime. */
   public final List<String> rules;
 
-  BatchResult(List<JobResult> jobs, String shadowRuntime) {
+  BatchResult(List<JobResult> jobs, RuntimeChoice runtimes) {
     this.jobs = jobs;
-    this.rules = MoveRules.of(jobs, shadowRuntime);
+    this.rules = new MoveRules(jobs, runtimes.listed, runtimes.policyDefault).rules();
   }
 
   /** Whether every job matched, or was for the leader only and succeeded. */

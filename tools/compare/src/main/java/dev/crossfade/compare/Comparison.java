@@ -1,5 +1,6 @@
 package dev.crossfade.compare;
 
+import dev.crossfade.cluster.message.UsageException;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import java.io.IOException;
@@ -42,10 +43,13 @@ final class Comparison {
   }
 
   /** A failure is this job's verdict, so that a batch goes on. */
-  JobResult run(String leaderRuntime, String shadowRuntime) {
+  JobResult run(RuntimeChoice runtimes) {
     try {
-      progress.accept("the leader runs on " + leaderRuntime);
-      Run leader = runner.runLeader(plan, leaderRuntime);
+      progress.accept(
+          runtimes.followsPolicy
+              ? "the leader runs on its usual runtime"
+              : "the leader runs on " + runtimes.leader);
+      Run leader = runner.runLeader(plan, runtimes.leader, runtimes.followsPolicy);
       result.leader = leader;
       if (leader.failure().isPresent()) {
         result.record(
@@ -56,10 +60,14 @@ final class Comparison {
         result.record(
             Verdict.INCONCLUSIVE,
             "The leader " + leader.runtimeProblem().get() + ". No shadow ran.");
+      } else if (runtimes.shadowFor(leader.runtime).equals(leader.runtime)) {
+        result.record(
+            Verdict.INCONCLUSIVE,
+            "The job already runs on " + leader.runtime + ", the shadow's runtime. No shadow ran.");
       } else {
-        runShadow(leader, shadowRuntime);
+        runShadow(leader, runtimes.shadowFor(leader.runtime));
       }
-    } catch (IOException | CrossfadeException e) {
+    } catch (IOException | CrossfadeException | UsageException e) {
       result.record(
           Verdict.INCONCLUSIVE,
           e instanceof IOException ? Printable.withoutTrace(e) : e.getMessage() + ".");

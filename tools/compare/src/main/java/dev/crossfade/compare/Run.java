@@ -1,8 +1,12 @@
 package dev.crossfade.compare;
 
 import dev.crossfade.selector.Names;
+import dev.crossfade.selector.policy.Basis;
 import dev.crossfade.selector.policy.Decision;
+import dev.crossfade.selector.runtime.HadoopVersion;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
@@ -17,19 +21,38 @@ public final class Run {
   public final String log;
   final List<Application> applications;
 
+  /** Whether it was left to the policy, and not asked to use its runtime. */
+  final boolean followsPolicy;
+
+  /** A run that follows the policy has the oldest runtime of its applications, if any has one. */
   Run(
       String runtime,
+      boolean followsPolicy,
       int exitCode,
       boolean timedOut,
       double seconds,
       String log,
       List<Application> applications) {
-    this.runtime = runtime;
+    this.runtime =
+        followsPolicy ? oldestOf(applications).map(Decision::runtime).orElse(runtime) : runtime;
+    this.followsPolicy = followsPolicy;
     this.exitCode = exitCode;
     this.timedOut = timedOut;
     this.seconds = seconds;
     this.log = log;
     this.applications = applications;
+  }
+
+  private static Optional<Decision> oldestOf(List<Application> applications) {
+    return applications.stream()
+        .map(application -> application.decision)
+        .filter(Objects::nonNull)
+        .min(Comparator.comparing(Decision::version));
+  }
+
+  /** The Hadoop version of its runtime, unless no application has a pin. */
+  Optional<HadoopVersion> version() {
+    return oldestOf(applications).map(Decision::version);
   }
 
   Optional<String> failure() {
@@ -59,7 +82,13 @@ public final class Run {
         return Optional.of(
             "brings its own Hadoop to " + application.id + ", which no runtime changes");
       }
-      if (!application.runtime.equals(runtime)) {
+      if (followsPolicy && application.basis() == Basis.FORCE) {
+        return Optional.of(
+            String.format(
+                "ran %s on %s, because %s, which would hold for a shadow too",
+                application.id, application.runtime, application.reason));
+      }
+      if (!followsPolicy && !application.runtime.equals(runtime)) {
         return Optional.of(
             String.format(
                 "ran %s on %s, because %s%s",
@@ -86,6 +115,7 @@ public final class Run {
     final @Nullable String runtime;
     final @Nullable String reason;
     final boolean selfContained;
+    private final transient @Nullable Decision decision;
 
     Application(ApplicationReport report, Optional<Decision> decision) {
       this.id = report.getApplicationId().toString();
@@ -96,6 +126,11 @@ public final class Run {
       this.runtime = decision.map(Decision::runtime).orElse(null);
       this.reason = decision.map(Decision::reason).orElse(null);
       this.selfContained = decision.flatMap(Decision::ownHadoop).isPresent();
+      this.decision = decision.orElse(null);
+    }
+
+    Basis basis() {
+      return decision == null ? Basis.UNKNOWN : decision.basis();
     }
 
     boolean isMapReduce() {

@@ -43,25 +43,35 @@ final class Runner {
     this.workDirectory = workDirectory;
   }
 
-  Run runLeader(ShadowPlan plan, String runtime) throws IOException {
-    return run(plan.job.command, Collections.emptyMap(), runtime, false, Long.MAX_VALUE);
+  /**
+   * Runs the job's real command.
+   *
+   * @param followsPolicy whether its MapReduce jobs ask for nothing, and so run where they would
+   *     without the comparison
+   */
+  Run runLeader(ShadowPlan plan, String runtime, boolean followsPolicy) throws IOException {
+    return run(
+        plan.job.command, Collections.emptyMap(), runtime, followsPolicy, false, Long.MAX_VALUE);
   }
 
   Run shadow(ShadowPlan plan, String runtime, Duration limit) throws IOException {
-    return run(plan.shadowCommand, plan.shadowEnvironment, runtime, true, limit.toNanos());
+    return run(plan.shadowCommand, plan.shadowEnvironment, runtime, false, true, limit.toNanos());
   }
 
   private Run run(
       List<String> command,
       Map<String, String> environment,
       String runtime,
+      boolean followsPolicy,
       boolean shadow,
       long limitNanos)
       throws IOException {
     String name = ++runs + (shadow ? "-shadow" : "-leader");
     String tag = "crossfade-" + UUID.randomUUID();
     Map<String, String> added = new LinkedHashMap<>();
-    added.put(Names.JOB_RUNTIME, runtime);
+    if (!followsPolicy) {
+      added.put(Names.JOB_RUNTIME, runtime);
+    }
     added.put(SHADOW_KEY, String.valueOf(shadow));
     // The directory's own tags, as this command's -D is not for the job.
     added.put(
@@ -93,6 +103,7 @@ final class Runner {
       }
       return new Run(
           runtime,
+          followsPolicy,
           process.waitFor(),
           timedOut,
           seconds,

@@ -61,7 +61,8 @@ public final class CompareCommand extends PrintingCommand {
   @Option(
       names = "--leader",
       paramLabel = "RUNTIME",
-      description = "The runtime of the first run. By default it is the policy's default runtime.")
+      description =
+          "The runtime of the first run. By default it is the one that the job gets anyway.")
   private @Nullable String leader;
 
   @Option(
