@@ -105,8 +105,12 @@ final class AccessRules {
                   + ", so a roll cannot check it, and pauses. They read this property at their"
                   + " start.",
               administrators,
-              user + (acl.isEmpty() || acl.startsWith(" ") ? "" : ",") + acl));
+              withUser(acl, user)));
     }
+  }
+
+  private static String withUser(String acl, String user) {
+    return user + (acl.isEmpty() || acl.startsWith(" ") ? "" : ",") + acl;
   }
 
   private static String principalOf(LiveDaemon daemon, String pattern, String host)
@@ -159,6 +163,57 @@ final class AccessRules {
                       : "add " + user + " to " + allowing,
                   master.equals("NameNode") ? "hdfs dfsadmin" : "yarn rmadmin")));
     }
+  }
+
+  /**
+   * The nodes keep the record of applications. Besides its owner, those who may view an application
+   * are the ResourceManager's own user, YARN's administrators, and those of its queue.
+   */
+  void checkApplicationAcls(String nodeManagerUser, LiveDaemon manager) throws IOException {
+    EffectiveSettings conf = manager.endpoint().settings();
+    String key = "yarn.admin.acl";
+    String administrators = conf.find(key).map(Setting::value).orElse("*");
+    if (!conf.is("yarn.acl.enable", true)
+        || includes(administrators, nodeManagerUser).orElse(true)
+        || userOf(manager, conf).equals(nodeManagerUser)) {
+      return;
+    }
+    Setup setup = manager.version().line() == 2 ? site.older : site.newer;
+    Optional<String> ofQueues = RootQueue.administrators(conf, setup.directory);
+    if (ofQueues.isPresent() && includes(ofQueues.get(), nodeManagerUser).orElse(true)) {
+      return;
+    }
+    String filter = "yarn.webapp.filter-entity-list-by-user";
+    // Hadoop 2 ignores the filter, but its site files may already have it for the upgrade.
+    String loss =
+        conf.is(filter, true) || site.newer.conf.is(filter, true)
+            ? "With "
+                + filter
+                + ", Hadoop 3 does not even list them, so they get no record, and a"
+                + " job that breaks is not held."
+            : "Their records lack the cause of a failure and the resources used, so a job that"
+                + " breaks is held only after its second failure.";
+    findings.add(
+        Finding.set(
+            FindingType.HIDDEN_APPLICATIONS,
+            String.format(
+                "The NodeManagers' user %s may not view other users' applications in the queues"
+                    + " that it does not administer%s. %s A ResourceManager needs a restart for"
+                    + " the fix.",
+                nodeManagerUser,
+                ofQueues.isPresent()
+                    ? ""
+                    : ", if there are any: the queues' ACLs could not be read",
+                loss),
+            key,
+            withUser(administrators, nodeManagerUser).trim()),
+        manager);
+  }
+
+  private static String userOf(LiveDaemon manager, EffectiveSettings conf) throws IOException {
+    return conf.text("hadoop.security.authentication").equalsIgnoreCase("kerberos")
+        ? shortNameOf(principalOf(manager, conf.text("yarn.resourcemanager.principal"), ""))
+        : StateRules.processUserOf(manager);
   }
 
   /** Empty if that depends on groups which are unknown. */

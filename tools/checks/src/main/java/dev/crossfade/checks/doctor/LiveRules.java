@@ -1,5 +1,7 @@
 package dev.crossfade.checks.doctor;
 
+import static java.util.stream.Collectors.toList;
+
 import dev.crossfade.cluster.conf.EffectiveSettings;
 import dev.crossfade.cluster.live.LiveCluster;
 import dev.crossfade.cluster.live.LiveDaemon;
@@ -156,13 +158,18 @@ final class LiveRules {
         cluster.all(Role.NODE_MANAGER).stream().filter(answered::contains).findFirst();
     if (!node.isPresent() || cluster.active(Role.NAME_NODE).isEmpty()) {
       findings.skip(
-          "The state directory and the service ACLs, which take an active NameNode and a"
-              + " NodeManager.");
+          "The state directory and the ACLs, which take an active NameNode and a NodeManager.");
       return;
     }
     try {
       String user = StateRules.userOf(node.get(), client);
       access.checkServiceAcls(user);
+      cluster.ask(
+          cluster.all(Role.RESOURCE_MANAGER).stream().filter(answered::contains).collect(toList()),
+          manager -> {
+            access.checkApplicationAcls(user, manager);
+            return manager;
+          });
       StateRules.check(client, user, findings);
     } catch (IOException | IllegalArgumentException e) {
       findings.add(

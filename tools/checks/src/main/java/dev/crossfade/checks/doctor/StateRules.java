@@ -2,14 +2,19 @@ package dev.crossfade.checks.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cluster.live.LiveDaemon;
+import dev.crossfade.cluster.message.ShellWord;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Settings;
+import dev.crossfade.selector.policy.Policy;
+import dev.crossfade.selector.policy.Rule;
 import dev.crossfade.selector.runtime.Runtimes;
 import dev.crossfade.selector.state.PolicyStore;
 import dev.crossfade.selector.state.PublishedPolicy;
 import dev.crossfade.selector.state.StateDirectory;
 import java.io.IOException;
+import java.util.Collections;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -36,16 +41,26 @@ final class StateRules {
 
   private static void checkPolicy(Configuration conf, StateDirectory state, Findings findings)
       throws IOException {
-    if (!conf.getTrimmed(Names.RUNTIMES, "").isEmpty()) {
-      for (String refusal :
-          new PolicyStore(state, Runtimes.namesIn(new Settings(conf)))
-              .refresh(PublishedPolicy.NONE)
-              .refusals()) {
+    if (conf.getTrimmed(Names.RUNTIMES, "").isEmpty()) {
+      return;
+    }
+    Set<String> runtimes = Runtimes.namesIn(new Settings(conf));
+    PublishedPolicy published = new PolicyStore(state, runtimes).refresh(PublishedPolicy.NONE);
+    for (String refusal : published.refusals()) {
+      findings.add(
+          Finding.of(
+              FindingType.POLICY,
+              "Nodes refuse a published policy, and use an older one. " + refusal,
+              "Publish a good one with: crossfade policy set"));
+    }
+    for (Rule rule : published.policy().map(Policy::rules).orElse(Collections.emptyList())) {
+      if (!runtimes.contains(rule.runtime())) {
         findings.add(
             Finding.of(
                 FindingType.POLICY,
-                "Nodes refuse a published policy, and use an older one. " + refusal,
-                "Publish a good one with: crossfade policy set"));
+                "Nodes skip a rule of the policy, as they lack its runtime: " + rule,
+                "Install that runtime, or run: crossfade policy set --remove-rule "
+                    + ShellWord.of(rule.toString())));
       }
     }
   }
@@ -58,11 +73,15 @@ final class StateRules {
               node.status().path("HostName").asText());
       return UserGroupInformation.createRemoteUser(principal).getShortUserName();
     }
-    for (JsonNode property : node.endpoint().jvm("SystemProperties")) {
+    return processUserOf(node);
+  }
+
+  static String processUserOf(LiveDaemon daemon) throws IOException {
+    for (JsonNode property : daemon.endpoint().jvm("SystemProperties")) {
       if (property.path("key").asText().equals("user.name")) {
         return property.path("value").asText();
       }
     }
-    throw new IOException(node + " does not tell its user");
+    throw new IOException(daemon + " does not tell its user");
   }
 }

@@ -1,12 +1,16 @@
 package dev.crossfade.checks.doctor;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.crossfade.cluster.RecordedCluster;
 import dev.crossfade.cluster.conf.ConfDirectory;
 import dev.crossfade.cluster.conf.SiteXml;
 import dev.crossfade.cluster.home.DistributionCache;
 import dev.crossfade.cluster.live.LiveCluster;
+import dev.crossfade.cluster.live.LiveDaemon;
+import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.cluster.web.Web;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.runtime.HadoopHome;
@@ -179,6 +183,57 @@ class LiveRulesTest {
     } else {
       assertThat(findings.all()).isNotEmpty().allMatch(finding -> finding.fix().contains(fix));
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2.7.3", "3.3.6"})
+  void theNodeManagersMustBeAbleToViewAllApplications(String version, @TempDir Path directory)
+      throws IOException {
+    cluster = new RecordedCluster(version);
+    ConfDirectory files = ConfDirectory.at(cluster.writeSiteFiles(directory));
+    Site own = new Site(site.upgrade, files, files, Map.of());
+    ObjectNode settings = cluster.settings("resourcemanager-1");
+    Path capacity = directory.resolve("capacity-scheduler.xml");
+    String rootAcl = "yarn.scheduler.capacity.root.acl_administer_queue";
+    Files.writeString(
+        capacity, "<configuration>" + SiteXml.of(Map.of(rootAcl, " ")) + "</configuration>");
+    try (Web web = new Web(cluster.conf())) {
+      LiveDaemon manager =
+          LiveCluster.find(cluster.conf(), web).active(Role.RESOURCE_MANAGER).get(0);
+      settings.put("yarn.acl.enable", "true");
+      assertThat(hidden(own, "nm", manager)).as("by default all are administrators").isEmpty();
+      settings.put("yarn.admin.acl", " hadoop");
+      assertThat(hidden(own, "nm", manager)).as("by its group").isEmpty();
+      settings.put("yarn.admin.acl", "ann ops");
+      assertThat(hidden(own, StateRules.processUserOf(manager), manager)).isEmpty();
+      assertThat(hidden(own, "nm", manager))
+          .contains("lack the cause", "set yarn.admin.acl=nm,ann ops")
+          .doesNotContain("could not be read");
+      settings.put("yarn.webapp.filter-entity-list-by-user", "true");
+      assertThat(hidden(own, "nm", manager)).contains("they get no record");
+
+      Files.writeString(capacity, "<configuration/>");
+      assertThat(hidden(own, "nm", manager)).as("by default all administer the root").isEmpty();
+
+      settings.put("yarn.resourcemanager.scheduler.class", "a.FairScheduler");
+      assertThat(hidden(own, "nm", manager)).contains("could not be read");
+      Path fair = directory.resolve("fair-scheduler.xml");
+      String queue =
+          "<allocations><queue name='%s'><aclAdministerApps>"
+              + " </aclAdministerApps></queue></allocations>";
+      Files.writeString(fair, queue.formatted("etl"));
+      assertThat(hidden(own, "nm", manager)).isEmpty();
+      Files.writeString(fair, queue.formatted("root"));
+      assertThat(hidden(own, "nm", manager)).contains("may not view").doesNotContain("be read");
+      settings.put("yarn.acl.enable", "false");
+      assertThat(hidden(own, "nm", manager)).isEmpty();
+    }
+  }
+
+  private static String hidden(Site own, String user, LiveDaemon manager) throws IOException {
+    Findings findings = new Findings();
+    new AccessRules(own, any -> List.of("hadoop"), findings).checkApplicationAcls(user, manager);
+    return findings.all().stream().map(Finding::toString).collect(joining());
   }
 
   private List<Finding> examine() throws IOException {
