@@ -7,6 +7,7 @@ import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,6 +29,7 @@ public final class JobXml {
   public static final long MAX_BYTES = 64L << 20;
 
   private static final int MAX_TEXT = 1024;
+  private static final int MAX_KEPT_TEXT = 1 << 20;
   private static final int MAX_DEPTH = 16;
 
   private static final String KEY_SINCE_2_8 = "mapreduce.task.exit.timeout";
@@ -50,10 +52,13 @@ public final class JobXml {
 
   private final Set<Integer> linesOfDefaults = new HashSet<>();
   private final Set<Integer> linesOfAnySource = new HashSet<>();
-  private final Map<String, String> requests = new HashMap<>();
+  private final Map<String, String> values = new HashMap<>();
+  private final Set<String> kept;
   private boolean hasDefaultsOf28;
 
-  private JobXml() {}
+  private JobXml(Set<String> kept) {
+    this.kept = kept;
+  }
 
   /**
    * Reads the file in one pass.
@@ -61,6 +66,11 @@ public final class JobXml {
    * @param length the file's size, which is checked before anything is read
    */
   public static JobXml read(InputStream in, long length) throws IOException {
+    return read(in, length, Collections.emptySet());
+  }
+
+  /** The same, and keeps the values of some more properties, each up to 1 MiB long. */
+  public static JobXml read(InputStream in, long length, Set<String> kept) throws IOException {
     if (length > MAX_BYTES) {
       throw new CrossfadeException(
           "job.xml has " + length + " bytes, more than the limit of 64 MiB");
@@ -68,7 +78,7 @@ public final class JobXml {
     XMLInputFactory factory = XMLInputFactory.newFactory();
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
     factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
-    JobXml job = new JobXml();
+    JobXml job = new JobXml(kept);
     try {
       job.readProperties(factory.createXMLStreamReader(in));
     } catch (XMLStreamException e) {
@@ -90,6 +100,7 @@ public final class JobXml {
   private void readProperties(XMLStreamReader xml) throws XMLStreamException {
     Map<String, String> fields = new HashMap<>();
     StringBuilder text = new StringBuilder();
+    int maxText = kept.isEmpty() ? MAX_TEXT : MAX_KEPT_TEXT + 1;
     int depth = 0;
     while (xml.hasNext()) {
       int event = xml.next();
@@ -101,7 +112,7 @@ public final class JobXml {
         text.setLength(0);
       } else if (event == XMLStreamConstants.CHARACTERS || event == XMLStreamConstants.CDATA) {
         String piece = xml.getText();
-        text.append(piece, 0, Math.min(piece.length(), MAX_TEXT - text.length()));
+        text.append(piece, 0, Math.min(piece.length(), maxText - text.length()));
       } else if (event == XMLStreamConstants.END_ELEMENT) {
         depth--;
         endElement(xml.getLocalName(), text.toString().trim(), fields);
@@ -114,8 +125,8 @@ public final class JobXml {
       fields.put(element, text);
     } else if (element.equals("property")) {
       String name = fields.getOrDefault("name", "");
-      if (REQUESTS.contains(name)) {
-        requests.put(name, fields.getOrDefault("value", ""));
+      if (REQUESTS.contains(name) || kept.contains(name)) {
+        keep(name, fields.getOrDefault("value", ""));
       }
       boolean isDefault = fields.getOrDefault("source", "").equals("mapred-default.xml");
       hasDefaultsOf28 |= isDefault && name.equals(KEY_SINCE_2_8);
@@ -128,6 +139,13 @@ public final class JobXml {
       }
       fields.clear();
     }
+  }
+
+  private void keep(String name, String value) {
+    if (value.length() > MAX_KEPT_TEXT) {
+      throw new CrossfadeException("job.xml has more than the limit of 1 MiB in " + name);
+    }
+    values.put(name, value);
   }
 
   /**
@@ -157,7 +175,13 @@ public final class JobXml {
     return valueOf(Names.JOB_OLD_LIBRARIES);
   }
 
-  private Optional<String> valueOf(String property) {
-    return Optional.ofNullable(requests.get(property)).filter(value -> !value.isEmpty());
+  /** Whether a kept property is true, as Hadoop reads it. */
+  public boolean isTrue(String property) {
+    return valueOf(property).map(Boolean::parseBoolean).orElse(false);
+  }
+
+  /** The value of a kept property, unless it is empty. */
+  public Optional<String> valueOf(String property) {
+    return Optional.ofNullable(values.get(property)).filter(value -> !value.isEmpty());
   }
 }

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,6 +30,21 @@ class JobXmlTest {
         + "</value>"
         + Stream.of(sources).map(source -> "<source>" + source + "</source>").collect(joining())
         + "</property>";
+  }
+
+  @Test
+  void aKeptValueIsWholeOrRefused() throws IOException {
+    String jars = "/lib/a.jar,".repeat(1_000);
+
+    assertThat(keeping("jars", jars).valueOf("jars")).contains(jars);
+    assertThat(read(property("jars", jars)).valueOf("jars")).isEmpty();
+    assertThatThrownBy(() -> keeping("jars", jars.repeat(100)))
+        .hasMessageContaining("1 MiB in jars");
+  }
+
+  private static JobXml keeping(String name, String value) throws IOException {
+    byte[] bytes = property(name, value).getBytes(UTF_8);
+    return JobXml.read(new ByteArrayInputStream(bytes), bytes.length, Set.of(name));
   }
 
   @Test

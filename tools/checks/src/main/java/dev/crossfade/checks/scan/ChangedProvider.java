@@ -41,6 +41,14 @@ public final class ChangedProvider {
     service = Signatures.dotted(file.service());
   }
 
+  /** The same change, with no callers. */
+  ChangedProvider copy() {
+    ChangedProvider copy = new ChangedProvider(file);
+    copy.before.addAll(before);
+    copy.after.addAll(after);
+    return copy;
+  }
+
   /** By the class through which code uses each. Hadoop's own services are its API, and left out. */
   static Map<String, ChangedProvider> between(ClassPath oldRuntime, ClassPath newRuntime) {
     Map<String, ChangedProvider> byClass = new TreeMap<>();

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,11 @@ final class ClassPath implements Closeable {
   final Set<String> unreadable = new ConcurrentSkipListSet<>();
 
   private final Map<String, Optional<ClassOutline>> outlines = new ConcurrentHashMap<>();
+
+  /** Null unless other class paths may have the same jars. */
+  private final @Nullable ParsedJars shared;
+
+  private final Map<Jar, ParsedJars.Classes> parsed = new HashMap<>();
   private long entries;
   private long bytes;
 
@@ -74,9 +80,14 @@ final class ClassPath implements Closeable {
     byte[] read() {
       return jar.read(file);
     }
+
+    String location() {
+      return jar.locationOf(file);
+    }
   }
 
-  private ClassPath(List<Path> files) throws IOException {
+  private ClassPath(List<Path> files, @Nullable ParsedJars shared) throws IOException {
+    this.shared = shared;
     try {
       for (Path file : files) {
         Jar jar = new Jar(String.valueOf(file.getFileName()), file);
@@ -90,21 +101,22 @@ final class ClassPath implements Closeable {
   }
 
   static ClassPath of(HadoopHome runtime) throws IOException {
-    return new ClassPath(runtime.jarsOn(runtime.classPath()));
+    return new ClassPath(runtime.jarsOn(runtime.classPath()), null);
   }
 
   static ClassPath ofJars(List<Path> jars) throws IOException {
-    return new ClassPath(jars);
+    return new ClassPath(jars, null);
   }
 
   /** Each argument is a jar, or a directory of jars. */
-  static ClassPath ofJob(List<Path> arguments) throws IOException {
+  static ClassPath ofJob(List<Path> arguments, @Nullable ParsedJars shared) throws IOException {
     JobJars given = new JobJars(arguments);
-    ClassPath job = new ClassPath(given.files);
+    ClassPath job = new ClassPath(given.files, shared);
     job.leftOut.addAll(given.leftOut);
     if (job.classes.isEmpty()) {
       job.close();
-      throw new CrossfadeException("found no class in a jar in " + Printable.quote("" + arguments));
+      List<Path> names = arguments.stream().map(Path::getFileName).collect(toList());
+      throw new CrossfadeException("found no class in a jar in " + Printable.quote("" + names));
     }
     return job;
   }
@@ -117,6 +129,7 @@ final class ClassPath implements Closeable {
       throw new CrossfadeException(
           Printable.line(jar.name) + " exceeds the limit of 2,000,000 files");
     }
+    share(jar, outer);
     List<ZipEntry> nested = new ArrayList<>();
     boolean hasClass = false;
     for (ZipEntry file : jar.entries()) {
@@ -144,6 +157,12 @@ final class ClassPath implements Closeable {
     }
   }
 
+  private void share(Jar jar, boolean outer) throws IOException {
+    if (shared != null) {
+      parsed.put(jar, shared.of(jar, !outer));
+    }
+  }
+
   private Entry withinLimit(Jar jar, ZipEntry file, long limit) {
     bytes += file.getSize();
     if (file.getSize() < 0 || file.getSize() > limit || bytes > MAX_TOTAL_BYTES) {
@@ -156,7 +175,11 @@ final class ClassPath implements Closeable {
   }
 
   private void addClass(Entry entry) {
-    String path = CLASS_DIRECTORY.matcher(entry.file.getName()).replaceFirst("");
+    String path = entry.file.getName();
+    // This runs for every class of both Hadoops, and the test is quicker than the pattern.
+    if (path.contains("classes/")) {
+      path = CLASS_DIRECTORY.matcher(path).replaceFirst("");
+    }
     if (path.startsWith("__MACOSX/") || path.endsWith("module-info.class")) {
       return;
     }
@@ -181,6 +204,20 @@ final class ClassPath implements Closeable {
     return requireNonNull(classes.get(name), name);
   }
 
+  /** A class file or any other, as a class loader would find it. */
+  @Nullable Entry find(String file) {
+    if (file.endsWith(CLASS)) {
+      return classes.get(file.substring(0, file.length() - CLASS.length()));
+    }
+    for (Jar jar : jars) {
+      ZipEntry found = jar.find(file);
+      if (found != null && found.getSize() <= MAX_ENTRY_BYTES) {
+        return new Entry(jar, found);
+      }
+    }
+    return null;
+  }
+
   /** Negative if the class is missing. */
   long checksumOf(String name) {
     return has(name) ? entryOf(name).file.getCrc() : -1;
@@ -191,35 +228,55 @@ final class ClassPath implements Closeable {
     Optional<ClassOutline> known = outlines.get(name);
     if (known == null) {
       known =
-          Optional.ofNullable(parse(name, ClassOutline::of))
+          Optional.ofNullable(parseEntry(name, this::outlineIn))
               .filter(outline -> outline.name.equals(name));
       outlines.put(name, known);
     }
     return known.orElse(null);
   }
 
+  private ClassOutline outlineIn(Entry entry) {
+    ParsedJars.Classes known = parsed.get(entry.jar);
+    return known == null ? ClassOutline.of(entry.read()) : known.outlineOf(entry);
+  }
+
+  /** What the class uses of those that are wanted. Null if it is missing or malformed. */
+  @Nullable Set<Use> usesOf(String name, Predicate<String> isWanted) {
+    return parseEntry(
+        name,
+        entry -> {
+          ParsedJars.Classes known = parsed.get(entry.jar);
+          return known == null
+              ? CodeUses.in(entry.read(), isWanted)
+              : known.usesOf(entry, isWanted);
+        });
+  }
+
   /** Null if the class is missing or malformed. */
   <T> @Nullable T parse(String name, Function<byte[], T> parser) {
+    return parseEntry(name, entry -> parser.apply(entry.read()));
+  }
+
+  private <T> @Nullable T parseEntry(String name, Function<Entry, T> parser) {
     Entry entry = classes.get(name);
     if (entry == null) {
       return null;
     }
-    byte[] classFile = entry.read();
     try {
-      return parser.apply(classFile);
+      return parser.apply(entry);
     } catch (IllegalArgumentException
         | IndexOutOfBoundsException
         | NegativeArraySizeException
         | NullPointerException
         | ClassCastException malformed) {
       // ASM does not validate.
-      unreadable.add(entry.jar.locationOf(entry.file));
+      unreadable.add(entry.location());
       return null;
     }
   }
 
   boolean isUnreadable(Entry entry) {
-    return !unreadable.isEmpty() && unreadable.contains(entry.jar.locationOf(entry.file));
+    return !unreadable.isEmpty() && unreadable.contains(entry.location());
   }
 
   List<Path> files() {

@@ -30,6 +30,7 @@ import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 
 /** An open jar. Nothing is inflated past the size that its directory states. */
 final class Jar implements Closeable {
@@ -91,6 +92,10 @@ final class Jar implements Closeable {
 
   Iterable<? extends ZipEntry> entries() {
     return Collections.list(zip.entries());
+  }
+
+  @Nullable ZipEntry find(String file) {
+    return zip.getEntry(file);
   }
 
   int size() {

@@ -29,12 +29,8 @@ final class JobJars {
   }
 
   private void addDirectory(Path directory, List<Path> arguments) throws IOException {
-    List<Path> children;
-    try (Stream<Path> listing = Files.list(directory)) {
-      children = listing.sorted().collect(toList());
-    }
     int before = files.size();
-    for (Path child : children) {
+    for (Path child : childrenOf(directory)) {
       if (Files.isDirectory(child)) {
         if (!arguments.contains(child)) {
           leftOut.add(child + ": a subdirectory. If it has jars of the job, add it to the command");
@@ -52,8 +48,14 @@ final class JobJars {
     }
   }
 
+  static List<Path> childrenOf(Path directory) throws IOException {
+    try (Stream<Path> listing = Files.list(directory)) {
+      return listing.sorted().collect(toList());
+    }
+  }
+
   /** A Mac leaves a {@code ._NAME.jar} beside each file that it copies. */
-  private static boolean isJar(Path file) {
+  static boolean isJar(Path file) {
     return ("" + file.getFileName()).matches("(?s)(?!\\._).*\\.(jar|JAR)");
   }
 

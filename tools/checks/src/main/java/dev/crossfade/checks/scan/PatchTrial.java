@@ -2,50 +2,45 @@ package dev.crossfade.checks.scan;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.crossfade.agent.AgentOptions;
-import dev.crossfade.agent.Patch;
 import dev.crossfade.agent.PatchPlan;
-import dev.crossfade.agent.Patches;
 import dev.crossfade.agent.ProcessType;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** One patch on the new runtime. It covers a broken use if the classes that it weaves link. */
 final class PatchTrial {
   final String id;
+  private final WovenPatch woven;
   private final PatchPlan plan;
   private final RuntimeChange change;
   private final Linker patched;
-  private final Map<String, byte[]> woven = new HashMap<>();
-  private final Map<String, ClassOutline> outlines = new HashMap<>();
 
-  private PatchTrial(Patch patch, ClassLoader loader, RuntimeChange change) {
-    this.id = patch.id();
-    this.plan = planOf(patch, loader);
+  private PatchTrial(WovenPatch woven, RuntimeChange change) {
+    this.id = woven.patch.id();
+    this.woven = woven;
+    this.plan = woven.plan;
     this.change = change;
-    patched = change.after.with(name -> plan.changes(name) ? wovenOutlineOf(name) : null);
+    patched = change.after.with(woven::outlineOf);
   }
 
-  /** The patches that the job's JVMs can have. They serve while the caller holds the loader. */
-  static List<PatchTrial> allFor(RuntimeChange change, ClassLoader loader) {
-    return Patches.ALL.stream()
-        .map(patch -> new PatchTrial(patch, loader, change))
+  /** The patches that the job's JVMs can have. */
+  static List<PatchTrial> allFor(RuntimeChange change) {
+    return change.runtimes.patches().stream()
+        .map(patch -> new PatchTrial(withJob(patch, change), change))
         .filter(
             trial -> trial.appliesIn(ProcessType.CONTAINER) || trial.appliesIn(ProcessType.CLIENT))
         .collect(toList());
   }
 
-  /** What this patch alone would change on a class path. No class is loaded. */
-  static PatchPlan planOf(Patch patch, ClassLoader loader) {
-    return new PatchPlan(
-        loader, ProcessType.CLIENT, AgentOptions.NONE, Collections.singletonList(patch));
+  /** Few patches look at any file of a job. The others are woven once for all jobs. */
+  private static WovenPatch withJob(WovenPatch onRuntime, RuntimeChange change) {
+    return onRuntime.hasLookedFor(file -> change.takesFromJob(change.newRuntime, file))
+        ? new WovenPatch(onRuntime.patch, file -> change.find(change.newRuntime, file))
+        : onRuntime;
   }
 
   boolean appliesIn(ProcessType process) {
-    return plan.processesOf(id).contains(process);
+    return woven.appliesIn(process);
   }
 
   /** The internal names of the classes that it changes. */
@@ -60,7 +55,7 @@ final class PatchTrial {
     Use use = brokenUse.use;
     if (plan.changes(brokenUse.caller)
         && usesOf(original(brokenUse.caller)).contains(use)
-        && !usesOf(wovenFileOf(brokenUse.caller)).contains(use)) {
+        && !usesOf(woven.fileOf(brokenUse.caller)).contains(use)) {
       return true;
     }
     return patched.hierarchyOf(use.owner).types.stream().anyMatch(type -> plan.changes(type.name))
@@ -70,7 +65,7 @@ final class PatchTrial {
   /** Then the service's search for providers passes over one that does not link. */
   private boolean catchesLinkageErrors(String service) {
     Use handler = new Use(Use.Kind.MENTION, "java/lang/LinkageError");
-    return usesOf(wovenFileOf(service)).contains(handler)
+    return usesOf(woven.fileOf(service)).contains(handler)
         && !usesOf(original(service)).contains(handler);
   }
 
@@ -80,13 +75,5 @@ final class PatchTrial {
 
   private byte[] original(String name) {
     return change.sourceOn(change.newRuntime, name).entryOf(name).read();
-  }
-
-  private byte[] wovenFileOf(String name) {
-    return woven.computeIfAbsent(name, plan::weave);
-  }
-
-  private ClassOutline wovenOutlineOf(String name) {
-    return outlines.computeIfAbsent(name, same -> ClassOutline.of(wovenFileOf(name)));
   }
 }

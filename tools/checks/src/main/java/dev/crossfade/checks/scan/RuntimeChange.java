@@ -1,14 +1,7 @@
 package dev.crossfade.checks.scan;
 
-import dev.crossfade.agent.PatchPlan;
-import dev.crossfade.selector.libraries.LibraryPlan;
 import dev.crossfade.selector.libraries.Relocation;
-import java.io.IOException;
-import java.net.URLClassLoader;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,41 +11,55 @@ import org.jspecify.annotations.Nullable;
 final class RuntimeChange {
   static final String HADOOP = "org/apache/hadoop/";
 
+  final RuntimePair runtimes;
   final ClassPath job;
   final ClassPath oldRuntime;
   final ClassPath newRuntime;
-  final boolean jobFirst;
+  final ClassOrder order;
   final Linker before;
   final Linker after;
+
+  /** The runtimes' malformed classes that this job has met. */
+  final Set<String> unreadable;
+
   private final Set<String> copiedPackages;
-  private final Map<String, Boolean> affected = new ConcurrentHashMap<>();
+  private final Map<String, Boolean> affected;
+  private final Map<String, Set<Use>> usesByClass;
 
   /** What the job borrows after the move, if it does. */
-  private final @Nullable LibraryPlan borrowed;
+  private final @Nullable LentLibraries borrowed;
 
-  RuntimeChange(ClassPath job, ClassPath oldRuntime, ClassPath newRuntime, boolean jobFirst) {
-    this(job, oldRuntime, newRuntime, jobFirst, null);
+  RuntimeChange(ClassPath job, RuntimePair runtimes, ClassOrder order) {
+    this(job, runtimes, order, null, null);
   }
 
+  /** What does not depend on borrowing is shared with the same change without it. */
   private RuntimeChange(
       ClassPath job,
-      ClassPath oldRuntime,
-      ClassPath newRuntime,
-      boolean jobFirst,
-      @Nullable LibraryPlan borrowed) {
+      RuntimePair runtimes,
+      ClassOrder order,
+      @Nullable LentLibraries borrowed,
+      @Nullable RuntimeChange plain) {
     this.borrowed = borrowed;
     this.job = job;
-    this.oldRuntime = oldRuntime;
-    this.newRuntime = newRuntime;
-    this.jobFirst = jobFirst;
-    copiedPackages = copiedPackages();
+    this.runtimes = runtimes;
+    this.order = order;
+    oldRuntime = runtimes.older;
+    newRuntime = runtimes.newer;
+    unreadable = plain != null ? plain.unreadable : ConcurrentHashMap.newKeySet();
+    affected = plain != null ? plain.affected : new ConcurrentHashMap<>();
+    usesByClass = plain != null ? plain.usesByClass : new ConcurrentHashMap<>();
+    copiedPackages = plain != null ? plain.copiedPackages : copiedPackages();
     before =
-        new Linker(name -> outlineOn(oldRuntime, name), (caller, other) -> false, name -> false);
+        plain != null
+            ? plain.before
+            : new Linker(
+                name -> outlineOn(oldRuntime, name), (caller, other) -> false, name -> false);
     after = new Linker(this::outlineAfter, this::haveSeparateLoaders, oldRuntime::has);
   }
 
-  RuntimeChange borrowing(LibraryPlan plan) {
-    return new RuntimeChange(job, oldRuntime, newRuntime, jobFirst, plan);
+  RuntimeChange borrowing(LentLibraries libraries) {
+    return new RuntimeChange(job, runtimes, order, libraries, this);
   }
 
   /** Most of their top-level classes are a runtime's. A job may add a few to Hadoop's packages. */
@@ -77,7 +84,30 @@ final class RuntimeChange {
 
   private @Nullable ClassOutline outlineOn(ClassPath runtime, String name) {
     ClassOutline ofJdk = JdkClasses.outlineOf(name);
-    return ofJdk != null ? ofJdk : sourceOn(runtime, name).outlineOf(name);
+    return ofJdk != null ? ofJdk : outlineIn(sourceOn(runtime, name), name);
+  }
+
+  private @Nullable ClassOutline outlineIn(ClassPath source, String name) {
+    ClassOutline outline = source.outlineOf(name);
+    if (outline == null) {
+      noteIfUnreadable(source, name);
+    }
+    return outline;
+  }
+
+  /** A runtime remembers what other jobs have met, too. */
+  void noteIfUnreadable(ClassPath source, String name) {
+    if (source.has(name) && source.isUnreadable(source.entryOf(name))) {
+      unreadable.add(source.entryOf(name).location());
+    }
+  }
+
+  /** The uses in a class of the job that may link differently. Null if it is malformed. */
+  @Nullable Set<Use> usesOf(String name) {
+    return usesByClass.computeIfAbsent(
+        name,
+        first ->
+            job.usesOf(name, owner -> isAffected(owner) || runtimes.hasChangedProvider(owner)));
   }
 
   private @Nullable ClassOutline outlineAfter(String name) {
@@ -87,7 +117,7 @@ final class RuntimeChange {
     boolean moved = name.startsWith(Relocation.PREFIX);
     ClassOutline outline =
         moved
-            ? newRuntime.outlineOf(name.substring(Relocation.PREFIX.length()))
+            ? outlineIn(newRuntime, name.substring(Relocation.PREFIX.length()))
             : outlineOn(newRuntime, name);
     return outline != null && (moved || sourceOn(newRuntime, name) == newRuntime)
         ? outline.renamed(borrowed.relocationIn(outline.name)::apply)
@@ -101,7 +131,7 @@ final class RuntimeChange {
         && (borrowed.hides(name) || borrowed.lends(name))) {
       return borrowed.lends(name) && !job.has(name) ? oldRuntime : job;
     }
-    return (jobFirst ? job.has(name) : !runtime.has(name)) ? job : runtime;
+    return (order.prefersJob(name) ? job.has(name) : !runtime.has(name)) ? job : runtime;
   }
 
   /** The name of the jar that has the class before the move, or else only after it. */
@@ -131,7 +161,10 @@ final class RuntimeChange {
 
   /** The two had one loader. Now {@code hadoop jar} loads the job's copy of the first apart. */
   private boolean haveSeparateLoaders(String caller, String other) {
-    return !jobFirst && oldRuntime.has(caller) && comesFromJob(caller) && !comesFromJob(other);
+    return order == ClassOrder.HADOOP_FIRST
+        && oldRuntime.has(caller)
+        && comesFromJob(caller)
+        && !comesFromJob(other);
   }
 
   /** Whether the job's class is its copy of a library of Hadoop's, and not its own code. */
@@ -153,10 +186,12 @@ final class RuntimeChange {
     return known;
   }
 
-  /** Finds class files as the job's JVM would, for the patches to look at. */
-  URLClassLoader loaderOn(ClassPath runtime) throws IOException {
-    List<Path> files = new ArrayList<>(runtime.files());
-    files.addAll(jobFirst ? 0 : files.size(), job.files());
-    return PatchPlan.loaderOf(files);
+  /** Finds a file as the job's JVM would, for the patches to look at. */
+  ClassPath.@Nullable Entry find(ClassPath runtime, String file) {
+    return (takesFromJob(runtime, file) ? job : runtime).find(file);
+  }
+
+  boolean takesFromJob(ClassPath runtime, String file) {
+    return job.find(file) != null && (order.prefersJob(file) || runtime.find(file) == null);
   }
 }

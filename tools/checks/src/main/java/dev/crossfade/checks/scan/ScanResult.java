@@ -4,23 +4,16 @@ import static java.util.stream.Collectors.toList;
 
 import dev.crossfade.agent.Patches;
 import dev.crossfade.cluster.home.HadoopChoice;
-import dev.crossfade.selector.libraries.LibraryPlan;
-import dev.crossfade.selector.libraries.OldLibraries;
-import dev.crossfade.selector.runtime.HadoopHome;
-import dev.crossfade.selector.runtime.HadoopVersion;
 import java.io.IOException;
-import java.net.URLClassLoader;
-import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** The result of a scan. Its fields are what {@code --json} prints. */
 public final class ScanResult {
@@ -28,7 +21,7 @@ public final class ScanResult {
   public final String to;
   public final int classesChecked;
 
-  /** Whether classes were checked, none was unreadable, and no finding remains. */
+  /** Whether classes were checked, none was unreadable or out of reach, and no finding remains. */
   public final boolean links;
 
   public final List<Finding> findings;
@@ -46,47 +39,23 @@ public final class ScanResult {
   /**
    * Checks a job's jars against two Hadoops, and runs none of their code.
    *
-   * @param jars in class path order, or directories of them
-   * @param jobFirst whether the job's jars precede Hadoop's on the class path
-   * @param borrows whether the job is offered the old Hadoop's libraries
    * @param packages the job's packages to check, or none for all
    * @param progress is told when a Hadoop has to be downloaded
    */
   public static ScanResult of(
-      List<Path> jars,
-      HadoopChoice from,
-      HadoopChoice to,
-      boolean jobFirst,
-      boolean borrows,
-      List<String> packages,
-      Consumer<String> progress)
+      Job job, HadoopChoice from, HadoopChoice to, List<String> packages, Consumer<String> progress)
       throws IOException {
-    try (ClassPath job = ClassPath.ofJob(jars)) {
-      HadoopHome oldHome = from.home(progress);
-      HadoopHome newHome = to.home(progress);
-      try (ClassPath before = ClassPath.of(oldHome);
-          ClassPath after = ClassPath.of(newHome)) {
-        return new ScanResult(
-            oldHome.version(),
-            newHome.version(),
-            new RuntimeChange(job, before, after, jobFirst),
-            borrows && oldHome.version().line() == 2 && newHome.version().line() > 2
-                ? Optional.of(OldLibraries.of(oldHome))
-                : Optional.empty(),
-            packages);
-      }
+    try (ClassPath classes = ClassPath.ofJob(job.jars, null);
+        RuntimePair runtimes = new RuntimePair(from.home(progress), to.home(progress))) {
+      return new ScanResult(job, classes, runtimes, packages);
     }
   }
 
-  private ScanResult(
-      HadoopVersion from,
-      HadoopVersion to,
-      RuntimeChange change,
-      Optional<OldLibraries> libraries,
-      List<String> packages)
+  ScanResult(Job job, ClassPath classes, RuntimePair runtimes, List<String> packages)
       throws IOException {
-    this.from = from.toString();
-    this.to = to.toString();
+    from = runtimes.oldHome.version().toString();
+    to = runtimes.newHome.version().toString();
+    RuntimeChange change = new RuntimeChange(classes, runtimes, job.order);
     Scanner scanner = new Scanner(change, packages);
     classesChecked = scanner.checked.size();
     bundles = BundledLibrary.in(change, scanner.usersOfCopies);
@@ -95,24 +64,21 @@ public final class ScanResult {
             .filter(provider -> !provider.callers.isEmpty())
             .collect(toList());
     Collection<BrokenUse> brokenWhenBorrowing = scanner.brokenUses;
-    if (libraries.isPresent() && scanner.mayDifferWhenBorrowing()) {
-      try (LibraryPlan plan = LibraryPlan.of(libraries.get(), change.newRuntime.files())) {
-        brokenWhenBorrowing = new Scanner(change.borrowing(plan), packages).brokenUses;
-        for (ChangedProvider provider : changedProviders) {
-          provider.keptByBorrowing = plan.keepsProvidersOf(provider.file);
-        }
-      }
+    if (job.borrows && runtimes.lendsLibraries() && scanner.mayDifferWhenBorrowing()) {
+      LentLibraries libraries = runtimes.lentLibraries();
+      brokenWhenBorrowing = new Scanner(change.borrowing(libraries), packages).brokenUses;
+      changedProviders.forEach(provider -> provider.keptByBorrowing = libraries.keeps(provider));
     }
-    try (URLClassLoader loader = change.loaderOn(change.newRuntime)) {
-      List<PatchTrial> trials = PatchTrial.allFor(change, loader);
-      findings = Finding.of(scanner.brokenUses, brokenWhenBorrowing, change, trials);
-      trials.forEach(trial -> addPatchedClasses(trial, change, scanner.checked));
-    }
+    List<PatchTrial> trials = PatchTrial.allFor(change);
+    findings = Finding.of(scanner.brokenUses, brokenWhenBorrowing, change, trials);
+    trials.forEach(trial -> addPatchedClasses(trial, change, scanner.checked));
     dropThosePatchedToday(change);
-    Stream.of(change.job, change.oldRuntime, change.newRuntime)
-        .forEach(classes -> unreadable.addAll(classes.unreadable));
-    notChecked = new Coverage(change, to, scanner).gaps;
-    links = isCovered() && classesChecked > 0 && unreadable.isEmpty();
+    unreadable.addAll(classes.unreadable);
+    unreadable.addAll(change.unreadable);
+    notChecked = new ArrayList<>(job.missing);
+    notChecked.addAll(new Coverage(change, runtimes.newHome.version(), scanner).gaps);
+    notChecked.addAll(job.leftOut);
+    links = isCovered() && classesChecked > 0 && unreadable.isEmpty() && job.missing.isEmpty();
   }
 
   /** Whether a patch or a borrowed library covers every finding. */
@@ -130,17 +96,14 @@ public final class ScanResult {
     }
   }
 
-  private void dropThosePatchedToday(RuntimeChange change) throws IOException {
-    if (!patchedClasses.isEmpty()) {
-      try (URLClassLoader loader = change.loaderOn(change.oldRuntime)) {
-        patchedClasses.forEach(
-            (id, classes) ->
-                PatchTrial.planOf(Patches.withId(id), loader)
-                    .types()
-                    .forEach(type -> classes.remove(Signatures.dotted(type))));
-      }
-      patchedClasses.values().removeIf(Set::isEmpty);
-    }
+  private void dropThosePatchedToday(RuntimeChange change) {
+    patchedClasses.forEach(
+        (id, classes) ->
+            new WovenPatch(Patches.withId(id), file -> change.find(change.oldRuntime, file))
+                .plan
+                .types()
+                .forEach(type -> classes.remove(Signatures.dotted(type))));
+    patchedClasses.values().removeIf(Set::isEmpty);
   }
 
   public boolean hasFindings() {

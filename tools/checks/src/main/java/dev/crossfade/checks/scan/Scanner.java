@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BinaryOperator;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +42,7 @@ final class Scanner {
   /** With no packages, it checks them all. */
   Scanner(RuntimeChange change, List<String> packages) {
     this.change = change;
-    providers = ChangedProvider.between(change.oldRuntime, change.newRuntime);
+    providers = change.runtimes.changedProviders();
     prefixes = packages.stream().map(Scanner::prefixOf).collect(toList());
     List<String> loaded =
         change.job.names().stream().filter(change::comesFromJob).collect(toList());
@@ -60,13 +59,18 @@ final class Scanner {
       next.removeAll(reached);
     }
     change.job.services.forEach(this::checkProviders);
-    if (change.jobFirst) {
+    if (change.order == ClassOrder.JOB_FIRST) {
       change.newRuntime.names().parallelStream().forEach(this::checkHadoopsClass);
     }
   }
 
   private static String prefixOf(String packageName) {
     return packageName.replaceFirst("[.*]*$", ".").replace('.', '/');
+  }
+
+  static boolean hasPackage(ClassPath job, String packageName) {
+    String prefix = prefixOf(packageName);
+    return job.names().stream().anyMatch(name -> name.startsWith(prefix));
   }
 
   private List<String> ownOf(List<String> classes) {
@@ -78,7 +82,7 @@ final class Scanner {
     String prefix = prefixOf(packageName);
     List<String> inside = loaded.stream().filter(c -> c.startsWith(prefix)).collect(toList());
     if (inside.isEmpty()) {
-      boolean hidden = change.job.names().stream().anyMatch(name -> name.startsWith(prefix));
+      boolean hidden = hasPackage(change.job, packageName);
       throw new CrossfadeException(
           "--package: the job has no class of its own in "
               + Printable.quote(packageName)
@@ -91,16 +95,12 @@ final class Scanner {
   /** Returns the copies that the class makes the JVM load from the job. */
   private Stream<String> check(String name) {
     ClassOutline caller = change.job.outlineOf(name);
-    Set<Use> uses =
-        change.job.parse(
-            name,
-            file ->
-                CodeUses.in(
-                    file, owner -> change.isAffected(owner) || providers.containsKey(owner)));
-    if (caller == null || uses == null) {
+    Set<Use> inCode = change.usesOf(name);
+    if (caller == null || inCode == null) {
       return Stream.empty();
     }
     checked.add(name);
+    Set<Use> uses = new HashSet<>(inCode);
     if (change.isAffected(name) || providers.containsKey(String.valueOf(caller.superclass))) {
       uses.addAll(change.after.declarationsOf(caller));
     }
@@ -132,7 +132,7 @@ final class Scanner {
   /** ServiceLoader loads each class that a file lists, whether the job wants it or not. */
   private void checkProviders(ClassPath.Entry file) {
     String service = file.file.getName().replaceFirst(".*/", "").replace('.', '/');
-    String location = file.jar.locationOf(file.file);
+    String location = file.location();
     if (change.after.hierarchyOf(service).types.isEmpty()) {
       return;
     }
@@ -171,13 +171,17 @@ final class Scanner {
   }
 
   private Map<Use, Fault> faultsAgainstJob(ClassPath runtime, Linker linker, String name) {
-    Predicate<String> library =
-        owner -> !owner.startsWith(RuntimeChange.HADOOP) && change.comesFromJob(owner);
     Map<Use, Fault> faults = new HashMap<>();
-    Set<Use> uses = runtime.parse(name, file -> CodeUses.in(file, library));
-    ClassOutline caller = uses == null || uses.isEmpty() ? null : runtime.outlineOf(name);
-    if (uses != null && caller != null) {
-      uses.forEach(use -> faults.compute(use, (same, none) -> linker.faultOf(caller, use)));
+    Set<Use> uses = change.runtimes.libraryUsesOf(runtime, name);
+    if (uses == null) {
+      change.noteIfUnreadable(runtime, name);
+      return faults;
+    }
+    for (Use use : uses) {
+      ClassOutline caller = change.comesFromJob(use.owner) ? runtime.outlineOf(name) : null;
+      if (caller != null) {
+        faults.compute(use, (same, none) -> linker.faultOf(caller, use));
+      }
     }
     return faults;
   }

@@ -5,38 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.crossfade.cli.Run;
-import dev.crossfade.selector.Homes;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.Stream;
-import java.util.zip.Deflater;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.Opcodes;
 
 /** What the scan says when it cannot check all of a job. {@link ScanLinkageTest} has the faults. */
-class ScanCommandTest {
-  private static final byte[] JOB = jar(Map.of("job/Main.class", type("job/Main", "gone/Base")));
-  private static final byte[] FINE = jar(Map.of("fine/A.class", type("fine/A")));
-
-  @TempDir Path directory;
-
-  @BeforeEach
-  void makeHomes() throws IOException {
-    Homes.apache(directory.resolve("old"), "2.7.3");
-    Homes.apache(directory.resolve("new"), "3.3.6");
-    file("old/share/hadoop/common/gone.jar", jar(Map.of("gone/Base.class", type("gone/Base"))));
-  }
-
+class ScanCommandTest extends SmallHomes {
   @Test
   void aJarThatTheHomeHidesIsNotPassed() throws IOException {
     Path job = file("job.jar", JOB);
@@ -66,6 +43,19 @@ class ScanCommandTest {
             "the job links with borrowed libraries.");
     assertThat(scan("--strict", job).exitCode()).isOne();
     assertThat(scan("--no-old-libraries", job).out()).contains("does not link in full");
+  }
+
+  @Test
+  void whatIsBorrowedIsWorkedOutAgainWhenAHomeChanges() throws IOException {
+    Path job = file("job.jar", JOB);
+    Run first = scan(job);
+    assertThat(scan(job)).isEqualTo(first);
+
+    // A package that Hadoop 3 has is not lent.
+    file("new/share/hadoop/common/other.jar", jar(Map.of("gone/Other.class", type("gone/Other"))));
+
+    assertThat(first.exitCode()).isZero();
+    assertThat(scan(job).out()).contains("Does not link\n  gone.Base is missing");
   }
 
   @Test
@@ -207,43 +197,7 @@ class ScanCommandTest {
                 ""));
   }
 
-  private Run scan(Object... arguments) {
-    Stream<Object> command =
-        Stream.of("scan", "--from=" + directory.resolve("old"), "--to=" + directory.resolve("new"));
-    return Run.of(Stream.concat(command, Stream.of(arguments)).toArray());
-  }
-
-  private Path file(String name, byte[] content) throws IOException {
-    Files.createDirectories(directory.resolve(name).getParent());
-    return Files.write(directory.resolve(name), content);
-  }
-
   private static int indexOf(byte[] part, byte[] whole) {
     return new String(whole, ISO_8859_1).indexOf(new String(part, ISO_8859_1));
-  }
-
-  private static byte[] type(String name) {
-    return type(name, "java/lang/Object");
-  }
-
-  private static byte[] type(String name, String superclass) {
-    ClassWriter writer = new ClassWriter(0);
-    writer.visit(Opcodes.V1_8, Opcodes.ACC_PUBLIC, name, null, superclass, null);
-    return writer.toByteArray();
-  }
-
-  /** Its files keep their bytes, as a nested jar's do when they cannot be compressed further. */
-  static byte[] jar(Map<String, byte[]> files) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (ZipOutputStream out = new ZipOutputStream(bytes)) {
-      out.setLevel(Deflater.NO_COMPRESSION);
-      for (var file : new TreeMap<>(files).entrySet()) {
-        out.putNextEntry(new ZipEntry(file.getKey()));
-        out.write(file.getValue());
-      }
-    } catch (IOException e) {
-      throw new AssertionError(e);
-    }
-    return bytes.toByteArray();
   }
 }

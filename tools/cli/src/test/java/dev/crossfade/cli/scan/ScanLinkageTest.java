@@ -192,6 +192,6 @@ class ScanLinkageTest {
   }
 
   private Path jar(String name, Map<String, byte[]> files) throws IOException {
-    return Files.write(directory.resolve(name), ScanCommandTest.jar(files));
+    return Files.write(directory.resolve(name), SmallHomes.jar(files));
   }
 }

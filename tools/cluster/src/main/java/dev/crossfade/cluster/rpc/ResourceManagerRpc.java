@@ -8,6 +8,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.ipc.RPC;
 import org.apache.hadoop.yarn.api.ApplicationClientProtocol;
 import org.apache.hadoop.yarn.api.protocolrecords.GetApplicationReportRequest;
+import org.apache.hadoop.yarn.api.protocolrecords.GetApplicationsRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.GetClusterNodesRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.GetNewApplicationRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.KillApplicationRequest;
@@ -22,6 +23,7 @@ import org.apache.hadoop.yarn.api.records.NodeReport;
 import org.apache.hadoop.yarn.api.records.NodeState;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceOption;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.client.ClientRMProxy;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
@@ -95,6 +97,16 @@ public final class ResourceManagerRpc {
             client
                 .getClusterNodes(GetClusterNodesRequest.newInstance(EnumSet.of(state)))
                 .getNodeReports());
+  }
+
+  public List<ApplicationReport> applications(EnumSet<YarnApplicationState> states)
+      throws IOException {
+    return call(
+        ApplicationClientProtocol.class,
+        client ->
+            client
+                .getApplications(GetApplicationsRequest.newInstance(states))
+                .getApplicationList());
   }
 
   private interface Call<P, T> {
