@@ -27,6 +27,7 @@
         <include>README.md</include>
         <include>docs/*.md</include>
         <include>docs/*.png</include>
+        <include>examples/monitoring/*</include>
         <include>examples/roll/*</include>
       </includes>
     </fileSet>

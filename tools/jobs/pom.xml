@@ -25,6 +25,13 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.crossfade</groupId>
+      <artifactId>cluster</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -38,7 +45,7 @@
             </goals>
             <configuration>
               <includes>
-                <include>**/SampleRecords*.class</include>
+                <include>**/Sample*.class</include>
               </includes>
             </configuration>
           </execution>

@@ -14,6 +14,7 @@ import dev.crossfade.cli.policy.PolicyCommand;
 import dev.crossfade.cli.rehearse.RehearseCommand;
 import dev.crossfade.cli.roll.RollCommand;
 import dev.crossfade.cli.scan.ScanCommand;
+import dev.crossfade.cli.status.StatusCommand;
 import dev.crossfade.cluster.message.UsageException;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
@@ -43,6 +44,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       RehearseCommand.class,
       RollCommand.class,
+      StatusCommand.class,
       PolicyCommand.class,
       JobsCommand.class,
       PatchesCommand.class,

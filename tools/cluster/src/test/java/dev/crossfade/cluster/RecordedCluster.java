@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -135,6 +136,11 @@ public final class RecordedCluster implements Closeable {
     return repliesOf(daemon).withObjectProperty("settings");
   }
 
+  /** A page other than {@code /jmx} and {@code /conf}, which is the same for any query. */
+  public ObjectNode page(String daemon, String path) {
+    return repliesOf(daemon).withObjectProperty(path);
+  }
+
   /** Replaces a pattern in an attribute that holds JSON as text. */
   public void replace(
       String daemon, String bean, String attribute, String pattern, String replacement) {
@@ -144,6 +150,19 @@ public final class RecordedCluster implements Closeable {
       throw new IllegalArgumentException(pattern + " changes nothing in " + before);
     }
     bean(daemon, bean).put(attribute, after);
+  }
+
+  /** Adds a web server with the present replies of {@code nodemanager-1}, and lists it. */
+  public void addNodeManager(String daemon) throws IOException {
+    HttpServer web = serve(daemon);
+    sockets.put(web.getAddress().getPort(), () -> web.stop(0));
+    String address = "localhost:" + web.getAddress().getPort();
+    ((ObjectNode) recording.path("daemons"))
+        .set(daemon, repliesOf("nodemanager-1").deepCopy().put("web", address));
+    ObjectNode list = bean("resourcemanager-1", "RMNMInfo");
+    ArrayNode nodes = (ArrayNode) JSON.readTree(list.path("LiveNodeManagers").asText());
+    nodes.add(((ObjectNode) nodes.get(0)).deepCopy().put("NodeHTTPAddress", address));
+    list.put("LiveNodeManagers", nodes.toString());
   }
 
   /** Has the active NameNode report what it did after it had given up {@code journalnode-3}. */
@@ -166,9 +185,7 @@ public final class RecordedCluster implements Closeable {
   }
 
   private void listen(String daemon, JsonNode recorded) throws IOException {
-    HttpServer web = HttpServer.create(new InetSocketAddress(LOOPBACK, 0), 0);
-    web.createContext("/", exchange -> answer(daemon, exchange));
-    web.start();
+    HttpServer web = serve(daemon);
     keep(recorded.path("web"), web.getAddress().getPort(), () -> web.stop(0));
     if (daemon.equals("namenode-1")) {
       RPC.Server rpc = startRpcServer();
@@ -177,6 +194,13 @@ public final class RecordedCluster implements Closeable {
       ServerSocket rpc = new ServerSocket(0, 0, LOOPBACK);
       keep(recorded.path("rpc"), rpc.getLocalPort(), rpc);
     }
+  }
+
+  private HttpServer serve(String daemon) throws IOException {
+    HttpServer web = HttpServer.create(new InetSocketAddress(LOOPBACK, 0), 0);
+    web.createContext("/", exchange -> answer(daemon, exchange));
+    web.start();
+    return web;
   }
 
   private void keep(JsonNode recordedAddress, int port, Closeable socket) {
@@ -214,6 +238,11 @@ public final class RecordedCluster implements Closeable {
       settings(daemon)
           .properties()
           .forEach(own -> all.put(own.getKey(), own.getValue().textValue()));
+      if (request.getQuery().startsWith("name=")) {
+        String value = all.get(request.getQuery().replaceFirst("name=", ""));
+        page.putObject("property").put("value", value);
+        return value == null ? MissingNode.getInstance() : page;
+      }
       ArrayNode properties = page.putArray("properties");
       all.forEach(
           (key, value) ->

@@ -51,7 +51,12 @@ public final class EffectiveSettings {
 
   /** Whether the daemon is set to write Hadoop 3's formats. */
   public boolean isCommitted() {
-    return text(Names.FORMATS).equals("hadoop3");
+    return isCommit(text(Names.FORMATS));
+  }
+
+  /** Whether this value of {@code crossfade.formats} does so. */
+  public static boolean isCommit(String formats) {
+    return formats.trim().equals("hadoop3");
   }
 
   /** The same settings, for code that takes Hadoop's class. */

@@ -59,6 +59,13 @@ public final class LiveCluster {
     return find(masters, web);
   }
 
+  /** Only the ResourceManagers, and the NodeManagers that they know. */
+  public static LiveCluster findYarn(Configuration conf, Web web) {
+    List<Master> masters = new Addresses(conf).masters();
+    masters.removeIf(master -> master.role != Role.RESOURCE_MANAGER);
+    return find(masters, web);
+  }
+
   /** Asks these masters, and no worker. */
   public static LiveCluster find(Collection<Master> masters, Web web) {
     LiveCluster cluster = new LiveCluster(web);

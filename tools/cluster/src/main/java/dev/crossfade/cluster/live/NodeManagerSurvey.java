@@ -2,8 +2,6 @@ package dev.crossfade.cluster.live;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.crossfade.cluster.topology.Addresses;
-import dev.crossfade.cluster.topology.Master;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.cluster.web.Web;
 import java.util.Collections;
@@ -38,9 +36,7 @@ public final class NodeManagerSurvey {
 
   /** Asks the ResourceManagers for the nodes, and needs no NameNode. */
   public static NodeManagerSurvey take(Configuration conf, Web web) {
-    List<Master> managers = new Addresses(conf).masters();
-    managers.removeIf(master -> master.role != Role.RESOURCE_MANAGER);
-    return take(LiveCluster.find(managers, web));
+    return take(LiveCluster.findYarn(conf, web));
   }
 
   /** Asks each node that this cluster has found, afresh. */

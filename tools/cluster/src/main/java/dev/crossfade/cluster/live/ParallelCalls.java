@@ -1,9 +1,11 @@
 package dev.crossfade.cluster.live;
 
+import dev.crossfade.selector.CrossfadeException;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
@@ -29,7 +31,12 @@ public final class ParallelCalls implements AutoCloseable {
       pending.put(daemon, CompletableFuture.supplyAsync(() -> question.apply(daemon), threads));
     }
     Map<K, V> answers = new LinkedHashMap<>();
-    pending.forEach((daemon, answer) -> answers.put(daemon, answer.join()));
+    try {
+      pending.forEach((daemon, answer) -> answers.put(daemon, answer.join()));
+    } catch (CompletionException e) {
+      // Such as the lack of a Kerberos ticket, which the command must tell as it is.
+      throw e.getCause() instanceof CrossfadeException ? (CrossfadeException) e.getCause() : e;
+    }
     return answers;
   }
 

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -61,6 +62,20 @@ public final class PluginStatus {
   /** By name. */
   public SortedMap<String, NodeRuntime> runtimes() {
     return runtimes;
+  }
+
+  /** The Hadoop version of each runtime. */
+  public SortedMap<String, String> hadoopVersions() {
+    SortedMap<String, String> versions = new TreeMap<>();
+    runtimes.forEach((name, runtime) -> versions.put(name, runtime.hadoop));
+    return versions;
+  }
+
+  /** The names of the runtimes with Hadoop 2, or with Hadoop 3. */
+  public Set<String> runtimesOnLine(int line) {
+    SortedMap<String, String> versions = hadoopVersions();
+    versions.values().removeIf(version -> !version.startsWith(line + "."));
+    return versions.keySet();
   }
 
   /** Whether it only logs its decisions, and leaves containers alone. */

@@ -6,7 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.crossfade.cluster.conf.EffectiveSettings;
 import dev.crossfade.cluster.conf.Setting;
 import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Streams;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Proxy;
@@ -174,6 +176,20 @@ public final class Endpoint {
       }
     }
     return new EffectiveSettings(settings);
+  }
+
+  /** Whether a Hadoop 3 daemon is set to write its own formats. This fetches only that setting. */
+  public boolean isCommitted() throws IOException {
+    JsonNode value;
+    try {
+      value = get("/conf?name=" + Names.FORMATS).at("/property/value");
+    } catch (FileNotFoundException notSet) {
+      return false;
+    }
+    if (!value.isTextual()) {
+      throw new IOException("/conf is not a Hadoop 3 daemon's configuration");
+    }
+    return EffectiveSettings.isCommit(value.asText());
   }
 
   public boolean isPlainHttp() {

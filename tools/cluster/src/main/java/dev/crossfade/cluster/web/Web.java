@@ -7,6 +7,7 @@ import dev.crossfade.cluster.topology.Master;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.selector.Printable;
 import java.io.Closeable;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.HttpURLConnection;
@@ -75,9 +76,13 @@ public final class Web implements Closeable {
     if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
       int status = connection.getResponseCode();
       connection.disconnect();
-      throw status == HttpURLConnection.HTTP_FORBIDDEN
-          ? new ForbiddenException(page.getPath())
-          : new IOException(page.getPath() + " answers with HTTP " + status);
+      if (status == HttpURLConnection.HTTP_FORBIDDEN) {
+        throw new ForbiddenException(page.getPath());
+      }
+      String answer = page.getPath() + " answers with HTTP " + status;
+      throw status == HttpURLConnection.HTTP_NOT_FOUND
+          ? new FileNotFoundException(answer)
+          : new IOException(answer);
     }
     return connection;
   }
