@@ -9,6 +9,7 @@ import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.selector.runtime.Runtimes;
 import dev.crossfade.yarn.cds.ClassDataSharing;
 import dev.crossfade.yarn.launch.ContainerIsolation;
+import dev.crossfade.yarn.launch.EndedLaunch;
 import dev.crossfade.yarn.launch.LaunchScript;
 import dev.crossfade.yarn.launch.Launcher;
 import dev.crossfade.yarn.launch.PendingLaunch;
@@ -69,7 +70,7 @@ final class EnforcingLauncher implements Launcher {
         return LaunchScript.killed();
       }
       launch.environment.remove(Names.NOTICE_VARIABLE);
-      Optional<String> notice = noticeFor(launch.container(), launch.isolation);
+      Optional<String> notice = noticeFor(launch.container, launch.isolation);
       if (notice.isPresent()) {
         launch.environment.put(Names.NOTICE_VARIABLE, URLEncoder.encode(notice.get(), "UTF-8"));
       }
@@ -85,7 +86,15 @@ final class EnforcingLauncher implements Launcher {
   }
 
   @Override
-  public Optional<String> noticeFor(Container container, ContainerIsolation isolation) {
+  public void explain(EndedLaunch launch) {
+    if (!launch.exitedWithZero()) {
+      launch.fatalError().ifPresent(launch::addDiagnostics);
+      noticeFor(launch.container, launch.isolation).ifPresent(launch::addDiagnostics);
+    }
+  }
+
+  /** What to tell the application's owner if this container, as its ApplicationMaster, fails. */
+  private Optional<String> noticeFor(Container container, ContainerIsolation isolation) {
     if (!PendingLaunch.holdsAmRmToken(container)) {
       return Optional.empty();
     }

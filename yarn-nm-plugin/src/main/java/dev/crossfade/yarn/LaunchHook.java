@@ -7,8 +7,8 @@ import dev.crossfade.selector.Names;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import dev.crossfade.selector.runtime.ReleaseLine;
 import dev.crossfade.selector.runtime.Runtimes;
-import dev.crossfade.yarn.diagnostics.MasterDiagnostics;
 import dev.crossfade.yarn.launch.ContainerIsolation;
+import dev.crossfade.yarn.launch.EndedLaunch;
 import dev.crossfade.yarn.launch.Hadoop2NodeManager;
 import dev.crossfade.yarn.launch.LaunchScript;
 import dev.crossfade.yarn.launch.Launcher;
@@ -38,6 +38,8 @@ import org.apache.hadoop.yarn.server.nodemanager.Context;
 import org.apache.hadoop.yarn.server.nodemanager.NodeManager;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Container;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Ties a container executor to the service of its own NodeManager, and to the container at hand.
@@ -48,11 +50,12 @@ final class LaunchHook {
    */
   static final String ID_KEY = Names.PREFIX + "internal.hook";
 
+  private static final Logger LOG = LoggerFactory.getLogger(LaunchHook.class);
   private static final ConcurrentMap<String, LaunchHook> BY_ID = new ConcurrentHashMap<>();
 
   private final Class<?> stockExecutor;
   private final ContainerIsolation isolation;
-  private final MasterDiagnostics diagnostics;
+  private final Map<ContainerId, Path> pidFiles = new ConcurrentHashMap<>();
   private volatile @Nullable NodeManagerAdapter node;
   private volatile @Nullable Launcher launcher;
   private volatile Optional<LocalizerPatches> localizerPatches = Optional.empty();
@@ -63,7 +66,6 @@ final class LaunchHook {
   LaunchHook(Class<?> stockExecutor, ContainerIsolation isolation) {
     this.stockExecutor = stockExecutor;
     this.isolation = isolation;
-    this.diagnostics = new MasterDiagnostics(isolation == ContainerIsolation.PER_USER);
   }
 
   /** The hook of the executor that the NodeManager with this configuration has created. */
@@ -259,15 +261,25 @@ final class LaunchHook {
   }
 
   void activated(ContainerId id, Path pidFile) {
-    diagnostics.activated(id, pidFile);
+    pidFiles.put(id, pidFile);
   }
 
+  /**
+   * Every Hadoop deactivates a container before it reports the end, also one that it kills or has
+   * recovered after a restart. It may do so again when it cleans up.
+   */
   void deactivated(ContainerId id) {
-    diagnostics.deactivated(id, context(), this::noticeFor);
-  }
-
-  private Optional<String> noticeFor(Container container) {
-    return Optional.ofNullable(launcher)
-        .flatMap(current -> current.noticeFor(container, isolationOf(container)));
+    Path pidFile = pidFiles.remove(id);
+    Container container = context().getContainers().get(id);
+    Launcher current = launcher;
+    if (pidFile == null || container == null || current == null) {
+      return;
+    }
+    try {
+      current.explain(new EndedLaunch(container, isolationOf(container), pidFile, context()));
+    } catch (RuntimeException e) {
+      // Hadoop would never report the container's end.
+      LOG.warn("Cannot add to the diagnostics of {}", id, e);
+    }
   }
 }

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
  * harmless exceptions too, so there only one that is known to end a process counts.
  */
 final class DiagnosticsParser {
-  private static final String SUMMARY = "Crossfade: the ApplicationMaster ended with ";
+  private static final String SUMMARY = "Crossfade: the container ended with ";
 
   private static final Pattern OUTPUT_FOLLOWS =
       Pattern.compile(
@@ -56,7 +56,7 @@ final class DiagnosticsParser {
   private final List<String> lines;
 
   DiagnosticsParser(String text) {
-    lines = Arrays.stream(text.split("\r?\n")).map(RuntimeNotice::removeFrom).collect(toList());
+    lines = Arrays.stream(text.split("\\R")).map(RuntimeNotice::removeFrom).collect(toList());
   }
 
   private static void verdict(String words, String message) {

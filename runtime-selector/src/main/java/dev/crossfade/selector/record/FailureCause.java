@@ -38,7 +38,7 @@ public final class FailureCause {
   }
 
   /**
-   * Finds the error that ended an ApplicationMaster in one of its logs.
+   * Finds the error that ended a container in one of its logs.
    *
    * @return at most two lines for its diagnostics, from which {@link #in} reads that cause
    */

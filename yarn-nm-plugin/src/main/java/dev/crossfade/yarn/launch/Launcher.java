@@ -1,8 +1,6 @@
 package dev.crossfade.yarn.launch;
 
 import java.io.IOException;
-import java.util.Optional;
-import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Container;
 
 /** Makes the final changes to a container's launch script. */
 public interface Launcher {
@@ -12,8 +10,6 @@ public interface Launcher {
   /** Returns what to write. Throws to fail the container, with the message as its diagnostic. */
   LaunchScript prepare(PendingLaunch launch) throws IOException;
 
-  /** What to tell the application's owner if this container, as its ApplicationMaster, fails. */
-  default Optional<String> noticeFor(Container container, ContainerIsolation isolation) {
-    return Optional.empty();
-  }
+  /** May add to the diagnostics of a container that it has launched. */
+  default void explain(EndedLaunch launch) {}
 }

@@ -21,7 +21,7 @@ import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Cont
  * from what the job has set.
  */
 public final class PendingLaunch {
-  private final Container container;
+  public final Container container;
 
   /** The NodeManager's own map. Its values are text for the inside of a shell's double quotes. */
   public final Map<String, String> environment;
@@ -75,10 +75,6 @@ public final class PendingLaunch {
 
   public Credentials credentials() {
     return container.getCredentials();
-  }
-
-  public Container container() {
-    return container;
   }
 
   public boolean holdsAmRmToken() {

@@ -1,4 +1,4 @@
-package dev.crossfade.yarn.diagnostics;
+package dev.crossfade.yarn.launch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
@@ -23,14 +23,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The logs of an ApplicationMaster that has died. MapReduce and Tez write their last error only to
- * {@code syslog}, which no NodeManager quotes, and Hadoop 2.7's does not quote {@code stderr}.
+ * The logs of a container that has died. MapReduce and Tez write their last error only to {@code
+ * syslog}, and Spark may log to {@code stdout}. A NodeManager quotes neither, and Hadoop 2.7's does
+ * not quote {@code stderr}.
  */
-final class MasterLogs {
-  private static final Logger LOG = LoggerFactory.getLogger(MasterLogs.class);
+final class ContainerLogs {
+  private static final Logger LOG = LoggerFactory.getLogger(ContainerLogs.class);
 
-  /** Standard error comes last, as processes that the ApplicationMaster started may share it. */
-  private static final String[] GLOBS = {"syslog*", "{*stderr*,*.err}"};
+  /** Its own log comes first, as processes that it has started may share the others. */
+  private static final String[] GLOBS = {"syslog*", "{*stderr*,*.err}", "*stdout*"};
 
   private static final int FILES_PER_GLOB = 8;
   private static final int TAIL_BYTES = 256 * 1024;
@@ -39,7 +40,7 @@ final class MasterLogs {
   private final Context node;
   private final boolean belongToUser;
 
-  MasterLogs(Container container, Context node, boolean belongToUser) {
+  ContainerLogs(Container container, Context node, boolean belongToUser) {
     this.container = container;
     this.node = node;
     this.belongToUser = belongToUser;
