@@ -73,6 +73,11 @@ public final class Run {
     vcoreSeconds = in.getLong();
   }
 
+  /** When it was submitted, in epoch milliseconds. */
+  public long started() {
+    return finished - millis;
+  }
+
   /** Adds the runtime to the list, if it is not there. */
   @SuppressWarnings("EnumOrdinal") // Only this JVM reads it.
   void writeTo(ByteBuffer out, List<String> runtimes) {

@@ -164,9 +164,12 @@ public final class Ramp {
   }
 
   private RampDecision finish(String runs) {
+    Policy without = state.policy.withPercentage(state.runtime, "0");
+    // Rules that an operator has put after the share would come to life without it.
+    boolean isLastRule = without.withPercentage(state.runtime, "100").equals(state.policy);
     return publish(
         RampEvent.FINISHED,
-        state.policy.withPercentage(state.runtime, "0").withDefault(state.runtime),
+        (isLastRule ? without : state.policy).withDefault(state.runtime),
         String.format("Made %s the default, after %s with no regression.", state.runtime, runs));
   }
 

@@ -76,9 +76,14 @@ public final class StepEvidence {
     return state.stepSince.minus(BASELINE);
   }
 
-  /** An owner who tries a job on the runtime must not stop the ramp, nor speed it up. */
+  /**
+   * Neither an owner who tries a job on the runtime, nor a run that is left from the policy before
+   * this step, may stop the ramp or speed it up.
+   */
   public static boolean needs(Run run, RampState state) {
-    return run.basis == Basis.POLICY || !run.runtime.equals(state.runtime);
+    long since = state.stepSince.toEpochMilli();
+    boolean leftOver = run.started() < since && run.finished >= since;
+    return !run.runtime.equals(state.runtime) || (run.basis == Basis.POLICY && !leftOver);
   }
 
   public void add(JobSummary job) {

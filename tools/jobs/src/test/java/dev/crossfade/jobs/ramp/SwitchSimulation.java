@@ -10,7 +10,6 @@ import dev.crossfade.selector.guard.Guard;
 import dev.crossfade.selector.policy.Decision;
 import dev.crossfade.selector.policy.Holds;
 import dev.crossfade.selector.policy.Policy;
-import dev.crossfade.selector.policy.PolicyText;
 import dev.crossfade.selector.policy.RuntimeSelector;
 import dev.crossfade.selector.record.ApplicationRecord;
 import dev.crossfade.selector.record.FailureCause;
@@ -199,12 +198,7 @@ final class SwitchSimulation {
   private void publish(RampDecision decision, Instant now) {
     policy = decision.policy;
     highestShare = Math.max(highestShare, decision.share.doubleValue());
-    List<String> lines = new ArrayList<>(PolicyText.lines(policy));
-    lines.add(1, PolicyText.NOTE + "Author: cron");
-    lines.add(2, PolicyText.NOTE + "Reason: " + decision.reason());
-    String copy =
-        "%d %d\n%s\n".formatted(history.size() + 1, now.toEpochMilli(), String.join("\n", lines));
-    history.add(0, PolicyRevision.decode(copy, runtimes.names()));
+    Revisions.add(history, policy, decision.reason(), now);
   }
 
   private static Instant timeOf(int hour) {

@@ -1,9 +1,23 @@
-package dev.crossfade.cli.policy;
+package dev.crossfade.it.ramp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.crossfade.cli.Run;
+import dev.crossfade.cli.Crossfade;
+import dev.crossfade.cluster.topology.Role;
+import dev.crossfade.it.support.Cli;
+import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.Sandboxes;
+import dev.crossfade.it.support.SideBySide;
+import dev.crossfade.it.support.WordCountRun;
+import dev.crossfade.sandbox.Sandbox;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.HashMap;
+import org.apache.hadoop.fs.FileSystem;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import dev.crossfade.cli.print.Json;
 import dev.crossfade.cluster.conf.ClientSettings;
 import dev.crossfade.jobs.history.SampleRecords;
@@ -30,24 +44,43 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 
-class RampCommandTest {
+/** {@code policy ramp} on a real NameNode, with records that the test writes. */
+@Tag("extended")
+class RampIT {
   private static final List<String> JOBS =
       IntStream.range(0, 26).mapToObj(i -> "$(touch x) " + (char) ('a' + i)).toList();
+
+  private static Sandbox sandbox;
 
   @TempDir private Path directory;
   private Map<String, String> settings;
   private SampleRecords records;
   private PolicyAdmin admin;
 
+  @BeforeAll
+  static void start(@TempDir Path home) throws IOException {
+    sandbox = Sandboxes.withQuickCloses(home);
+    sandbox.add(Role.NAME_NODE, Hadoops.OLD);
+    sandbox.add(Role.DATA_NODE, Hadoops.OLD);
+    sandbox.start();
+    sandbox.awaitWritable();
+  }
+
+  @AfterAll
+  static void stop() {
+    sandbox.close();
+  }
+
   @BeforeEach
   void recordTheBaseline() throws IOException {
-    settings =
-        Map.of(
-            "crossfade.state-dir", directory.toUri().toString(),
-            "crossfade.runtimes", "hadoop2,hadoop3",
-            "crossfade.default-runtime", "hadoop2");
+    settings = new HashMap<>(sandbox.settings());
+    settings.put("crossfade.state-dir", "/" + directory.getFileName());
+    settings.put("crossfade.runtimes", "hadoop2,hadoop3");
+    settings.put("crossfade.default-runtime", "hadoop2");
+    FileSystem.get(WordCountRun.confOf(sandbox)).mkdirs(Hadoops.path("/" + directory.getFileName()));
     admin = PolicyAdmin.of(new ClientSettings(null, settings));
     records = new SampleRecords(admin.state());
     for (int i = 0; i < 3; i++) {
@@ -72,18 +105,21 @@ class RampCommandTest {
     assertThat(last.path("checks").findValuesAsText("result")).hasSize(4).containsOnly("ok");
     assertThat(published().policy()).contains(new Policy("hadoop3", List.of()));
     assertThat(ramp())
-        .isEqualTo(new Run(0, "hadoop3 is the default. Nothing is left to do.\n", ""));
+        .isEqualTo(new Cli(0, "hadoop3 is the default. Nothing is left to do.\n", ""));
   }
 
   @Test
-  void aRegressionStepsBackAndTheHookHearsOfEachChangeOnce() throws IOException {
+  void aRegressionStepsBackAndTheHookHearsOfEachChangeOnce() throws Exception {
     Path heard = directory.resolve("heard");
     String hook = "--hook=echo \"$revision $event $runtime $percent $message\" >>" + heard;
-    // As if it had been killed between its revision and its hook.
-    ramp();
-    runMovedJobs(run -> run.set(RecordColumn.DURATION_MS, 120_000));
+    // The hook's parent is the command's own JVM.
+    assertThat(Cli.run(wordsOfRamp("--hook=kill -KILL $PPID")).exitCode()).isEqualTo(128 + 9);
+    runMovedJobs(
+        run ->
+            run.set(RecordColumn.FINISHED_MS, run.build().finished() + 60_000)
+                .set(RecordColumn.DURATION_MS, 120_000));
 
-    Run back = ramp(hook);
+    Cli back = ramp(hook);
 
     assertThat(back.exitCode()).isEqualTo(1);
     assertThat(back.out()).contains("Worst time: '$(touch x) ");
@@ -102,10 +138,10 @@ class RampCommandTest {
   void aFailedHookOrADamagedFileKeepsTheShareFromRisingButNotFromFalling() throws IOException {
     ramp();
     runMovedJobs(run -> {});
-    Run unheard = ramp("--hook=exit 3");
+    Cli unheard = ramp("--hook=exit 3");
     new RecordStore(admin.state())
         .add(RecordStore.dayOf(System.currentTimeMillis()), 99, new byte[9]);
-    Run damaged = ramp();
+    Cli damaged = ramp();
     runMovedJobs(run -> SampleRecords.fail(run, SampleRecords.OTHER));
 
     assertThat(unheard.exitCode()).isEqualTo(1);
@@ -134,11 +170,31 @@ class RampCommandTest {
     change(policy -> policy.withPercentage("hadoop3", "40"));
     change(policy -> policy.withPercentage("hadoop3", "60"));
     runMovedJobs(run -> {});
-    Run paused = ramp();
+    Cli paused = ramp();
 
     assertThat(paused.exitCode()).isEqualTo(1);
     assertThat(paused.out()).contains("paused at 60%", "lowered the share in revision 3");
     assertThat(ramp("--resume").out()).contains("Started at 60%.");
+  }
+
+  @Test
+  void ofSeveralCopiesOneRaises() throws IOException {
+    ramp();
+    runMovedJobs(run -> {});
+    Executable copy = () -> assertThat(ramp().succeed()).contains(" 100%");
+
+    SideBySide.run(copy, copy, copy, copy);
+
+    assertThat(published().revision()).isEqualTo(2);
+  }
+
+  @Test
+  void anotherUserIsToldWhoMayReadTheRecords() throws Exception {
+    ProcessBuilder jobs = Cli.command(withSettings(List.of("jobs")));
+    jobs.environment().put("HADOOP_USER_NAME", "mallory");
+
+    assertThat(Cli.run(jobs).fail()).contains("user mallory may not read the records of jobs in");
+    assertThat(inThisJvm(withSettings(List.of("jobs"))).succeed()).contains("26 not yet tried");
   }
 
   private void change(UnaryOperator<Policy> edit) throws IOException {
@@ -149,26 +205,46 @@ class RampCommandTest {
     return admin.published(line -> {});
   }
 
-  /** Three runs of each job of the share, just as the step begins. */
+  /** Three runs of each job of the share, which begin in the current step. */
   private void runMovedJobs(Consumer<ApplicationRecord.Builder> change) throws IOException {
     double share = admin.inForce(published()).percentageOf("hadoop3").doubleValue();
     Instant begun = admin.history(Long.MAX_VALUE, 1, line -> {}).get(0).time();
     for (int i = 0; i < 3; i++) {
       JOBS.stream()
           .filter(job -> RecurringJob.isWithin(RecurringJob.keyOf("ann", job), share))
-          .forEach(job -> change.accept(records.add("ann", job, "hadoop3", begun)));
+          .forEach(job -> change.accept(records.add("ann", job, "hadoop3", begun.plusSeconds(60))));
     }
     records.write();
   }
 
-  private Run ramp(String... options) {
+  private Cli ramp(String... options) {
+    return inThisJvm(wordsOfRamp(options));
+  }
+
+  private String[] wordsOfRamp(String... options) {
     List<String> words =
         new ArrayList<>(List.of("policy", "ramp", "hadoop3", "--steps=50", "--step-time=0s"));
     words.addAll(List.of(options));
     if (words.stream().noneMatch(word -> word.startsWith("--final-time"))) {
       words.add("--final-time=0s");
     }
+    return withSettings(words);
+  }
+
+  private String[] withSettings(List<String> command) {
+    List<String> words = new ArrayList<>(command);
     settings.forEach((key, value) -> words.add("-D" + key + "=" + value));
-    return Run.of(words.toArray());
+    return words.toArray(String[]::new);
+  }
+
+  private static Cli inThisJvm(String[] words) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    int exitCode =
+        Crossfade.commandLine()
+            .setOut(new PrintWriter(out))
+            .setErr(new PrintWriter(err))
+            .execute(words);
+    return new Cli(exitCode, out.toString(), err.toString());
   }
 }
