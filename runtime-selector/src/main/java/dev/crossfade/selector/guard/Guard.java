@@ -55,6 +55,8 @@ public final class Guard {
         holds = releaseIfNoHelp(run, history, holds);
         Optional<Hold> hold = holdFor(run, history, known);
         holds = hold.isPresent() ? add(hold.get(), holds) : holds;
+      } else {
+        holds = releaseIfBadLuck(run, history, holds);
       }
     }
     return holds;
@@ -93,6 +95,22 @@ public final class Guard {
       }
     }
     return remaining;
+  }
+
+  /**
+   * A job that had passed on the new runtime gets one more run there, once it passes again. A third
+   * failure in a row then holds it for good.
+   */
+  private static Holds releaseIfBadLuck(ApplicationRecord run, JobHistory history, Holds holds) {
+    JobHistory left = history.earlier;
+    if (left == null || left.passes == 0 || left.failuresInARow != 2) {
+      return holds;
+    }
+    return holds
+        .on(run.user(), run.job())
+        .filter(hold -> hold.cause == Hold.Cause.REPEATED && hold.runtime.equals(history.runtime))
+        .map(hold -> holds.without(hold::equals))
+        .orElse(holds);
   }
 
   private static Optional<Hold> holdFor(

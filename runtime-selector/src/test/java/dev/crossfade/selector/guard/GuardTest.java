@@ -53,6 +53,13 @@ class GuardTest {
     "2+ 3x 3x 2x, repeated",
     "2+ 3L 2x 2x, linkage",
     "2+ 3L 2+ 2L, linkage",
+    "2+ 3x 3x 2+, repeated",
+    // It had passed, so two failures may have been bad luck. It gets one more run.
+    "2+ 3+ 3x 3x 2x, repeated",
+    "2+ 3+ 3x 3x 2+, none",
+    "2+ 3+ 3x 3x 2+ 3+, none",
+    "2+ 3+ 3x 3x 2+ 3x 2+ 2+, repeated",
+    "2+ 3+ 3x 3L 2+, linkage",
     // It has settled.
     "2+ 3+ 3+ 3+ 3+ 3+ 3+ 3+ 3+ 3+ 3x 3x, repeated",
     "2+ 3+ 3+ 3+ 3+ 3+ 3+ 3+ 3+ 3+ 3+ 3x 3x, none",
