@@ -9,7 +9,7 @@ import dev.crossfade.it.support.Cli;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Sandboxes;
 import dev.crossfade.it.support.SideBySide;
-import dev.crossfade.it.support.WordCountRun;
+import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Sandbox;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -103,7 +103,7 @@ class JobsBenchmark {
     SplittableRandom ofJob = new SplittableRandom(job);
     long key = ofJob.nextLong();
     int user = ofJob.nextInt(2_000);
-    boolean moved = late && ofJob.nextBoolean();
+    boolean moved = ofJob.nextBoolean() && late;
     boolean failed = random.nextInt(100) < 3;
     long millis = (long) (300_000 * Math.exp(ofJob.nextGaussian() + random.nextGaussian() / 4));
     return String.join(

@@ -12,7 +12,18 @@ import dev.crossfade.selector.record.RecordLine;
 import dev.crossfade.selector.record.RecordReader;
 import dev.crossfade.selector.state.RecordStore;
 import dev.crossfade.selector.state.StateDirectory;
+import java.io.EOFException;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.StreamCorruptedException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.zip.ZipException;
+import org.apache.hadoop.fs.ChecksumException;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.BlockMissingException;
 import java.nio.file.AccessDeniedException;
 import java.time.Instant;
 import java.util.Arrays;
@@ -29,6 +40,11 @@ import org.apache.hadoop.yarn.api.records.ApplicationId;
  * reads past a damaged file, and then gives {@code damaged} a line for the operator that names it.
  */
 public final class JobRecords {
+  private static final int MAX_THREADS = 8;
+
+  /** A thread's buffers in {@link RecurringJobs} take 24 MiB. */
+  private static final long HEAP_BYTES_PER_THREAD = 64L << 20;
+
   private final RecordStore store;
 
   public JobRecords(StateDirectory state) {
@@ -66,7 +82,7 @@ public final class JobRecords {
     return true;
   }
 
-  /** Hands over each job, also one with a single run, on the caller's thread. */
+  /** Hands over each job, also one with a single run, one at a time. */
   public void forEachJob(RecordFilter filter, Consumer<String> damaged, Consumer<JobSummary> action)
       throws IOException {
     try (RecurringJobs jobs = new RecurringJobs()) {
@@ -96,17 +112,15 @@ public final class JobRecords {
     return Optional.ofNullable(found.get());
   }
 
-  private void read(RecordFilter filter, Consumer<String> damaged, ReaderThreads.Task task)
+  /** Takes the newest file first. */
+  private void read(RecordFilter filter, Consumer<String> damaged, Workers.Task<RecordReader> task)
       throws IOException {
     Login.require();
+    Map<Path, String> faults = new ConcurrentSkipListMap<>();
     try {
-      new ReaderThreads(store, store.files(filter.firstDay(), filter.lastDay()), task)
-          .run()
-          .forEach(
-              (file, fault) ->
-                  damaged.accept(
-                      "crossfade: records are missing, as "
-                          + Printable.line(file + " is damaged: " + fault)));
+      List<Path> files = new ArrayList<>(store.files(filter.firstDay(), filter.lastDay()));
+      Collections.reverse(files);
+      new Workers<>(files, file -> read(file, task, faults)).run(threads());
     } catch (AccessControlException | AccessDeniedException e) {
       throw new CrossfadeException(
           String.format(
@@ -115,5 +129,31 @@ public final class JobRecords {
               UserGroupInformation.getCurrentUser().getShortUserName(), store.table().getParent()),
           e);
     }
+      faults.forEach(
+        (file, fault) ->
+            damaged.accept(
+                "crossfade: records are missing, as "
+                    + Printable.line(file + " is damaged: " + fault)));
+  }
+
+  /** One more than there are cores, since a thread waits for HDFS at each file. */
+  private static int threads() {
+    Runtime jvm = Runtime.getRuntime();
+    long affordable = Math.max(1, Math.min(MAX_THREADS, jvm.maxMemory() / HEAP_BYTES_PER_THREAD));
+    return Math.min((int) affordable, jvm.availableProcessors() + 1);
+  }
+
+  private boolean read(Path file, Workers.Task<RecordReader> task, Map<Path, String> faults)
+      throws IOException {
+    try (RecordReader reader = store.open(file)) {
+      return task.run(reader);
+    } catch (EOFException e) {
+      faults.put(file, "it ends too early");
+    } catch (ZipException | StreamCorruptedException | ChecksumException | BlockMissingException e) {
+      faults.put(file, String.valueOf(e.getMessage()));
+    } catch (FileNotFoundException expired) {
+      // Its day has passed the retention since the files were listed.
+    }
+    return true;
   }
 }

@@ -9,6 +9,7 @@ public interface RecordSum {
     /** The line is valid only during this call. */
     void add(Run run, RecordLine line);
 
+    /** Follows the last record. */
     default void finish() {}
   }
 

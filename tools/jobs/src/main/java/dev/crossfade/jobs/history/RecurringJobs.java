@@ -1,5 +1,12 @@
 package dev.crossfade.jobs.history;
 
+import static java.util.stream.Collectors.toList;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Instant;
@@ -10,22 +17,21 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * Sums the records by job, however many jobs there are. As in a hybrid hash join, the jobs are
- * spread over partitions. Each sums its first jobs in memory, and writes the runs of all others to
- * a temporary file, to be summed when its turn comes.
+ * Sums the records by job, however many jobs there are. The scan only spreads the runs over
+ * partitions by their job's key. Each partition is then summed by itself, which also keeps its jobs
+ * in the processor's cache. One with too many jobs is partitioned again.
  */
 public final class RecurringJobs implements RecordSum, Closeable {
   private static final int PARTITION_BITS = 8;
-  private static final int JOBS_IN_MEMORY_PER_PARTITION = 256;
+  private static final int PARTITIONS = 1 << PARTITION_BITS;
+  private static final int MAX_JOBS_OF_PARTITION = 30_000;
+  private static final int THREADS = 2;
 
   private final long split;
   private final int capacity;
-
-  /** Each level is partitioned by other bits of the key. */
-  private final int level;
-
-  private final Partition[] partitions = new Partition[1 << PARTITION_BITS];
   private final SpillFile file = new SpillFile();
+
+  private final Map<Thread, Partitions> byThread = new ConcurrentHashMap<>();
 
   public RecurringJobs() {
     this(Instant.EPOCH);
@@ -33,44 +39,56 @@ public final class RecurringJobs implements RecordSum, Closeable {
 
   /** Sums each job's {@linkplain JobSummary#earlier runs before this time} apart. */
   public RecurringJobs(Instant split) {
-    this(split.toEpochMilli(), JOBS_IN_MEMORY_PER_PARTITION, 0);
+    this(split.toEpochMilli(), MAX_JOBS_OF_PARTITION);
   }
 
-  RecurringJobs(long split, int capacity, int level) {
+  RecurringJobs(long split, int capacity) {
     this.split = split;
     this.capacity = capacity;
-    this.level = level;
-    Arrays.setAll(partitions, i -> new Partition());
   }
 
   @Override
   public Part newPart() {
-    return (run, line) -> {
-      Partition partition = partitionOf(run);
-      synchronized (partition) {
-        partition.add(run, line::toBytes);
-      }
-    };
+    Partitions own = byThread.computeIfAbsent(Thread.currentThread(), first -> new Partitions(0));
+    return (run, line) -> own.add(run, line::toBytes);
   }
 
-  private Partition partitionOf(Run run) {
-    long bits = run.job >>> (Long.SIZE - PARTITION_BITS * (level + 1));
-    return partitions[(int) bits & (partitions.length - 1)];
-  }
-
-  /** After the scan, hands over each job in no particular order, and forgets it. */
+  /** After the scan, hands over the jobs one at a time, in no order and from any thread. */
   public void forEach(Consumer<JobSummary> action) throws IOException {
-    for (int i = 0; i < partitions.length; i++) {
-      Partition partition = partitions[i];
-      partitions[i] = new Partition();
-      partition.jobs.values().forEach(action);
-      if (!partition.spilled.isEmpty()) {
-        try (RecurringJobs rest = new RecurringJobs(split, capacity, level + 1)) {
-          partition.spilled.forEach((run, line) -> rest.partitionOf(run).add(run, line));
-          rest.forEach(action);
-        }
+    List<Integer> numbers = IntStream.range(0, PARTITIONS).boxed().collect(toList());
+    new Workers<>(numbers, number -> sum(byThread.values(), number, 0, action)).run(THREADS);
+  }
+
+  private boolean sum(
+      Collection<Partitions> sources, int number, int level, Consumer<JobSummary> action)
+      throws IOException {
+    Map<Long, JobSummary> jobs = new HashMap<>();
+    Partitions rest = new Partitions(level + 1);
+    for (Partitions source : sources) {
+      source.runs[number].drain(
+          (run, line) -> {
+            JobSummary job = jobs.get(run.job);
+            if (job == null && jobs.size() < capacity) {
+              job = new JobSummary(run.job, split);
+              jobs.put(run.job, job);
+            }
+            if (job == null) {
+              rest.add(run, line);
+            } else {
+              job.add(run, line);
+            }
+          });
+    }
+    synchronized (this) {
+      jobs.values().forEach(action);
+    }
+    jobs.clear();
+    for (int i = 0; i < PARTITIONS; i++) {
+      if (!rest.runs[i].isEmpty()) {
+        sum(Collections.singleton(rest), i, level + 1, action);
       }
     }
+    return true;
   }
 
   @Override
@@ -78,21 +96,18 @@ public final class RecurringJobs implements RecordSum, Closeable {
     file.close();
   }
 
-  private final class Partition {
-    final Map<Long, JobSummary> jobs = new HashMap<>();
-    final SpilledRuns spilled = new SpilledRuns(file);
+  private final class Partitions {
+    final SpilledRuns[] runs = new SpilledRuns[PARTITIONS];
+    private final int shift;
+
+    /** Each level is partitioned by other bits of the key. */
+    Partitions(int level) {
+      shift = Long.SIZE - PARTITION_BITS * (level + 1);
+      Arrays.setAll(runs, i -> new SpilledRuns(file));
+    }
 
     void add(Run run, Supplier<byte[]> line) {
-      JobSummary job = jobs.get(run.job);
-      if (job == null && jobs.size() < capacity) {
-        job = new JobSummary(run.job, split);
-        jobs.put(run.job, job);
-      }
-      if (job == null) {
-        spilled.add(run, line);
-      } else {
-        job.add(run, line);
-      }
+      runs[(int) (run.job >>> shift) & (PARTITIONS - 1)].add(run, line);
     }
   }
 }

@@ -81,12 +81,14 @@ public final class Run {
   /** Adds the runtime to the list, if it is not there. */
   @SuppressWarnings("EnumOrdinal") // Only this JVM reads it.
   void writeTo(ByteBuffer out, List<String> runtimes) {
-    if (!runtimes.contains(runtime)) {
+    int index = runtimes.indexOf(runtime);
+    if (index < 0) {
+      index = runtimes.size();
       runtimes.add(runtime);
     }
     out.putLong(job)
         .putLong(workflow)
-        .putInt(runtimes.indexOf(runtime))
+        .putInt(index)
         .put((byte) (onHadoop3 ? 1 : 0))
         .put((byte) basis.ordinal())
         .put((byte) result.ordinal())

@@ -31,7 +31,7 @@ final class SpillFile implements Closeable {
     } catch (IOException e) {
       throw new CrossfadeException(
           String.format(
-              "there are too many jobs to sum in memory, and a temporary file in %s failed (%s)."
+              "there are too many records to sum in memory, and a temporary file in %s failed (%s)."
                   + " Name another directory with CROSSFADE_OPTS=-Djava.io.tmpdir=DIR",
               System.getProperty("java.io.tmpdir"), e),
           e);
@@ -40,7 +40,7 @@ final class SpillFile implements Closeable {
     return size - length;
   }
 
-  synchronized byte[] read(long position, int length) throws IOException {
+  byte[] read(long position, int length) throws IOException {
     byte[] bytes = new byte[length];
     ByteBuffer rest = ByteBuffer.wrap(bytes);
     while (rest.hasRemaining()) {
@@ -51,7 +51,7 @@ final class SpillFile implements Closeable {
     return bytes;
   }
 
-  private FileChannel channel() throws IOException {
+  private synchronized FileChannel channel() throws IOException {
     if (channel == null) {
       channel =
           FileChannel.open(Files.createTempFile("crossfade-", ""), READ, WRITE, DELETE_ON_CLOSE);

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
-/** Runs that wait in a {@link SpillFile}, in their order. */
+/** Runs that wait in their order: the last in memory, and any more in a {@link SpillFile}. */
 final class SpilledRuns {
   private static final int CHUNK_BYTES = 32 << 10;
   private static final int SLOTS = 1 << 12;
@@ -38,7 +38,7 @@ final class SpilledRuns {
   }
 
   void add(Run run, Supplier<byte[]> lines) {
-    if (isEmpty()) {
+    if (written.length == 0) {
       written = new long[2 * SLOTS];
     }
     int slot = 2 * ((int) run.job & (SLOTS - 1));
@@ -50,7 +50,9 @@ final class SpilledRuns {
     }
     int length = Run.BYTES + Integer.BYTES + line.length;
     if (chunk.remaining() < length) {
-      chunks.put(file.append(chunk.array(), chunk.position()), chunk.position());
+      if (chunk.position() > 0) {
+        chunks.put(file.append(chunk.array(), chunk.position()), chunk.position());
+      }
       chunk =
           chunk.capacity() < length
               ? ByteBuffer.allocate(Math.max(CHUNK_BYTES, length))
@@ -60,18 +62,21 @@ final class SpilledRuns {
     chunk.putInt(line.length).put(line);
   }
 
-  /** A run's line may be empty if a later run of its job has come before it. */
-  void forEach(BiConsumer<Run, Supplier<byte[]>> action) throws IOException {
+  /** Hands the runs over, once. A run's line may be empty if a later run of its job has come before it. */
+  void drain(BiConsumer<Run, Supplier<byte[]>> action) throws IOException {
+    written = new long[0];
     for (Map.Entry<Long, Integer> stored : chunks.entrySet()) {
       forEachIn(ByteBuffer.wrap(file.read(stored.getKey(), stored.getValue())), action);
     }
     forEachIn(ByteBuffer.wrap(chunk.array(), 0, chunk.position()), action);
+    chunk = ByteBuffer.wrap(NO_LINE);
   }
 
   private void forEachIn(ByteBuffer in, BiConsumer<Run, Supplier<byte[]>> action) {
     while (in.hasRemaining()) {
       Run run = new Run(in, runtimes);
-      byte[] line = new byte[in.getInt()];
+      int length = in.getInt();
+      byte[] line = length == 0 ? NO_LINE : new byte[length];
       in.get(line);
       action.accept(run, () -> line);
     }

@@ -64,7 +64,7 @@ class JobRecordsTest {
     Map<Long, List<ApplicationRecord>> expected =
         all.stream().collect(groupingBy(ApplicationRecord::job));
 
-    try (RecurringJobs jobs = new RecurringJobs(0, 2, 0)) {
+    try (RecurringJobs jobs = new RecurringJobs(0, 2)) {
       records.scan(RecordFilter.ALL, damaged::add, jobs);
       jobs.forEach(job -> assertSums(job, expected.remove(job.key())));
     }
