@@ -111,7 +111,10 @@ class JobsBenchmark {
         "application_1700000000000_" + number,
         "user" + user,
         "root.team" + user % 50,
-        "INSERT OVERWRITE TABLE " + Long.toString(key >>> 1, 36) + " " + RecordStore.dayOf(finished),
+        "INSERT OVERWRITE TABLE "
+            + Long.toString(key >>> 1, 36)
+            + " "
+            + RecordStore.dayOf(finished),
         "MAPREDUCE\t\t2",
         moved
             ? "hadoop3\t3.3.6\tpolicy\tof the rule: use hadoop3 when percent=50"

@@ -16,21 +16,21 @@ import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.StreamCorruptedException;
+import java.nio.file.AccessDeniedException;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.zip.ZipException;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.BlockMissingException;
-import java.nio.file.AccessDeniedException;
-import java.time.Instant;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
@@ -129,7 +129,7 @@ public final class JobRecords {
               UserGroupInformation.getCurrentUser().getShortUserName(), store.table().getParent()),
           e);
     }
-      faults.forEach(
+    faults.forEach(
         (file, fault) ->
             damaged.accept(
                 "crossfade: records are missing, as "
@@ -149,7 +149,10 @@ public final class JobRecords {
       return task.run(reader);
     } catch (EOFException e) {
       faults.put(file, "it ends too early");
-    } catch (ZipException | StreamCorruptedException | ChecksumException | BlockMissingException e) {
+    } catch (ZipException
+        | StreamCorruptedException
+        | ChecksumException
+        | BlockMissingException e) {
       faults.put(file, String.valueOf(e.getMessage()));
     } catch (FileNotFoundException expired) {
       // Its day has passed the retention since the files were listed.

@@ -62,7 +62,10 @@ final class SpilledRuns {
     chunk.putInt(line.length).put(line);
   }
 
-  /** Hands the runs over, once. A run's line may be empty if a later run of its job has come before it. */
+  /**
+   * Hands the runs over, once. A run's line may be empty if a later run of its job has come before
+   * it.
+   */
   void drain(BiConsumer<Run, Supplier<byte[]>> action) throws IOException {
     written = new long[0];
     for (Map.Entry<Long, Integer> stored : chunks.entrySet()) {

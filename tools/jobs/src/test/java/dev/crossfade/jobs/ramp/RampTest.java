@@ -41,7 +41,11 @@ class RampTest {
 
   @Test
   void oneBadJobIsNoRegressionButJobsThatHangAre() throws IOException {
-    runJobs(0, 7, "hadoop3", (run, job) -> run.set(RecordColumn.DURATION_MS, job == 0 ? 600_000 : 60_000));
+    runJobs(
+        0,
+        7,
+        "hadoop3",
+        (run, job) -> run.set(RecordColumn.DURATION_MS, job == 0 ? 600_000 : 60_000));
     assertThat(decide(7).checks).noneMatch(check -> check.outcome == Check.Outcome.WORSE);
 
     runJobs(7, 10, "hadoop3", (run, job) -> run.set(RecordColumn.RESULT, Result.KILLED));
@@ -54,9 +58,11 @@ class RampTest {
         0,
         7,
         "hadoop3",
-        (run, job) -> SampleRecords.fail(run, SampleRecords.LINKAGE).set(RecordColumn.BASIS, Basis.REQUEST));
+        (run, job) ->
+            SampleRecords.fail(run, SampleRecords.LINKAGE).set(RecordColumn.BASIS, Basis.REQUEST));
 
-    assertThat(decide(7).message).isEqualTo("Waiting at 100%. The step has had 0 runs, and needs 30.");
+    assertThat(decide(7).message)
+        .isEqualTo("Waiting at 100%. The step has had 0 runs, and needs 30.");
     assertThat(decide(15).message).startsWith("Stopped at 100%, as no run");
   }
 
@@ -81,10 +87,12 @@ class RampTest {
   void itDoesNotUndoAnOperatorsWayBack() throws IOException {
     publish(7, "default hadoop3", "ramp hadoop3 finished: Made hadoop3 the default.");
     publish(8, "default hadoop2", "");
-    assertThat(decide(9).message).contains("paused at 0%, as ann changed the default in revision 3");
+    assertThat(decide(9).message)
+        .contains("paused at 0%, as ann changed the default in revision 3");
 
     history.subList(1, history.size()).clear();
-    assertThat(decide(9).message).contains("paused at 0%, as the policy's history lacks revision 2");
+    assertThat(decide(9).message)
+        .contains("paused at 0%, as the policy's history lacks revision 2");
   }
 
   private void publish(int day, String policy, String reason) {

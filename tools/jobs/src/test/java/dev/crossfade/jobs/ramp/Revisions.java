@@ -14,7 +14,8 @@ final class Revisions {
 
   static void add(List<PolicyRevision> history, Policy policy, String reason, Instant time) {
     List<String> lines = new ArrayList<>(PolicyText.lines(policy));
-    lines.addAll(1, List.of(PolicyText.NOTE + "Author: ann", PolicyText.NOTE + "Reason: " + reason));
+    lines.addAll(
+        1, List.of(PolicyText.NOTE + "Author: ann", PolicyText.NOTE + "Reason: " + reason));
     lines.add(0, history.size() + 1 + " " + time.toEpochMilli());
     history.add(0, PolicyRevision.decode(String.join("\n", lines), Set.of("hadoop2", "hadoop3")));
   }
