@@ -68,6 +68,15 @@ class RuntimeHoldsIT extends MixedNodes {
   }
 
   @Test
+  void statusShowsHowTheNodesDiffer() throws Exception {
+    assertThat(Cli.run("status", "--conf", sandbox.confDirectory().toString()).succeed())
+        .startsWith("Phase: roll.")
+        .contains("NodeManagers with other runtimes than most: 1")
+        .containsPattern("1 +2.7.3 +\\d+\\.\\d+\\S+ +disputed=2.7.3 fragile=2.7.3 hadoop2=2.7.3")
+        .containsPattern("1 +3.3.6 +\\d+\\.\\d+\\S+ +disputed=3.3.6");
+  }
+
+  @Test
   void whenNodesDisagreeAboutTheDefault() throws Exception {
     awaitBothDecide(() -> new ContainerSpec().user("local"), "user=local");
 

@@ -100,9 +100,9 @@ public final class StatusCommand extends PrintingCommand {
     OutputFile metrics = prometheus == null || printsMetrics ? null : new OutputFile(prometheus);
     Optional<Teams> teams = teamsOption.read();
     Configuration conf = options.settings().connect();
+    String cluster = nameOf(conf);
     ClusterStatus status =
         StatusReader.read(conf, since == null ? now.minus(PERIOD) : since, firstDay(now), teams);
-    String cluster = name == null ? nameIn(conf) : name;
     if (page != null) {
       page.replaceWith(StatusPage.of(status, cluster));
     }
@@ -127,10 +127,14 @@ public final class StatusCommand extends PrintingCommand {
     return Optional.ofNullable(history == null && html != null ? now.minus(CHARTED) : history);
   }
 
-  private static String nameIn(Configuration conf) {
-    return conf.getTrimmed(
-        YarnConfiguration.RM_CLUSTER_ID,
-        Objects.toString(FileSystem.getDefaultUri(conf).getAuthority(), "default"));
+  private String nameOf(Configuration conf) {
+    try {
+      String fileSystem =
+          Objects.toString(FileSystem.getDefaultUri(conf).getAuthority(), "default");
+      return name == null ? conf.getTrimmed(YarnConfiguration.RM_CLUSTER_ID, fileSystem) : name;
+    } catch (IllegalArgumentException e) {
+      throw options.settings().unusable(e);
+    }
   }
 
   private void print(ClusterStatus status, String metrics) throws IOException {

@@ -134,6 +134,7 @@ class StatusCommandTest {
     assertThat(status("--html", directory).err()).contains("is not a regular file");
     assertThat(status("--html", directory.resolve("a/b")).err()).contains("not in a directory");
     assertThat(status("--since=2999-01-01").err()).contains("--since must be in the past");
+    assertThat(status("-Dfs.defaultFS=hdfs://a b").err()).startsWith("crossfade: cannot use the");
     assertThat(status("--json", "--prometheus=-").exitCode()).isEqualTo(2);
   }
 
