@@ -17,6 +17,7 @@ import dev.crossfade.yarn.pin.LocalStateCopy;
 import dev.crossfade.yarn.pin.PinCleaner;
 import dev.crossfade.yarn.pin.PinCreator;
 import dev.crossfade.yarn.pin.PinResolver;
+import dev.crossfade.yarn.pin.PolicyBean;
 import dev.crossfade.yarn.pin.RuntimeDecider;
 import dev.crossfade.yarn.pin.StateCheckInterval;
 import dev.crossfade.yarn.pin.StateDirectoryClient;
@@ -95,6 +96,7 @@ public class RuntimeService extends AuxiliaryService {
     private final LaunchHook hook;
     private final NodeMetrics metrics;
     private final ClusterClients clients;
+    private final PolicyBean policyBean;
     private final LocalPinCache known;
     private final ObserveOnlyLauncher observer;
     private final Optional<PatchDirectory> patches;
@@ -118,6 +120,7 @@ public class RuntimeService extends AuxiliaryService {
       LocalStateCopy copy = new LocalStateCopy(recovery);
       CurrentPolicy policy = new CurrentPolicy(clients, settings, copy, metrics);
       StateDirectoryClient directory = new StateDirectoryClient(clients, settings, copy, policy);
+      policyBean = new PolicyBean(settings, clients, directory, policy);
       RuntimeSwitches switches = hook.switchesTo(settings.runtimes, recovery);
       RuntimeDecider decider =
           new RuntimeDecider(settings, clients, policy, switches::isHadoopJars);
@@ -161,6 +164,7 @@ public class RuntimeService extends AuxiliaryService {
 
     void start() {
       metrics.register();
+      policyBean.register();
       LOG.info(
           "Crossfade has started in {} mode, with the runtimes {}",
           settings.observeOnly ? "observe-only" : "enforcing",
@@ -202,6 +206,7 @@ public class RuntimeService extends AuxiliaryService {
       timer.shutdownNow();
       observer.close();
       metrics.unregister();
+      policyBean.unregister();
       clients.close();
     }
   }

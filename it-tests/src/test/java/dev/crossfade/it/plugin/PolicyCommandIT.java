@@ -50,7 +50,7 @@ class PolicyCommandIT extends MixedNodes {
     assertThat(policy("set", "--default", "hadoop3", "--dry-run").succeed())
         .contains("+ default hadoop3", "Dry run");
     assertThat(policy("show").succeed()).contains("Nothing usable is published", "default hadoop2");
-    assertThat(policy(change).succeed()).endsWith("Published revision " + (base + 1) + ".\n");
+    assertThat(policy(change).succeed()).contains("Published revision " + (base + 1) + ".\n");
     assertThat(policy(change).succeed())
         .startsWith("Revision " + (base + 1) + " already says this.");
     assertThat(
@@ -65,6 +65,7 @@ class PolicyCommandIT extends MixedNodes {
             + use hadoop3 when percent=50
             - use hadoop3 when percent=10
             Published revision %d.
+            It is in use on 2 of 2 live nodes.
             """
                 .formatted(base + 2));
 

@@ -31,6 +31,7 @@ public final class ApplicationFacts {
   Optional<Boolean> wantsOldLibraries = Optional.empty();
   Optional<String> parent = Optional.empty();
   Optional<Decision> parentDecision = Optional.empty();
+  private Optional<Long> job = Optional.empty();
 
   public ApplicationFacts(String user) {
     this.user = user;
@@ -38,7 +39,16 @@ public final class ApplicationFacts {
 
   /** The {@linkplain RecurringJob key} of the job of which this is a run. */
   long job() {
-    return RecurringJob.keyOf(user, name);
+    if (!job.isPresent()) {
+      job = Optional.of(RecurringJob.keyOf(user, name));
+    }
+    return job.get();
+  }
+
+  /** For a record, which may have shortened the name. Give it after the name. */
+  public ApplicationFacts job(long key) {
+    job = Optional.of(key);
+    return this;
   }
 
   /** The look-up may be slow, so it is made only if a rule asks for a group. */
@@ -59,6 +69,7 @@ public final class ApplicationFacts {
 
   public ApplicationFacts name(String value) {
     name = value;
+    job = Optional.empty();
     return this;
   }
 

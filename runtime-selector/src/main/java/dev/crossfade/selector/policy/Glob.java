@@ -13,6 +13,16 @@ public final class Glob {
         || (queue.equals(leaf) && pattern.endsWith("." + leaf));
   }
 
+  /** Whether a pattern matches each queue that the other does, however it is reported. */
+  static boolean coversQueues(String broader, String narrower) {
+    String leaf = leafOf(narrower);
+    boolean asPath = matches(broader, narrower) || matches("root." + broader, narrower);
+    if (leaf.equals(narrower) || leaf.contains("*")) {
+      return asPath;
+    }
+    return matches(broader, leaf) || (asPath && matchesQueue(broader, leaf));
+  }
+
   static String leafOf(String queue) {
     return queue.substring(queue.lastIndexOf('.') + 1);
   }

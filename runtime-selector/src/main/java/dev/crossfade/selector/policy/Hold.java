@@ -64,6 +64,11 @@ public final class Hold {
     this.author = Printable.line(author);
   }
 
+  @Override
+  public String toString() {
+    return "the hold on " + runtime + " since " + application;
+  }
+
   /** Completes "it runs there, because". */
   public String reason() {
     return cause == Cause.OPERATOR

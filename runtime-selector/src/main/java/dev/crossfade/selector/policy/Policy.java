@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +63,18 @@ public final class Policy {
 
   public List<Rule> rules() {
     return rules;
+  }
+
+  /** The default, and those that the rules name. */
+  public Set<String> runtimes() {
+    Set<String> named = new TreeSet<>(Collections.singleton(defaultRuntime));
+    rules.forEach(rule -> named.add(rule.runtime));
+    return named;
+  }
+
+  /** The same for equal policies, on every host. */
+  public String fingerprint() {
+    return DigestUtils.sha256Hex(defaultRuntime + " " + rules);
   }
 
   public Policy withDefault(String runtime) {

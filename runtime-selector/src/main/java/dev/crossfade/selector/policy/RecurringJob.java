@@ -1,5 +1,6 @@
 package dev.crossfade.selector.policy;
 
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.regex.Pattern;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -23,8 +24,16 @@ public final class RecurringJob {
 
   /** Whether {@code percent=N} matches the job. Raising the number only adds jobs. */
   public static boolean isWithin(long key, double percent) {
-    int bucket = Math.floorMod((int) (key >>> Integer.SIZE), BUCKETS);
-    return bucket < Math.round(percent * BUCKETS / 100);
+    return bucketOf(key) < Math.round(percent * BUCKETS / 100);
+  }
+
+  /** The lowest percentage that includes the job. */
+  static BigDecimal firstPercentOf(long key) {
+    return BigDecimal.valueOf(bucketOf(key) + 1L, 2);
+  }
+
+  private static int bucketOf(long key) {
+    return Math.floorMod((int) (key >>> Integer.SIZE), BUCKETS);
   }
 
   /** The name that stands for all runs, such as {@code report #-#-#}. */

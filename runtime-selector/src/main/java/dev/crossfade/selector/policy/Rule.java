@@ -56,6 +56,11 @@ public final class Rule {
     return !forced && conditions.keySet().equals(Collections.singleton(RuleAttribute.PERCENT));
   }
 
+  /** None if it has no such condition. */
+  List<String> valuesOf(RuleAttribute attribute) {
+    return conditions.getOrDefault(attribute, Collections.emptyList());
+  }
+
   /** 100 if it has no such condition. */
   BigDecimal percent() {
     List<String> value = conditions.get(RuleAttribute.PERCENT);

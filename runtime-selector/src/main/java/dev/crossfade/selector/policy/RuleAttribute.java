@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** What a rule can ask about an application. */
@@ -72,6 +73,59 @@ enum RuleAttribute {
         return RecurringJob.isWithin(application.job(), Double.parseDouble(value));
     }
     throw new AssertionError(this);
+  }
+
+  /** What an application has in place of the values that a rule wants. */
+  String describe(ApplicationFacts application) {
+    switch (this) {
+      case USER:
+        return "its user is " + Printable.quote(application.user);
+      case GROUP:
+        return "its user's groups are "
+            + Printable.quote(String.join(",", application.groups.get()));
+      case QUEUE:
+        return "its queue is " + Printable.quote(application.queue);
+      case NAME:
+        return "its name is " + Printable.quote(application.name);
+      case TYPE:
+        return "its type is " + Printable.quote(application.type);
+      case TAG:
+        return "its tags are " + Printable.quote(String.join(",", application.tags));
+      case CLIENT:
+        return "its client is " + application.clientLine.map(String::valueOf).orElse("unknown");
+      case PERCENT:
+        return "it is included from percent=" + RecurringJob.firstPercentOf(application.job());
+    }
+    throw new AssertionError(this);
+  }
+
+  boolean takesPatterns() {
+    return this != CLIENT && this != PERCENT;
+  }
+
+  /** The value that every application matches. One may have no group and no tag. */
+  Optional<String> valueForAll() {
+    return this == GROUP || this == TAG || this == CLIENT
+        ? Optional.empty()
+        : Optional.of(this == PERCENT ? "100" : "*");
+  }
+
+  /**
+   * Whether one value matches all that the other does. Only a star can match a star, so the
+   * narrower pattern can stand for all its texts.
+   */
+  boolean covers(String broader, String narrower) {
+    switch (this) {
+      case QUEUE:
+        return Glob.coversQueues(broader, narrower);
+      case TYPE:
+      case TAG:
+        return matchesInAnyCase(broader, narrower);
+      case PERCENT:
+        return Double.parseDouble(broader) >= Double.parseDouble(narrower);
+      default:
+        return Glob.matches(broader, narrower);
+    }
   }
 
   private static boolean matchesInAnyCase(String value, String text) {

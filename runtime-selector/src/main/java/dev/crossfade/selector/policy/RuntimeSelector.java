@@ -2,17 +2,36 @@ package dev.crossfade.selector.policy;
 
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
+import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.policy.Explanation.Skipped;
 import dev.crossfade.selector.runtime.HadoopRuntime;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import dev.crossfade.selector.runtime.Runtimes;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Decides an application's runtime. It is pure: the same facts give the same runtime on every node.
  */
 public final class RuntimeSelector {
+  /** The reason of an application that has its parent's runtime. */
+  public static final String FOLLOWS_PARENT = "it follows the job that submitted it";
+
   private static final int SAME_LINE = 1;
   private static final int SAME_MINOR = 2;
+
+  private static final String OF_RULE = "of the rule: ";
+  private static final String PARENT = "the runtime of the job that submitted it";
+
+  /** Is told of what a decision passes over. Only an explanation asks why. */
+  private interface Skips {
+    Skips IGNORED = (subject, concernsIt, why) -> {};
+
+    void add(Object subject, boolean concernsIt, Supplier<String> why);
+  }
 
   private final Runtimes runtimes;
 
@@ -27,14 +46,45 @@ public final class RuntimeSelector {
    * @throws CrossfadeException if the job asks for an unknown runtime, or none suits its client
    */
   public Decision decide(Policy policy, Holds holds, ApplicationFacts application) {
-    Optional<Decision> explicit = explicit(policy, application);
+    return decide(policy, holds, application, Skips.IGNORED);
+  }
+
+  private Decision decide(Policy policy, Holds holds, ApplicationFacts application, Skips skips) {
+    Optional<Decision> explicit = explicit(policy, application, skips);
     if (explicit.isPresent()) {
       return matchOwnHadoop(explicit.get(), application, SAME_LINE);
     }
     Decision decision =
-        byParent(application)
-            .orElseGet(() -> unlessHeld(byRuleOrDefault(policy, application), holds, application));
+        byParent(application, skips)
+            .orElseGet(
+                () ->
+                    unlessHeld(
+                        byRuleOrDefault(policy, application, skips), holds, application, skips));
     return matchOwnHadoop(decision, application, SAME_MINOR);
+  }
+
+  /** Decides in the same way, and adds what that has passed over or overruled. */
+  public Explanation explain(Policy policy, Holds holds, ApplicationFacts application) {
+    Map<Object, Skipped> skipped = new LinkedHashMap<>();
+    Skips skips =
+        (subject, concernsIt, why) ->
+            skipped.putIfAbsent(subject, new Skipped(subject, concernsIt, why.get()));
+    Decision decision = decide(policy, holds, application, skips);
+    Supplier<String> overruled = () -> "it applies, but what decided comes first";
+    if (decision.basis() == Basis.FORCE && decision.reason().startsWith(OF_RULE)) {
+      application.request.ifPresent(name -> skips.add("its request", true, overruled));
+    }
+    for (Hold hold : holds.moving(application.user, application.job())) {
+      if (!hold.runtime.equals(decision.runtime())) {
+        skips.add(hold, true, overruled);
+      }
+    }
+    for (Rule rule : policy.rules()) {
+      if (rule.matches(application) && !decision.reason().equals(Printable.line(OF_RULE + rule))) {
+        skips.add(rule, true, overruled);
+      }
+    }
+    return new Explanation(decision, new ArrayList<>(skipped.values()));
   }
 
   /**
@@ -94,58 +144,84 @@ public final class RuntimeSelector {
     }
   }
 
-  private Optional<Decision> explicit(Policy policy, ApplicationFacts application) {
-    for (Rule rule : policy.rules()) {
-      if (rule.forced && runtimes.names().contains(rule.runtime) && rule.matches(application)) {
-        return Optional.of(
-            Decision.of(runtimes.get(rule.runtime), Basis.FORCE, "of the rule: " + rule));
-      }
-    }
-    return application.request.map(
-        name -> Decision.of(requested(name), Basis.REQUEST, "the job asked for it"));
+  private Optional<Decision> explicit(Policy policy, ApplicationFacts application, Skips skips) {
+    Optional<Decision> forced = byRule(policy, true, application, skips);
+    return forced.isPresent()
+        ? forced
+        : application.request.map(
+            name -> Decision.of(requested(name), Basis.REQUEST, "the job asked for it"));
   }
 
-  private Optional<Decision> byParent(ApplicationFacts application) {
+  /** A rule for a runtime that this node lacks must not take the other rules with it. */
+  private Optional<Decision> byRule(
+      Policy policy, boolean forced, ApplicationFacts application, Skips skips) {
+    int oldestLine = forced ? 0 : application.clientLine.orElse(0);
+    for (Rule rule : policy.rules()) {
+      if (rule.forced != forced) {
+        continue;
+      }
+      Optional<RuleAttribute> unmet = rule.unmetBy(application);
+      if (unmet.isPresent()) {
+        skips.add(rule, false, () -> unmet.get().describe(application));
+        continue;
+      }
+      Optional<HadoopRuntime> runtime = suitable(rule.runtime, oldestLine, rule, skips);
+      if (runtime.isPresent()) {
+        return Optional.of(
+            Decision.of(runtime.get(), forced ? Basis.FORCE : Basis.POLICY, OF_RULE + rule));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Decision> byParent(ApplicationFacts application, Skips skips) {
     return application.parentDecision.flatMap(
         parent ->
-            suitable(parent.runtime(), application)
-                .map(
-                    runtime ->
-                        Decision.of(
-                            runtime, parent.basis(), "it follows the job that submitted it")));
+            suitable(parent.runtime(), application.clientLine.orElse(0), PARENT, skips)
+                .map(runtime -> Decision.of(runtime, parent.basis(), FOLLOWS_PARENT)));
   }
 
   /** A hold never moves a job to a newer Hadoop, so it cannot work against a way back. */
-  private Decision unlessHeld(Decision byPolicy, Holds holds, ApplicationFacts application) {
+  private Decision unlessHeld(
+      Decision byPolicy, Holds holds, ApplicationFacts application, Skips skips) {
     Decision decision = byPolicy;
     for (Hold hold : holds.moving(application.user, application.job())) {
-      Optional<HadoopRuntime> runtime = suitable(hold.runtime, application);
-      if (runtime.isPresent()
-          && !hold.runtime.equals(decision.runtime())
-          && runtime.get().version().compareTo(decision.version()) <= 0) {
+      Optional<HadoopRuntime> runtime =
+          suitable(hold.runtime, application.clientLine.orElse(0), hold, skips);
+      if (!runtime.isPresent() || hold.runtime.equals(decision.runtime())) {
+        continue;
+      }
+      if (runtime.get().version().compareTo(decision.version()) <= 0) {
         decision = Decision.of(runtime.get(), Basis.HOLD, hold.reason());
+      } else {
+        skips.add(hold, true, () -> "a hold never moves a job to a newer Hadoop");
       }
     }
     return decision;
   }
 
-  /** Empty if the runtime has been retired, or is older than the application's client. */
-  private Optional<HadoopRuntime> suitable(String name, ApplicationFacts application) {
-    return Optional.of(name)
-        .filter(runtimes.names()::contains)
-        .map(runtimes::get)
-        .filter(runtime -> runtime.version().line() >= application.clientLine.orElse(0));
+  /** Empty if this node lacks the runtime, or if it is older than that major version. */
+  private Optional<HadoopRuntime> suitable(
+      String name, int oldestLine, Object namedBy, Skips skips) {
+    if (!runtimes.names().contains(name)) {
+      skips.add(namedBy, true, () -> "there is no runtime " + name);
+      return Optional.empty();
+    }
+    HadoopRuntime runtime = runtimes.get(name);
+    if (runtime.version().line() < oldestLine) {
+      skips.add(namedBy, true, () -> name + " is older than its Hadoop " + oldestLine + " client");
+      return Optional.empty();
+    }
+    return Optional.of(runtime);
   }
 
-  private Decision byRuleOrDefault(Policy policy, ApplicationFacts application) {
+  private Decision byRuleOrDefault(Policy policy, ApplicationFacts application, Skips skips) {
+    return byRule(policy, false, application, skips)
+        .orElseGet(() -> byDefault(policy, application));
+  }
+
+  private Decision byDefault(Policy policy, ApplicationFacts application) {
     int client = application.clientLine.orElse(0);
-    for (Rule rule : policy.rules()) {
-      if (!rule.forced
-          && suitable(rule.runtime, application).isPresent()
-          && rule.matches(application)) {
-        return Decision.of(runtimes.get(rule.runtime), Basis.POLICY, "of the rule: " + rule);
-      }
-    }
     HadoopRuntime defaultRuntime = runtimes.get(policy.defaultRuntime());
 
     if (defaultRuntime.version().line() >= client) {

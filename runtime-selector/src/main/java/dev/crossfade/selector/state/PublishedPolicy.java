@@ -53,6 +53,11 @@ public final class PublishedPolicy {
     return inForce == null ? 0 : inForce.number;
   }
 
+  /** The highest number in the state directory, even if that revision is refused, or 0. */
+  public long newestRevision() {
+    return newestRevision;
+  }
+
   /** What is wrong with each newer revision. */
   public List<String> refusals() {
     return refusals;

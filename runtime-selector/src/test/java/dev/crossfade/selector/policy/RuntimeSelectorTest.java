@@ -202,6 +202,93 @@ class RuntimeSelectorTest {
         .isEqualTo("h34");
   }
 
+  private static Hold hold(String user, String name, String firstJob, String runtime) {
+    long job = RecurringJob.keyOf(user, name);
+    long workflow = RecurringJob.keyOf(user, firstJob);
+    return new Hold(job, workflow, user, name, runtime, Hold.Cause.LINKAGE, "app_1", 1, "");
+  }
+
+  private static Holds heldOn(String runtime) {
+    return Holds.NONE.with(hold("alice", "Nightly load 1", "launcher", runtime));
+  }
+
+  private static Explanation explain(String policy, Holds holds, ApplicationFacts application) {
+    Explanation explanation = selector.explain(PolicyText.parse(policy), holds, application);
+    assertThat(selector.decide(PolicyText.parse(policy), holds, application))
+        .hasToString(explanation.decision.toString());
+    return explanation;
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    // policy, request, parent, hold, client, and what comes of them
+    "default h34; force h33, h27, h27, h27, , h33, FORCE",
+    "default h34, h33, h27, h27, , h33, REQUEST",
+    "default h34, , h33, h27, , h33, POLICY",
+    "default h34; use h33, , , h27, , h27, HOLD",
+    "default h27, , , h33, , h27, POLICY",
+    "default h27, , , h27, , h27, POLICY",
+    "default h34, , , retired, , h34, POLICY",
+    "default h34, , , h27, 3, h34, POLICY",
+    "default h34, , h27, , 3, h34, POLICY",
+    "default h34, , h27, h33, 3, h33, HOLD"
+  })
+  void theOrderIsForceRequestParentHoldAndPolicy(
+      String policy,
+      String request,
+      String parent,
+      String held,
+      Integer client,
+      String runtime,
+      Basis basis) {
+    ApplicationFacts application = job();
+    Optional.ofNullable(request).ifPresent(application::request);
+    Optional.ofNullable(client).ifPresent(application::clientLine);
+    if (parent != null) {
+      application.parent("app_0", decide("default " + parent, job()));
+    }
+
+    Decision decision =
+        explain(policy, held == null ? Holds.NONE : heldOn(held), application).decision;
+
+    assertThat(decision.runtime()).isEqualTo(runtime);
+    assertThat(decision.basis()).isEqualTo(basis);
+  }
+
+  @Test
+  void aHoldMovesTheFirstJobOfItsWorkflowAndNoJobOfAnotherUser() {
+    Holds holds = heldOn("h27");
+    Decision launcher = explain("default h33", holds, job().name("launcher")).decision;
+    ApplicationFacts sibling = job().name("export").parent("app_2", launcher);
+    ApplicationFacts sameKey =
+        new ApplicationFacts("bob").job(RecurringJob.keyOf("alice", "launcher"));
+
+    assertThat(launcher).hasToString("h27 (Hadoop 2.7.3), because it is held since app_1 failed");
+    assertThat(explain("default h33", holds, sibling).decision.basis()).isEqualTo(Basis.HOLD);
+    assertThat(explain("default h33", holds, job().name("export")).decision.runtime())
+        .isEqualTo("h33");
+    assertThat(explain("default h33", holds, sameKey).decision.runtime()).isEqualTo("h33");
+  }
+
+  @Test
+  void anExplanationNamesWhatWasSkippedAndWhy() {
+    String policy =
+        "default h34; force h9; use h33 when queue=adhoc; use h27; use h33 when tag=canary;"
+            + " use h34 when user=alice; use h34 when user=bob";
+
+    Explanation explanation = explain(policy, heldOn("h27"), job().clientLine(3));
+
+    assertThat(explanation.decision.reason()).endsWith("use h33 when tag=canary");
+    assertThat(explanation.skipped)
+        .map(Object::toString)
+        .containsExactly(
+            "force h9: there is no runtime h9",
+            "use h33 when queue=adhoc: its queue is 'root.prod.etl'",
+            "use h27: h27 is older than its Hadoop 3 client",
+            "the hold on h27 since app_1: h27 is older than its Hadoop 3 client",
+            "use h34 when user=alice: it applies, but what decided comes first");
+  }
+
   @Test
   void anUnpinnedApplicationGetsItsRequestThenTheFallback() {
     assertThat(selector.decideUnpinned(job().request("h33"), "fail", "a sign").runtime())

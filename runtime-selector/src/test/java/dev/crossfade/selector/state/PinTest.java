@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.policy.Basis;
 import dev.crossfade.selector.policy.Decision;
+import dev.crossfade.selector.policy.Provenance;
 import dev.crossfade.selector.runtime.HadoopVersion;
 import java.util.Optional;
 import net.jqwik.api.ForAll;
@@ -53,16 +55,45 @@ class PinTest {
   }
 
   @Test
+  void whatTheRecordNeedsIsOneMoreNote() {
+    String stored =
+        "v1,h,3.3.6,,c,%28client-hadoop2%29+%28by-hold.12.2.ffe0000000000001.17_0004%29+why";
+
+    Decision read = Pin.decode(stored).decision();
+
+    assertThat(read.basis()).isEqualTo(Basis.HOLD);
+    assertThat(read.provenance().policyRevision).contains(12L);
+    assertThat(read.provenance().clientLine).contains(2);
+    assertThat(read.provenance().workflow).contains(0xffe0000000000001L);
+    assertThat(read.provenance().parent).contains("application_17_0004");
+    assertThat(read.reason()).isEqualTo("why");
+    assertThat(new Pin(read, "c").encode()).isEqualTo(stored);
+    assertThat(Pin.decode(STORED).decision().basis()).isEqualTo(Basis.UNKNOWN);
+    assertThat(Pin.decode("v1,h,3.3.6,,c,%28by-later....%29+why").decision().reason())
+        .isEqualTo("why");
+  }
+
+  @Test
   void aLongReasonGivesWayToTheNotes() {
     HadoopVersion vendor = HadoopVersion.of("2.7.3." + "1".repeat(38));
     Decision decision =
         new Decision("r".repeat(40), vendor, null, "x".repeat(300))
             .forOldJob(Optional.of("hadoop2.10"), Optional.of(vendor));
 
+    Provenance longest =
+        new Provenance(
+            Optional.of(999_999L),
+            Optional.of(2),
+            Optional.of(-1L),
+            Optional.of("application_1700000000000_123456789"));
+
     String name = new Pin(decision, "12345678").encode();
+    String withAllNotes = new Pin(decision.with(Basis.UNPINNED, longest), "12345678").encode();
 
     assertThat(name).hasSizeLessThanOrEqualTo(255);
     assertThat(Pin.decode(name).decision().oldLibraries()).contains(vendor);
+    assertThat(withAllNotes).hasSizeLessThanOrEqualTo(255);
+    assertThat(Pin.decode(withAllNotes).decision().oldLibraries()).contains(vendor);
   }
 
   @ParameterizedTest

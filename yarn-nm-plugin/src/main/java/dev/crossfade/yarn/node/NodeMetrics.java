@@ -39,6 +39,8 @@ public final class NodeMetrics {
       node.newCounter("PoliciesRefused", "Times that a published policy could not be used", 0L);
   private final MutableGaugeLong policyRevision =
       node.newGauge("PolicyRevision", "The policy in force; 0 is the local one", 0L);
+  public final MutableGaugeLong policyRulesSkipped =
+      node.newGauge("PolicyRulesSkipped", "Rules for a runtime that this node lacks", 0L);
   private final Map<String, RuntimeCounters> byRuntime = new LinkedHashMap<>();
 
   public NodeMetrics(NodeSettings settings) {

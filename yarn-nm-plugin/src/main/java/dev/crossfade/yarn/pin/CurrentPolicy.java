@@ -1,6 +1,9 @@
 package dev.crossfade.yarn.pin;
 
+import static java.util.stream.Collectors.toList;
+
 import dev.crossfade.selector.policy.Policy;
+import dev.crossfade.selector.policy.Rule;
 import dev.crossfade.selector.state.PublishedPolicy;
 import dev.crossfade.yarn.node.NodeMetrics;
 import dev.crossfade.yarn.node.NodeSettings;
@@ -8,6 +11,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.apache.hadoop.fs.FileStatus;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,6 +26,7 @@ public final class CurrentPolicy {
 
   private final ClusterClients clients;
   private final Policy local;
+  private final Set<String> runtimes;
   private final LocalStateCopy copy;
   private final NodeMetrics metrics;
   private volatile Reading latest;
@@ -30,11 +35,12 @@ public final class CurrentPolicy {
       ClusterClients clients, NodeSettings settings, LocalStateCopy copy, NodeMetrics metrics) {
     this.clients = clients;
     this.local = settings.localPolicy;
+    this.runtimes = settings.runtimes.names();
     this.copy = copy;
     this.metrics = metrics;
     this.latest =
         new Reading(
-            copy.readPolicy(settings.runtimes.names()),
+            copy.readPolicy(runtimes),
             Collections.emptyList(),
             System.nanoTime() - MAX_AGE.toNanos());
   }
@@ -47,11 +53,15 @@ public final class CurrentPolicy {
 
   /** Brings this node's copy up to date, or the state directory if that has lost the revision. */
   void synchronize() throws IOException {
-    PublishedPolicy published = read().published;
+    PublishedPolicy published = reread();
     if (published.isLost()) {
       clients.policies().restore(published.inForce().get());
       LOG.warn("Restored revision {} of the published policy", published.revision());
     }
+  }
+
+  PublishedPolicy reread() throws IOException {
+    return read().published;
   }
 
   private Reading read() throws IOException {
@@ -79,6 +89,18 @@ public final class CurrentPolicy {
     published
         .refusals()
         .forEach(refusal -> LOG.error("Cannot use the published policy {}", refusal));
+    List<Rule> skipped =
+        published.policy().orElse(local).rules().stream()
+            .filter(rule -> !runtimes.contains(rule.runtime()))
+            .collect(toList());
+    metrics.policyRulesSkipped.set(skipped.size());
+    if (!skipped.isEmpty()) {
+      LOG.error(
+          "Skipping {} of the published policy's rules, as this node lacks their runtime. The first"
+              + " is: {}",
+          skipped.size(),
+          skipped.get(0));
+    }
     if (published.isLost()) {
       LOG.error(
           "Revision {} of the published policy is gone from the state directory, and stays in"

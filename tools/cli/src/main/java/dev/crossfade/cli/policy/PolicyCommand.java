@@ -12,6 +12,11 @@ import picocli.CommandLine.Command;
       ShowCommand.class,
       SetCommand.class,
       WithdrawCommand.class,
+      HistoryCommand.class,
+      RevertCommand.class,
+      HoldCommand.class,
+      ReleaseCommand.class,
+      HoldsCommand.class,
       ExplainCommand.class,
       RampCommand.class
     })

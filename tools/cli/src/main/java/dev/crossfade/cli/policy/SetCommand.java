@@ -5,15 +5,16 @@ import dev.crossfade.cli.print.PrintingCommand;
 import dev.crossfade.cluster.message.UsageException;
 import dev.crossfade.jobs.policy.PolicyAdmin;
 import dev.crossfade.jobs.policy.PolicyEdit;
+import dev.crossfade.selector.CrossfadeException;
+import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.policy.Policy;
-import dev.crossfade.selector.policy.PolicyText;
+import dev.crossfade.selector.policy.Rule;
+import dev.crossfade.selector.policy.RuleValues;
 import dev.crossfade.selector.state.PublishedPolicy;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,7 +50,10 @@ final class SetCommand extends PrintingCommand {
   @Option(names = "--clear-rules", description = "Removes all rules.")
   private boolean clearRules;
 
-  @Option(names = "--remove-rule", paramLabel = "RULE", description = "Removes a rule.")
+  @Option(
+      names = "--remove-rule",
+      paramLabel = "RULE",
+      description = "Removes a rule, which the policy must have.")
   private List<String> removedRules = new ArrayList<>();
 
   @Option(
@@ -66,12 +70,7 @@ final class SetCommand extends PrintingCommand {
               + " are chosen each time. 0 removes the share.")
   private Map<String, String> shares = new LinkedHashMap<>();
 
-  @Option(names = "--reason", paramLabel = "TEXT", description = "Says why, for the history.")
-  private String reason = "";
-
-  @Option(names = "--dry-run", description = "Checks and prints the change without publishing it.")
-  private boolean dryRun;
-
+  @Mixin private Publication publication;
   @Mixin private ClusterOptions options;
 
   @Override
@@ -88,24 +87,21 @@ final class SetCommand extends PrintingCommand {
     PolicyAdmin admin = PolicyAdmin.of(options.settings());
     Optional<Policy> fromFile = file == null ? Optional.empty() : Optional.of(admin.read(file));
     PublishedPolicy published = admin.published(err()::println);
-    Policy next = apply(admin.edit(fromFile.orElseGet(() -> admin.inForce(published))));
+    Policy start = fromFile.orElseGet(() -> admin.inForce(published));
+    Policy next = apply(admin.edit(start));
+    refuseMistakes(
+        PolicyChange.addedRules(file == null ? Optional.of(start) : published.policy(), next));
+    return publication.publish(admin, published, Optional.of(next), "");
+  }
 
-    if (published.refusals().isEmpty()
-        && published.policy().map(PolicyText::lines).equals(Optional.of(PolicyText.lines(next)))) {
-      out()
-          .println(
-              "Revision " + published.revision() + " already says this. Nothing was published.");
-      return 0;
+  /** A mistake that is already in force must not stand in the way of an urgent change. */
+  private static void refuseMistakes(Set<Rule> added) {
+    for (Rule rule : added) {
+      List<String> mistakes = RuleValues.mistakesIn(rule);
+      if (!mistakes.isEmpty()) {
+        throw new CrossfadeException(mistakes.get(0)).at(Printable.quote(rule.toString()));
+      }
     }
-    printChange(published.policy(), next);
-    out()
-        .println(
-            dryRun
-                ? "Dry run. Nothing was published."
-                : "Published revision "
-                    + admin.publish(Optional.of(next), published, reason)
-                    + ".");
-    return 0;
   }
 
   private Policy apply(PolicyEdit edit) {
@@ -113,19 +109,9 @@ final class SetCommand extends PrintingCommand {
     if (clearRules) {
       edit.clearRules();
     }
-    removedRules.forEach(text -> edit.removeRules(text, err()::println));
+    removedRules.forEach(edit::removeRules);
     addedRules.forEach(edit::addRules);
     shares.forEach(edit::setPercentage);
     return edit.result();
-  }
-
-  /** Prints the whole new policy, as the order of its rules matters, then what it drops. */
-  private void printChange(Optional<Policy> before, Policy after) {
-    Set<String> dropped =
-        new LinkedHashSet<>(before.map(PolicyText::lines).orElse(Collections.emptyList()));
-    for (String line : PolicyText.lines(after)) {
-      out().println((dropped.remove(line) ? "  " : "+ ") + line);
-    }
-    dropped.forEach(line -> out().println("- " + line));
   }
 }

@@ -4,20 +4,17 @@ import dev.crossfade.cluster.conf.ClientSettings;
 import dev.crossfade.cluster.conf.Login;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Settings;
-import dev.crossfade.selector.policy.ApplicationFacts;
-import dev.crossfade.selector.policy.Decision;
 import dev.crossfade.selector.policy.Holds;
+import dev.crossfade.selector.policy.IneffectiveRules;
 import dev.crossfade.selector.policy.Policy;
 import dev.crossfade.selector.policy.PolicyText;
+import dev.crossfade.selector.policy.Rule;
 import dev.crossfade.selector.policy.RuntimeSelector;
 import dev.crossfade.selector.runtime.Runtimes;
-import dev.crossfade.selector.state.Pin;
-import dev.crossfade.selector.state.PinStore;
 import dev.crossfade.selector.state.PolicyHistory;
 import dev.crossfade.selector.state.PolicyRevision;
 import dev.crossfade.selector.state.PolicyStore;
 import dev.crossfade.selector.state.PublishedPolicy;
-import dev.crossfade.selector.state.ResourceManagerClient;
 import dev.crossfade.selector.state.RevisionNote;
 import dev.crossfade.selector.state.StateDirectory;
 import java.io.IOException;
@@ -25,15 +22,15 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.security.UserGroupInformation;
-import org.apache.hadoop.yarn.api.records.ApplicationId;
-import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and publishes a cluster's policy, as the current user. */
@@ -84,7 +81,12 @@ public final class PolicyAdmin {
   }
 
   public Policy inForce(PublishedPolicy published) {
-    return published.policy().orElseGet(() -> Policy.local(settings));
+    return published.policy().orElseGet(this::local);
+  }
+
+  /** The policy in this host's settings. */
+  public Policy local() {
+    return Policy.local(settings);
   }
 
   public PolicyEdit edit(Policy start) {
@@ -97,13 +99,16 @@ public final class PolicyAdmin {
     try {
       return policies.publish(policy, RevisionNote.of(author(), reason), base);
     } catch (AccessControlException e) {
-      throw new CrossfadeException(
-          String.format(
-              "user %s may not write to %s. Run this as the NodeManagers' user or the HDFS"
-                  + " superuser",
-              UserGroupInformation.getCurrentUser().getShortUserName(), state.root()),
-          e);
+      throw mayNotWrite(e);
     }
+  }
+
+  CrossfadeException mayNotWrite(AccessControlException cause) throws IOException {
+    return new CrossfadeException(
+        String.format(
+            "user %s may not write to %s. Run this as the NodeManagers' user or the HDFS superuser",
+            UserGroupInformation.getCurrentUser().getShortUserName(), state.root()),
+        cause);
   }
 
   /** Operators share the NodeManagers' account, so this also names who has switched to it. */
@@ -121,6 +126,41 @@ public final class PolicyAdmin {
         .read(from, most, unreadable -> warnings.accept("crossfade: cannot read " + unreadable));
   }
 
+  /** A revision from the history. */
+  public PolicyRevision revision(long number) throws IOException {
+    Consumer<String> unreadable =
+        fault -> {
+          throw new CrossfadeException("cannot read " + fault);
+        };
+    Login.require();
+    return new PolicyHistory(state)
+        .read(number, 1, unreadable).stream()
+            .filter(found -> found.number() == number)
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new CrossfadeException(
+                        "there is no revision "
+                            + number
+                            + ". 'crossfade policy history' lists those that are kept"));
+  }
+
+  /** The parts of a policy that do nothing, in a few lines. */
+  public List<String> warningsAbout(Policy policy, Set<Rule> added) {
+    Map<String, Integer> lines = new HashMap<>();
+    try {
+      runtimes().oldestFirst().forEach(it -> lines.put(it.name(), it.version().line()));
+    } catch (CrossfadeException notInstalledHere) {
+      // The warnings then allow for either version.
+    }
+    return PolicyWarnings.about(policy, added, new IneffectiveRules(policy, runtimeNames, lines));
+  }
+
+  /** Returns the name if it is one of the cluster's runtimes. */
+  public String requireRuntime(String name) {
+    return Runtimes.requireKnown(name.trim(), runtimeNames);
+  }
+
   /** Reads a user's policy file, or standard input for {@code -}. */
   public Policy read(Path file) throws IOException {
     boolean standardInput = file.toString().equals("-");
@@ -134,28 +174,22 @@ public final class PolicyAdmin {
     }
   }
 
-  /** The runtime that an application has been given, if it has one now. */
-  public Optional<Pin> pinOf(ApplicationId application) throws IOException {
-    Login.require();
-    return new PinStore(state).find(application);
+  public ApplicationLookup applications(Consumer<String> warnings) {
+    return new ApplicationLookup(conf, state, warnings);
   }
 
-  public ApplicationReport reportOf(ApplicationId application) throws IOException {
-    try (ResourceManagerClient resourceManager = new ResourceManagerClient(conf)) {
-      return resourceManager
-          .report(application)
-          .orElseThrow(
-              () -> new CrossfadeException("the ResourceManager does not know " + application));
-    }
+  /** The caller closes it. */
+  public NodePolicies nodes() {
+    return new NodePolicies(conf);
   }
 
-  /** What a node would decide. This host must have the runtimes. */
-  public Decision decide(Policy policy, ApplicationFacts application) throws IOException {
-    return new RuntimeSelector(runtimes()).decide(policy, Holds.NONE, application);
+  /** This host must have the runtimes. */
+  public Predictor predictor(Policy policy, Holds holds) {
+    return new Predictor(new RuntimeSelector(runtimes()), policy, holds);
   }
 
   /** The runtimes with their versions, which only their homes can tell. */
-  private Runtimes runtimes() {
+  Runtimes runtimes() {
     try {
       return Runtimes.from(
           settings,

@@ -8,7 +8,7 @@ import dev.crossfade.selector.policy.Rule;
 import dev.crossfade.selector.runtime.Runtimes;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** An operator's changes to a policy, each checked against the cluster's runtimes. */
 public final class PolicyEdit {
@@ -28,17 +28,23 @@ public final class PolicyEdit {
     policy = policy.without(rule -> true);
   }
 
-  public void removeRules(String text, Consumer<String> warnings) {
-    for (Rule rule : parse("--remove-rule", text)) {
+  /** They may name a runtime that has been retired. */
+  public void removeRules(String text) {
+    for (Rule rule : parse("--remove-rule", text, PolicyText::parseRules)) {
       if (!policy.rules().contains(rule)) {
-        warnings.accept("crossfade: the policy has no rule '" + rule + "'");
+        throw new CrossfadeException(
+            "the policy has no rule "
+                + Printable.quote(rule.toString())
+                + ", so nothing was published. 'crossfade policy show' prints its rules");
       }
       policy = policy.without(rule);
     }
   }
 
   public void addRules(String text) {
-    parse("--rule", text).forEach(rule -> policy = policy.with(rule));
+    for (Rule rule : parse("--rule", text, rules -> PolicyText.parseRules(rules, runtimes))) {
+      policy = policy.with(rule);
+    }
   }
 
   public void setPercentage(String runtime, String percent) {
@@ -51,9 +57,13 @@ public final class PolicyEdit {
     return policy;
   }
 
-  private List<Rule> parse(String option, String text) {
+  private static List<Rule> parse(String option, String text, Function<String, List<Rule>> parser) {
     try {
-      return PolicyText.parseRules(text, runtimes);
+      List<Rule> rules = parser.apply(text);
+      if (rules.isEmpty()) {
+        throw new CrossfadeException("this is not a rule");
+      }
+      return rules;
     } catch (CrossfadeException e) {
       throw e.at(option + " " + Printable.quote(text));
     }
