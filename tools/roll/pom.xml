@@ -20,6 +20,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.crossfade</groupId>
+      <artifactId>jobs</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.crossfade</groupId>
       <artifactId>checks</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -46,9 +46,13 @@ class RehearseIT {
             "MapReduce on mixed nodes 2.7.3 hadoop2 (2.7.3) nm1 3.3.6, nm2 2.7.3 ok",
             "MapReduce on mixed nodes 3.3.6 hadoop3 (3.3.6) nm1 3.3.6, nm2 2.7.3 ok",
             "MapReduce after the switch 2.7.3 hadoop3 (3.3.6)",
-            "YARN application after the switch 2.7.3 hadoop3 (3.3.6)",
+            "YARN application in the ramp 2.7.3 hadoop3 (3.3.6)",
+            "Job that needs Hadoop 2, in the ramp 2.7.3 hadoop3 (3.3.6)",
+            "failed as planned: java.lang.",
+            "Job that needs Hadoop 2, held 2.7.3 hadoop2 (2.7.3)",
+            "Made hadoop3 the default",
             "has passed the image check",
-            "8 of 8 jobs")
+            "10 of 10 jobs")
         .containsPattern(CLEAN_CLIENT);
     assertThat(Machine.processesIn(directory)).isEmpty();
   }
@@ -77,7 +81,7 @@ class RehearseIT {
   void aSecuredClusterGoesUp() throws Exception {
     Cli run = Cli.run("rehearse", "--secure", ON_JAVA_8, "--dir", directory.toString());
 
-    assertThat(run.succeed()).contains("8 of 8 jobs").containsPattern(CLEAN_CLIENT);
+    assertThat(run.succeed()).contains("10 of 10 jobs").containsPattern(CLEAN_CLIENT);
     assertSecured();
   }
 
@@ -145,7 +149,7 @@ class RehearseIT {
   @ParameterizedTest
   @CsvSource({"2.10.2, 3.4.1", "2.7.3, 3.4.1", "2.10.2, 3.3.6"})
   void otherSupportedPairsSurviveToo(String from, String to) throws Exception {
-    assertThat(Cli.run("rehearse", "--from", from, "--to", to).succeed()).contains("8 of 8 jobs");
+    assertThat(Cli.run("rehearse", "--from", from, "--to", to).succeed()).contains("10 of 10 jobs");
   }
 
   @Test

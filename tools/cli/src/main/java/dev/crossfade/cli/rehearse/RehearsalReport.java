@@ -13,14 +13,13 @@ final class RehearsalReport {
 
   static void print(List<Outcome> outcomes, String client, PrintWriter out) {
     List<List<String>> rows = new ArrayList<>();
-
     List<String> faults = new ArrayList<>();
     for (Outcome outcome : outcomes) {
       if (!outcome.passed() && !faults.contains(outcome.fault())) {
         faults.add(outcome.fault());
       }
       String result =
-          outcome.passed() ? "ok" : "FAILED [" + (faults.indexOf(outcome.fault()) + 1) + "]";
+          outcome.passed() ? outcome.plannedFailure.map(any -> "failed as planned").orElse("ok") : "FAILED [" + (faults.indexOf(outcome.fault()) + 1) + "]";
       rows.add(
           Arrays.asList(
               outcome.job,
@@ -36,9 +35,11 @@ final class RehearsalReport {
     for (int i = 0; i < faults.size(); i++) {
       out.println("[" + (i + 1) + "] " + faults.get(i));
     }
-    long passed = outcomes.stream().filter(Outcome::passed).count();
-    out.println(
-        passed + " of " + outcomes.size() + " jobs gave the right output on one Hadoop version.");
+    long planned = outcomes.stream().filter(outcome -> outcome.plannedFailure.isPresent()).count();
+    long passed = outcomes.stream().filter(Outcome::passed).count() - planned;
+    out.printf(
+        "%d of %d jobs gave the right output on one Hadoop version%s.%n",
+        passed, outcomes.size() - planned, planned > 0 ? ", and one more failed as planned" : "");
     out.println(client);
     out.flush();
   }

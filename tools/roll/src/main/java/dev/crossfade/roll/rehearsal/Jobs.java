@@ -37,6 +37,12 @@ final class Jobs {
     record(title, WordCountRun.submitHeld(stage.sandbox, program, client, options), expected);
   }
 
+  /** Runs an old client's job that cannot work on the new Hadoop, and must be moved there. */
+  void runToBreak(String title, Class<?> program, String... options) throws IOException {
+    record(
+        WordCountRun.submitHeld(stage.sandbox, program, stage.older, options).finishBroken(title));
+  }
+
   /** Returns once a map runs on each node. They wait for {@link #release}. */
   void hold(String title, Distribution client) throws IOException {
     WordCountRun job = WordCountRun.submitHeld(stage.sandbox, PairedWordCount.class, client);
@@ -71,15 +77,18 @@ final class Jobs {
   }
 
   private void record(String title, WordCountRun job, Distribution expected) throws IOException {
-    Outcome outcome = job.finish(title, stage.plugin.map(present -> expected));
+    record(job.finish(title, stage.plugin.map(present -> expected)));
+  }
+
+  private void record(Outcome outcome) {
     outcomes.add(outcome);
+    String result = outcome.plannedFailure.map(cause -> "failed as planned: " + cause).orElse("ok");
     progress.accept(
-        "  "
-            + title
-            + ", from a "
-            + outcome.client
-            + " client: "
-            + (outcome.passed() ? "ok" : "FAILED: " + outcome.fault()));
+        String.format(
+            "  %s, from a %s client: %s",
+            outcome.job,
+            outcome.client,
+            outcome.passed() ? result : "FAILED: " + outcome.fault()));
   }
 
   List<Outcome> outcomes() {

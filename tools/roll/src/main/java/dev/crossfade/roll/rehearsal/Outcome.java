@@ -1,5 +1,6 @@
 package dev.crossfade.roll.rehearsal;
 
+import java.util.Optional;
 import dev.crossfade.selector.Printable;
 import java.util.List;
 
@@ -8,10 +9,15 @@ public final class Outcome {
   public final String job;
   public final String client;
   public final String runtime;
+
+  /** Why it failed, if it was meant to. */
+  public final Optional<String> plannedFailure;
+
   private final List<String> nodes;
   private final String fault;
 
-  Outcome(String job, String client, String runtime, List<String> nodes, String fault) {
+  Outcome(String job, String client, String runtime, List<String> nodes, String fault, Optional<String> plannedFailure) {
+    this.plannedFailure = plannedFailure.map(Printable::line);
     this.job = job;
     this.client = client;
     this.runtime = runtime;

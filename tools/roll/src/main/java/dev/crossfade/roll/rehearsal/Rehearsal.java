@@ -79,17 +79,20 @@ final class Rehearsal {
       if (stage.plugin.isPresent()) {
         progress.accept("crossfade roll finalize");
         roll.finalizeUpgrade();
-        switchDefault();
       }
     }
     Files.createFile(stop);
+    if (stage.plugin.isPresent()) {
+      new RehearsalRamp(stage, jobs, progress).run();
+    } else {
+      jobs.run("YARN application after the roll", PlainWordCount.class, stage.older, stage.newer);
+    }
     jobs.run(
         "MapReduce after the switch",
         PairedWordCount.class,
         stage.older,
         stage.newer,
         ordinaryIfCrowded());
-    jobs.run("YARN application after the switch", PlainWordCount.class, stage.older, stage.newer);
     boolean clean = client.exitCode() == 0;
     return new RehearsalResult(
         jobs.outcomes(), client.output().trim().replaceFirst("(?s).*\n", ""), clean);
@@ -163,14 +166,5 @@ final class Rehearsal {
         return false;
       }
     };
-  }
-
-  private void switchDefault() throws IOException {
-    progress.accept("crossfade policy set --default " + PluginInstaller.NEW_RUNTIME);
-    Set<String> runtimes =
-        new HashSet<>(Arrays.asList(PluginInstaller.OLD_RUNTIME, PluginInstaller.NEW_RUNTIME));
-    new PolicyStore(new StateDirectory(WordCountRun.confOf(sandbox)), runtimes)
-        .publish(
-            new Policy(PluginInstaller.NEW_RUNTIME, Collections.emptyList()), PublishedPolicy.NONE);
   }
 }

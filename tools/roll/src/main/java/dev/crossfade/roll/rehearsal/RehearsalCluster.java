@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.crossfade.selector.Names;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.home.OwnJars;
@@ -83,6 +84,8 @@ public final class RehearsalCluster implements Closeable {
     }
     if (!plugin.isPresent()) {
       sandbox.set(YarnConfiguration.YARN_APPLICATION_CLASSPATH, classPathOfAnyLayout());
+    } else {
+      sandbox.set(Names.RECORD_INTERVAL, "1s");
     }
     for (Map.Entry<String, String> setting :
         plugin.map(PluginInstaller::settings).orElse(Collections.emptyMap()).entrySet()) {

@@ -2,6 +2,7 @@ package dev.crossfade.roll.rehearsal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.crossfade.selector.record.FailureCause;
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.home.OwnJars;
 import dev.crossfade.cluster.topology.Role;
@@ -154,38 +155,57 @@ public final class WordCountRun {
    * @param expected the Hadoop that all its containers must have loaded, if any is promised
    */
   public Outcome finish(String title, Optional<Distribution> expected) throws IOException {
+    return outcome(title, faultOf(awaitEnd(), expected), Optional.empty());
+  }
+
+  /** The same for a job that must fail, and tell its owner that the runtime is the cause. */
+  Outcome finishBroken(String title) throws IOException {
+    String diagnostics = awaitEnd().getDiagnostics();
+    Optional<String> cause =
+        FailureCause.in(diagnostics)
+            .filter(FailureCause::suggestsRuntime)
+            .filter(any -> diagnostics.contains("runtime " + PluginInstaller.NEW_RUNTIME))
+            .map(found -> found.className() + ": " + found.message());
+    String fault = "it should have named a missing class and its runtime, but says: " + diagnostics;
+    return outcome(title, cause.isPresent() ? "" : fault, cause);
+  }
+
+  private ApplicationReport awaitEnd() throws IOException {
     directory.files().delete(directory.hold(), true);
-    ApplicationReport report;
     try (ResourceManagerClient yarn = new ResourceManagerClient(conf)) {
       awaitOrKill("its end", () -> isOver(yarn));
-      report = yarn.report(application).get();
+      return yarn.report(application).get();
     }
+  }
+
+  private Outcome outcome(String title, String fault, Optional<String> plannedFailure)
+      throws IOException {
     Set<String> versions = directory.versionsLoaded();
     String loaded = versions.isEmpty() ? "none started" : String.join(" + ", versions);
     Optional<Pin> pin = new PinStore(new StateDirectory(conf)).find(application);
     String runtime =
         pin.map(found -> found.decision().runtime() + " (" + loaded + ")").orElse(loaded);
     return new Outcome(
-        title, client.version(), runtime, nodesUsed(), faultOf(report, versions, expected));
+        title, client.version(), runtime, nodesUsed(), fault, plannedFailure);
   }
 
   private boolean isOver(ResourceManagerClient yarn) throws IOException {
-
     return yarn.report(application).filter(ResourceManagerClient::isOver).isPresent();
   }
 
   private String faultOf(
-      ApplicationReport report, Set<String> versions, Optional<Distribution> expected)
+      ApplicationReport report, Optional<Distribution> expected)
       throws IOException {
     if (!hang.isEmpty()) {
       return hang;
     }
     if (report.getFinalApplicationStatus() != FinalApplicationStatus.SUCCEEDED) {
-      return FailureCause.of(report, sandbox);
+      return LoggedFailure.of(report, sandbox);
     }
     if (!counts().equals(expectedCounts)) {
       return "the output is wrong";
     }
+    Set<String> versions = directory.versionsLoaded();
     if (versions.size() != 1) {
       return "its containers loaded Hadoop " + versions;
     }

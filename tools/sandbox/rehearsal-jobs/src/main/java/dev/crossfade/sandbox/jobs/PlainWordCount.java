@@ -37,6 +37,9 @@ import org.apache.hadoop.yarn.util.Records;
  * version cannot be seen, so it is the kind of application that follows the default runtime.
  */
 public final class PlainWordCount {
+  /** The option that makes it another job, which uses a class that Hadoop 3 has removed. */
+  public static final String OLD_METRICS = "--old-metrics";
+
   private static final int MEMORY_MB = 256;
 
   private PlainWordCount() {}
@@ -44,7 +47,9 @@ public final class PlainWordCount {
   /** Submits the application and exits. */
   public static void main(String[] arguments) throws IOException, YarnException {
     Configuration conf = new YarnConfiguration();
-    JobDirectory directory = new JobDirectory(conf, arguments[0]);
+    String root = arguments[arguments.length - 1];
+    boolean oldMetrics = arguments[0].equals(OLD_METRICS);
+    JobDirectory directory = new JobDirectory(conf, root);
     Path jar = directory.files().makeQualified(new Path(directory.root(), "application.jar"));
     directory.files().copyFromLocalFile(new Path(ClassUtil.findContainingJar(Master.class)), jar);
     FileStatus status = directory.files().getFileStatus(jar);
@@ -67,7 +72,7 @@ public final class PlainWordCount {
                     YarnConfiguration.YARN_APPLICATION_CLASSPATH,
                     YarnConfiguration.DEFAULT_YARN_APPLICATION_CLASSPATH))
             + ":./*");
-    environment.put(Master.DIRECTORY_VARIABLE, arguments[0]);
+    environment.put(Master.DIRECTORY_VARIABLE, root);
     master.setEnvironment(environment);
     if (UserGroupInformation.isSecurityEnabled()) {
       Credentials credentials = new Credentials();
@@ -80,14 +85,17 @@ public final class PlainWordCount {
         Collections.singletonList(
             "$JAVA_HOME/bin/java -Xmx128m '"
                 + Master.class.getName().replace("$", "\\$")
-                + "' 2><LOG_DIR>/stderr"));
+                + "' " + (oldMetrics ? OLD_METRICS : "") + " 2><LOG_DIR>/stderr"));
 
     try (YarnClient yarn = YarnClient.createYarnClient()) {
       yarn.init(conf);
       yarn.start();
       ApplicationSubmissionContext application =
           yarn.createApplication().getApplicationSubmissionContext();
-      application.setApplicationName("plain word count");
+      application.setApplicationName(oldMetrics ? "word count with old metrics" : "plain word count");
+      if (oldMetrics) {
+        application.setMaxAppAttempts(1);
+      }
       application.setResource(Resource.newInstance(MEMORY_MB, 1));
       application.setAMContainerSpec(master);
       yarn.submitApplication(application);
@@ -109,6 +117,9 @@ public final class PlainWordCount {
         JobDirectory directory =
             new JobDirectory(conf, requireNonNull(System.getenv(DIRECTORY_VARIABLE)));
         directory.recordVersion("master");
+        if (arguments.length > 0) {
+          startOldMetrics();
+        }
         try (OutputStream out = directory.files().create(directory.result())) {
           for (Map.Entry<String, Long> word : count(directory).entrySet()) {
             out.write((word.getKey() + "\t" + word.getValue() + "\n").getBytes(UTF_8));
@@ -116,6 +127,11 @@ public final class PlainWordCount {
         }
         yarn.unregisterApplicationMaster(FinalApplicationStatus.SUCCEEDED, "", "");
       }
+    }
+
+    @SuppressWarnings("deprecation")
+    private static void startOldMetrics() {
+      new org.apache.hadoop.metrics.spi.NullContext().startMonitoring();
     }
 
     private static Map<String, Long> count(JobDirectory directory) throws IOException {

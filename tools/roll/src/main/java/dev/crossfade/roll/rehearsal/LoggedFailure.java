@@ -16,13 +16,13 @@ import org.apache.hadoop.yarn.api.records.ApplicationReport;
 /**
  * Finds the line that says why an application failed. Its diagnostics often hold only an exit code.
  */
-final class FailureCause {
+final class LoggedFailure {
   private static final Pattern FATAL =
       Pattern.compile(
           "(?:running child : |Error starting MRAppMaster\\R|Exception in thread \"main\" )(.*)");
   private static final Pattern WRAPPERS = Pattern.compile("^([\\w.]+Exception(\\(\\S+\\))?: )+");
 
-  private FailureCause() {}
+  private LoggedFailure() {}
 
   static String of(ApplicationReport report, Sandbox sandbox) throws IOException {
     for (Daemon node : sandbox.all(Role.NODE_MANAGER)) {
