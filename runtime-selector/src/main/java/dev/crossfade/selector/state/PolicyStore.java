@@ -3,6 +3,7 @@ package dev.crossfade.selector.state;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import java.time.Duration;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.policy.Policy;
@@ -27,6 +28,9 @@ import org.slf4j.LoggerFactory;
  * revisions stay, so that even a node that has just started has a last good one to fall back on.
  */
 public final class PolicyStore {
+  /** No node decides by a policy, or by holds, that were replaced this long ago. */
+  public static final Duration MAX_AGE = Duration.ofSeconds(2);
+
   static final String DIRECTORY = "policy";
 
   private static final Logger LOG = LoggerFactory.getLogger(PolicyStore.class);

@@ -2,6 +2,7 @@ package dev.crossfade.yarn.pin;
 
 import static java.util.stream.Collectors.toList;
 
+import dev.crossfade.selector.state.PolicyStore;
 import dev.crossfade.selector.policy.Policy;
 import dev.crossfade.selector.policy.Rule;
 import dev.crossfade.selector.state.PublishedPolicy;
@@ -22,7 +23,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class CurrentPolicy {
   private static final Logger LOG = LoggerFactory.getLogger(CurrentPolicy.class);
-  private static final Duration MAX_AGE = Duration.ofSeconds(2);
 
   private final ClusterClients clients;
   private final Policy local;
@@ -42,13 +42,13 @@ public final class CurrentPolicy {
         new Reading(
             copy.readPolicy(runtimes),
             Collections.emptyList(),
-            System.nanoTime() - MAX_AGE.toNanos());
+            System.nanoTime() - PolicyStore.MAX_AGE.toNanos());
   }
 
   /** Takes no lock: launches must not queue behind a call that hangs. */
   Reading get() throws IOException {
     Reading reading = latest;
-    return System.nanoTime() - reading.time < MAX_AGE.toNanos() ? reading : read();
+    return System.nanoTime() - reading.time < PolicyStore.MAX_AGE.toNanos() ? reading : read();
   }
 
   /** Brings this node's copy up to date, or the state directory if that has lost the revision. */

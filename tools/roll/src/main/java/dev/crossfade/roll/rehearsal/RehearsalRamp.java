@@ -2,6 +2,8 @@ package dev.crossfade.roll.rehearsal;
 
 import static dev.crossfade.roll.rehearsal.PluginInstaller.NEW_RUNTIME;
 
+import dev.crossfade.selector.state.PolicyStore;
+import dev.crossfade.roll.run.Ticker;
 import dev.crossfade.cluster.conf.ClientSettings;
 import dev.crossfade.jobs.policy.PolicyAdmin;
 import dev.crossfade.jobs.ramp.RampAdmin;
@@ -49,6 +51,7 @@ final class RehearsalRamp {
     runFragile(FRAGILE + ", before the ramp");
     progress.accept("crossfade policy ramp " + NEW_RUNTIME);
     awaitStep(ramp);
+    Ticker.REAL.sleep(PolicyStore.MAX_AGE.toMillis());
     jobs.runToBreak(FRAGILE + ", in the ramp", PlainWordCount.class, PlainWordCount.OLD_METRICS);
     HoldStore holds = new HoldStore(policies.state());
     Wait.until("the guard to hold the job", () -> !holds.read().all().isEmpty());
