@@ -3,6 +3,7 @@ package dev.crossfade.it.support;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import org.apache.hadoop.yarn.exceptions.ApplicationNotFoundException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -290,6 +291,10 @@ public final class ScriptedAppMaster {
       scheduler.stop();
       nodes.stop();
     }
-    yarn.client().killApplication(id);
+    try {
+      yarn.client().killApplication(id);
+    } catch (ApplicationNotFoundException forgotten) {
+      // It has finished, and the ResourceManager keeps only so many.
+    }
   }
 }
