@@ -1,5 +1,7 @@
 package dev.crossfade.yarn.pin;
 
+import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.policy.ApplicationFacts;
@@ -24,6 +26,7 @@ import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 
 /** Gathers the facts about an application that has no pin, and has the selector decide. */
 public final class RuntimeDecider {
+  private static final Logger LOG = LoggerFactory.getLogger(RuntimeDecider.class);
   private static final String JOB_XML = "job.xml";
 
   /** What the ResourceManager records of an ApplicationMaster whose process never started. */
@@ -136,10 +139,15 @@ public final class RuntimeDecider {
   private void describeParent(PendingLaunch launch, ApplicationFacts application)
       throws IOException {
     Optional<ApplicationId> parent = ParentApplication.of(launch);
-    if (parent.isPresent()) {
+    if (!parent.isPresent()) {
+      return;
+    }
+    try {
       new PinStore(clients.stateDirectory())
           .find(parent.get())
           .ifPresent(pin -> application.parent(parent.get().toString(), pin.decision()));
+    } catch (CrossfadeException unreadable) {
+      LOG.warn("{} cannot follow its parent: {}", launch.application(), unreadable.getMessage());
     }
   }
 
