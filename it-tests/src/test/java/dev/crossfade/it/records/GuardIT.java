@@ -55,11 +55,12 @@ class GuardIT extends MixedNodes {
   }
 
   @BeforeEach
-  void awaitRecorders() {
+  void awaitRecordersAndTheLocalPolicy() {
     state = new StateDirectory(yarn.conf());
     for (Daemon node : sandbox.all(Role.NODE_MANAGER)) {
       await().until(() -> node.log().contains("This node records finished applications"));
     }
+    awaitBothDecide(ContainerSpec::new, "runtime hadoop2");
   }
 
   @Test
