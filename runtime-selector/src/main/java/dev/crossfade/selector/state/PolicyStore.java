@@ -3,12 +3,12 @@ package dev.crossfade.selector.state;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import java.time.Duration;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Printable;
 import dev.crossfade.selector.policy.Policy;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

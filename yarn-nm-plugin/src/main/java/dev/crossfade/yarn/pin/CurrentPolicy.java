@@ -2,14 +2,13 @@ package dev.crossfade.yarn.pin;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.crossfade.selector.state.PolicyStore;
 import dev.crossfade.selector.policy.Policy;
 import dev.crossfade.selector.policy.Rule;
+import dev.crossfade.selector.state.PolicyStore;
 import dev.crossfade.selector.state.PublishedPolicy;
 import dev.crossfade.yarn.node.NodeMetrics;
 import dev.crossfade.yarn.node.NodeSettings;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;

@@ -1,7 +1,5 @@
 package dev.crossfade.yarn.pin;
 
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
 import dev.crossfade.selector.CrossfadeException;
 import dev.crossfade.selector.Names;
 import dev.crossfade.selector.policy.ApplicationFacts;
@@ -23,6 +21,8 @@ import org.apache.hadoop.yarn.api.records.ApplicationAttemptReport;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Gathers the facts about an application that has no pin, and has the selector decide. */
 public final class RuntimeDecider {

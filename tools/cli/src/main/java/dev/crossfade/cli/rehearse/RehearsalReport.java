@@ -19,7 +19,9 @@ final class RehearsalReport {
         faults.add(outcome.fault());
       }
       String result =
-          outcome.passed() ? outcome.plannedFailure.map(any -> "failed as planned").orElse("ok") : "FAILED [" + (faults.indexOf(outcome.fault()) + 1) + "]";
+          outcome.passed()
+              ? outcome.plannedFailure.map(any -> "failed as planned").orElse("ok")
+              : "FAILED [" + (faults.indexOf(outcome.fault()) + 1) + "]";
       rows.add(
           Arrays.asList(
               outcome.job,

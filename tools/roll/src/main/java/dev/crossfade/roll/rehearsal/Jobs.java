@@ -86,9 +86,7 @@ final class Jobs {
     progress.accept(
         String.format(
             "  %s, from a %s client: %s",
-            outcome.job,
-            outcome.client,
-            outcome.passed() ? result : "FAILED: " + outcome.fault()));
+            outcome.job, outcome.client, outcome.passed() ? result : "FAILED: " + outcome.fault()));
   }
 
   List<Outcome> outcomes() {

@@ -1,8 +1,8 @@
 package dev.crossfade.roll.rehearsal;
 
-import java.util.Optional;
 import dev.crossfade.selector.Printable;
 import java.util.List;
+import java.util.Optional;
 
 /** How one job of a rehearsal went. */
 public final class Outcome {
@@ -16,7 +16,13 @@ public final class Outcome {
   private final List<String> nodes;
   private final String fault;
 
-  Outcome(String job, String client, String runtime, List<String> nodes, String fault, Optional<String> plannedFailure) {
+  Outcome(
+      String job,
+      String client,
+      String runtime,
+      List<String> nodes,
+      String fault,
+      Optional<String> plannedFailure) {
     this.plannedFailure = plannedFailure.map(Printable::line);
     this.job = job;
     this.client = client;

@@ -19,19 +19,11 @@ import dev.crossfade.sandbox.jobs.PairedWordCount;
 import dev.crossfade.sandbox.jobs.PlainWordCount;
 import dev.crossfade.sandbox.jobs.SteadyClient;
 import dev.crossfade.selector.CrossfadeException;
-import dev.crossfade.selector.policy.Policy;
-import dev.crossfade.selector.state.PolicyStore;
-import dev.crossfade.selector.state.PublishedPolicy;
-import dev.crossfade.selector.state.StateDirectory;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.EnumSet;
-import java.util.HashSet;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /** The steps of a rehearsal: which work runs while which roll goes on. */

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.crossfade.selector.Names;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.home.OwnJars;
@@ -14,6 +13,7 @@ import dev.crossfade.roll.run.Ticker;
 import dev.crossfade.sandbox.Daemon;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.jobs.TwoRacks;
+import dev.crossfade.selector.Names;
 import dev.crossfade.selector.Streams;
 import dev.crossfade.selector.runtime.HadoopComponent;
 import java.io.Closeable;

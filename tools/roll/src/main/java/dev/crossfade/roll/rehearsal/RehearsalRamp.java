@@ -2,17 +2,17 @@ package dev.crossfade.roll.rehearsal;
 
 import static dev.crossfade.roll.rehearsal.PluginInstaller.NEW_RUNTIME;
 
-import dev.crossfade.selector.state.PolicyStore;
-import dev.crossfade.roll.run.Ticker;
 import dev.crossfade.cluster.conf.ClientSettings;
 import dev.crossfade.jobs.policy.PolicyAdmin;
 import dev.crossfade.jobs.ramp.RampAdmin;
 import dev.crossfade.jobs.ramp.RampDecision;
 import dev.crossfade.jobs.ramp.RampSettings;
+import dev.crossfade.roll.run.Ticker;
 import dev.crossfade.sandbox.Wait;
 import dev.crossfade.sandbox.jobs.PlainWordCount;
 import dev.crossfade.selector.policy.Hold;
 import dev.crossfade.selector.state.HoldStore;
+import dev.crossfade.selector.state.PolicyStore;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -63,8 +63,7 @@ final class RehearsalRamp {
   }
 
   private void runFragile(String title) throws IOException {
-    jobs.run(
-        title, PlainWordCount.class, cluster.older, cluster.older, PlainWordCount.OLD_METRICS);
+    jobs.run(title, PlainWordCount.class, cluster.older, cluster.older, PlainWordCount.OLD_METRICS);
   }
 
   /** Calls the ramp as cron would, until the records let it go on. */

@@ -2,7 +2,6 @@ package dev.crossfade.roll.rehearsal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.crossfade.selector.record.FailureCause;
 import dev.crossfade.cluster.home.Distribution;
 import dev.crossfade.cluster.home.OwnJars;
 import dev.crossfade.cluster.topology.Role;
@@ -11,6 +10,7 @@ import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.sandbox.SandboxException;
 import dev.crossfade.sandbox.Wait;
 import dev.crossfade.sandbox.jobs.JobDirectory;
+import dev.crossfade.selector.record.FailureCause;
 import dev.crossfade.selector.state.Pin;
 import dev.crossfade.selector.state.PinStore;
 import dev.crossfade.selector.state.ResourceManagerClient;
@@ -185,16 +185,14 @@ public final class WordCountRun {
     Optional<Pin> pin = new PinStore(new StateDirectory(conf)).find(application);
     String runtime =
         pin.map(found -> found.decision().runtime() + " (" + loaded + ")").orElse(loaded);
-    return new Outcome(
-        title, client.version(), runtime, nodesUsed(), fault, plannedFailure);
+    return new Outcome(title, client.version(), runtime, nodesUsed(), fault, plannedFailure);
   }
 
   private boolean isOver(ResourceManagerClient yarn) throws IOException {
     return yarn.report(application).filter(ResourceManagerClient::isOver).isPresent();
   }
 
-  private String faultOf(
-      ApplicationReport report, Optional<Distribution> expected)
+  private String faultOf(ApplicationReport report, Optional<Distribution> expected)
       throws IOException {
     if (!hang.isEmpty()) {
       return hang;

@@ -85,14 +85,17 @@ public final class PlainWordCount {
         Collections.singletonList(
             "$JAVA_HOME/bin/java -Xmx128m '"
                 + Master.class.getName().replace("$", "\\$")
-                + "' " + (oldMetrics ? OLD_METRICS : "") + " 2><LOG_DIR>/stderr"));
+                + "' "
+                + (oldMetrics ? OLD_METRICS : "")
+                + " 2><LOG_DIR>/stderr"));
 
     try (YarnClient yarn = YarnClient.createYarnClient()) {
       yarn.init(conf);
       yarn.start();
       ApplicationSubmissionContext application =
           yarn.createApplication().getApplicationSubmissionContext();
-      application.setApplicationName(oldMetrics ? "word count with old metrics" : "plain word count");
+      application.setApplicationName(
+          oldMetrics ? "word count with old metrics" : "plain word count");
       if (oldMetrics) {
         application.setMaxAppAttempts(1);
       }
