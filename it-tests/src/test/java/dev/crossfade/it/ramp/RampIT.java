@@ -65,6 +65,9 @@ class RampIT {
     sandbox = Sandboxes.withQuickCloses(home);
     sandbox.add(Role.NAME_NODE, Hadoops.OLD);
     sandbox.add(Role.DATA_NODE, Hadoops.OLD);
+    sandbox.add(Role.RESOURCE_MANAGER, Hadoops.OLD);
+    Sandboxes.stopNodeManagersQuickly(sandbox);
+    Hadoops.PLUGIN.installOn(sandbox.add(Role.NODE_MANAGER, Hadoops.OLD));
     sandbox.start();
     sandbox.awaitWritable();
   }
@@ -198,6 +201,21 @@ class RampIT {
     assertThat(inThisJvm(withSettings(List.of("jobs"))).succeed()).contains("26 not yet tried");
   }
 
+  @Test
+  void theLiveNodesMustHaveTheRuntimeAndConfirmTheRevision() throws IOException {
+    settings.remove("crossfade.state-dir");
+    settings.put("crossfade.runtimes", "hadoop2,hadoop3,hadoop4");
+    settings.put("crossfade.rules", "use hadoop4 when percent=10");
+    Cli missing = inThisJvm(withSettings(List.of("policy", "ramp", "hadoop4", "--wait=60")));
+    settings.put("crossfade.rules", "use hadoop3 when percent=10");
+    Cli started =
+        inThisJvm(withSettings(List.of("policy", "ramp", "hadoop3", "--wait=60", "--json")));
+
+    assertThat(missing.fail()).contains("the runtime hadoop4 is missing on 1 live node");
+    assertThat(started.succeed()).contains("\"revision\" : 1").endsWith("}\n");
+    assertThat(started.err()).contains("It is in use on 1 of 1 live node");
+  }
+
   private void change(UnaryOperator<Policy> edit) throws IOException {
     admin.publish(Optional.of(edit.apply(admin.inForce(published()))), published(), "");
   }
@@ -225,6 +243,7 @@ class RampIT {
   private String[] wordsOfRamp(String... options) {
     List<String> words =
         new ArrayList<>(List.of("policy", "ramp", "hadoop3", "--steps=50", "--step-time=0s"));
+    words.add("--no-node-check");
     words.addAll(List.of(options));
     if (words.stream().noneMatch(word -> word.startsWith("--final-time"))) {
       words.add("--final-time=0s");

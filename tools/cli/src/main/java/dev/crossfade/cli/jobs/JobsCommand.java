@@ -121,7 +121,7 @@ public final class JobsCommand extends PrintingCommand {
     Optional<Teams> teams = teamsFile.read();
     checkOptions(teams);
     PolicyAdmin admin = PolicyAdmin.of(options.settings());
-    Target target = runtime == null ? Target.HADOOP_3 : Target.named(runtime);
+    Target target = runtime == null ? Target.HADOOP_3 : Target.named(admin.requireRuntime(runtime));
     try (JobsQuery query = new JobsQuery(by, target, teams)) {
       query.requireRuns(minRuns);
       if (!verdicts.isEmpty()) {

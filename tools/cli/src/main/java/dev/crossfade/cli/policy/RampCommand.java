@@ -8,18 +8,22 @@ import dev.crossfade.jobs.ramp.RampAdmin;
 import dev.crossfade.jobs.ramp.RampSettings;
 import dev.crossfade.jobs.ramp.RampState;
 import dev.crossfade.selector.Printable;
+import dev.crossfade.selector.policy.Policy;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 import picocli.CommandLine.TypeConversionException;
 
 /** {@code crossfade policy ramp}. */
@@ -108,13 +112,15 @@ final class RampCommand extends PrintingCommand {
   @Option(names = "--json", description = "Prints JSON.")
   private boolean json;
 
+  @Spec private CommandSpec command;
+  @Mixin private NodeCheck nodes;
   @Mixin private ClusterOptions options;
 
   @Override
   public Integer call() throws IOException, InterruptedException {
     applyOptions();
-    RampAdmin ramp =
-        new RampAdmin(PolicyAdmin.of(options.settings()), runtime, settings, err()::println);
+    PolicyAdmin admin = PolicyAdmin.of(options.settings());
+    RampAdmin ramp = new RampAdmin(admin, runtime, settings, err()::println);
     // An earlier call may have been killed between its revision and its hook.
     boolean told = tellHook(ramp);
     RampAdmin.Proposal proposal;
@@ -123,6 +129,10 @@ final class RampCommand extends PrintingCommand {
     do {
       proposal = ramp.propose(resume, Instant.now());
       publishes = !dryRun && proposal.decision.event.isPresent();
+      // A step back must not wait for the nodes.
+      if (proposal.decision.event.isPresent() && !needsOperator(proposal)) {
+        nodes.requireRuntimes(admin, Collections.singleton(admin.requireRuntime(runtime)));
+      }
       revision = publishes ? ramp.publish(proposal) : Optional.empty();
     } while (publishes && !revision.isPresent());
 
@@ -132,12 +142,27 @@ final class RampCommand extends PrintingCommand {
     } else {
       report.print(out());
     }
-    if (publishes) {
+    boolean confirmed = true;
+    if (revision.isPresent()) {
       told = tellHook(ramp);
+      confirmed = confirm(admin, revision.get(), proposal.decision.policy);
     }
+    return told && confirmed && !needsOperator(proposal) ? 0 : 1;
+  }
+
+  private static boolean needsOperator(RampAdmin.Proposal proposal) {
     RampState.Phase phase = proposal.decision.phase;
-    boolean halted = phase == RampState.Phase.STOPPED || phase == RampState.Phase.PAUSED;
-    return halted || proposal.obstructed || !told ? 1 : 0;
+    return proposal.obstructed
+        || phase == RampState.Phase.STOPPED
+        || phase == RampState.Phase.PAUSED;
+  }
+
+  private boolean confirm(PolicyAdmin admin, long revision, Policy policy) {
+    if (json) {
+      // Nothing may follow the JSON.
+      command.commandLine().setOut(err());
+    }
+    return nodes.confirm(admin, revision, Optional.of(policy), false);
   }
 
   private void applyOptions() {

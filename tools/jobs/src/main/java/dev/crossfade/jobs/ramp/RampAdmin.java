@@ -51,7 +51,7 @@ public final class RampAdmin {
   public RampAdmin(
       PolicyAdmin policies, String runtime, RampSettings settings, Consumer<String> warnings) {
     this.policies = policies;
-    this.runtime = runtime;
+    this.runtime = policies.requireRuntime(runtime);
     this.settings = settings;
     this.warnings = warnings;
   }
@@ -78,8 +78,6 @@ public final class RampAdmin {
           "the policy's newest revision is refused, and the ramp would replace it. Correct it with"
               + " 'crossfade policy set'");
     }
-    // This refuses an unknown runtime.
-    policies.edit(policies.inForce(base)).setDefault(runtime);
     RampState state =
         new RampState(runtime, policies.inForce(base), historyFrom(base.revision()), now);
     if (resume) {
