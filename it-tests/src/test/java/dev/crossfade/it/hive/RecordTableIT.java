@@ -33,7 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 class RecordTableIT {
   private static final long NOW = System.currentTimeMillis();
   private static final String QUERY =
-      "SELECT day, name, runtime, duration_ms + 1, parent IS NULL FROM job_records";
+      "SELECT CAST(day AS STRING), name, runtime, duration_ms + 1, parent IS NULL FROM job_records";
 
   @TempDir private Path directory;
   private List<String> statements;

@@ -9,6 +9,7 @@ import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.ExtraServers;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Sandboxes;
+import dev.crossfade.it.support.StateDirectories;
 import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.selector.CrossfadeException;
@@ -25,7 +26,6 @@ import dev.crossfade.selector.state.PublishedPolicy;
 import dev.crossfade.selector.state.StateDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.security.PrivilegedExceptionAction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -41,7 +41,6 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.permission.AclEntry;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.security.AccessControlException;
-import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterAll;
@@ -61,6 +60,7 @@ class StateDirectoryIT {
   private static final Set<String> RUNTIMES = Set.of("hadoop2", "hadoop3");
 
   private Sandbox sandbox;
+  private StateDirectories directories;
   private FileSystem hdfs;
 
   @BeforeAll
@@ -69,6 +69,7 @@ class StateDirectoryIT {
     sandbox.add(Role.NAME_NODE, Hadoops.NEW);
     sandbox.add(Role.DATA_NODE, Hadoops.NEW);
     sandbox.start();
+    directories = new StateDirectories(sandbox);
     hdfs = FileSystem.get(WordCountRun.confOf(sandbox));
   }
 
@@ -77,24 +78,9 @@ class StateDirectoryIT {
     sandbox.close();
   }
 
-  private StateDirectory as(String user, String directory) throws Exception {
-    Configuration conf = WordCountRun.confOf(sandbox);
-    conf.set("crossfade.state-dir", directory);
-    return UserGroupInformation.createRemoteUser(user)
-        .doAs((PrivilegedExceptionAction<StateDirectory>) () -> new StateDirectory(conf));
-  }
-
-  private StateDirectory ownedByYarn(String directory) throws Exception {
-    hdfs.mkdirs(path(directory));
-    hdfs.setOwner(path(directory), "yarn", "hadoop");
-    StateDirectory state = as("yarn", directory);
-    state.prepare("yarn");
-    return state;
-  }
-
   @Test
   void theTwoCommandsInTheErrorMakeTheDirectory() throws Exception {
-    StateDirectory state = as("yarn", " /apps/crossfade/\n");
+    StateDirectory state = directories.as("yarn", " /apps/crossfade/\n");
     String error =
         Assertions.catchThrowableOfType(CrossfadeException.class, () -> state.prepare("yarn"))
             .getMessage();
@@ -125,7 +111,7 @@ class StateDirectoryIT {
   void aDirectoryThatJobsCouldChangeIsRefused(String directory, String mode, String fix)
       throws Exception {
     hdfs.delete(path("/a"), true);
-    StateDirectory state = ownedByYarn("/a/state");
+    StateDirectory state = directories.ownedByYarn("/a/state");
     hdfs.mkdirs(path(directory));
     hdfs.setPermission(path(directory), new FsPermission(Short.parseShort(mode, 8)));
 
@@ -136,7 +122,7 @@ class StateDirectoryIT {
 
   @Test
   void aForeignOwnerOrAnAclIsRefusedButAStickyParentIsNot() throws Exception {
-    StateDirectory state = ownedByYarn("/b/state");
+    StateDirectory state = directories.ownedByYarn("/b/state");
     hdfs.setPermission(path("/b"), new FsPermission((short) 01777));
     state.prepare("yarn");
 
@@ -153,8 +139,8 @@ class StateDirectoryIT {
   @Test
   void aJobsUserCanReadPinsButNotWriteThem() throws Exception {
     ApplicationId application = ApplicationId.newInstance(1, 1);
-    new PinStore(ownedByYarn("/c")).pinIfAbsent(application, pin("hadoop2"));
-    PinStore alices = new PinStore(as("alice", "/c"));
+    new PinStore(directories.ownedByYarn("/c")).pinIfAbsent(application, pin("hadoop2"));
+    PinStore alices = new PinStore(directories.as("alice", "/c"));
 
     assertThat(alices.find(application)).isPresent();
     assertThatThrownBy(() -> alices.delete(application)).isInstanceOf(AccessControlException.class);
@@ -164,7 +150,7 @@ class StateDirectoryIT {
 
   @Test
   void racersAllEndWithTheOnePinThatWon() throws Exception {
-    PinStore pins = new PinStore(ownedByYarn("/d"));
+    PinStore pins = new PinStore(directories.ownedByYarn("/d"));
     int racers = 8;
     int rounds = 25;
     ExecutorService threads = Executors.newFixedThreadPool(racers);
@@ -194,7 +180,7 @@ class StateDirectoryIT {
     HadoopVersion vendor = HadoopVersion.of("2.7.3." + "9".repeat(36));
     Pin longest =
         new Pin(new Decision("r".repeat(40), vendor, vendor, "é/:*".repeat(200)), "12345678");
-    PinStore pins = new PinStore(ownedByYarn("/e"));
+    PinStore pins = new PinStore(directories.ownedByYarn("/e"));
 
     pins.pinIfAbsent(ApplicationId.newInstance(1, 1), longest);
 
@@ -205,7 +191,7 @@ class StateDirectoryIT {
 
   @Test
   void oneOfTwoConcurrentPublishersIsToldAndOldRevisionsGo() throws Exception {
-    PolicyStore policies = new PolicyStore(ownedByYarn("/f"), RUNTIMES);
+    PolicyStore policies = new PolicyStore(directories.ownedByYarn("/f"), RUNTIMES);
     PublishedPolicy base = policies.refresh(PublishedPolicy.NONE);
     policies.publish(policy("hadoop2"), base);
 
@@ -222,7 +208,7 @@ class StateDirectoryIT {
 
   @Test
   void overwritingTheRevisionInUseKeepsIt() throws Exception {
-    PolicyStore policies = new PolicyStore(ownedByYarn("/g"), RUNTIMES);
+    PolicyStore policies = new PolicyStore(directories.ownedByYarn("/g"), RUNTIMES);
     policies.publish(policy("hadoop2"), PublishedPolicy.NONE);
     policies.publish(policy("hadoop3"), policies.refresh(PublishedPolicy.NONE));
     PublishedPolicy inUse = policies.refresh(PublishedPolicy.NONE);
@@ -236,7 +222,7 @@ class StateDirectoryIT {
 
   @Test
   void underViewFsTheRealDirectoriesAreUsedAndChecked() throws Exception {
-    ownedByYarn("/h/state");
+    directories.ownedByYarn("/h/state");
     Configuration conf = WordCountRun.confOf(sandbox);
     conf.set("fs.viewfs.mounttable.all.link./crossfade", hdfs.getUri() + "/h/state");
     conf.set("fs.defaultFS", "viewfs://all");
@@ -260,11 +246,11 @@ class StateDirectoryIT {
     ApplicationId application = ApplicationId.newInstance(1, 1);
     hdfs.setPermission(path("/"), new FsPermission((short) 0777));
     try {
-      StateDirectory state = as("yarn", "/i");
+      StateDirectory state = directories.as("yarn", "/i");
       state.prepare("yarn");
       PinStore pins = new PinStore(state);
       Pin pin = pins.pinIfAbsent(application, pin("hadoop2"));
-      new PolicyStore(as(System.getProperty("user.name"), "/i"), RUNTIMES)
+      new PolicyStore(directories.as(System.getProperty("user.name"), "/i"), RUNTIMES)
           .publish(policy("hadoop3"), PublishedPolicy.NONE);
       assertThat(pins.find(application)).isPresent();
       assertThat(new PolicyStore(state, RUNTIMES).refresh(PublishedPolicy.NONE).revision()).isOne();
@@ -294,10 +280,10 @@ class StateDirectoryIT {
     hdfs.setPermission(path(parent), new FsPermission(Short.parseShort(mode, 8)));
 
     Throwable foreseen =
-        Assertions.catchThrowable(() -> as("bob", parent + "/state").check("yarn"));
+        Assertions.catchThrowable(() -> directories.as("bob", parent + "/state").check("yarn"));
     assertThat(hdfs.listStatus(path(parent))).isEmpty();
     Throwable found =
-        Assertions.catchThrowable(() -> as("yarn", parent + "/state").prepare("yarn"));
+        Assertions.catchThrowable(() -> directories.as("yarn", parent + "/state").prepare("yarn"));
 
     assertThat(String.valueOf(foreseen))
         .isEqualTo(String.valueOf(found))
@@ -312,7 +298,7 @@ class StateDirectoryIT {
     String router = ExtraServers.startRouter(sandbox, defaultNameService, "/made/up/state", target);
     hdfs.mkdirs(path(target));
     hdfs.setOwner(path(target), "yarn", null);
-    StateDirectory state = as("yarn", router + "/made/up/state");
+    StateDirectory state = directories.as("yarn", router + "/made/up/state");
     await()
         .ignoreExceptions()
         .until(
@@ -324,7 +310,7 @@ class StateDirectoryIT {
                     .getOwner()
                     .equals("yarn"));
 
-    as("bob", state.root().toString()).check("yarn");
+    directories.as("bob", state.root().toString()).check("yarn");
     state.prepare("yarn");
 
     ApplicationId application = ApplicationId.newInstance(1, 1);
@@ -333,7 +319,8 @@ class StateDirectoryIT {
         .isEqualTo("first");
     PinMetadataStore metadata = new PinMetadataStore(state);
     assertThat(metadata.restore(metadata.read(), new TreeSet<>()).generations()).hasSize(1);
-    new PolicyStore(as(System.getProperty("user.name"), state.root().toString()), RUNTIMES)
+    new PolicyStore(
+            directories.as(System.getProperty("user.name"), state.root().toString()), RUNTIMES)
         .publish(policy("hadoop3"), PublishedPolicy.NONE);
     state.check("yarn");
     assertThat(new PolicyStore(state, RUNTIMES).refresh(PublishedPolicy.NONE).revision()).isOne();
@@ -343,7 +330,7 @@ class StateDirectoryIT {
 
   @Test
   void theNewestCopyOfALostPolicyWinsUntilOneIsPublished() throws Exception {
-    PolicyStore policies = new PolicyStore(ownedByYarn("/k"), RUNTIMES);
+    PolicyStore policies = new PolicyStore(directories.ownedByYarn("/k"), RUNTIMES);
     policies.publish(policy("hadoop2"), PublishedPolicy.NONE);
     PublishedPolicy stale = policies.refresh(PublishedPolicy.NONE);
     policies.publish(policy("hadoop3"), stale);
@@ -365,7 +352,7 @@ class StateDirectoryIT {
 
   @Test
   void generationsTellWhichApplicationsMayHaveLostTheirPins() throws Exception {
-    PinMetadataStore store = new PinMetadataStore(ownedByYarn("/l"));
+    PinMetadataStore store = new PinMetadataStore(directories.ownedByYarn("/l"));
     PinMetadata empty = store.read();
     PinMetadata first = store.restore(empty, new TreeSet<>());
     assertThat(store.restore(empty, new TreeSet<>()).generations())

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.crossfade.cluster.topology.Role;
 import dev.crossfade.it.support.Hadoops;
 import dev.crossfade.it.support.Sandboxes;
+import dev.crossfade.it.support.StateDirectories;
 import dev.crossfade.roll.rehearsal.WordCountRun;
 import dev.crossfade.sandbox.Sandbox;
 import dev.crossfade.selector.journal.JournalWriter;
@@ -19,20 +20,17 @@ import dev.crossfade.selector.state.RecordStore;
 import dev.crossfade.selector.state.StateDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.security.PrivilegedExceptionAction;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.security.AccessControlException;
-import org.apache.hadoop.security.UserGroupInformation;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -49,6 +47,7 @@ class RecordJournalIT {
   private static final long NOW = System.currentTimeMillis();
 
   private Sandbox sandbox;
+  private StateDirectories directories;
   private DistributedFileSystem hdfs;
 
   @BeforeAll
@@ -57,6 +56,7 @@ class RecordJournalIT {
     sandbox.add(Role.NAME_NODE, Hadoops.OLD);
     sandbox.add(Role.DATA_NODE, Hadoops.OLD);
     sandbox.start();
+    directories = new StateDirectories(sandbox);
     hdfs = (DistributedFileSystem) FileSystem.get(WordCountRun.confOf(sandbox));
   }
 
@@ -67,7 +67,7 @@ class RecordJournalIT {
 
   @Test
   void whileFourWritersRaceMergeAndStartAgain() throws Exception {
-    StateDirectory state = ownedByYarn("/race");
+    StateDirectory state = directories.ownedByYarn("/race");
     List<ApplicationRecord> all = records(1, 600, 0);
     List<FutureTask<Boolean>> writers = new ArrayList<>();
     for (int seed = 0; seed < 4; seed++) {
@@ -103,7 +103,7 @@ class RecordJournalIT {
 
   @Test
   void whenAWriterWakesAfterItsNumberWasMergedAndRemoved() throws Exception {
-    StateDirectory state = ownedByYarn("/stale");
+    StateDirectory state = directories.ownedByYarn("/stale");
     JournalWriter stale = caughtUp(state);
     JournalWriter other = caughtUp(state);
     other.append(records(1, 10, 0));
@@ -119,7 +119,7 @@ class RecordJournalIT {
 
   @Test
   void whenAWriterDiesBeforeTheCheckpointOfItsMerge() throws Exception {
-    StateDirectory state = ownedByYarn("/crash");
+    StateDirectory state = directories.ownedByYarn("/crash");
     JournalWriter dying = caughtUp(state);
     dying.append(records(1, 5, 0));
     dying.sealAfter(Duration.ZERO);
@@ -136,7 +136,7 @@ class RecordJournalIT {
 
   @Test
   void whenTheJournalIsDeletedOrABatchIsDamaged() throws Exception {
-    StateDirectory state = ownedByYarn("/loss");
+    StateDirectory state = directories.ownedByYarn("/loss");
     JournalWriter writer = caughtUp(state);
     writer.append(records(1, 5, 0));
     writer.sealAfter(Duration.ZERO);
@@ -156,7 +156,7 @@ class RecordJournalIT {
 
   @Test
   void daysArePartitionsOfFewFilesAndExpire() throws Exception {
-    StateDirectory state = ownedByYarn("/days");
+    StateDirectory state = directories.ownedByYarn("/days");
     JournalWriter writer = caughtUp(state);
     for (int batch = 0; batch < 6; batch++) {
       writer.append(records(10 * batch, 10 * batch + 9, List.of(5, 1, 0).get(batch / 2)));
@@ -176,11 +176,11 @@ class RecordJournalIT {
 
   @Test
   void onlyThoseWhomTheOperatorLetsInCanRead() throws Exception {
-    StateDirectory state = ownedByYarn("/private");
+    StateDirectory state = directories.ownedByYarn("/private");
     JournalWriter writer = caughtUp(state);
     writer.append(records(1, 2, 0));
     writer.sealAfter(Duration.ZERO);
-    StateDirectory asAlice = as("alice", "/private");
+    StateDirectory asAlice = directories.as("alice", "/private");
     assertThatThrownBy(() -> StoredRecords.in(asAlice)).isInstanceOf(AccessControlException.class);
 
     hdfs.setPermission(path("/private/records"), new FsPermission((short) 0755));
@@ -197,7 +197,7 @@ class RecordJournalIT {
 
   @Test
   void halfOfAQuotaIsKeptForPins() throws Exception {
-    StateDirectory state = ownedByYarn("/quota");
+    StateDirectory state = directories.ownedByYarn("/quota");
     hdfs.setQuota(path("/quota"), 14, Long.MAX_VALUE);
     RecordQuota quota = new RecordQuota(WordCountRun.confOf(sandbox));
     JournalWriter writer = caughtUp(state);
@@ -227,20 +227,5 @@ class RecordJournalIT {
 
   private static List<String> idsOf(List<ApplicationRecord> records) {
     return records.stream().map(ApplicationRecord::application).toList();
-  }
-
-  private StateDirectory as(String user, String directory) throws Exception {
-    Configuration conf = WordCountRun.confOf(sandbox);
-    conf.set("crossfade.state-dir", directory);
-    return UserGroupInformation.createRemoteUser(user)
-        .doAs((PrivilegedExceptionAction<StateDirectory>) () -> new StateDirectory(conf));
-  }
-
-  private StateDirectory ownedByYarn(String directory) throws Exception {
-    hdfs.mkdirs(path(directory));
-    hdfs.setOwner(path(directory), "yarn", "hadoop");
-    StateDirectory state = as("yarn", directory);
-    state.prepare("yarn");
-    return state;
   }
 }
