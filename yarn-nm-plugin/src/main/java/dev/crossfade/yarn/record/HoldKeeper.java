@@ -54,7 +54,7 @@ final class HoldKeeper {
         after,
         hold ->
             LOG.info(
-                "Ending the hold on the job '{}' of {}, as it also fails on {}",
+                "No longer holding the job '{}' of {} on {}",
                 hold.name,
                 hold.user,
                 hold.runtime));
