@@ -65,7 +65,8 @@ class RecorderLoadIT {
         // The calls of the idle intervals at the end are counted too.
         double perInterval = (calls - APPLICATIONS) / busyIntervals;
         System.out.printf("%d calls, of which %.1f in each busy interval%n", calls, perInterval);
-        assertThat(1 + perInterval / APPLICATIONS_PER_INTERVAL_AT_A_MILLION_A_DAY).isBetween(1., 2.);
+        assertThat(1 + perInterval / APPLICATIONS_PER_INTERVAL_AT_A_MILLION_A_DAY)
+            .isBetween(1., 2.);
         assertThat(StoredRecords.idsIn(new StateDirectory(yarn.conf())))
             .containsExactlyInAnyOrderElementsOf(ids);
         assertThat(sumOverNodes(sandbox, "Recording")).isEqualTo(3);

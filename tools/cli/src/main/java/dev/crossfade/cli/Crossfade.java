@@ -21,7 +21,10 @@ import dev.crossfade.selector.Printable;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.nio.file.InvalidPathException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -40,29 +43,40 @@ import picocli.CommandLine.ScopeType;
         "Upgrades a live cluster from Hadoop 2 to Hadoop 3, and downgrades it, with no failed job.",
     mixinStandardHelpOptions = true,
     versionProvider = Crossfade.Version.class,
-    scope = ScopeType.INHERIT,
-    subcommands = {
-      RehearseCommand.class,
-      RollCommand.class,
-      StatusCommand.class,
-      PolicyCommand.class,
-      JobsCommand.class,
-      PatchesCommand.class,
-      DoctorCommand.class,
-      CheckImageCommand.class,
-      DiffCommand.class,
-      ScanCommand.class,
-      CompareCommand.class,
-      ClientsCommand.class,
-      PatchJarCommand.class,
-      OldLibrariesCommand.class,
-      HelpCommand.class
-    })
+    scope = ScopeType.INHERIT)
 public final class Crossfade {
+  private static final List<Class<?>> SUBCOMMANDS =
+      Arrays.asList(
+          RehearseCommand.class,
+          RollCommand.class,
+          StatusCommand.class,
+          PolicyCommand.class,
+          JobsCommand.class,
+          PatchesCommand.class,
+          DoctorCommand.class,
+          CheckImageCommand.class,
+          DiffCommand.class,
+          ScanCommand.class,
+          CompareCommand.class,
+          ClientsCommand.class,
+          PatchJarCommand.class,
+          OldLibrariesCommand.class,
+          HelpCommand.class);
+
   private Crossfade() {}
 
-  public static CommandLine commandLine() {
-    return new CommandLine(new Crossfade())
+  /**
+   * If the arguments name a subcommand, it has no other, as each takes time and memory to build.
+   */
+  public static CommandLine commandLine(String... arguments) {
+    List<Class<?>> named =
+        SUBCOMMANDS.stream()
+            .filter(type -> arguments.length > 0 && type != HelpCommand.class)
+            .filter(type -> type.getAnnotation(Command.class).name().equals(arguments[0]))
+            .collect(Collectors.toList());
+    CommandLine command = new CommandLine(new Crossfade());
+    (named.isEmpty() ? SUBCOMMANDS : named).forEach(command::addSubcommand);
+    return command
         // A job's name may begin with @.
         .setExpandAtFiles(false)
         .setExecutionStrategy(Crossfade::execute)

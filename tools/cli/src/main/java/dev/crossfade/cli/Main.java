@@ -16,7 +16,7 @@ public final class Main implements Thread.UncaughtExceptionHandler {
     Thread.setDefaultUncaughtExceptionHandler(handler);
     int exitCode = 1;
     try {
-      exitCode = Crossfade.commandLine().execute(arguments);
+      exitCode = Crossfade.commandLine(arguments).execute(arguments);
     } catch (RuntimeException | Error e) {
       handler.uncaughtException(Thread.currentThread(), e);
     } finally {

@@ -9,11 +9,12 @@ public record Run(int exitCode, String out, String err) {
   public static Run of(Object... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
+    String[] words = Stream.of(arguments).map(Object::toString).toArray(String[]::new);
     int exitCode =
-        Crossfade.commandLine()
+        Crossfade.commandLine(words)
             .setOut(new PrintWriter(out))
             .setErr(new PrintWriter(err))
-            .execute(Stream.of(arguments).map(Object::toString).toArray(String[]::new));
+            .execute(words);
     return new Run(exitCode, out.toString(), err.toString());
   }
 }

@@ -54,10 +54,7 @@ final class HoldKeeper {
         after,
         hold ->
             LOG.info(
-                "No longer holding the job '{}' of {} on {}",
-                hold.name,
-                hold.user,
-                hold.runtime));
+                "No longer holding the job '{}' of {} on {}", hold.name, hold.user, hold.runtime));
     return after;
   }
 

@@ -248,7 +248,7 @@ class ClientsCommandTest {
     Run enough = withHeap("24m");
     assertThat(enough.err()).isEmpty();
     assertThat(enough.out()).contains("\"calls\" : 300500,").endsWith("} ]\n}\n");
-    assertThat(withHeap("10m").err()).startsWith("crossfade: ran out of memory").hasLineCount(1);
+    assertThat(withHeap("14m").err()).startsWith("crossfade: ran out of memory").hasLineCount(1);
   }
 
   private Run withHeap(String size) throws Exception {
