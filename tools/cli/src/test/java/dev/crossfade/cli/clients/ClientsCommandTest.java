@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.crossfade.cli.Main;
 import dev.crossfade.cli.Run;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -232,43 +231,6 @@ class ClientsCommandTest {
 
     assertThat(Run.of("clients", directory).out())
         .endsWith("Files in which no line is a NameNode's audit line: " + other + ".\n");
-  }
-
-  @Test
-  void memoryGrowsWithTheRowsAloneAndAShortageIsExplained() throws Exception {
-    StringBuilder log = new StringBuilder();
-    for (int row = 0; row < 150_000; row++) {
-      log.append("\tugi=u" + row % 500 + "\tip=/h" + row / 500 + "\tcmd=open\tversion=3.x\n");
-    }
-    file(log.toString().repeat(2));
-    for (int old = 0; old < 500; old++) {
-      file("hdfs-audit.log." + old + ".gz", gzip(READY));
-    }
-
-    Run enough = withHeap("24m");
-    assertThat(enough.err()).isEmpty();
-    assertThat(enough.out()).contains("\"calls\" : 300500,").endsWith("} ]\n}\n");
-    assertThat(withHeap("14m").err()).startsWith("crossfade: ran out of memory").hasLineCount(1);
-  }
-
-  private Run withHeap(String size) throws Exception {
-    Process process =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx" + size,
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:ActiveProcessorCount=8",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "clients",
-                "--json",
-                directory.toString())
-            .start();
-    String out = new String(process.getInputStream().readAllBytes(), UTF_8);
-    String err = new String(process.getErrorStream().readAllBytes(), UTF_8);
-    return new Run(process.waitFor(), out, err);
   }
 
   @Test

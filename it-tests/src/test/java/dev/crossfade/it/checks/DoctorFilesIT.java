@@ -7,6 +7,7 @@ import dev.crossfade.checks.doctor.FindingType;
 import dev.crossfade.checks.doctor.Findings;
 import dev.crossfade.cluster.conf.SiteXml;
 import dev.crossfade.it.support.Hadoops;
+import dev.crossfade.it.support.NoCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +24,8 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Doctor's rules on directories and homes: a correct site has no finding, and each fault has its
  * own.
  */
-class DoctorFilesTest extends CorrectSite {
+@NoCluster
+class DoctorFilesIT extends CorrectSite {
   @Test
   void aCorrectSiteHasNoFinding() throws IOException {
     Findings findings = examine(conf);
