@@ -123,6 +123,24 @@ class GuardIT extends MixedNodes {
   }
 
   @Test
+  void anOperatorSeesTheHoldEndsItAndPlacesAnother() throws Exception {
+    run(job("fay", "export 1"), SUCCEEDED, "");
+    moveAllTo("hadoop3");
+    String failed = run(job("fay", "export 2"), FAILED, LINKAGE).application();
+    hdfs.delete(path("/crossfade/pins/" + failed), true);
+
+    assertThat(Cli.policy(newNode, "explain", failed).succeed())
+        .contains("hadoop3", "it is the default", "NoSuchMethodError");
+    assertThat(Cli.run("jobs", "--conf=" + newNode.confDirectory(), "--user=fay").out())
+        .containsPattern("held .*export #");
+
+    Cli.policy(newNode, "release", failed).succeed();
+    awaitBothDecide(() -> job("fay", "export 3"), "runtime hadoop3");
+    Cli.policy(newNode, "hold", failed).succeed();
+    awaitBothDecide(() -> job("fay", "export 4"), "because an operator has held it");
+  }
+
+  @Test
   void aChildFollowsItsParentAndItsFailureHoldsBoth() throws Exception {
     ScriptedAppMaster early = yarn.submit(job("cat", "launcher 1"));
     early.master().assertRanOn(Hadoops.OLD);
