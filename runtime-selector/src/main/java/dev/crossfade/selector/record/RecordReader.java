@@ -101,10 +101,6 @@ public final class RecordReader implements Closeable {
     return line;
   }
 
-  public String text(RecordColumn column) {
-    return line.text(column);
-  }
-
   public ApplicationRecord record() {
     return line.record();
   }

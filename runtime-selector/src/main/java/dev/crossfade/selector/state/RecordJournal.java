@@ -88,7 +88,7 @@ public final class RecordJournal {
     store.prepare();
     Path draft = StateDirectory.draftIn(store.table());
     try {
-      state.files().mkdir(draft, StateDirectory.DIRECTORY_MODE, false);
+      state.mkdir(draft);
       state.write(new Path(draft, number + CHECKPOINT), checkpoint);
       state.write(new Path(draft, Long.toString(number)), new byte[0]);
       removeRemains();

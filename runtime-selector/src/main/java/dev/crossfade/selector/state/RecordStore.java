@@ -10,7 +10,6 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -91,18 +90,18 @@ public final class RecordStore {
    */
   void prepare() throws IOException {
     state.files().mkdir(table.getParent(), PRIVATE, false);
-    state.files().mkdir(table, StateDirectory.DIRECTORY_MODE, false);
+    state.mkdir(table);
   }
 
   /** Adds a day's part of the batches up to this number, unless another node has. */
   public void add(LocalDate day, long number, byte[] file) throws IOException {
     prepare();
     Path directory = new Path(table, DAY_PREFIX + day);
-    state.files().mkdir(directory, StateDirectory.DIRECTORY_MODE, false);
+    state.mkdir(directory);
     state.deleteOldDrafts(state.list(directory));
     Path draft = StateDirectory.draftIn(directory);
     state.write(draft, file);
-    state.publish(draft, new Path(directory, String.format(Locale.ROOT, "%d%s", number, SUFFIX)));
+    state.publish(draft, new Path(directory, number + SUFFIX));
   }
 
   public void deleteDaysBefore(LocalDate day) throws IOException {

@@ -46,9 +46,9 @@ public final class RecorderStore {
         }
       }
       records.prepare();
-      state.files().mkdir(own.getParent().getParent(), StateDirectory.DIRECTORY_MODE, false);
-      state.files().mkdir(own.getParent(), StateDirectory.DIRECTORY_MODE, false);
-      state.files().mkdir(own, StateDirectory.DIRECTORY_MODE, false);
+      state.mkdir(own.getParent().getParent());
+      state.mkdir(own.getParent());
+      state.mkdir(own);
     }
   }
 

@@ -40,7 +40,7 @@ public final class StateDirectory {
   private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
   private static final String DEFAULT = "/crossfade";
   private static final Pattern OBJECT_STORE = Pattern.compile("s3.?|gs|oss|cosn|wasbs?|swift");
-  static final FsPermission DIRECTORY_MODE = FsPermission.createImmutable((short) 0755);
+  private static final FsPermission DIRECTORY_MODE = FsPermission.createImmutable((short) 0755);
   private static final FsPermission UMASK = FsPermission.createImmutable((short) 0022);
 
   private final FileContext files;
@@ -165,6 +165,11 @@ public final class StateDirectory {
 
   FileContext files() {
     return files;
+  }
+
+  /** Fails if the parent is missing. */
+  void mkdir(Path directory) throws IOException {
+    files.mkdir(directory, DIRECTORY_MODE, false);
   }
 
   void mkdirs(Path directory) throws IOException {
